@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from neuralkit.clustering.base import Clusterer, check_n_clusters, check_size
 from neuralkit.core import Loop, Trace
 from neuralkit.matrix import Mask, Matrix, Vector
-from neuralkit.matrix.fast import PairDistances
+from neuralkit.matrix.pairs import PairDistances
 
 MAX_ROWS = 50_000
 

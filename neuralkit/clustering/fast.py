@@ -6,7 +6,8 @@ import numpy as np
 
 from neuralkit.clustering.kmeans import Round, fill_empty, move_centres
 from neuralkit.matrix import Indices, Matrix, NearestSearch, Vector, chunks, group_sums
-from neuralkit.matrix.fast import PairDistances, typical_row
+from neuralkit.matrix.pairs import PairDistances
+from neuralkit.matrix.statistics import typical_row
 
 CANCELLED = 1e-3  # a running total that falls to this share has lost digits, and is counted anew
 LIFETIMES = np.array([2, 3, 5, 8, 15, 30, 60])  # how many rounds a survey might be made to last

@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike
 from neuralkit.clustering.base import Clusterer, check_n_clusters, check_size
 from neuralkit.core import Loop, Trace
 from neuralkit.matrix import Indices, Mask, Vector, as_training_matrix, check_count, check_number
-from neuralkit.matrix.fast import PairDistances
+from neuralkit.matrix.pairs import PairDistances
 
 MAX_ROWS, FEW_PILES = 100_000, 10
 

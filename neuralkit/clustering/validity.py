@@ -11,7 +11,7 @@ from neuralkit.clustering.base import check_n_clusters, check_size, distinct_row
 from neuralkit.clustering.kmeans import KMeans, move_centres, total_error
 from neuralkit.matrix import Indices, Matrix, Vector, chunks, distances_to, group_sums
 from neuralkit.matrix.checks import as_labels, as_training_matrix, check_choice, check_count
-from neuralkit.matrix.fast import PairDistances
+from neuralkit.matrix.pairs import PairDistances
 
 MAX_ROWS = 200_000
 

@@ -18,6 +18,7 @@ from neuralkit.matrix.distances import (
     pairwise_distances,
     rank_plainly,
 )
+from neuralkit.matrix.pairs import cross_squares
 
 LARGE_JOB = 1 << 16  # differences
 
@@ -54,4 +55,4 @@ def squared_distances(rows: Matrix, prototypes: Matrix) -> Matrix:
     """Return the whole (n, m) table for rows without gaps. A large one is right to ten digits."""
     if len(rows) * np.size(prototypes) <= LARGE_JOB:
         return pairwise_distances(np.asarray(rows), np.asarray(prototypes), "sqeuclidean")
-    return fast.cross_squares(rows, prototypes)
+    return cross_squares(rows, prototypes)

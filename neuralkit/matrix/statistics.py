@@ -23,6 +23,13 @@ def column_moments(X: Matrix) -> tuple[Vector, Vector]:
     return mean, np.sqrt(squares / (len(X) - np.isnan(X).sum(axis=0)))
 
 
+def typical_row(rows: Matrix) -> Vector:
+    """Return each column's median in a small sample. It is a value from the column, or 0."""
+    some = np.sort(rows[:: 1 + len(rows) // 64], axis=0)  # NaN sorts last
+    middle = some[(some == some).sum(axis=0) // 2, np.arange(some.shape[1])]
+    return np.where(middle == middle, middle, 0).astype(np.float64)
+
+
 def group_sums(
     X: Matrix | Mask, groups: Indices, n_groups: int, weights: Vector | None = None
 ) -> Matrix:

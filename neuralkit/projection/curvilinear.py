@@ -20,7 +20,7 @@ from neuralkit.clustering.base import distinct_rows
 from neuralkit.core import Loop, Trace, Transformer, geometric_path
 from neuralkit.matrix import Matrix, Vector, chunks, euclidean, principal_axes, rank_nearest
 from neuralkit.matrix.checks import check_count, check_number, random_generator
-from neuralkit.matrix.fast import PairDistances
+from neuralkit.matrix.pairs import PairDistances
 from neuralkit.projection.pca import project
 
 MAX_UNITS = 5_000

@@ -26,7 +26,7 @@ from functools import cache, cached_property, lru_cache
 import numpy as np
 
 from neuralkit.matrix import Indices, Matrix, Vector, chunks, pairwise_distances
-from neuralkit.matrix.fast import typical_row
+from neuralkit.matrix.statistics import typical_row
 from neuralkit.som.kernels import KERNELS, NEGLIGIBLE, Neighborhood
 
 MAX_RATE = 0.9  # at a rate of 1 the mass is infinite

@@ -16,7 +16,7 @@ from neuralkit.matrix import (
     rank_nearest,
     squared_euclidean,
 )
-from neuralkit.matrix.fast import PairDistances
+from neuralkit.matrix.pairs import PairDistances
 
 # Each takes normal draws, of which the first rows become prototypes.
 AWKWARD = {
