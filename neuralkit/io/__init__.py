@@ -5,7 +5,7 @@ from neuralkit.io.numerals import DASHES, MISSING
 from neuralkit.io.output import OutputFolder
 from neuralkit.io.reader import Reading, read_rows, read_table
 from neuralkit.io.summary_names import is_total
-from neuralkit.io.table import Table, name_key
+from neuralkit.io.table import Table, name_key, some_of
 from neuralkit.io.writer import WORKBOOK, write_csv, write_tables, write_workbook
 
 __all__ = [
@@ -21,6 +21,7 @@ __all__ = [
     "read_rows",
     "read_table",
     "read_text",
+    "some_of",
     "write_csv",
     "write_tables",
     "write_workbook",

@@ -14,6 +14,7 @@ import numpy as np
 from neuralkit.io.columns import BETWEEN, tidy
 from neuralkit.io.numerals import EXACT, LIMITS, is_number
 from neuralkit.io.values import WORD, Values, proven_marks, read_values
+from neuralkit.language import _
 from neuralkit.matrix import Indices, Mask, Matrix, Vector
 from neuralkit.matrix.checks import LARGEST
 
@@ -23,9 +24,12 @@ _LIMIT_SIGN = re.compile(rf"(?<![^\0])[{''.join(LIMITS)}][= ]*")
 _DEGREES = re.compile(r"(?<![a-z])(lat|lon|lng)(g|g?itude?)?(?![a-z])", re.IGNORECASE)
 
 
-def some_of(items: Sequence[object]) -> str:
-    """Return the first few items, for a message."""
-    return ", ".join(map(str, items[:5])) + f" and {len(items) - 5:,} more" * (len(items) > 5)
+def some_of(items: Sequence[object], most: int = 5) -> str:
+    """Return the first few items and how many more there are, for a message."""
+    shown = ", ".join(map(str, items[:most]))
+    if len(items) <= most:
+        return shown
+    return _("{names} and {count} more").format(names=shown, count=len(items) - most)
 
 
 def name_key(name: str) -> str:

@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from itertools import chain, repeat
+from itertools import chain, islice, repeat
 from numbers import Real
 from pathlib import Path
 from typing import TypeAlias
@@ -15,13 +15,15 @@ import numpy as np
 
 from neuralkit.atomic import replacing
 from neuralkit.io.files import PathLike
+from neuralkit.language import _
 from neuralkit.matrix import Matrix, chunks
 from neuralkit.text import printable
 
 Tables: TypeAlias = Mapping[str, tuple[Iterable[object], Iterable[Iterable[object]]]]
 
 WORKBOOK = "results.xlsx"
-MAX_SHEET_CELLS = 500_000  # a sheet is ten times slower to write than a CSV file
+WORKBOOK_CELLS = 500_000  # a sheet is ten times slower to write than a CSV file
+SHEET_COLUMNS = 16_384  # Excel's limit
 
 _NATIVE = {float, int}
 _QUOTED = re.compile('[,"\r\n]')
@@ -30,14 +32,27 @@ _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 _FORMULA = re.compile(r"(^|[;\t\n])(?=[\s\"]*[-=+@＝＋－＠])")
 
 
-def write_tables(folder: Path, tables: Tables) -> None:
-    """Write each named (header, rows) as NAME.csv, and all of them as one workbook."""
-    held = {name: (list(header), list(map(list, rows))) for name, (header, rows) in tables.items()}
-    for name, (header, rows) in held.items():
-        write_csv(folder / f"{name}.csv", header, rows)
-        if len(rows) * len(header) > MAX_SHEET_CELLS or len(header) > 16_384:
-            held[name] = [f"This table is too large for the workbook. It is in {name}.csv."], []
-    write_workbook(folder / WORKBOOK, held)
+def write_tables(folder: Path, tables: Tables, sheet_cells: int = WORKBOOK_CELLS) -> None:
+    """Write each named (header, rows) as NAME.csv, and all of them as one workbook.
+
+    The workbook takes the smallest tables first, up to `sheet_cells` in all. The sheet of any
+    other table points to its CSV file. Rows may come from a generator, and are never all held.
+    """
+    sheets, sizes = {}, {}
+    for name, (titles, rows) in tables.items():
+        header, rest = list(titles), iter(rows)
+        first = list(map(list, islice(rest, sheet_cells // len(header) + 1)))
+        write_csv(folder / f"{name}.csv", header, chain(first, rest))
+        sheets[name], sizes[name] = (header, first), len(first) * len(header)
+    for name in sorted(sizes, key=sizes.__getitem__):
+        if sizes[name] <= sheet_cells and len(sheets[name][0]) <= SHEET_COLUMNS:
+            sheet_cells -= sizes[name]
+        else:
+            sheets[name] = (
+                [_("This table is large, and is in {name}.csv alone.").format(name=name)],
+                [],
+            )
+    write_workbook(folder / WORKBOOK, sheets)
 
 
 def write_workbook(path: PathLike, tables: Tables) -> None:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from neuralkit.io import some_of
 from neuralkit.mapping.checking import MOST_TORN, torn_share
 from neuralkit.mapping.treating import near_duplicates
 
@@ -37,7 +38,7 @@ def method(result: TableMap) -> dict[str, str]:
     score = "" if result.silhouette is None else f"; silhouette {result.silhouette:.2f}"
     undo = ". --as-is takes columns as they stand" * bool(result.treatments and not origin)
     lines = {
-        "Columns": shortlist(result.variables.names, 30),
+        "Columns": some_of(result.variables.names, 30),
         "Treated": _by_remark(result.treatments) + undo,
         "Left out": _by_remark(result.variables.left_out),
         "Labels": result.label or "",
@@ -68,14 +69,14 @@ def _on_rows(result: TableMap) -> Iterator[str]:
     if gaps := int(np.isnan(X)[:, firsts].sum()):
         yield f"Missing cells: {gaps:,}. Their rows are placed by the cells they have."
     if len(unplaced := result.table.row_numbers[~variables.known]):
-        rows = shortlist(unplaced.tolist(), 5)
+        rows = some_of(unplaced.tolist())
         yield f"With no number to go by, these rows have no unit: {rows}."
     for name in variables.categories:
         if len(new := np.flatnonzero(X[:, variables.columns[name]].sum(axis=1) == 0)):
-            rows = shortlist(result.row_numbers[new].tolist(), 5)
+            rows = some_of(result.row_numbers[new].tolist())
             yield f"{name!r} has a value that the map has not seen, in these rows: {rows}."
     if count := len(result.outliers):
-        rows = shortlist(result.row_numbers[result.outliers].tolist(), 5)
+        rows = some_of(result.row_numbers[result.outliers].tolist())
         yield (
             f"Outliers, unlike the rows that the map has learned: {count:,} of {len(X):,}. Their "
             f"clusters mean little. See row {rows} of the file."
@@ -98,19 +99,13 @@ def _on_columns(result: TableMap) -> Iterator[str]:
     if pairs := [f"{a!r} and {b!r}" for a, b in near_duplicates(variables, result.scaled)]:
         yield (
             "These columns are near duplicates, so what they measure counts twice: "
-            f"{shortlist(pairs, 5)}. --exclude one of each pair, or lower their --weight."
+            f"{some_of(pairs)}. --exclude one of each pair, or lower their --weight."
         )
     if result.unheard:
         yield (
             "These columns shape the map but not its clusters, since their few values would cut "
-            f"any table into parts: {shortlist(result.unheard, 12)}."
+            f"any table into parts: {some_of(result.unheard, 12)}."
         )
-
-
-def shortlist(items: Sequence[object], most: int) -> str:
-    """Return the first items, and how many more there are."""
-    more = len(items) - most
-    return ", ".join(map(str, items[:most])) + (f" and {more:,} more" if more > 0 else "")
 
 
 def _by_remark(remarks: Mapping[str, str]) -> str:
@@ -118,4 +113,4 @@ def _by_remark(remarks: Mapping[str, str]) -> str:
     grouped: dict[str, list[str]] = {}
     for name, remark in remarks.items():
         grouped.setdefault(remark, []).append(name)
-    return "; ".join(f"{shortlist(names, 12)} ({remark})" for remark, names in grouped.items())
+    return "; ".join(f"{some_of(names, 12)} ({remark})" for remark, names in grouped.items())

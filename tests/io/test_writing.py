@@ -124,6 +124,18 @@ def test_the_workbook_holds_every_table_and_no_formula(tmp_path):
     assert {cell.data_type for row in book["fish"] for cell in row} == {"s", "n"}
 
 
+def test_the_workbook_takes_the_smallest_tables_that_fit(tmp_path):
+    tables = {
+        name: ("ab", ([row, 1] for row in range(count)))
+        for name, count in [("long", 50), ("middling", 5), ("short", 2)]
+    }
+    write_tables(tmp_path, tables, sheet_cells=12)
+    book = openpyxl.load_workbook(tmp_path / "results.xlsx")
+    assert [sheet.max_row for sheet in book] == [1, 1, 3]
+    assert "middling.csv" in book["middling"]["A1"].value
+    assert read_table(tmp_path / "long.csv").numbers("a").tolist() == list(range(50))
+
+
 def test_an_edited_result_is_never_replaced(tmp_path):
     write(OutputFolder("grade", tmp_path), marks="1", other="1")
     (tmp_path / "marks").write_text("by hand")
