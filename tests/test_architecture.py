@@ -68,7 +68,7 @@ def test_algorithms_need_numpy_alone_and_never_print():
 @pytest.mark.parametrize(
     ("statement", "absent"),
     [
-        ("from neuralkit import *", "matplotlib rich typer openpyxl jinja2 sklearn scipy pandas"),
+        ("from neuralkit import *", "matplotlib rich click openpyxl jinja2 sklearn scipy pandas"),
         ("import neuralkit.cli", "numpy matplotlib rich openpyxl jinja2"),
     ],
 )

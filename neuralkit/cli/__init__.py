@@ -7,32 +7,35 @@ import io
 import os
 import sys
 
-import typer
+import click
 
-from neuralkit.cli import (
-    instructor,
-    lab,
-    lessons,
-    own_course,
-    route,
-    site,
-    student,
-    table_map,
-    trophic,
-)
-from neuralkit.cli.wording import UsageError, asked_language, problem, translate_help
+from neuralkit import __version__
+from neuralkit.cli import instructor, lab, lessons, publishing, route, student, table_map, trophic
+from neuralkit.cli.options import LANG
+from neuralkit.cli.output import warn
+from neuralkit.cli.wording import asked_language, problem, translated
 from neuralkit.language import N_, _, chosen_language, speaking
-from neuralkit.text import printable
 
-app = typer.Typer(
-    help=N_("Learn classic neural networks, and use them on your own tables."),
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for module in (lessons, lab, trophic, table_map, route, student, instructor, own_course, site):
-    app.add_typer(module.commands)
+COMMANDS = [
+    lessons.lessons,
+    lessons.lesson,
+    lessons.glossary,
+    lab.lab,
+    trophic.trophic,
+    table_map.table_map,
+    route.route,
+    student.init,
+    student.check,
+    student.watch,
+    student.run,
+    student.hint,
+    student.solution,
+    student.reset,
+    instructor.assign,
+    instructor.grade,
+    publishing.own_course,
+    publishing.site,
+]
 
 WELCOME = N_("""\
 neuralkit: classic neural networks that you can read, run and watch.
@@ -47,17 +50,26 @@ neuralkit: classic neural networks that you can read, run and watch.
 Every command: neuralkit --help""")
 
 
-@app.callback(invoke_without_command=True)
-def welcome(
-    context: typer.Context,
-    version: bool = typer.Option(False, "--version", help=N_("Print the version and exit.")),
-    lang: lessons.Language = None,
-) -> None:
-    if version:
-        from neuralkit import __version__
+class _InOrder(click.Group):
+    """Lists its commands in the order given, and not by the alphabet."""
 
-        print(f"neuralkit {__version__}")
-        raise typer.Exit
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(
+    cls=_InOrder,
+    commands=COMMANDS,
+    help=N_("Learn classic neural networks, and use them on your own tables."),
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(
+    __version__, message="neuralkit %(version)s", help=N_("Print the version and exit.")
+)
+@LANG
+@click.pass_context
+def app(context: click.Context, lang: str | None) -> None:
     if context.invoked_subcommand is None:
         with speaking(chosen_language(lang)):
             print(_(WELCOME))
@@ -72,13 +84,15 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    command, language = typer.main.get_command(app), asked_language(sys.argv)
+    language = asked_language(sys.argv)
     with speaking(language):
-        translate_help(command)
+        command = translated(app)
     try:
         status = command(prog_name="neuralkit", standalone_mode=False)
-    except (ValueError, OSError, UsageError) as error:
+    except (ValueError, OSError, click.UsageError) as error:
         with speaking(getattr(error, "language", language)):
-            print(printable(_("Error: {problem}").format(problem=problem(error))), file=sys.stderr)
+            warn(_("Error: {problem}").format(problem=problem(error)))
         status = 2
+    except click.Abort:  # Ctrl-C
+        status = 130
     sys.exit(status or 0)

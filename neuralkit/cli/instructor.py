@@ -1,48 +1,37 @@
 """An instructor's commands: assign and grade."""
 
+import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from neuralkit.cli.options import Json, Out, Overwrite
+from neuralkit.cli.options import JSON, OUT, flag, option
+from neuralkit.cli.output import print_json
 from neuralkit.language import chosen_language, speaking
 
 if TYPE_CHECKING:
     from neuralkit.course.grading.key import Key
 
-commands = typer.Typer()
 
-
-@commands.command()
+@click.command()
+@click.argument("assignment", help="A TOML file, or one of: gates, hopfield, maps, trophic.")
+@option("--students", "FILE", "The class: a list of ids, or a platform's export.", type=Path)
+@option("--lang", "CODE", "For handouts and feedback, such as pt.")
+@flag("--notebook", "Hand out notebooks, in place of zip files.")
+@flag("--paper", "Also write the by-hand exercises as sheets to print.")
+@flag("--gradescope", "Also write Gradescope's autograder zip.")
+@OUT
 def assign(
-    assignment: Annotated[
-        str,
-        typer.Argument(
-            metavar="ASSIGNMENT", help="A TOML file, or one of: gates, hopfield, maps, trophic."
-        ),
-    ],
-    students: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="The class: a list of ids, or a platform's export."),
-    ] = None,
-    lang: Annotated[
-        str | None, typer.Option(metavar="CODE", help="For handouts and feedback, such as pt.")
-    ] = None,
-    notebook: Annotated[
-        bool, typer.Option("--notebook", help="Hand out notebooks, in place of zip files.")
-    ] = False,
-    paper: Annotated[
-        bool, typer.Option("--paper", help="Also write the by-hand exercises as sheets to print.")
-    ] = False,
-    gradescope: Annotated[
-        bool, typer.Option("--gradescope", help="Also write Gradescope's autograder zip.")
-    ] = False,
-    out: Out = None,
-    overwrite: Overwrite = False,
+    assignment: str,
+    students: Path | None,
+    lang: str | None,
+    out: Path | None,
+    overwrite: bool,
+    **asked: bool,
 ) -> None:
-    """Build an assignment: a handout for each student, and a private key."""
+    """Build an assignment: each student's handout, and a private key."""
     from neuralkit.course.grading import key as keys
     from neuralkit.course.grading.assignment import read_assignment
     from neuralkit.course.grading.gradescope import write_autograder
@@ -65,8 +54,8 @@ def assign(
         output.merged = [f"private/{plan.path.name}"]
     with progress("Working out the answers", keys.tasks_to_build(plan, earlier)) as advance:
         key = keys.make_key(plan, earlier, advance)
-    asked = {"notebook": notebook, "paper": paper, "gradescope": gradescope}
-    key.forms = [form for form in asked if asked[form] or (earlier and form in earlier.forms)]
+    forms = "notebook", "paper", "gradescope"
+    key.forms = [form for form in forms if asked[form] or (earlier and form in earlier.forms)]
     with output.writing() as folder, speaking(key.language):
         write_assignment(plan, key, folder)
         keys.keep_earlier_keys(out, folder)
@@ -109,37 +98,32 @@ def _built(key: "Key", earlier: "Key | None", out: Path) -> list[str]:
     return [*lines, f"Then:          neuralkit grade {out} SUBMISSIONS"]
 
 
-@commands.command()
+@click.command()
+@click.argument("assignment", type=Path, help="The folder that `assign` made.")
+@click.argument(
+    "submissions",
+    type=Path,
+    required=False,
+    help="A folder or a platform's zip file. None for a paper exam.",
+)
+@option("--students", "FILE", "A newer export of the class, to put the marks into.", type=Path)
+@option("--column", "NAME", "The platform's column for these marks.")
+@flag("--best", "Of several versions of one file, count the best.")
+@flag("--gradescope", "Also write results.json and the autograder zip.")
+@OUT
+@JSON
 def grade(
-    assignment: Annotated[
-        Path, typer.Argument(metavar="ASSIGNMENT", help="The folder that `assign` made.")
-    ],
-    submissions: Annotated[
-        Path | None,
-        typer.Argument(
-            metavar="SUBMISSIONS", help="A folder or a platform's zip file. None for a paper exam."
-        ),
-    ] = None,
-    students: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="A newer export of the class, to put the marks into."),
-    ] = None,
-    column: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The platform's column for these marks.")
-    ] = None,
-    best: Annotated[
-        bool, typer.Option("--best", help="Of several versions of one file, count the best.")
-    ] = False,
-    gradescope: Annotated[
-        bool, typer.Option("--gradescope", help="Also write results.json and the autograder zip.")
-    ] = False,
-    out: Out = None,
-    overwrite: Overwrite = False,
-    as_json: Json = False,
+    assignment: Path,
+    submissions: Path | None,
+    students: Path | None,
+    column: str | None,
+    best: bool,
+    gradescope: bool,
+    out: Path | None,
+    overwrite: bool,
+    as_json: bool,
 ) -> None:
     """Mark submissions. Exits 1 if any of them needs your review."""
-    import json
-
     from neuralkit.course.grading import gradebook, human_marks
     from neuralkit.course.grading import gradescope as scope
     from neuralkit.course.grading.archives import read_files
@@ -191,7 +175,7 @@ def grade(
                     human_marks.start_table(table, key, ids)
         if as_json:
             rows = list(map(gradebook.summary, grades))
-            print(json.dumps({"out_of": key.out_of, "students": rows, "unmatched": unmatched}))
+            print_json({"out_of": key.out_of, "students": rows, "unmatched": unmatched})
         else:
             lines = [
                 *gradebook.overview(key, grades, unmatched),
@@ -203,4 +187,4 @@ def grade(
                 *notes,
             ]
             make_console().print("\n".join(lines), soft_wrap=True)
-    raise typer.Exit(1 if unmatched or any(one.status == "review" for one in grades) else 0)
+    sys.exit(1 if unmatched or any(one.status == "review" for one in grades) else 0)

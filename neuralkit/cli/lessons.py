@@ -1,69 +1,66 @@
 """`neuralkit lessons`, `lesson` and `glossary`."""
 
-import sys
-import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from neuralkit.language import N_, _, chosen_language, speaking
-from neuralkit.text import printable
+from neuralkit.cli.options import COURSE, LANG, flag, option, repeated
+from neuralkit.cli.output import draw_to_files, say
+from neuralkit.language import N_, _, chosen_language, current_language, speaking
 
-commands = typer.Typer()
-
-Language = Annotated[
-    str | None,
-    typer.Option("--lang", metavar="CODE", help=N_("Such as en or pt. Default: your locale's.")),
-]
-CourseFolder = Annotated[
-    Path | None,
-    typer.Option("--course", metavar="DIR", help=N_("An instructor's folder with a course.toml.")),
-]
+if TYPE_CHECKING:
+    from neuralkit.course.lessons import Course
 
 
-@commands.command(help=N_("List the course, with your progress."))
-def lessons(lang: Language = None, folder: CourseFolder = None) -> None:
+@contextmanager
+def in_course(folder: Path | None, lang: str | None) -> Iterator["Course"]:
+    """Yield a course, and speak its language unless another was asked for."""
     from neuralkit.course.lessons import load_course
-    from neuralkit.course.lessons.progress import listing
 
     with speaking(chosen_language(lang)):
         course = load_course(folder)
     with speaking(chosen_language(lang or course.language)):
-        say(listing(course))
+        yield course
 
 
-@commands.command(help=N_("Take a lesson, step by step."))
+@click.command(help=N_("List the course, with your progress."))
+@LANG
+@COURSE
+def lessons(lang: str | None, course: Path | None) -> None:
+    from neuralkit.course.lessons.progress import listing
+
+    with in_course(course, lang) as opened:
+        say(listing(opened))
+
+
+@click.command(help=N_("Take a lesson, step by step."))
+@click.argument("name", metavar="NAME_OR_NUMBER", help=N_("A number, or a word of the title."))
+@LANG
+@COURSE
+@option("--step", "N", N_("Open at a step: its number, or words of its heading."))
+@repeated("--answer", "N", N_("Show the worked answer to a thing to try."), type=int)
+@option(
+    "--out", "DIR", N_("Folder for figures and copies."), type=Path, default="neuralkit-lessons"
+)
+@flag("--no-pause", N_("Run straight through."))
+@flag("--notebook", N_("Save it as a notebook."))
+@flag("--script", N_("Save a copy of its code."))
 def lesson(
-    name: Annotated[
-        str, typer.Argument(metavar="NAME_OR_NUMBER", help=N_("A number, or a word of the title."))
-    ],
-    lang: Language = None,
-    folder: CourseFolder = None,
-    step: Annotated[
-        str | None,
-        typer.Option(metavar="N", help=N_("Open at a step: its number, or words of its heading.")),
-    ] = None,
-    answer: Annotated[
-        list[int] | None,
-        typer.Option(metavar="N", help=N_("Show the worked answer to a thing to try.")),
-    ] = None,
-    out: Annotated[
-        Path, typer.Option(metavar="DIR", help=N_("Folder for figures and copies."))
-    ] = Path("neuralkit-lessons"),
-    no_pause: Annotated[bool, typer.Option("--no-pause", help=N_("Run straight through."))] = False,
-    notebook: Annotated[
-        bool, typer.Option("--notebook", help=N_("Save it as a notebook."))
-    ] = False,
-    script: Annotated[bool, typer.Option("--script", help=N_("Save a copy of its code."))] = False,
+    name: str,
+    lang: str | None,
+    course: Path | None,
+    step: str | None,
+    answer: list[int] | None,
+    out: Path,
+    no_pause: bool,
+    notebook: bool,
+    script: bool,
 ) -> None:
-    from neuralkit.course.lessons import load_course
-
-    with speaking(chosen_language(lang)):
-        course = load_course(folder)
-    language = chosen_language(lang or course.language)
-    with speaking(language):
-        chosen = course.find(name)
+    with in_course(course, lang) as opened:
+        chosen, language = opened.find(name), current_language.get()
         draw_to_files()
         from neuralkit.course.lessons.exporting import save_notebook, save_script
         from neuralkit.course.lessons.runner import show_answers, teach
@@ -79,35 +76,15 @@ def lesson(
         if answer:
             show_answers(chosen, language, out, answer)
         if not (notebook or script or answer):
-            teach(course, chosen, language, out, pause=not no_pause, step=step)
+            teach(opened, chosen, language, out, pause=not no_pause, step=step)
 
 
-@commands.command(help=N_("Look up a term of the course, or list them all."))
-def glossary(
-    words: Annotated[
-        list[str] | None, typer.Argument(metavar="[TERM]", help=N_("In English or Portuguese."))
-    ] = None,
-    lang: Language = None,
-) -> None:
+@click.command(help=N_("Look up a term of the course, or list them all."))
+@click.argument("words", metavar="[TERM]", nargs=-1, help=N_("In English or Portuguese."))
+@LANG
+def glossary(words: tuple[str, ...], lang: str | None) -> None:
     from neuralkit.course.lessons.glossary import look_up
 
     language = chosen_language(lang)
     with speaking(language):
-        say(look_up(" ".join(words or []), language))
-
-
-def draw_to_files() -> None:
-    """Choose the backend of matplotlib with which no window opens and waits."""
-    import matplotlib
-
-    matplotlib.use("agg")
-
-
-def say(text: str) -> None:
-    """Print, dropping the accents if the stream has none."""
-    text = printable(text)
-    try:
-        text.encode(sys.stdout.encoding or "utf-8")
-    except UnicodeEncodeError:
-        text = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
-    print(text)
+        say(look_up(" ".join(words), language))

@@ -1,93 +1,48 @@
 """`neuralkit route`: a tour or vehicle routes."""
 
-import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-import typer
-from typer import Option
+import click
 
-from neuralkit.cli.options import (
-    Decimal,
-    Encoding,
-    Header,
-    Json,
-    Missing,
-    Out,
-    Overwrite,
-    Seed,
-    Sep,
-    Sheet,
+from neuralkit.cli.options import JSON, OUT, READING, SEED, SHEET, comma_list, flag, option
+from neuralkit.cli.output import print_json, run_steps
+
+
+@click.command(short_help="Find a short tour, or routes for vehicles.")
+@click.argument("file", type=Path, help="A TSPLIB or CVRPLIB file, or a table of stops.")
+@flag("--open is_open", "Put the stops in order, with no return to the start.")
+@comma_list(
+    "--columns",
+    "The coordinates, as a,b,c or FIRST:LAST. Default: latitude and longitude, or x and y.",
 )
-from neuralkit.cli.watching import run_steps
-from neuralkit.text import printable
-
-commands = typer.Typer()
-
-
-@commands.command("route")
-def route_command(
-    file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="A TSPLIB or CVRPLIB file, or a table of stops.")
-    ],
-    is_open: Annotated[
-        bool, Option("--open", help="Put the stops in order, with no return to the start.")
-    ] = False,
-    columns: Annotated[
-        list[str] | None,
-        Option(
-            metavar="LIST",
-            help="The coordinates, as a,b,c or FIRST:LAST. Default: latitude and longitude, or x "
-            "and y.",
-        ),
-    ] = None,
-    label: Annotated[str | None, Option(metavar="COL", help="The column of names.")] = None,
-    demand: Annotated[str | None, Option(metavar="COL", help="The column of demands.")] = None,
-    capacity: Annotated[
-        float | None, Option(metavar="AMOUNT", help="What one vehicle can carry.")
-    ] = None,
-    depot: Annotated[
-        str | None,
-        Option(metavar="STOP", help="The name or number of the stop where routes start."),
-    ] = None,
-    vehicles: Annotated[
-        int | None, Option(metavar="N", help="The most routes allowed. Default: any number.")
-    ] = None,
-    polish: Annotated[bool, Option(help="Shorten the map's routes by 2-opt and Or-opt.")] = True,
-    sheet: Sheet = None,
-    header: Header = None,
-    sep: Sep = None,
-    decimal: Decimal = None,
-    encoding: Encoding = None,
-    missing: Missing = None,
-    seed: Seed = 0,
-    out: Out = None,
-    overwrite: Overwrite = False,
-    as_json: Json = False,
+@option("--label", "COL", "The column of names.")
+@option("--demand", "COL", "The column of demands.")
+@option("--capacity", "AMOUNT", "What one vehicle can carry.", type=float)
+@option("--depot", "STOP", "The name or number of the stop where routes start.")
+@option("--vehicles", "N", "The most routes allowed. Default: any number.", type=int)
+@option("--polish/--no-polish", "", "Shorten the map's routes by 2-opt and Or-opt.", default=True)
+@SHEET
+@READING
+@SEED
+@OUT
+@JSON
+def route(
+    file: Path,
+    is_open: bool,
+    polish: bool,
+    seed: int,
+    out: Path | None,
+    overwrite: bool,
+    as_json: bool,
+    **layout: Any,
 ) -> None:
     """Find a short tour, or routes for vehicles, with self-organizing maps."""
-    import json
-
     from neuralkit import routing
     from neuralkit.io import WORKBOOK, OutputFolder, write_tables
 
     output = OutputFolder("route", out, ["routes.csv", "routes.svg", WORKBOOK], overwrite, as_json)
-    problem = routing.read_problem(
-        file,
-        closed=not is_open,
-        capacity=capacity,
-        vehicles=vehicles,
-        sheet=sheet,
-        columns=",".join(columns) if columns else None,
-        label=label,
-        demand=demand,
-        depot=depot,
-        header=header,
-        sep=sep,
-        decimal=decimal,
-        encoding=encoding,
-        missing=missing,
-    )
+    problem = routing.read_problem(file, closed=not is_open, **layout)
     router = routing.Router(polish=polish, random_state=seed)
     run_steps(router.fit_steps(problem))
     solution = router.solution_
@@ -100,9 +55,7 @@ def route_command(
             figure = plots.plot_route(solution, ax=plots.new_axes())
             plots.save_figure(figure, folder / "routes.svg")
     if as_json:
-        for note in problem.notes:
-            print(printable(note), file=sys.stderr)
-        print(json.dumps(routing.to_json(solution)))
+        print_json(routing.to_json(solution), problem.notes)
         return
 
     from neuralkit.terminal import make_console

@@ -1,126 +1,86 @@
 """`neuralkit map`: a Kohonen map of any table."""
 
-import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
 from neuralkit.cli.options import (
-    Decimal,
-    Encoding,
-    Header,
-    Json,
-    Missing,
-    Out,
-    Overwrite,
-    Seed,
-    Sep,
-    Sheet,
+    JSON,
+    OUT,
+    READING,
+    SEED,
+    SHEET,
+    comma_list,
+    flag,
+    given,
+    option,
+    repeated,
 )
-from neuralkit.cli.watching import run_steps
-from neuralkit.text import printable
-
-commands = typer.Typer()
+from neuralkit.cli.output import print_json, run_steps
 
 FILES = ["report.html", "rows.csv", "units.csv", "clusters.csv", "results.xlsx", "model.nk"]
 FILES += ["u-matrix.svg", "labels.svg", "components.svg"]
 SOM_PAK_FILES = ["rows.dat", "map.cod"]
 
+CHOICES = ("columns", "exclude", "label", "color", "clusters", "method")
+TRAINING = ("scaling", "size", "lattice", "weight", "as_is")  # a saved map has settled these
 
-def _option(metavar: str, text: str, *names: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=text, show_default=False)
 
-
-@commands.command("map")
-def map_command(
-    file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="A CSV, TSV, workbook or SOM_PAK .dat file.")
-    ],
-    columns: Annotated[
-        list[str] | None,
-        _option("LIST", "Columns to map, as a,b,c or FIRST:LAST. Default: all that suit."),
-    ] = None,
-    exclude: Annotated[list[str] | None, _option("LIST", "Columns to leave out.")] = None,
-    label: Annotated[str | None, _option("COL", "The column that names each row.")] = None,
-    color: Annotated[
-        str | None, _option("COL", "The column that colours each row.", "--color", "--colour")
-    ] = None,
-    scaling: Annotated[
-        str | None, _option("KIND", "zscore (the default), range, proportion or none.")
-    ] = None,
-    size: Annotated[
-        str | None, _option("RxC", "Rows and columns of the map, as 15x15. Default: from the data.")
-    ] = None,
-    lattice: Annotated[
-        str | None, _option("KIND", "hexagonal (the default) or rectangular.")
-    ] = None,
-    clusters: Annotated[
-        int | None, _option("N", "How many clusters. Default: as many as there are.")
-    ] = None,
-    method: Annotated[
-        str | None,
-        _option(
-            "NAME", "How to cluster: gaps (the default), kmeans, ward, average, complete or single."
-        ),
-    ] = None,
-    weight: Annotated[
-        list[str] | None, _option("LIST=N", "Let columns count N times each. May be repeated.")
-    ] = None,
-    as_is: Annotated[
-        list[str] | None,
-        _option(
-            "LIST",
-            "Columns, or all, to take as they stand: no logs, limits, codes, units or categories.",
-        ),
-    ] = None,
-    model: Annotated[
-        Path | None, _option("FILE", "Place the rows on this saved map: a model.nk or a .cod.")
-    ] = None,
-    som_pak: Annotated[
-        bool, typer.Option("--som-pak", help="Also write rows.dat and map.cod, for SOM Toolbox.")
-    ] = False,
-    sheet: Sheet = None,
-    header: Header = None,
-    sep: Sep = None,
-    decimal: Decimal = None,
-    encoding: Encoding = None,
-    missing: Missing = None,
-    seed: Seed = 0,
-    out: Out = None,
-    overwrite: Overwrite = False,
-    as_json: Json = False,
+@click.command("map")
+@click.argument("file", type=Path, help="A CSV, TSV, workbook or SOM_PAK .dat file.")
+@comma_list("--columns", "Columns to map, as a,b,c or FIRST:LAST. Default: all that suit.")
+@comma_list("--exclude", "Columns to leave out.")
+@option("--label", "COL", "The column that names each row.")
+@option("--color --colour", "COL", "The column that colours each row.")
+@option("--scaling", "KIND", "zscore (the default), range, proportion or none.")
+@option("--size", "RxC", "Rows and columns of the map, as 15x15. Default: from the data.")
+@option("--lattice", "KIND", "hexagonal (the default) or rectangular.")
+@option("--clusters", "N", "How many clusters. Default: as many as there are.", type=int)
+@option(
+    "--method",
+    "NAME",
+    "How to cluster: gaps (the default), kmeans, ward, average, complete or single.",
+)
+@repeated("--weight", "LIST=N", "Let columns count N times each. May be repeated.")
+@comma_list(
+    "--as-is",
+    "Columns, or all, to take as they stand: no logs, limits, codes, units or categories.",
+)
+@option("--model", "FILE", "Place the rows on this saved map: a model.nk or a .cod.", type=Path)
+@flag("--som-pak", "Also write rows.dat and map.cod, for SOM Toolbox.")
+@SHEET
+@READING
+@SEED
+@OUT
+@JSON
+def table_map(
+    file: Path,
+    model: Path | None,
+    som_pak: bool,
+    seed: int,
+    out: Path | None,
+    overwrite: bool,
+    as_json: bool,
+    **options: Any,
 ) -> None:
     """Map any table: a unit and a cluster for each row, and a report."""
-    import json
-
     from neuralkit import mapping
     from neuralkit.io import OutputFolder, read_table
 
-    choices: dict[str, Any] = {
-        "label": label,
-        "color": color,
-        "clusters": clusters,
-        "method": method,
-    }
-    for name, lists in [("columns", columns), ("exclude", exclude)]:
-        choices[name] = ",".join(lists) if lists else None
-    training: dict[str, Any] = {"scaling": scaling, "size": size, "lattice": lattice}
-    training |= {"weight": weight or None, "as-is": ",".join(as_is) if as_is else None}
-    training = {name: value for name, value in training.items() if value is not None}
+    choices = {name: options.pop(name) for name in CHOICES}
+    training = given({name: options.pop(name) for name in TRAINING})
     if model and training:
-        raise ValueError(f"--{next(iter(training))} cannot be changed on a saved --model.")
-    if size is not None:
-        training["size"] = mapping.parse_size(size)
+        name = next(iter(training)).replace("_", "-")
+        raise ValueError(f"--{name} cannot be changed on a saved --model.")
+    if "size" in training:
+        training["size"] = mapping.parse_size(training["size"])
     training["weights"] = mapping.parse_weights(training.pop("weight", []))
-    training["as_is"] = training.pop("as-is", None)
     if file.suffix.lower() in (".cod", ".nk"):
         raise ValueError(f"{file} is a map. Place rows on it: neuralkit map TABLE --model {file}")
     output = OutputFolder("map", out, FILES + SOM_PAK_FILES * som_pak, overwrite, as_json)
 
-    table = read_table(
-        file, sheet, header=header, sep=sep, decimal=decimal, encoding=encoding, missing=missing
-    )
+    table = read_table(file, **options)
     if model:
         result = mapping.apply_map(table, mapping.load_map(model), **choices)
     else:
@@ -137,9 +97,7 @@ def map_command(
                 mapping.write_som_pak(result, folder)
             write_report(result, folder)
     if as_json:
-        for note in result.notes:
-            print(printable(note), file=sys.stderr)
-        print(json.dumps(result.to_json()))
+        print_json(result.to_json(), result.notes)
         return
 
     from neuralkit.terminal import make_console

@@ -1,122 +1,71 @@
 """`neuralkit trophic`: guilds from stomach contents."""
 
 from pathlib import Path
-from typing import Annotated, Any, TypeAlias, get_args, get_origin, get_type_hints
+from typing import Any
 
-import typer
+import click
+from click.core import ParameterSource
 
-from neuralkit.cli.lessons import Language
-from neuralkit.cli.options import (
-    Decimal,
-    Encoding,
-    Header,
-    Json,
-    Missing,
-    Out,
-    Overwrite,
-    Seed,
-    Sep,
-)
+from neuralkit.cli.options import JSON, LANG, OUT, READING, SEED, flag, option, repeated
 from neuralkit.language import _, chosen_language, speaking
 
-commands = typer.Typer()
-
-Text: TypeAlias = str | None
-Texts: TypeAlias = list[str] | None
-Whole: TypeAlias = int | None
-
 FORMATS = ("svg", "pdf", "png")
-OF_ONE_RUN = ("context", "out", "overwrite", "as_json", "write_groups")  # not part of a set-up
 
 
-def _option(metavar: str, text: str) -> Any:
-    return typer.Option(metavar=metavar, help=text)
-
-
-def _flag(name: str, text: str) -> Any:
-    return typer.Option(name, help=text)
-
-
-@commands.command()
+@click.command()
+@click.argument(
+    "files", nargs=-1, help="A table of stomachs, one for each period, or a set-up in TOML."
+)
+@option("--species", "COL", "The column of the fish's species.")
+@repeated("--foods", "COLS", "Wide table: the foods, as FIRST:LAST or a list.")
+@repeated("--stomach", "COLS", "Long table: the stomach's id.")
+@repeated("--prey", "COL", "Long table: the prey.")
+@repeated("--amount", "COL", "Long table: its volume or weight.")
+@repeated("--count", "COLS", "Numbers of prey, for %N, %IRI and %PSIRI.")
+@option("--predators", "FILE", "A table of the fish, linked by --stomach.")
+@repeated("--species-columns", "COLS", "A column of amounts for each species.")
+@option("--sample-size", "COL", "The stomachs behind each species' diet.")
+@option("--groups", "FILE", "A table of prey, group and, if wanted, guild.")
+@option("--group-by", "COL", "The survey's own column of prey groups.")
+@option("--taxa", "FILE", "A table that names the codes of prey and fish.")
+@option("--rank", "COL", "The column of --taxa to group the prey by.")
+@option("--write-groups", "FILE", "Write a groups file to edit, and stop.", type=Path)
+@repeated("--ignore", "LIST", "Prey or groups to leave out, such as sand.")
+@repeated("--keep", "LIST", "Real foods that were taken for something else.")
+@repeated("--skip", "COL=VALUE", "Rows to leave out, such as damaged stomachs.")
+@repeated("--haul", "COLS", "The haul, or none.  [default: haul, date and site]")
+@repeated("--period", "COLS", "Analyse and compare each value of these.")
+@repeated("--order", "LIST", "The periods, earliest first.")
+@option("--length", "COL", "The fish's length, for diet by size.")
+@option("--size-classes", "LIST", "Such as 15,25,40.  [default: from the data]")
+@repeated("--compare", "LIST", "Species to test against each other, or all.")
+@repeated("--sheet", "NAME", "The workbook's sheet. Several become periods.")
+@READING
+@option("--min-stomachs", "N", "Non-empty stomachs that a species needs.", default=10)
+@option("--threshold", "SHARE", "The share that makes a specialist.", default="2/3")
+@flag("--equal-weight", "Let species shape the map equally.")
+@flag("--hellinger", "Train on square roots of proportions.")
+@option(
+    "--regions", "RULE", "dominant, ward, single, complete, average or kmeans.", default="dominant"
+)
+@option("--n-regions", "K", "For a linkage or kmeans.  [default: by silhouette]", type=int)
+@option("--split", "GUILD", "The guild to subdivide.  [default: the largest]")
+@option("--epochs", "N", "Of each main map.  [default: up to 350]", type=int)
+@option("--maps", "N", "Maps to average.  [default: until calls settle]", type=int)
+@option("--figures", "LIST", "pdf, png or both, beside the figures' SVG.")
+@LANG
+@SEED
+@OUT
+@JSON
+@click.pass_context
 def trophic(
-    context: typer.Context,
-    files: Annotated[
-        Texts, typer.Argument(help="A table of stomachs, one for each period, or a set-up in TOML.")
-    ] = None,
-    species: Annotated[Text, _option("COL", "The column of the fish's species.")] = None,
-    foods: Annotated[
-        Texts, _option("COLS", "Wide table: the foods, as FIRST:LAST or a list.")
-    ] = None,
-    stomach: Annotated[Texts, _option("COLS", "Long table: the stomach's id.")] = None,
-    prey: Annotated[Texts, _option("COL", "Long table: the prey.")] = None,
-    amount: Annotated[Texts, _option("COL", "Long table: its volume or weight.")] = None,
-    count: Annotated[Texts, _option("COLS", "Numbers of prey, for %N, %IRI and %PSIRI.")] = None,
-    predators: Annotated[Text, _option("FILE", "A table of the fish, linked by --stomach.")] = None,
-    species_columns: Annotated[
-        Texts, _option("COLS", "A column of amounts for each species.")
-    ] = None,
-    sample_size: Annotated[Text, _option("COL", "The stomachs behind each species' diet.")] = None,
-    groups: Annotated[
-        Text, _option("FILE", "A table of prey, group and, if wanted, guild.")
-    ] = None,
-    group_by: Annotated[Text, _option("COL", "The survey's own column of prey groups.")] = None,
-    taxa: Annotated[Text, _option("FILE", "A table that names the codes of prey and fish.")] = None,
-    rank: Annotated[Text, _option("COL", "The column of --taxa to group the prey by.")] = None,
-    write_groups: Annotated[
-        Path | None, _option("FILE", "Write a groups file to edit, and stop.")
-    ] = None,
-    ignore: Annotated[Texts, _option("LIST", "Prey or groups to leave out, such as sand.")] = None,
-    keep: Annotated[
-        Texts, _option("LIST", "Real foods that were taken for something else.")
-    ] = None,
-    skip: Annotated[
-        Texts, _option("COL=VALUE", "Rows to leave out, such as damaged stomachs.")
-    ] = None,
-    haul: Annotated[
-        Texts, _option("COLS", "The haul, or none.  [default: haul, date and site]")
-    ] = None,
-    period: Annotated[Texts, _option("COLS", "Analyse and compare each value of these.")] = None,
-    order: Annotated[Texts, _option("LIST", "The periods, earliest first.")] = None,
-    length: Annotated[Text, _option("COL", "The fish's length, for diet by size.")] = None,
-    size_classes: Annotated[
-        Text, _option("LIST", "Such as 15,25,40.  [default: from the data]")
-    ] = None,
-    compare: Annotated[
-        Texts, _option("LIST", "Species to test against each other, or all.")
-    ] = None,
-    sheet: Annotated[
-        Texts, _option("NAME", "The workbook's sheet. Several become periods.")
-    ] = None,
-    header: Header = None,
-    sep: Sep = None,
-    decimal: Decimal = None,
-    encoding: Encoding = None,
-    missing: Missing = None,
-    min_stomachs: Annotated[int, _option("N", "Non-empty stomachs that a species needs.")] = 10,
-    threshold: Annotated[str, _option("SHARE", "The share that makes a specialist.")] = "2/3",
-    equal_weight: Annotated[
-        bool, _flag("--equal-weight", "Let species shape the map equally.")
-    ] = False,
-    hellinger: Annotated[
-        bool, _flag("--hellinger", "Train on square roots of proportions.")
-    ] = False,
-    regions: Annotated[
-        str, _option("RULE", "dominant, ward, single, complete, average or kmeans.")
-    ] = "dominant",
-    n_regions: Annotated[
-        Whole, _option("K", "For a linkage or kmeans.  [default: by silhouette]")
-    ] = None,
-    split: Annotated[
-        Text, _option("GUILD", "The guild to subdivide.  [default: the largest]")
-    ] = None,
-    epochs: Annotated[Whole, _option("N", "Of each main map.  [default: up to 350]")] = None,
-    maps: Annotated[Whole, _option("N", "Maps to average.  [default: until calls settle]")] = None,
-    figures: Annotated[Text, _option("LIST", "pdf, png or both, beside the figures' SVG.")] = None,
-    lang: Language = None,
-    seed: Seed = 0,
-    out: Out = None,
-    overwrite: Overwrite = False,
-    as_json: Json = False,
+    context: click.Context,
+    /,
+    write_groups: Path | None,
+    out: Path | None,
+    overwrite: bool,
+    as_json: bool,
+    **setup: Any,
 ) -> None:
     """Find trophic guilds from stomach contents.
 
@@ -125,11 +74,12 @@ def trophic(
     """
     from neuralkit.trophic.setup_file import read_setup
 
-    kinds = _kinds()
-    options: dict[str, Any] = {
-        name: list(value) if isinstance(value, tuple) else value
-        for name, value in context.params.items()
-        if name in kinds and getattr(context.get_parameter_source(name), "name", "") != "DEFAULT"
+    files = setup["files"] = list(setup["files"])
+    kinds = {each.name: _kind(each) for each in context.command.params if each.name in setup}
+    options = {
+        name: setup[name]
+        for name in kinds
+        if context.get_parameter_source(name) is ParameterSource.COMMANDLINE
     }
     if files and files[0].lower().endswith(".toml"):
         options = read_setup(Path(options.pop("files")[0]), kinds) | options
@@ -140,11 +90,13 @@ def trophic(
             _run(options, out, overwrite, as_json)
 
 
-def _kinds() -> dict[str, type]:
-    """Return the type of each option that a set-up may hold: list, str, int or bool."""
-    hints = get_type_hints(trophic)
-    first = {name: (get_args(hint) or [hint])[0] for name, hint in hints.items()}
-    return {k: get_origin(v) or v for k, v in first.items() if k not in (*OF_ONE_RUN, "return")}
+def _kind(parameter: click.Parameter) -> type:
+    """Return the type that a set-up must give an option: list, str, int or bool."""
+    if parameter.multiple or parameter.nargs != 1:
+        return list
+    if isinstance(parameter.type, click.types.IntParamType):
+        return int
+    return bool if parameter.type is click.BOOL else str
 
 
 def _run(options: dict[str, Any], out: Path | None, overwrite: bool, as_json: bool) -> None:

@@ -3,13 +3,12 @@
 import errno
 import re
 from contextlib import suppress
+from copy import copy
 from typing import Any
 
-import typer
+import click
 
 from neuralkit.language import N_, _, chosen_language, current_language, usual_language
-
-UsageError: Any = typer.BadParameter.__base__  # typer gives it no public name
 
 _FILE_PROBLEMS = {
     errno.ENOENT: N_("No such file or directory"),
@@ -29,18 +28,20 @@ def asked_language(arguments: list[str]) -> str:
     return usual_language()
 
 
-def translate_help(command: Any) -> None:
-    """Translate the help of a command, of its options, and of the commands under it."""
-    for part in (command, *command.params):
-        if getattr(part, "help", None):
-            part.help = _(part.help)
-    for each in getattr(command, "commands", {}).values():
-        translate_help(each)
+def translated(original: Any) -> Any:
+    """Return a copy of a command or an option with all its help, and its parts', translated."""
+    twin = copy(original)
+    twin.help = original.help and _(original.help)
+    if isinstance(original, click.Command):
+        twin.params = [translated(parameter) for parameter in original.params]
+    if isinstance(original, click.Group):
+        twin.commands = {name: translated(each) for name, each in original.commands.items()}
+    return twin
 
 
 def problem(error: Exception) -> str:
     """Return what went wrong, in a sentence or two."""
-    if isinstance(error, UsageError):
+    if isinstance(error, click.UsageError):
         return _misuse(error)
     if isinstance(error, OSError) and error.filename:
         reason = _(_FILE_PROBLEMS.get(error.errno or 0, str(error.strerror)))
@@ -48,18 +49,22 @@ def problem(error: Exception) -> str:
     return str(error)
 
 
-def _misuse(error: Any) -> str:
+def _misuse(error: click.UsageError) -> str:
     """Return the parser's own words, which are English, or else the gist of them."""
     command = error.ctx.command_path if error.ctx else "neuralkit"
-    name = getattr(error, "option_name", "")
-    if getattr(error, "param", None):
-        name = error.param.get_error_hint(error.ctx)
-    gists = {
-        "MissingParameter": _("{name} is missing."),
-        "NoSuchOption": _("There is no option {name}."),
-        "BadParameter": _("{name} cannot take that value."),
-        "BadOptionUsage": _("{name} cannot take that value."),
-    }
-    gist = gists.get(type(error).__name__, _("That is not a command that neuralkit can follow."))
-    told = error.format_message() if current_language.get() == "en" else gist.format(name=name)
+    told = error.format_message() if current_language.get() == "en" else _gist(error)
     return told + "\n" + _("Try '{command} --help' for help.").format(command=command)
+
+
+def _gist(error: click.UsageError) -> str:
+    match error:
+        case click.MissingParameter(param=click.Parameter() as parameter):
+            return _("{name} is missing.").format(name=parameter.get_error_hint(error.ctx))
+        case click.BadParameter(param=click.Parameter() as parameter):
+            name = parameter.get_error_hint(error.ctx)
+            return _("{name} cannot take that value.").format(name=name)
+        case click.BadOptionUsage():
+            return _("{name} cannot take that value.").format(name=error.option_name)
+        case click.NoSuchOption():
+            return _("There is no option {name}.").format(name=error.option_name)
+    return _("That is not a command that neuralkit can follow.")

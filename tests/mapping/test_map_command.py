@@ -3,7 +3,7 @@ import re
 
 import numpy as np
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from neuralkit.bundled import DATASETS
 from neuralkit.cli import app

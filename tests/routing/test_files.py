@@ -5,7 +5,7 @@ import json
 import random
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from neuralkit import load
 from neuralkit.cli import app

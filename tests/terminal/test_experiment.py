@@ -3,8 +3,8 @@ import re
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from scipy import stats
-from typer.testing import CliRunner
 
 import neuralkit as nk
 from neuralkit.cli import app

@@ -5,7 +5,7 @@ import sys
 
 import numpy as np
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from neuralkit.cli import app
 from neuralkit.labs import LABS, open_lab

@@ -12,7 +12,7 @@ import traceback
 from contextlib import suppress
 from pathlib import Path
 
-import typer
+import click
 
 from neuralkit.course.lessons.glossary import look_up
 from neuralkit.course.lessons.guesses import AnswerKind
@@ -154,7 +154,7 @@ class Tinkering:
         has_desktop = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ)
         for path in self.sitting.figures:
             if has_desktop:
-                typer.launch(str(path.resolve()))
+                click.launch(str(path.resolve()))
             self.screen.note(_("If no window opens, the figure is {path}").format(path=path))
 
 

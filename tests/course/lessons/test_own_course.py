@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from neuralkit.cli import app
 from neuralkit.course.lessons import load_course, progress

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from neuralkit import language
 from neuralkit.cli import app, main
@@ -149,11 +149,12 @@ def test_r_restarts_and_a_finished_lesson_stays_done(sit, lesson):
     assert "1 of 1 done" in progress.listing(load_course())
 
 
-def test_ctrl_c_leaves_without_a_traceback(lesson):
+def test_ctrl_c_leaves_without_a_traceback(lesson, monkeypatch, capsys):
     lesson.script.write_text(SCRIPT.replace("b = a**2", "raise KeyboardInterrupt"))
-    result = CliRunner().invoke(app, ["lesson", "1"])
-    assert result.exit_code == 130
-    assert "Stopped at step 2" in result.output
+    monkeypatch.setattr(sys, "argv", ["neuralkit", "lesson", "1"])
+    with pytest.raises(SystemExit, match="130"):
+        main()
+    assert "Stopped at step 2" in capsys.readouterr().out
     assert not progress.is_done(lesson)
 
 
@@ -266,7 +267,7 @@ def test_vi_comes_with_its_keys_which_are_no_part_of_the_cell(sit, monkeypatch):
 
 
 def test_f_opens_the_latest_figure(sit, lesson, monkeypatch):
-    monkeypatch.setattr("typer.launch", (opened := []).append)
+    monkeypatch.setattr("click.launch", (opened := []).append)
     monkeypatch.setenv("DISPLAY", ":0")
     lesson.prose("en").write_text(PROSE + ENDING, "utf-8")
     sit("\n\n\n\nf\nq\n")
@@ -326,7 +327,7 @@ def test_parsing_running_and_marking_need_no_terminal_and_no_matplotlib():
     parts = "catalogue, cells, glossary, guesses, library_source, parsing"
     code = f"import sys; from neuralkit.course.lessons import {parts}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert {"matplotlib", "rich", "typer"}.isdisjoint(loaded)
+    assert {"matplotlib", "rich", "click"}.isdisjoint(loaded)
 
 
 @pytest.mark.parametrize(

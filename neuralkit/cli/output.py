@@ -1,0 +1,50 @@
+"""What the commands share in showing their work."""
+
+import json
+import sys
+import unicodedata
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from neuralkit.text import printable
+
+if TYPE_CHECKING:
+    from neuralkit.core import Trace
+
+
+def say(text: str) -> None:
+    """Print, dropping the accents if the stream has none."""
+    text = printable(text)
+    try:
+        text.encode(sys.stdout.encoding or "utf-8")
+    except UnicodeEncodeError:
+        text = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    print(text)
+
+
+def warn(text: str) -> None:
+    print(printable(text), file=sys.stderr)
+
+
+def print_json(result: object, notes: Iterable[str] = ()) -> None:
+    """Print the result alone on standard output, and any notes on standard error."""
+    for note in notes:
+        warn(note)
+    print(json.dumps(result))
+
+
+def run_steps(steps: "Trace") -> None:
+    """Run the steps, and show them if someone is watching."""
+    if sys.stderr.isatty():
+        from neuralkit.terminal import make_console, watch
+
+        watch(steps, console=make_console(stderr=True), pace=0.25, reraise=True)
+    else:
+        steps.drain()
+
+
+def draw_to_files() -> None:
+    """Choose the backend of matplotlib with which no window opens and waits."""
+    import matplotlib
+
+    matplotlib.use("agg")
