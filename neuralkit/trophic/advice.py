@@ -14,6 +14,7 @@ from neuralkit.trophic.food_columns import FEWEST_ROWS, is_dense, is_score, is_s
 from neuralkit.trophic.hauls import combinations_of, tells_when_or_where
 from neuralkit.trophic.names import describes_the_fish, is_unnamed, listing
 from neuralkit.trophic.sheet import NOTHING
+from neuralkit.trophic.summary_columns import find_summaries
 
 # Words in headers, in English, Portuguese and Spanish, the surest first.
 CLUES = {
@@ -121,6 +122,7 @@ def _food_range(table: Table, numeric: list[str], species: str | None) -> str | 
         return None
     unlike_food = (is_dense(amounts) & (len(table) >= FEWEST_ROWS)) | (amounts < 0).any(axis=0)
     unlike_food |= is_score(np.nan_to_num(amounts))
+    unlike_food[[summary.column for summary in find_summaries(amounts)]] = True
     foods = set(np.array(columns)[~unlike_food].tolist())
     # A prey that nobody ate does not end a run.
     filled = [each for each in table.columns if each not in blank or is_unnamed(each)]

@@ -8,6 +8,7 @@ The profiles are joined in a tree. Each cut of the tree is mended by `settle`, a
 the highest `modularity` is kept.
 """
 
+from collections.abc import Container
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,7 +18,7 @@ from neuralkit.clustering.agglomerative import merge_by_table, merges_from_pairs
 from neuralkit.matrix import Indices, Matrix, Vector, cross_counts, group_sums, row_proportions
 from neuralkit.trophic.indicators import Indicator, indicators
 from neuralkit.trophic.statistics import numbered
-from neuralkit.trophic.survey import Survey
+from neuralkit.trophic.survey import UNRESOLVED, Survey
 
 MOST_CLUSTERS = 30
 MOST_LEAVES = 300  # of the tree. Owners with fewer stomachs join their clusters afterwards
@@ -28,14 +29,11 @@ STABLE = 0.75  # a mean Jaccard similarity (Hennig, 2007)
 @dataclass(frozen=True, eq=False)
 class DietCluster:
     number: int  # from 1, the largest first
+    name: str
     members: list[int]  # owners
     diet: Vector  # the mean of their mean diets
-    indicators: list[Indicator]  # the foods that it is named for
+    indicators: list[Indicator]  # the foods that mark it out
     stability: float | None  # its mean Jaccard similarity to its best match in resampled surveys
-
-    @property
-    def name(self) -> str:
-        return " + ".join(each.food for each in self.indicators)
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,8 +91,10 @@ def modularity(profiles: Matrix, labels: Indices) -> float:
     return float(excess.max(axis=0).sum() / len(profiles))
 
 
-def find_clusters(survey: Survey, owners: Indices, seed: int = 0) -> DietClustering:
-    """Return the clusters of the owners of some non-empty stomachs."""
+def find_clusters(
+    survey: Survey, owners: Indices, seed: int = 0, non_foods: Container[str] = ()
+) -> DietClustering:
+    """Return the clusters of the owners of some non-empty stomachs. `non_foods` name none."""
     diets = row_proportions(group_sums(survey.proportions, owners, owners.max() + 1))
     rng, meals = np.random.default_rng(seed), _Meals(survey, owners, diets)
     profiles = meals.profiles()
@@ -124,6 +124,7 @@ def find_clusters(survey: Survey, owners: Indices, seed: int = 0) -> DietCluster
     clusters = [
         DietCluster(
             number=index + 1,
+            name=_name([each.food for each in named_for[index]], non_foods),
             members=np.flatnonzero(labels == index).tolist(),
             diet=diets[labels == index].mean(axis=0),
             indicators=named_for[index],
@@ -134,6 +135,11 @@ def find_clusters(survey: Survey, owners: Indices, seed: int = 0) -> DietCluster
     return DietClustering(
         clusters, labels, of_owners, leaves, merges, float(scores[best]), len(again)
     )
+
+
+def _name(foods: list[str], non_foods: Container[str]) -> str:
+    name = " + ".join(food for food in foods if food not in non_foods)
+    return name or f"{UNRESOLVED} ({foods[0]})"
 
 
 class _Meals:

@@ -1,17 +1,20 @@
-"""Telling the columns that hold food from sums and measurements, by their numbers.
+"""Telling the columns that hold food from measurements, by their numbers.
 
 amounts  (stomachs, columns), with NaN for a blank cell
 """
 
 import numpy as np
 
-from neuralkit.matrix import Labels, Mask, Matrix, row_proportions
+from neuralkit.matrix import Indices, Labels, Mask, Matrix, Vector, row_proportions
 from neuralkit.trophic.names import describes_the_fish
+from neuralkit.trophic.summary_columns import MOST_FITTED, parts_of
 
 EVERYWHERE = 0.9  # a measurement is in this share of the rows or more
 SPARSE = 0.875  # and a food, plainly, in no more than this
 SWAMPING = 0.8  # of a stomach
 FEWEST_ROWS = 6  # that can show either
+# In three real surveys, no food of any species has a spread under 3.5, and most lengths do.
+STEADY = 3
 
 
 def measurements(amounts: Matrix, names: list[str], species: Labels) -> Mask:
@@ -26,6 +29,9 @@ def measurements(amounts: Matrix, names: list[str], species: Labels) -> Mask:
     if len(values) < FEWEST_ROWS or not dense.any():
         return np.asarray(found | is_score(values))
     sparse, shares = is_sparse(amounts), row_proportions(values)
+    owners = np.unique(species, return_inverse=True)[1]
+    found |= dense & _outside_the_percentages(values)
+    steady = _is_steady_among_varied(values, dense, owners) & ~sparse.any()
     varied = np.array(
         [dense[at] and _varies_as_food(values, shares, at) for at in range(len(names))]
     )
@@ -38,8 +44,8 @@ def measurements(amounts: Matrix, names: list[str], species: Labels) -> Mask:
             is_food = np.mean(otherwise_empty > 0) < 0.5
         else:
             is_food = varied[column]
-        is_doubted = not is_food or _alone_never_lacks(amounts, dense, column)
-        found[column] |= is_doubted and not _is_needed(values, column, species)
+        is_doubted = not is_food or steady[column] or _alone_never_lacks(amounts, dense, column)
+        found[column] |= is_doubted and not _is_needed(values, column, owners)
     return np.asarray(found | is_score(values))
 
 
@@ -70,6 +76,31 @@ def is_sparse(amounts: Matrix) -> Mask:
     return np.asarray((present > 0) & (present <= SPARSE) & ~is_dense(amounts))
 
 
+def _outside_the_percentages(values: Matrix) -> Mask:
+    """Return the columns without which the others add up to 100%."""
+    fed = values[np.flatnonzero(values.any(axis=1))[:MOST_FITTED]]
+    for whole in (100, 1):
+        if len(parts := parts_of(np.full(len(fed), whole), fed)):
+            return ~np.isin(np.arange(values.shape[1]), parts)
+    return np.zeros(values.shape[1], dtype=bool)
+
+
+def _is_steady_among_varied(values: Matrix, dense: Mask, owners: Indices) -> Mask:
+    """Return the columns that hardly vary within a species, though the others vary as meals do."""
+    spreads = np.array([_spread(column, owners) for column in values.T[dense]])
+    steady = np.zeros_like(dense)
+    if len(values) >= 2 * FEWEST_ROWS and np.count_nonzero(spreads >= 2 * STEADY) >= 2:
+        steady[dense] = spreads < STEADY
+    return steady
+
+
+def _spread(column: Vector, owners: Indices) -> float:
+    """Return how many times the ninth decile is the first, with every species on one scale."""
+    logs, owners = np.log(column[column > 0]), owners[column > 0]
+    logs -= np.bincount(owners, logs)[owners] / np.bincount(owners)[owners]
+    return float(np.exp(np.ptp(np.quantile(logs, [0.1, 0.9]))))
+
+
 def _alone_never_lacks(amounts: Matrix, dense: Mask, column: int) -> bool:
     """Return whether a column is never 0, though every stomach is fed by foods that often are."""
     if (amounts[:, column] == 0).any() or len(amounts) < 2 * FEWEST_ROWS:
@@ -87,7 +118,7 @@ def _varies_as_food(values: Matrix, shares: Matrix, column: int) -> bool:
     return bool(low < middle / 3 or (np.ptp(rest) and abs(np.corrcoef(own, rest)[0, 1]) > 0.4))
 
 
-def _is_needed(values: Matrix, column: int, species: Labels) -> bool:
+def _is_needed(values: Matrix, column: int, owners: Indices) -> bool:
     """Return whether the diets make sense only with this column in them."""
     own, totals = values[:, column], values.sum(axis=1)
     mixed = np.count_nonzero(values, axis=1) > 1
@@ -96,7 +127,6 @@ def _is_needed(values: Matrix, column: int, species: Labels) -> bool:
         return True  # it is one of the percentages
     if np.ptp(own) == 0 and np.median(own / totals) <= 0.6:
         return True  # a fixed portion, which measures nothing
-    owners = np.unique(species, return_inverse=True)[1]
     eats_more = np.bincount(owners, totals > own) > 0
     return bool(np.mean(~eats_more[owners]) >= 0.2)  # or whole species would never have eaten
 
@@ -108,29 +138,3 @@ def come_in_pairs(amounts: Matrix) -> bool:
         return False
     first, second = present[:, 0::2], present[:, 1::2]
     return bool((first & second).sum() >= 0.8 * (first | second).sum() and present.mean() < 0.7)
-
-
-def sum_of_the_rest(amounts: Matrix) -> int | None:
-    """Return a column that is the total of the others, and so would be half of every diet."""
-    shares = row_proportions(amounts[np.flatnonzero(amounts.any(axis=1))[:1000]])
-    if len(np.unique(shares.round(3), axis=0)) < 5:  # too little variety to rule out chance
-        return None
-    how_often_half = np.mean(np.abs(shares - 0.5) < 0.005, axis=0)
-    return int(how_often_half.argmax()) if how_often_half.max() >= 0.9 else None
-
-
-def subtotal(amounts: Matrix) -> tuple[int, int, int] | None:
-    """Return a column that sums its neighbours, as Insecta its orders, and their first and last."""
-    totals = amounts.sum(axis=0)
-    for at in np.flatnonzero(totals):
-        for side in (np.arange(at + 1, len(totals)), np.arange(at)[::-1]):
-            beside = side[totals[side] > 0]
-            ends = np.flatnonzero(np.isclose(np.cumsum(totals[beside]), totals[at], 1e-6, 0))
-            parts = np.sort(beside[: ends[0] + 1]) if len(ends) else ends
-            if (
-                len(parts) > 1
-                and np.allclose(amounts[:, parts].sum(axis=1), amounts[:, at], 1e-6, 0)
-                and len(np.unique(amounts[:, at])) >= 5  # enough variety to rule out chance
-            ):
-                return int(at), int(parts[0]), int(parts[-1])
-    return None

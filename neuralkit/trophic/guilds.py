@@ -22,7 +22,6 @@ from neuralkit.matrix import (
 )
 from neuralkit.trophic.indices import levins_breadth
 from neuralkit.trophic.maps import FULL_SIZE, DietMap
-from neuralkit.trophic.names import is_catch_all
 from neuralkit.trophic.settings import StudySettings
 from neuralkit.trophic.statistics import effective_stomachs, wilson_limits
 from neuralkit.trophic.survey import GENERALIST, UNRESOLVED, Survey
@@ -117,12 +116,9 @@ class Judge:
         return np.asarray(self.contents.argmax(axis=1))
 
     @cached_property
-    def _can_name(self) -> Mask:
-        """Which guilds a species can be a specialist of. "Others" is none."""
-        survey = self.survey
-        return np.array(
-            [name in survey.vouched or not is_catch_all(name) for name in survey.guilds]
-        )
+    def is_food(self) -> Mask:
+        """Which guilds a species can be a specialist of."""
+        return np.array([name not in self.survey.non_foods for name in self.survey.guilds])
 
     def misplaced(self, diet_map: DietMap) -> Mask:
         """Return which stomachs lie in the region of a guild that is a minor part of them.
@@ -163,9 +159,9 @@ class Judge:
         home, threshold = shares.argmax(axis=1), self.settings.threshold - 1e-9
         gathered = shares.max(axis=1) >= threshold
         fits = self.eaten[np.arange(len(home)), home] >= HALF - 1e-9
-        fits &= self._can_name[home]
-        is_astray = gathered & (self.eaten.max(axis=1) >= threshold)
-        return np.where(gathered & fits, home, np.where(is_astray, _UNRESOLVED, _GENERALIST))
+        is_narrow = gathered & (fits | (self.eaten.max(axis=1) >= threshold))
+        is_named = gathered & fits & self.is_food[home]
+        return np.select([is_named, is_narrow], [home, _UNRESOLVED], _GENERALIST)
 
     def species(self, votes: Indices) -> Iterator[Species]:
         """Yield every species' call, from the votes on one or more maps."""

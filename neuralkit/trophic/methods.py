@@ -14,7 +14,7 @@ REFERENCES = (
     "a flexible asymmetrical approach. Ecological Monographs 67, 345–366.",
     "Francisco, C. A. C. (2004). Rede de Kohonen: uma ferramenta no estudo das relações tróficas "
     "entre espécies de peixes. MSc dissertation, Universidade Federal do Paraná.",
-    "Hennig, C. (2007). DietCluster-wise assessment of cluster stability. Computational Statistics "
+    "Hennig, C. (2007). Cluster-wise assessment of cluster stability. Computational Statistics "
     "and Data Analysis 52, 258–271.",
 )
 

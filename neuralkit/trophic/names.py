@@ -20,6 +20,12 @@ _UNKNOWN = re.compile(
     r"un(id|ident\w*|known|k|determined|defined|recogni\w+|classified)|indet\w*|digest\w*|digeri\w+|"
     r"(not|non|nao|no) (identif|determin)\w+|n ?i|desconh?[eo]cid\w+|chyme|amorph?o\w*"
 )
+# What is swallowed but not lived on, and names for foods that have nothing in common.
+_NO_FOOD = re.compile(
+    r"sand( grains?)?|gravel|stones?|pebbles?|(micro)?plastic\w*|mucus|bait|inorganic\w*|"
+    r"(graos? de )?areia|arena|pedras?|piedras?|muco|isca|carnada|"
+    r"others?|outr[oa]s?|otr[oa]s?|misc\w*"
+)
 _FILLER = re.compile(
     r"mat+er\w*|remains?|rest(o|os|s)|items?|itens|foods?|prey|presas?|aliment\w+|organic\w*|animal|"
     r"tissues?|contents?|conteudo|fragment\w*|parts?|partly|partially|semi|well|fully|highly|"
@@ -59,9 +65,11 @@ def is_unidentified(name: str) -> bool:
     return found > 0 and is_vague(rest)
 
 
-def is_catch_all(name: str) -> bool:
-    """Return whether a name, such as "Others", gathers foods that have nothing in common."""
-    return is_vague(name) and bool(re.search(r"\b(other|outr[oa]|otr[oa]|misc)", plain(name)))
+def can_name_a_guild(name: str) -> bool:
+    """Return whether a name is one kind of food. "Sand" and "Others" are not; "sand eel" is."""
+    words = " ".join(header_words(name))
+    rest, found = re.subn(rf"\b({_NO_FOOD.pattern})\b", "", words)
+    return not (found and is_vague(rest)) and not re.search(r"\bparasit[eao]s?\b", words)
 
 
 def is_vague(name: str) -> bool:

@@ -177,7 +177,7 @@ def _subguilds(second: DietMap, rng: np.random.Generator) -> dict[str, tuple[str
     """Name each species for the foods whose regions hold a fair share of its stomachs."""
     survey, names = second.survey, {}
     judge = Judge(survey, second.settings)
-    shares = judge.shares(judge.votes_on_many(second, rng))
+    shares = judge.shares(judge.votes_on_many(second, rng)) * judge.is_food
     for name, row in zip(survey.by_species, shares, strict=True):
         ranked = np.argsort(-row, kind="stable")[: max(1, np.count_nonzero(row >= SIDE_DISH))]
         names[name] = tuple(survey.foods[food] for food in [ranked[0], *sorted(ranked[1:])])

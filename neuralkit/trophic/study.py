@@ -1,6 +1,5 @@
 """The whole analysis: from a survey to each period's guilds, and the changes between them."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -17,7 +16,7 @@ from neuralkit.trophic.guilds import Species
 from neuralkit.trophic.layout import chosen_names
 from neuralkit.trophic.maps import DietMap, Watcher, epochs_for
 from neuralkit.trophic.meals import Meals
-from neuralkit.trophic.names import is_catch_all, listing, near_duplicates
+from neuralkit.trophic.names import listing, near_duplicates
 from neuralkit.trophic.period import Period, analyse_period
 from neuralkit.trophic.prey_tables import PreyCurve, PreyRow, prey_curve, prey_table
 from neuralkit.trophic.settings import StudySettings
@@ -31,7 +30,6 @@ EMPTY = N_("empty stomach")
 UNWEIGHED = N_("stomach with a prey that has no amount")
 SET_ASIDE = N_("stomach that held only unidentified or left-out items")
 TOO_FEW = N_("too few non-empty stomachs")
-NOT_A_DIET = re.compile(r"\b(parasit|nematod|mucus|bait\b|sand\b|areia)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -78,9 +76,8 @@ class Study:
         """The guilds found in the data. One clustering serves all periods, so numbers compare."""
         survey = self.overall_map.survey
         keys = zip(survey.periods.tolist(), survey.species.tolist(), strict=True)
-        return find_clusters(
-            survey, np.array([self._owners[key] for key in keys]), self.settings.seed
-        )
+        owners = np.array([self._owners[key] for key in keys])
+        return find_clusters(survey, owners, self.settings.seed, survey.non_foods)
 
     def cluster(self, period: str, species: str) -> tuple[DietCluster, float | None]:
         """Return a species' guild as found in the data, and how often resampling keeps it there."""
@@ -248,8 +245,11 @@ def _remarks(survey: Survey, periods: list[Period], settings: StudySettings) -> 
     if np.count_nonzero(survey.eaten @ survey.pooling) == 1:
         notes.append(_("All the food eaten belongs to one guild, so every species is in it."))
     named = {each.main for period in periods for each in period.species}
-    if doubtful := sorted(name for name in named if is_catch_all(name) or NOT_A_DIET.search(name)):
-        note = _("Some species eat mainly {foods}. If that is no food, leave it out with --ignore.")
+    if doubtful := sorted(named & survey.non_foods):
+        note = _(
+            "Some species hold mainly {foods}, which names no guild. Leave it out with --ignore, "
+            "give it a group, or take it for a food with --keep."
+        )
         notes.append(note.format(foods=listing(doubtful)))
     if survey.is_summarised and (survey.sample_sizes <= 1).all():
         notes.append(_("Each row is a species' diet. Without --sample-size, no call can be firm."))

@@ -22,7 +22,7 @@ from neuralkit.matrix import (
     column_names,
     row_proportions,
 )
-from neuralkit.trophic.names import is_unidentified, listing
+from neuralkit.trophic.names import can_name_a_guild, is_unidentified, listing
 from neuralkit.trophic.order import are_sizes, in_order
 from neuralkit.trophic.statistics import numbered
 
@@ -187,6 +187,12 @@ class Survey:
     @cached_property
     def guild_of(self) -> dict[str, str]:
         return dict(zip(self.foods, self.food_guilds, strict=True))
+
+    @cached_property
+    def non_foods(self) -> set[str]:
+        """The foods and guilds, such as sand, that count among the contents but name no guild."""
+        names = {*self.foods, *self.guilds}.difference(self.vouched)
+        return {name for name in names if not can_name_a_guild(name)}
 
     @property
     def prey(self) -> Prey:

@@ -14,6 +14,7 @@ from neuralkit.trophic import food_columns
 from neuralkit.trophic.layout import Layout, columns_named, listed, wildcard_matches
 from neuralkit.trophic.names import EMPTY_WORDS, is_unnamed, listing, row_ranges
 from neuralkit.trophic.sheet import Sheet
+from neuralkit.trophic.summary_columns import find_summaries
 from neuralkit.trophic.survey import Exclusion, Survey
 from neuralkit.trophic.units import header_factors, row_factors
 
@@ -112,16 +113,15 @@ def _refuse_what_is_no_food(
         )
     filled = zip(foods, names, amounts.sum(axis=0) > 0, strict=True)
     refuse([food for food, name, used in filled if used and is_unnamed(name)], "has no header")
-    if (total := food_columns.sum_of_the_rest(amounts)) is not None:
-        refuse([foods[total]], "is the sum of the other foods, so it is a total and not a food")
-    if found := food_columns.subtotal(amounts):
-        whole, first, last = (foods[column] for column in found)
-        refuse([whole], f"is the sum of {first!r} to {last!r}, so they would count twice")
+    for summary in find_summaries(written):
+        parts = listing([foods[part] for part in summary.parts], 4)
+        kind = "mean" if summary.is_mean else "sum"
+        refuse([foods[summary.column]], f"is the {kind} of {parts}, in all or most of its rows")
     measured = food_columns.measurements(written, names, sheet.species[sheet.kept])
     refuse(
         np.array(foods)[measured].tolist(),
-        "seems to describe the fish or the water: it has a value in nearly every row, and food "
-        "is sparse",
+        "seems to describe the fish or the water: it has a value in nearly every row, and does "
+        "not come and go as the foods do",
     )
 
 

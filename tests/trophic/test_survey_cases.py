@@ -131,9 +131,69 @@ def test_the_command_suggested_for_diets_of_whole_species_reads_them(name):
     assert read_survey(CASES / name, **options).species.tolist() == ["Astyanax", "Hoplias"]
 
 
-def test_others_name_no_specialist():
-    survey = Survey.from_arrays([[1, 9]] * 10, ["a"] * 10, ["krill", "Outros"])
-    assert analyse(survey, epochs=2, maps=1).periods[0]["a"].guild == "unresolved"
+def everything_eaten(rng):
+    """Return 60 stomachs of two species, each of which holds all of four foods."""
+    diets = np.vstack([rng.dirichlet(tastes, 30) for tastes in ([6, 2, 2, 2], [2, 2, 2, 6])])
+    return 0.01 + diets * rng.lognormal(2, 0.8, (60, 1))
+
+
+@pytest.mark.parametrize("as_percentages", [False, True])
+def test_a_length_is_told_though_every_food_is_in_every_stomach(written, as_percentages):
+    rng = np.random.default_rng(0)
+    meals = everything_eaten(rng)
+    if as_percentages:
+        meals *= 100 / meals.sum(axis=1, keepdims=True)
+    lengths = np.repeat([4, 15], 30) * rng.lognormal(0, 0.25, 60)
+    rows = [["AB"[at // 30], *row] for at, row in enumerate(np.c_[meals, lengths].round(2))]
+    path = written("species,a,b,c,d,Kx", rows)
+    assert len(survey_in(path, foods="a:d")) == 60
+    with pytest.raises(ValueError, match="column 'Kx' seems"):
+        survey_in(path, foods="a:Kx")
+
+
+@pytest.mark.parametrize("dense", [False, True])
+@pytest.mark.parametrize(
+    ("kind", "named"),
+    [
+        ("stale", "sum of 'a', 'b', 'c', 'd',"),
+        ("half filled", "sum of 'a', 'b', 'c', 'd',"),
+        ("of some, stale", "sum of 'a', 'c',"),
+        ("mean", "mean of 'a', 'b', 'c', 'd',"),
+    ],
+)
+def test_a_summary_under_any_name_is_no_food(written, dense, kind, named):
+    rng = np.random.default_rng(0)
+    meals = (everything_eaten(rng) * (dense | (rng.random((60, 4)) < 0.5))).round(2)
+    corrected = np.where(np.arange(60) % 5, 1, rng.lognormal(0, 0.6, 60))
+    summary = {
+        "stale": meals.sum(axis=1) * corrected,
+        "half filled": meals.sum(axis=1) * (np.arange(60) < 30),
+        "of some, stale": (meals[:, 0] + meals[:, 2]) * corrected,
+        "mean": meals.mean(axis=1),
+    }[kind]
+    path = written("species,a,b,c,d,Kx", [["A", *row] for row in np.c_[meals, summary.round(3)]])
+    with pytest.raises(ValueError, match=f"column 'Kx' is the {named} in all or most"):
+        survey_in(path, foods="a:Kx")
+    assert "Kx" in survey_in(path, foods="a:Kx", keep="Kx").foods
+
+
+def test_the_total_of_stomachs_that_hold_one_food_each(written):
+    rows = [["A", *(k * (k % 4 == at) for at in range(3)), k * (k % 4 < 3)] for k in range(20)]
+    with pytest.raises(ValueError, match="column 'Kx' is the sum"):
+        survey_in(written("species,a,b,c,Kx", rows), foods="a:Kx")
+
+
+@pytest.mark.parametrize("name", ["Outros", "Sand", "grãos de areia", "Nematoda (parasite)"])
+def test_what_is_no_food_names_no_guild(name):
+    amounts, species = [[2, 3, 0]] * 10 + [[0, 0, 1]] * 10, ["mullet"] * 10 + ["cod"] * 10
+    foods = ["detritus", name, "sand eel"]
+    study = analyse(Survey.from_arrays(amounts, species, foods), epochs=7, maps=2)
+    cod, mullet = study.periods[0].species
+    assert (cod.guild, mullet.guild, mullet.diet[name]) == ("sand eel", "unresolved", approx(0.6))
+    assert study.cluster("all", "mullet")[0].name == f"unresolved ({name})"
+    assert "--ignore" in study.notes[0]
+    kept = analyse(Survey.from_arrays(amounts, species, foods, keep=[name]), epochs=7, maps=2)
+    assert (kept.periods[0]["mullet"].guild, kept.notes) == (name, [])
 
 
 def test_a_steady_mixture_is_a_generalist():
