@@ -1,6 +1,7 @@
 """The manual, from its Markdown, and the API reference, from the docstrings."""
 
 import posixpath
+import re
 import warnings
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -17,14 +18,15 @@ from neuralkit.site.prose import coloured
 
 ROOT = DOCS.parent
 PACKAGES = """feedforward memory clustering projection som competitive core matrix datasets io
-trophic mapping routing scenes labs terminal plots"""
+trophic mapping routing scenes labs terminal plots course.exercises"""
 
 
 def write_manual(site: Site) -> None:
-    """Write the README and the pages of docs/, with whatever they link to."""
+    """Write the README and the pages that it lists, in its order, with whatever they link to."""
     markdown = MarkdownIt("js-default", {"highlight": _coloured}).use(anchors_plugin, max_level=4)
-    found = sorted(DOCS.rglob("*.md"), key=lambda path: (len(path.parts), path))
-    sources = [ROOT / "README.md", *found, ROOT / "datasets" / "README.md"]
+    front = ROOT / "README.md"
+    linked = dict.fromkeys(re.findall(r"\]\(([\w/-]+\.md)", front.read_text("utf-8")))
+    sources = [front, *(ROOT / name for name in linked)]
     pages = {source: markdown.parse(source.read_text("utf-8")) for source in sources}
     contents = [(_address(source), tokens[1].content) for source, tokens in pages.items()]
     for source, tokens in pages.items():
@@ -46,7 +48,8 @@ def write_reference(site: Site) -> None:
     )
     with warnings.catch_warnings(action="ignore"):  # about annotations that it cannot evaluate
         names = [f"neuralkit.{name}" for name in PACKAGES.split()]
-        pdoc.pdoc(*names, output_directory=site.folder / "api")
+        inner_modules = r"!neuralkit\.course\.exercises\."
+        pdoc.pdoc(*names, inner_modules, output_directory=site.folder / "api")
 
 
 def _address(source: Path) -> str:

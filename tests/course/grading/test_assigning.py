@@ -150,7 +150,7 @@ def test_ready_assignments_build_with_a_rubric(command, tmp_path, name):
 
 
 def test_the_guides_worked_example_builds(command, tmp_path):
-    guide = (DOCS / "instructors.md").read_text("utf-8")
+    guide = (DOCS / "assignments.md").read_text("utf-8")
     blocks = dict(re.findall(r"`([\w.]+)`:\n\n```\w+\n(.*?)^```", guide, re.DOTALL | re.MULTILINE))
     write(tmp_path, blocks | {"class.txt": "s001"})
     assert command("assign", "week3.toml").status == 0
