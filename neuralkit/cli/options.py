@@ -79,4 +79,9 @@ READING = together(
     option("--decimal", "MARK", N_("The decimal mark: point or comma.")),
     option("--encoding", "NAME", N_("The file's encoding, such as cp1250.")),
     repeated("--missing", "VALUE", N_("A word or number that means not known. May be repeated.")),
+    option(
+        "--totals",
+        "WHAT",
+        N_("For rows that look like totals but are not called so: skip or keep."),
+    ),
 )

@@ -1,5 +1,6 @@
 """Files in and out: tables, SOM_PAK files and folders of results."""
 
+from neuralkit.io.columns import is_unnamed
 from neuralkit.io.files import is_workbook, read_text
 from neuralkit.io.numerals import DASHES, MISSING
 from neuralkit.io.output import OutputFolder
@@ -16,6 +17,7 @@ __all__ = [
     "Reading",
     "Table",
     "is_total",
+    "is_unnamed",
     "is_workbook",
     "name_key",
     "read_rows",

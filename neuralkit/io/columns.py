@@ -105,6 +105,11 @@ def _check_width(
         )
 
 
+def is_unnamed(column: str) -> bool:
+    """Return whether a column's name is one that `unique_names` made up, such as "column C"."""
+    return bool(re.fullmatch("column [A-Z]+", column))
+
+
 def unique_names(header: list[str]) -> list[str]:
     """Return a name for each column, even where the file's is blank or repeated."""
     given = [tidy(name).replace(EXACT, "") for name in header]

@@ -1,5 +1,6 @@
-"""What a workbook's XML says about a sheet, beyond the values that calamine gives."""
+"""What a workbook says about a sheet, beyond the values that calamine gives."""
 
+import io
 import re
 from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element, fromstring
@@ -8,6 +9,7 @@ from zipfile import ZipFile
 from neuralkit.io.layout import column_letter
 
 _FILLED = re.compile(rb'<(?:\w+:)?c [^<>]*?\br="([A-Z]+)(\d+)"[^<>]*(?<!/)>(?!</)')
+_ZEROS = re.compile("0{2,30}")  # a format that shows leading zeros
 _STYLED = re.compile(rb'<c r="([A-Z]+)(\d+)" s="(\d+)"[^<>]*><v>[^<]')
 _FORMULA = re.compile(
     rb'<c r="(\w+)"([^<>]*)><f\b[^<>]*>(?:[^<]*</f>)?(?:<v ?/>|<v>([^<]*)</v>)?</c>'
@@ -25,10 +27,34 @@ class Markup:
     merged: list[tuple[int, int, int]] | None = None  # top, column, bottom; None if calamine knows
 
 
-def read_markup(archive: ZipFile, sheet: str) -> Markup:
-    if "xl/workbook.xml" in archive.namelist():
-        return _read_xlsx(archive, sheet)
-    return _read_ods(archive, sheet) if "content.xml" in archive.namelist() else Markup()
+def read_markup(book: ZipFile | bytes, sheet: str) -> Markup:
+    """Return a sheet's markup, given an archive or the bytes of an .xls file."""
+    if isinstance(book, bytes):
+        return _read_xls(book, sheet)
+    if "xl/workbook.xml" in book.namelist():
+        return _read_xlsx(book, sheet)
+    return _read_ods(book, sheet) if "content.xml" in book.namelist() else Markup()
+
+
+def _read_xls(raw: bytes, sheet: str) -> Markup:
+    import xlrd  # only this old format needs it
+
+    book = xlrd.open_workbook(
+        file_contents=raw,
+        formatting_info=True,
+        on_demand=True,
+        ragged_rows=True,
+        ignore_workbook_corruption=True,
+        logfile=io.StringIO(),
+    )
+    codes = [book.format_map[style.format_key].format_str or "" for style in book.xf_list]
+    widths = {style: len(code) for style, code in enumerate(codes) if _ZEROS.fullmatch(code)}
+    markup = Markup()
+    for row, cells in enumerate(book.sheet_by_name(sheet).get_rows() if widths else ()):
+        for column, cell in enumerate(cells):
+            if cell.ctype == xlrd.XL_CELL_NUMBER and cell.xf_index in widths:
+                markup.padded[row, column] = widths[cell.xf_index]
+    return markup
 
 
 def _read_xlsx(archive: ZipFile, sheet: str) -> Markup:
@@ -67,7 +93,7 @@ def _padding_styles(archive: ZipFile) -> dict[int, int]:
     widths = {
         each.get("numFmtId"): len(code)
         for each in styles.iterfind("{*}numFmts/*")
-        if re.fullmatch("0{2,30}", code := each.get("formatCode", ""))
+        if _ZEROS.fullmatch(code := each.get("formatCode", ""))
     }
     formats = [each.get("numFmtId") for each in styles.iterfind("{*}cellXfs/*")]
     return {style: widths[each] for style, each in enumerate(formats) if each in widths}

@@ -35,6 +35,7 @@ class Reading(TypedDict, total=False):
     decimal: str | None
     encoding: str | None
     missing: Sequence[str] | None
+    totals: str | None
 
 
 def read_table(
@@ -46,6 +47,7 @@ def read_table(
     decimal: str | None = None,
     encoding: str | None = None,
     missing: Sequence[str] | None = None,
+    totals: str | None = None,
 ) -> Table:
     """Return the table in a text file or workbook, without its titles, totals and footers.
 
@@ -59,13 +61,17 @@ def read_table(
     decimal : "point" or "comma"
     encoding : such as "cp1250"; by default UTF-8, or else Windows-1252
     missing : further words and numbers that mean "not known"
+    totals : "skip" or "keep", for rows that match a sum or a mean and are not called so
     """
+    if totals not in (None, "skip", "keep"):
+        raise ValueError(f"--totals is skip or keep, and not {totals!r}.")
     if decimal is not None and decimal not in MARKS:
         raise ValueError(f"--decimal is point or comma, and not {decimal!r}.")
     source, separator, rows = _open(path, sheet, sep, encoding)
     table = rows if isinstance(rows, Table) else _tabulate(rows, source, separator, header)
     words = [missing] if isinstance(missing, str) else missing or ()
-    table = without_totals(replace(table, decimal=MARKS.get(decimal or ""), missing_words=words))
+    table = replace(table, decimal=MARKS.get(decimal or ""), missing_words=words)
+    table = without_totals(table, totals)
     table.note_assumptions()
     return table
 

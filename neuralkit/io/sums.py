@@ -1,7 +1,7 @@
 """Finding the rows whose numbers are the sums, or the means, of the rows next to them."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,15 @@ from numpy.typing import NDArray
 from neuralkit.matrix import Indices, Labels, Mask, Matrix, Vector
 
 LEAST_ADDENDS = 8  # with fewer, a row that is not named as a total may be a sum by chance
+SUM_BY_CHANCE = 1e-3  # a match that is likelier than this proves no sum
+STEPS = 10.0 ** np.arange(-6, 7)  # to which a number may have been rounded
+
+
+class Summaries(NamedTuple):
+    """The rows whose numbers match a summary, and those among them that may do so by chance."""
+
+    rows: Mask
+    doubtful: Mask
 
 
 @dataclass(eq=False)
@@ -29,12 +38,14 @@ class Guesses:
         return np.asarray(running[self.stops] - running[self.starts] - inside * column[self.rows])
 
 
-def find_sums(numbers: list[Vector], labels: list[list[str]], kinds: Labels, samples: Mask) -> Mask:
+def find_sums(
+    numbers: list[Vector], labels: list[list[str]], kinds: Labels, samples: Mask
+) -> Summaries:
     """Return the rows that their numbers show to be sums or means of `samples`.
 
     `labels` are the columns that may group the rows, and `kinds` what each row is named as.
     """
-    found = np.zeros(len(kinds), dtype=bool)
+    found, proven = np.zeros((2, len(kinds)), dtype=bool)
     groups = [np.array(cells, dtype=object) for cells in labels]
     amounts = [np.where(np.isfinite(column), column, 0) for column in numbers]
     filled = [np.isfinite(column) for column in numbers] + [cells != "" for cells in groups]
@@ -47,11 +58,12 @@ def find_sums(numbers: list[Vector], labels: list[list[str]], kinds: Labels, sam
         for _ in range(3):
             counted = pool & ~found
             likely = guesses.only((kinds[guesses.rows] != "") | _any_sum(guesses, amounts, counted))
-            proven = likely.rows[_proven(likely, amounts, filled, kinds[likely.rows], counted)]
-            if found[proven].all():
+            matching, doubtful = _judged(likely, amounts, filled, kinds[likely.rows], counted)
+            proven[likely.rows[matching & ~doubtful]] = True
+            if found[likely.rows[matching]].all():
                 break
-            found[proven] = True
-    return found
+            found[likely.rows[matching]] = True
+    return Summaries(found, found & ~proven)
 
 
 def _guesses(named: Mask, unlabelled: Mask, largest: list[int], groups: list[Labels]) -> Guesses:
@@ -91,12 +103,12 @@ def _any_sum(guesses: Guesses, amounts: list[Vector], counted: Mask) -> Mask:
     return holds
 
 
-def _proven(
+def _judged(
     guesses: Guesses, amounts: list[Vector], filled: list[Mask], kinds: Labels, counted: Mask
-) -> Mask:
+) -> Summaries:
     """Return which guesses the numbers bear out. The arrays here are (columns, guesses)."""
     if not len(guesses.rows):
-        return np.zeros(0, dtype=bool)
+        return Summaries(*np.zeros((2, 0), dtype=bool))
     n_rows = np.maximum(guesses.sums(counted), 1)
     whole = guesses.stops - guesses.starts == len(counted)
     value = np.array([column[guesses.rows] for column in amounts])
@@ -129,11 +141,32 @@ def _proven(
 
     # Among small counts, a row that looks like any other matches most columns by chance. So it
     # must match them all, unless it covers the whole table or lacks what all of its block has.
-    stands_out = whole | ((blank & (known == n_rows)).any(axis=0) & (n_rows > 2))
+    lacks = (blank & (known == n_rows)).any(axis=0) & (n_rows > 2)
+    stands_out = whole | lacks
     n_summable = n_given + ((value == 0) & (addends > 0) & (addends < n_rows)).sum(axis=0)
     enough = np.where(stands_out, 2 * n_sums > n_summable, n_sums >= n_summable)
     unnamed = enough & (n_long + stands_out > 1) & (n_addends >= LEAST_ADDENDS) & (n_rows > 2)
-    return np.asarray(as_total | as_mean | as_all | unnamed)
+    named = as_total | as_mean | as_all
+
+    # A few digits prove nothing. Only where totals usually stand are they a reason to ask.
+    chance = np.prod(chance_of_sum(total, value), axis=0, where=long_sums)
+    doubtful = ~named & ~lacks & (chance > SUM_BY_CHANCE)
+    at_edge = (guesses.rows == 0) | (guesses.rows == len(counted) - 1)
+    return Summaries(named | (unnamed & (at_edge | ~doubtful)), doubtful)
+
+
+def chance_of_sum(total: Matrix, value: Matrix) -> Matrix:
+    """Return about how often a sample as large as the value would come this close to the total."""
+    miss = np.maximum(np.abs(total - value), np.minimum(step_of(value), 1))
+    return np.asarray(miss / np.maximum(np.abs(value), miss))
+
+
+def step_of(values: Matrix) -> Matrix:
+    """Return the place of each number's last digit: 0.1 for 2.5, and 10 for 30."""
+    steps = np.full(np.shape(values), STEPS[0])
+    for step in STEPS:
+        steps[np.abs(np.round(values / step) * step - values) <= 1e-9 * np.abs(values)] = step
+    return steps
 
 
 def is_sum(total: Matrix, value: Matrix) -> Mask:

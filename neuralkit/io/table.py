@@ -18,9 +18,14 @@ from neuralkit.language import _
 from neuralkit.matrix import Indices, Mask, Matrix, Vector
 from neuralkit.matrix.checks import LARGEST
 
-_OUTLINE = re.compile(r"1\.1(\0[1-9]\d?\.[1-9]\d?)++")  # plots or sections: 1.1, 1.2, 2.1
+_SECTIONS = re.compile(r"(?:[1-9]\d?\.[1-9]\d?(?:\0|$))++")
 _WHOLE_OR_MONEY = re.compile(r"\0[-+]?[1-9]\d{0,2}(?![^\0])|[$€£¥₹]")
 _LIMIT_SIGN = re.compile(rf"(?<![^\0])[{''.join(LIMITS)}][= ]*")
+_COUNTS = re.compile(
+    r"(?<![a-z])(counts?|n[uú]mero|number|individuals|indiv[ií]duos|(in)?habitante?s"
+    r"|popula(tion|ção)|población)(?![a-z])",
+    re.IGNORECASE,
+)
 _DEGREES = re.compile(r"(?<![a-z])(lat|lon|lng)(g|g?itude?)?(?![a-z])", re.IGNORECASE)
 
 
@@ -232,7 +237,10 @@ class Table:
     def _is_decimal(self, mark: str, column: str) -> bool:
         """Return whether 1.234, or 1,234, is a fraction though its own column does not show it.
 
-        If not, the user is asked: other columns never turn it into a thousand.
+        It is if the other columns prove that mark. Where none proves one, 1.234 is a fraction in a
+        workbook or between commas or spaces, and 1,234 between semicolons, unless its column is
+        named as a count, or holds money or the likes of 850. In any other case the user is asked:
+        other columns never turn it into a thousand.
         """
         if _DEGREES.search(column):
             return True
@@ -240,12 +248,12 @@ class Table:
             return mark in self._proven_marks
         if mark == ".":
             return self.separator in ("", ",", " ")
-        # Semicolons go with decimal commas, but 850 beside 1,234 is how thousands are written.
-        return self.separator == ";" and not _WHOLE_OR_MONEY.search(BETWEEN + self.packed[column])
+        is_whole = _COUNTS.search(column) or _WHOLE_OR_MONEY.search(BETWEEN + self.packed[column])
+        return self.separator == ";" and not is_whole
 
     @cached_property
     def _proven_marks(self) -> set[str]:
-        measured = [cells for cells in self.packed.values() if not _OUTLINE.fullmatch(cells)]
+        measured = [cells for cells in self.packed.values() if not _is_outline(cells)]
         return set().union(*map(proven_marks, measured))
 
     @cached_property
@@ -265,6 +273,15 @@ class Table:
                 first, last = sorted(self.columns.index(self.find(end)) for end in ends)
                 return self.columns[first : last + 1]
         return []
+
+
+def _is_outline(packed: str) -> bool:
+    """Return whether a column numbers plots or sections, as 1.1, 1.2, 2.1, and measures nothing."""
+    if not _SECTIONS.fullmatch(packed):
+        return False
+    labels = {tuple(map(int, cell.split("."))) for cell in set(packed.split(BETWEEN)) if cell}
+    in_turn = sum(part == 1 or (section, part - 1) in labels for section, part in labels)
+    return in_turn > 0.75 * len(labels)
 
 
 def _loose_key(name: str) -> str:

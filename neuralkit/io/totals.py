@@ -1,4 +1,11 @@
-"""Skipping rows that sum up other rows. A name such as Total is only a hint: the numbers decide."""
+"""Skipping rows that sum up other rows. A name such as Total is only a hint: the numbers decide.
+
+A row is skipped when its numbers are the sums or the means of the whole table, or of the group of
+rows next to it. Rows such as SD and Max below it go too. A row called Total, All or Mean may be out
+of date: it goes if most of its numbers are near the sums or means, and a total must also outgrow
+every other row. Under any other name, or none, sums must cover at least eight numbers, and means
+must match in every column. Where so few digits match that it may be chance, the user is asked.
+"""
 
 import re
 from collections import Counter
@@ -7,7 +14,7 @@ from itertools import pairwise
 import numpy as np
 
 from neuralkit.io.summary_names import BARE_MEAN, BARE_TOTAL, named_rows
-from neuralkit.io.sums import find_sums, rounds_to
+from neuralkit.io.sums import Summaries, find_sums, rounds_to
 from neuralkit.io.table import Table, some_of
 from neuralkit.io.unnamed_summaries import find_means, find_subtotals
 from neuralkit.matrix import Labels, Mask, Vector
@@ -16,8 +23,11 @@ MOST_COLUMNS = 100  # the first ones are evidence enough
 _ENDS_IN_MEAN = re.compile(r"\bmean\W*$", re.IGNORECASE)
 
 
-def without_totals(table: Table) -> Table:
-    """Return the table without its totals, subtotals and means, wherever they stand."""
+def without_totals(table: Table, unnamed: str | None = None) -> Table:
+    """Return the table without its totals, subtotals and means, wherever they stand.
+
+    `unnamed` is "skip" or "keep", if the user has said what to do with rows not called so.
+    """
     columns = table.columns[:MOST_COLUMNS]
     numeric = [name for name in columns if table.is_numeric(name)]
     numbers = [table.values(name).numbers for name in numeric]
@@ -34,11 +44,15 @@ def without_totals(table: Table) -> Table:
         if BARE_TOTAL.fullmatch(name) or name == "count":
             samples[rows] = False
 
-    found = np.zeros_like(samples)
-    if numbers:
-        found |= find_subtotals(numbers, samples)
-        found |= find_means(numbers, labels[0], samples & ~found & (kinds == ""))
-        found |= find_sums(numbers, labels, kinds, samples & ~found)
+    found, doubtful = _by_numbers(numbers, labels, kinds, samples)
+    if unnamed == "keep":
+        found &= kinds != ""
+    elif unnamed is None and (doubtful := doubtful & (kinds == "")).any():
+        raise ValueError(
+            f"{table.source}, row {some_of(table.row_numbers[doubtful].tolist())} matches the sum "
+            "or the mean of other rows, which may be chance. Add --totals skip if it sums them "
+            "up, or --totals keep if it is a sample."
+        )
     for rows in rows_called.values():
         if len(rows) > 2 and found[rows].mean() <= 0.5:
             found[rows] = False  # a category, as in Low, Average and High
@@ -52,6 +66,17 @@ def without_totals(table: Table) -> Table:
         for row in np.flatnonzero(found).tolist()
     }
     return table.without(found, totals)
+
+
+def _by_numbers(
+    numbers: list[Vector], labels: list[list[str]], kinds: Labels, samples: Mask
+) -> Summaries:
+    if not numbers:
+        return Summaries(np.zeros_like(samples), np.zeros_like(samples))
+    subtotals = find_subtotals(numbers, samples)
+    means = find_means(numbers, labels[0], samples & ~subtotals.rows & (kinds == ""))
+    sums = find_sums(numbers, labels, kinds, samples & ~subtotals.rows & ~means.rows)
+    return Summaries(*np.any([subtotals, means, sums], axis=0))
 
 
 def _out_of_date(

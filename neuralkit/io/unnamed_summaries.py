@@ -2,15 +2,22 @@
 
 import numpy as np
 
-from neuralkit.io.sums import LEAST_ADDENDS, is_sum, rounds_to
+from neuralkit.io.sums import (
+    LEAST_ADDENDS,
+    SUM_BY_CHANCE,
+    Summaries,
+    chance_of_sum,
+    is_sum,
+    rounds_to,
+    step_of,
+)
 from neuralkit.matrix import Indices, Mask, Matrix, Vector
 
 MOST_COLUMNS = 20  # the first ones are evidence enough
-CHANCE = 1e-4  # of a sample lying so close to the means
-STEPS = 10.0 ** np.arange(6, -7, -1)  # to which a number may have been rounded
+SUSPICION, PROOF = 1e-4, 1e-6  # chances of a sample lying so close to the means
 
 
-def find_subtotals(numbers: list[Vector], samples: Mask) -> Mask:
+def find_subtotals(numbers: list[Vector], samples: Mask) -> Summaries:
     """Return the rows that divide the whole table into groups, each the sum of its own group."""
     found, rows = np.zeros_like(samples), np.flatnonzero(samples)
     amounts = np.array([column[rows] for column in numbers[:MOST_COLUMNS]]).T
@@ -21,7 +28,8 @@ def find_subtotals(numbers: list[Vector], samples: Mask) -> Mask:
         if ends := _group_ends(amounts[order], tops):
             found[rows[order][ends]] = True
             break
-    return found
+    chance = np.prod(chance_of_sum(amounts[found[rows]], amounts[found[rows]]))
+    return Summaries(found, found & (chance > SUM_BY_CHANCE))
 
 
 def _group_ends(amounts: Matrix, tops: Vector) -> list[int]:
@@ -48,36 +56,41 @@ def _group_ends(amounts: Matrix, tops: Vector) -> list[int]:
     return ends if is_whole and n_long > 1 and n_addends >= LEAST_ADDENDS else []
 
 
-def find_means(numbers: list[Vector], labels: list[str], samples: Mask) -> Mask:
+def find_means(numbers: list[Vector], labels: list[str], samples: Mask) -> Summaries:
     """Return the rows that hold the means of the rows above, back to the last such row.
 
     Such a row lacks the label that the others have, or else it ends the table.
     """
-    found, rows = np.zeros_like(samples), np.flatnonzero(samples)
-    blank = np.array([not label for label in labels]) & samples
+    found, proven = np.zeros((2, len(samples)), dtype=bool)
+    rows, blank = np.flatnonzero(samples), np.array([not label for label in labels]) & samples
     suspects = np.flatnonzero(blank).tolist() if blank.sum() <= min(len(rows) / 3, 100) else []
     start = 0
     for row in sorted({*suspects, *rows[-2:].tolist()}):
         # A named row may be a depot at the centre of x and y, so it takes a third column.
-        least, chance = (1, np.sqrt(CHANCE) / len(suspects)) if row in suspects else (3, CHANCE)
+        least, bound = (1, SUSPICION**0.5 / len(suspects)) if row in suspects else (3, SUSPICION)
         for first in {start, 0}:
             block = first + np.flatnonzero((samples & ~found)[first:row])
-            odds = _chances(numbers[:MOST_COLUMNS], row, block)
-            found[row] |= len(odds) >= least and np.prod(odds) < chance
+            chances, has_more_digits = _chances(numbers[:MOST_COLUMNS], row, block)
+            if len(chances) >= least and np.prod(chances) < bound:
+                found[row] = True
+                proven[row] |= has_more_digits or np.prod(chances) < PROOF
         start = row + 1 if found[row] else start
-    return found
+    return Summaries(found, found & ~proven)
 
 
-def _chances(numbers: list[Vector], row: int, block: Indices) -> list[float]:
-    """Return how often a sample would round to each mean as the row does; none if it misses one."""
-    chances = []
+def _chances(numbers: list[Vector], row: int, block: Indices) -> tuple[list[float], bool]:
+    """Return how often a sample would round to each mean as the row does; none if it misses one.
+
+    Also return whether it has digits that no sample has, as 2.4 has among whole numbers.
+    """
+    chances, has_more_digits = [], False
     for column in numbers:
         value, rest = column[row], column[block][np.isfinite(column[block])]
         if not np.isfinite(value) or len(rest) < 3 or not np.ptp(rest):
             continue
         if not rounds_to(rest.mean(), value):
-            return []
-        is_round = np.abs((value / STEPS).round() * STEPS - value) <= 1e-9 * abs(value)
-        step = STEPS[is_round].max(initial=STEPS[-1])
+            return [], False
+        step = float(step_of(value))
         chances.append(min(step / (np.sqrt(2 * np.pi) * rest.std()), 1))
-    return chances
+        has_more_digits |= step < min(step_of(rest).min(), 1)
+    return chances, has_more_digits

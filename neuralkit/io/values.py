@@ -37,6 +37,11 @@ class Values:
         return np.isnan(self.numbers)
 
     @property
+    def known(self) -> Vector:
+        """The numbers alone."""
+        return self.numbers[np.isfinite(self.numbers)]
+
+    @property
     def worded(self) -> Mask:
         return np.isinf(self.numbers)
 

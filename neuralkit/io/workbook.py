@@ -40,7 +40,7 @@ def sheet_rows(raw: bytes, source: str, wanted: str | None) -> tuple[str, Iterat
         names = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
     else:
         names = [each.name for each in sheets if name_key(each.name) == name_key(wanted)]
-    opened = {name: _open(book, archive, name, source) for name in names}
+    opened = {name: _open(book, archive or raw, name, source) for name in names}
     chosen = [name for name in names if _holds_table(opened[name][0])] or names[:1]
     if len(chosen) != 1:
         problem = "has several tables" if chosen else f"has no sheet {wanted or 'with a table'!r}"
@@ -56,10 +56,10 @@ def sheet_rows(raw: bytes, source: str, wanted: str | None) -> tuple[str, Iterat
 
 
 def _open(
-    book: CalamineWorkbook, archive: zipfile.ZipFile | None, name: str, source: str
+    book: CalamineWorkbook, file: zipfile.ZipFile | bytes, name: str, source: str
 ) -> tuple[CalamineSheet, Markup]:
     with _opening(source):
-        markup = read_markup(archive, name) if archive else Markup()
+        markup = read_markup(file, name)
     # calamine makes room for every cell up to the farthest, so that is checked first.
     check_size(f"{source}, sheet {name!r}", rows=markup.n_rows, columns=markup.n_columns)
     with _opening(source):

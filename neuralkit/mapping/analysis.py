@@ -282,12 +282,11 @@ def _place(
     table: Table, variables: Variables, saved: SavedMap, label: str | None, color: str | None
 ) -> TableMap:
     """Return the rows on their units, all in one cluster."""
-    spare = [name for name, why in variables.left_out.items() if why != "excluded"]
     return TableMap(
         table,
         variables,
         saved,
-        label=table.find(label) if label else guess_label(table, spare),
+        label=table.find(label) if label else guess_label(table, variables.left_out),
         color=table.find(color)
         if color
         else guess_color(table, variables.left_out, variables.categories),

@@ -9,6 +9,7 @@ from heapq import nsmallest
 import numpy as np
 
 from neuralkit.io import Table, name_key
+from neuralkit.mapping.whole_numbers import what_it_counts
 from neuralkit.matrix import Indices, Mask, Vector
 
 MOST_GROUPS = 12  # more colours than this cannot be told apart
@@ -26,7 +27,6 @@ _CLASS = re.compile(
     r"class|classe|label|target|cluster|group|category|species|esp[eé]cie", re.IGNORECASE
 )
 _WITH_UNIT = re.compile(r"\d( [^\d\s\0][^\s\0]{0,7})")
-_UNNAMED = re.compile(r"column [A-Z]+")
 _DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}")
 
 
@@ -62,7 +62,9 @@ def choose_columns(
             f"{table.source} has no column of measurements to map. Left out: {listed}. "
             "Name any that hold numbers with --columns."
         )
-    varied = [name for name in names if not table.is_numeric(name) or np.ptp(_known(table, name))]
+    varied = [
+        name for name in names if not table.is_numeric(name) or np.ptp(table.values(name).known)
+    ]
     if varied and not constants:
         reasons |= dict.fromkeys(set(names) - set(varied), "the same in every row")
         names = varied
@@ -92,11 +94,14 @@ def no_level(table: Table, name: str) -> Mask:
     return missing
 
 
-def guess_label(table: Table, spare: Sequence[str]) -> str | None:
+def guess_label(table: Table, left_out: dict[str, str]) -> str | None:
     """Return the first spare column that tells the rows apart; words go before identifiers."""
+    spare = [name for name, why in left_out.items() if why != "excluded"]
     declared = [name for name in spare if name in table.label_columns]
     worded = [name for name in spare if not table.is_numeric(name)]
-    numbered = [name for name in spare if _IDENTIFIER.fullmatch(name)]
+    numbered = [
+        name for name in spare if left_out[name] == "identifier" or _IDENTIFIER.fullmatch(name)
+    ]
     distinct = (name for name in worded + numbered if len(set(table.text(name))) > 0.8 * len(table))
     return declared[0] if declared else next(distinct, None)
 
@@ -139,16 +144,11 @@ def _quartiles(values: Vector) -> tuple[list[str], Indices]:
     return [name.replace("nan to nan", "(blank)") for name in names], groups
 
 
-def _known(table: Table, name: str) -> Vector:
-    numbers = table.values(name).numbers
-    return numbers[np.isfinite(numbers)]
-
-
 def _why_not(table: Table, name: str, categories: bool) -> str | None:
     """Return why a map should not learn from a column, or None if it should."""
     if table.missing(name).all():
         return "empty"
-    numbers, is_numeric = _known(table, name), table.is_numeric(name)
+    numbers, is_numeric = table.values(name).known, table.is_numeric(name)
     if not is_numeric and not (categories and levels_of(table, name)):
         return "mostly text" if len(numbers) else "text"
     if is_numeric and (numbers % 1).any() and not name.endswith("#"):
@@ -159,33 +159,4 @@ def _why_not(table: Table, name: str, categories: bool) -> str | None:
         return "class"
     if _CODE.fullmatch(name) or (not is_numeric and _DATE.match(levels_of(table, name)[0])):
         return "code or date"
-    return _what_it_counts(table, name, numbers) if is_numeric else None
-
-
-def _what_it_counts(table: Table, name: str, numbers: Vector) -> str | None:
-    """Return what whole numbers are if they show it themselves: rows, identifiers or classes."""
-    if len(numbers) < max(len(table), 2):
-        return None
-    distinct, unnamed = np.unique(numbers), bool(_UNNAMED.fullmatch(name))
-    if len(distinct) == len(table):
-        # pandas and R write their index with no name, and with gaps if rows were filtered out.
-        is_index = name == "column A" and "column B" not in table.packed and len(table.packed) > 1
-        # A short run such as 1, 2, 3 may well be measurements, unless it has no name.
-        counts = (np.diff(distinct) == 1).all() and (len(table) >= 10 or name == "column A")
-        if is_index or counts:
-            return "row number"
-
-    # Identifiers and classes stand at the edge of a table, and are unlike its other columns.
-    if len(table) < 10 or name not in (table.columns[0], table.columns[-1]):
-        return None
-    others = [_known(table, other) for other in table.columns[:50] if other != name]
-    if not (others := [other for other in others if len(other)]):
-        return None
-    in_order = (np.diff(numbers) > 0).all()
-    if name == table.columns[0] and (unnamed or in_order) and len(distinct) > 0.8 * len(table):
-        alone = all((other % 1).any() or np.abs(other).max() < distinct[0] / 10 for other in others)
-        return "identifier" if distinct[0] >= 1000 * (1 if unnamed else 10) and alone else None
-    if unnamed and 2 <= len(distinct) <= MOST_GROUPS:
-        usual = np.median([len(np.unique(other)) for other in others])
-        return "class" if 3 * len(distinct) <= usual else None
-    return None
+    return what_it_counts(table, name) if is_numeric else None

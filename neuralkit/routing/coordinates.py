@@ -8,7 +8,7 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from neuralkit.io import Table
+from neuralkit.io import Table, is_unnamed
 from neuralkit.matrix import Matrix, Vector
 
 LATITUDE = "latitude lat latitud"
@@ -35,7 +35,6 @@ _ANGLE = re.compile(  # 25.43 S, S25.43, -25°25'42", 25 25.7 S
     r" ?(?P<after>[a-z]*)"
 )
 _QUADRANT = re.compile(r"(n|s|north|south)([ewlo]|east|west)")
-_UNNAMED = re.compile("column [A-Z]+")
 _PAIR = re.compile(r"\(?([-+]?\d+\.\d+) ?[,; ] ?([-+]?\d+\.\d+)\)?")
 
 
@@ -113,7 +112,7 @@ def _unnamed_coordinates(table: Table, free: list[str], numeric: list[str]) -> l
         square = table.matrix(numeric, blank=0)
         if not square.diagonal().any() and np.sum(square < 0) == 0:
             raise ValueError(f"{problem} It looks like a table of distances, which will not do.")
-    if len(numeric) == 2 and all(map(_UNNAMED.fullmatch, table.columns)):
+    if len(numeric) == 2 and all(map(is_unnamed, table.columns)):
         return numeric
     if numeric:
         problem += f" If any of {', '.join(map(repr, numeric[:8]))} are, name them with --columns."
@@ -182,7 +181,7 @@ def _parts(table: Table, degrees: str, axis: str) -> list[str]:
         sixtieths = [
             name
             for name in beside
-            if (len(found) == 1 or _UNNAMED.fullmatch(name))  # seconds could be any count
+            if (len(found) == 1 or is_unnamed(name))  # seconds could be any count
             and not mentioning(f"{LATITUDE} {LONGITUDE}", [name])
             and not (np.abs(table.values(name).numbers - 30) > 30).any()
         ]

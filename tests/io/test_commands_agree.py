@@ -46,6 +46,7 @@ def test_each_command_gives_what_it_gives_for_the_clean_file(tmp_path, command, 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_the_options_reach_the_reader(tmp_path, command):
     path, options = tmp_path / "t.csv", ["--sep", ":", "--header", "1", "--decimal", "point"]
+    options += ["--totals", "keep"]
     assert run(command, path, as_text(ROWS, ":"), *options) == run(command, path, as_text(ROWS))
 
 

@@ -77,6 +77,7 @@ def test_a_file_as_people_save_it_equals_the_clean_one(read, content):
         ("a;b\nx;1.234\ny;1.000.000\n", [1234, 1e6]),
         ("a;b\nx;1,234\ny;0,500\n", [1.234, 0.5]),
         ("a;b\n1.1;10,250\n1.2;0\n", [10.25, 0]),
+        ("a;b\n2.1;10,250\n1.2;9,740\n1.1;1,000\n", [10.25, 9.74, 1]),
         ("a;b\n0,5;10,250\n1;7\n", [10.25, 7]),
         ("a;b\nx;1,234\ny;1,000,000\n", [1234, 1e6]),
         ("a;b\n0.5;1.234\n1;7\n", [1.234, 7]),
@@ -102,6 +103,7 @@ def test_marks_are_settled_by_the_column_and_never_rescaled_by_another(read, con
         ("a;b\nx;7\ny;1.234\n", r"row 3, column 'b': '1.234' may be .* --decimal point for a"),
         ("a;b\n0,5;1.234\n1;7\n", "--decimal comma for 1234"),
         ("a;b\n0.5;1,234\n1;2,500\n", "--decimal point for 1234"),
+        ("a;b\n1.1;1,234\n3.7;2,500\n2.4;9,100\n", "--decimal point for 1234"),
         ("a;b\nx;1,234\ny;850\n", "--decimal point for 1234"),
         ("a;b\nx;$1,234\ny;$2,500\n", "--decimal point for 1234"),
         ('a,b\n0.5,"1,234"\n1,7\n', "--decimal point for 1234"),
@@ -261,7 +263,8 @@ def test_options_settle_the_layout(read, content, options, columns, first_row):
 
 
 @pytest.mark.parametrize(
-    "options", [{"header": 9}, {"sep": "ab"}, {"decimal": ";"}, {"encoding": "klingon"}]
+    "options",
+    [{"header": 9}, {"sep": "ab"}, {"decimal": ";"}, {"encoding": "klingon"}, {"totals": "7"}],
 )
 def test_a_wrong_option_is_named(read, options):
     with pytest.raises(ValueError, match=f"--{next(iter(options))}"):
@@ -354,3 +357,8 @@ def test_a_name_after_spaced_numbers_and_a_tab_is_one_cell(read):
 def test_a_decimal_comma_that_only_the_separator_shows_is_noted(read):
     assert "--decimal point" in read("a;b\nx;10,250\ny;9,740\n").notes[0]
     assert not read("a;b\nx;10,250\ny;9,74\n").notes
+
+
+def test_a_count_is_not_taken_for_a_fraction(read):
+    with pytest.raises(ValueError, match="--decimal point for 10250"):
+        read("town;Population 2020\nx;10,250\ny;9,740\n").numbers("Population 2020")

@@ -8,9 +8,9 @@ ROWS = "name,mass,length,age\na,1.5,20,3\nb,2.5,31,4\nc,3.1,12,9\nd,4.7,45,1\ne,
 
 @pytest.fixture
 def read(tmp_path):
-    def read(text):
+    def read(text, **options):
         (tmp_path / "t.csv").write_text(text, encoding="utf-8")
-        return read_table(tmp_path / "t.csv")
+        return read_table(tmp_path / "t.csv", **options)
 
     return read
 
@@ -156,7 +156,7 @@ NORTH, SOUTH = "a,13,2.5\nb,7,4.1\nc,22,1.2\n", "d,5,3.3\ne,31,0.4\n"
         f"North,42,7.8\n{NORTH}South,36,3.7\n{SOUTH}",
         f"World,78,11.5\nNorth,42,7.8\n{NORTH}South,36,3.7\n{SOUTH}",
         f"{NORTH}{SOUTH},15.6,2.3\n",
-        f"{NORTH},14,2.6\n{SOUTH}",
+        f"{NORTH}d,5,3.3\n,11.75,2.775\ne,31,0.4\n",
         f"{NORTH}{SOUTH}Average,17,2.1\n",  # out of date
         f"{NORTH}North mean,12,2.9\n{SOUTH}",
     ],
@@ -168,3 +168,35 @@ def test_summaries_under_any_name_are_no_samples(read, body):
 def test_a_named_row_at_the_centre_is_a_mean_only_in_three_columns(read):
     assert len(read(ROWS + "Mittelwert,2.4,25.2,4.8")) == 5
     assert len(read(f"name,x,y\n{NORTH}{SOUTH}Depot,15.6,2.3\n")) == 6
+
+
+def named(cells):
+    return "name,a\n" + "".join(f"r{row},{cell}\n" for row, cell in enumerate(cells.split()))
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        (named("83 44 16 7 6 3 2 2 1 1 1"), [2]),
+        (named("3 2 0 1 29 5 0 0 2 15 4 2 0 0 1"), [2, 6]),
+        (f"name,x,y\n{NORTH},14,2.6\n{SOUTH}", [5]),
+    ],
+)
+def test_a_match_that_may_be_chance_is_asked_about(read, text, rows):
+    with pytest.raises(ValueError, match=f"row {rows[0]}.* may be chance. Add --totals skip"):
+        read(text)
+    assert list(read(text, totals="skip").totals) == rows
+    assert len(read(text, totals="keep")) == text.count("\n") - 1
+
+
+def test_a_sum_of_two_digits_in_mid_table_is_a_sample(read):
+    assert len(read(named("3 1 16 83 2 2 44 7 1 6 1"))) == 11
+
+
+def test_keeping_spares_only_the_rows_that_are_not_called_totals(read):
+    text = "species,length,krill,fish\n" + COD + "Cod,,45,9\n" + HAKE + "Total,,50,64\n"
+    assert list(read(text, totals="keep").totals) == [22]
+
+
+def test_one_column_proves_a_total_by_many_digits(read):
+    assert read(named("301 102 1603 8336 204 205 4406 707 108 600 100")).totals == {5: "r3"}

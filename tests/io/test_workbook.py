@@ -132,6 +132,18 @@ def test_xls(tmp_path):
     assert (table.text("species"), table.numbers("mass").tolist()) == (["tambiú"] * 2, [1.234, 7])
 
 
+def test_xls_keeps_the_zeros_that_a_format_shows(tmp_path):
+    xlwt = pytest.importorskip("xlwt")
+    book, padded = xlwt.Workbook(), xlwt.easyxf(num_format_str="000000")
+    sheet = book.add_sheet("class")
+    for row, cells in enumerate([("id", "mark"), (12, 7), (345, 9), (None, 8)], 1):
+        sheet.write(row, 1, cells[0], padded)
+        sheet.write(row, 2, cells[1])
+    book.save(tmp_path / "t.xls")
+    table = read_table(tmp_path / "t.xls")
+    assert (table.text("id"), table.text("mark")) == (["000012", "000345", ""], ["7", "9", "8"])
+
+
 @pytest.fixture
 def save_ods(tmp_path):
     pytest.importorskip("odf")

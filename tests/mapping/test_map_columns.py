@@ -56,6 +56,29 @@ def test_an_unnamed_id_and_class_are_left_out():
     assert result.variables.left_out == {"column A": "identifier", "column E": "class"}
 
 
+@pytest.mark.parametrize(
+    ("low", "high", "first"),
+    [(1000, 9999, True), (41_000, 58_000, True), (100, 999, False), (100_000, 999_999, False)],
+)
+def test_random_numbers_that_only_name_the_rows_are_left_out(table_of, low, high, first):
+    tags = {"tag": np.random.default_rng(1).choice(np.arange(low, high), 120, replace=False)}
+    result = map_table(table_of(**(tags | two_groups() if first else two_groups() | tags)))
+    assert (result.variables.left_out, result.label) == ({"tag": "identifier"}, "tag")
+    assert adjusted_rand(clusters(result), GROUP) == 1
+
+
+def test_large_whole_measurements_are_no_identifiers(table_of):
+    rng = np.random.default_rng(0)
+    even, other = (rng.choice(900_000, 120, replace=False) + 100_000 for _ in "xy")
+    for columns in [
+        {"people": rng.lognormal(13, 1, 120).astype(int), **two_groups()},
+        {"price": even, "area": even / 5000 + rng.normal(0, 60, 120)},
+        {"east": even, "north": other},
+        {**two_groups(), "income": even // 10 + 20_000},
+    ]:
+        assert map_table(table_of(**columns)).variables.left_out == {}
+
+
 def test_a_category_weighs_as_one_column_and_is_shown_by_name(table_of):
     soil = np.resize(["clay", "Sand", "sand ", "none", "peat", "NA"], 120)
     result = map_table(table_of(**two_groups(), soil=soil), weights={"a": 4})
