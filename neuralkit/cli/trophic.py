@@ -1,5 +1,6 @@
 """`neuralkit trophic`: guilds from stomach contents."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -104,13 +105,18 @@ def _run(options: dict[str, Any], out: Path | None, overwrite: bool, as_json: bo
 
     from neuralkit.io import OutputFolder
     from neuralkit.terminal import make_console, progress
-    from neuralkit.terminal.trophic import show_study, show_training
+    from neuralkit.terminal.trophic import show_study, showing_training
     from neuralkit.trophic import analyse, summary
     from neuralkit.trophic.setup_file import write_setup
 
     settings, formats = _settings(options), _formats(options.get("figures", ""))
     output = OutputFolder("trophic", out, ["report.html", "species.csv"], overwrite, as_json)
-    study = analyse(_survey(options), watch=show_training, **vars(settings))
+    # A log gets no line for the reading, so that a refused file leaves its message alone.
+    is_watched = make_console(stderr=True).is_interactive
+    with progress(_("Reading the stomachs")) if is_watched else nullcontext():
+        survey = _survey(options)
+    with showing_training() as watch:
+        study = analyse(survey, watch=watch, **vars(settings))
     with progress(_("Clustering and testing")):
         study.work_out()
     if output.wanted:

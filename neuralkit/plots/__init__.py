@@ -1,11 +1,18 @@
-"""Figures. Each function takes an optional `ax`, returns it, and never calls `show`."""
+"""Figures. Each function takes an optional `ax`, returns it, and never calls `show`.
+
+In a figure of a map, row 0 is at the top, a pruned unit leaves a hole, and `regions=` (a label for
+each unit) adds borders. A gas has no grid, so only `plot_mesh` draws it.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 from neuralkit.plots.canvas import new_axes, save_figure, to_svg
 from neuralkit.plots.curves import plot_curves, plot_history
 from neuralkit.plots.dendrogram import plot_dendrogram
-from neuralkit.plots.diet import mark_simulated, plot_amundsen, plot_diets, plot_overlap
 from neuralkit.plots.gif import save_gif
 from neuralkit.plots.hits import plot_hits, plot_hits_by_label, plot_labels
+from neuralkit.plots.keys import mark_simulated
 from neuralkit.plots.memory import plot_capacity, plot_patterns, plot_weights
 from neuralkit.plots.networks import plot_network
 from neuralkit.plots.painter import plot_scene
@@ -20,6 +27,9 @@ from neuralkit.plots.scatter import (
 )
 from neuralkit.plots.style import category_colors, palette, set_title
 from neuralkit.plots.umatrix import plot_relief, plot_u_matrix, plot_u_vector
+
+if TYPE_CHECKING:
+    from neuralkit.plots.diet import plot_amundsen, plot_diets, plot_overlap
 
 __all__ = [
     "category_colors",
@@ -57,3 +67,9 @@ __all__ = [
     "set_title",
     "to_svg",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    if name in __all__:  # the figures of diets, which load the whole trophic analysis
+        return getattr(import_module("neuralkit.plots.diet"), name)
+    raise AttributeError(f"module 'neuralkit.plots' has no attribute {name!r}")

@@ -14,13 +14,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.font_manager import get_font_names
-from matplotlib.transforms import ScaledTranslation
 from numpy.typing import ArrayLike
 
 from neuralkit.language import _
 from neuralkit.matrix import Matrix, as_matrix
 from neuralkit.plots.canvas import figure_of, new_axes, prepare, size_in_points
-from neuralkit.plots.keys import add_note
 from neuralkit.plots.style import Colors
 from neuralkit.scenes.paper import column_titles
 from neuralkit.trophic.colors import MOST_FOODS, distinct_colors
@@ -93,17 +91,6 @@ def plot_amundsen(
     rows = zip(_names(species, len(often)), often, much, strict=True)
     panels = [charts.amundsen(*row, names, hues) for row in rows]
     return paint(tiled(panels, max(3, round(len(panels) ** 0.5))), ax)
-
-
-def mark_simulated(ax: Axes, text: str = "Simulated data") -> None:
-    """Say under a finished figure that its data is not real."""
-    add_note(ax, text)
-    note = ax.texts[-1]
-    note.set(
-        color="#b3400a",
-        weight="bold",
-        transform=note.get_transform() + ScaledTranslation(0, -0.16, ax.figure.dpi_scale_trans),
-    )
 
 
 def paint(drawing: Drawing, ax: Axes | None = None) -> Axes:

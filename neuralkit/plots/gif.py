@@ -40,7 +40,8 @@ def save_gif(
 ) -> None:
     """Run a trace to its end and save a film of at most `frames` of its steps, over `seconds`.
 
-    A loop of your own gives its `kind`, `X` and `y`, as it does to `watch`.
+    There can be up to 300 frames. They are spaced evenly in the square root of time, so the early
+    steps get more. A loop of your own gives its `kind`, `X` and `y`, as it does to `watch`.
     """
     if not isinstance(trace, Iterable):
         raise ValueError("save_gif takes a trace, such as model.fit_steps(X).")

@@ -111,6 +111,14 @@ def add_note(ax: Axes, note: str) -> None:
     )
 
 
+def mark_simulated(ax: Axes, text: str = "Simulated data") -> None:
+    """Say under a finished figure that its data is not real."""
+    add_note(ax, text)
+    note = ax.texts[-1]
+    lower = ScaledTranslation(0, -0.16, ax.figure.dpi_scale_trans)
+    note.set(color="#b3400a", weight="bold", transform=note.get_transform() + lower)
+
+
 def add_level(ax: Axes, x: float, text: str) -> None:
     """Draw a dashed line up through x, and say above it what it marks."""
     ax.axvline(x, color="0.4", linestyle="--", linewidth=1)

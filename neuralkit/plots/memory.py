@@ -24,7 +24,10 @@ MOST_NUMBERED = 12  # rows or columns
 
 
 def plot_weights(weights: Hopfield | ArrayLike, *, ax: Axes | None = None) -> Axes:
-    """Draw a Hopfield network's weights, or any matrix. A small one shows its numbers."""
+    """Draw a Hopfield network's weights, or any matrix. A small one shows its numbers.
+
+    Past 600 rows or columns, only evenly spaced ones are drawn.
+    """
     matrix = as_matrix(weights.weights_ if isinstance(weights, Hopfield) else weights, "weights")
     ax = frame_matrix(ax, matrix.shape)
     reach = draw_matrix(ax, thinned(matrix), matrix.shape)

@@ -37,6 +37,7 @@ def plot_network(
     """Draw a gate, a circuit, a perceptron, an MLP or an RBF network, with its weights.
 
     Given one set of `inputs`, a gate or circuit shows its sums and lights the units that fire.
+    Of a large layer, the first 10 units are drawn.
     """
     if isinstance(model, Gate):
         row = None if inputs is None else as_vector(inputs, "inputs", model.n_features_in_)

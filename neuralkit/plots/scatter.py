@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -14,11 +14,13 @@ from neuralkit.plots.keys import add_color_bar, add_note
 from neuralkit.plots.lettering import number
 from neuralkit.plots.marks import draw_names, draw_plane, frame_plane
 from neuralkit.plots.style import PALETTE, SEQUENTIAL, Colors, categories
-from neuralkit.routing import Solution
 from neuralkit.scenes.paper import Paper, box_around
 from neuralkit.scenes.shapes import ALARM, INK, MUTED, LegendEntry, Links, Look, Mark, Points
 from neuralkit.scenes.spaces import route_marks
 from neuralkit.som.base import Map
+
+if TYPE_CHECKING:
+    from neuralkit.routing import Solution
 
 RESOLUTION = 300  # predictions along each side
 MOST_NAMED = 60  # stops
@@ -35,7 +37,10 @@ def plot_scatter(
     colors: Colors | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw the rows, coloured by their `labels` or by a number each, and cross any `centres`."""
+    """Draw the rows, coloured by their `labels` or by a number each, and cross any `centres`.
+
+    Three columns are drawn in a box, and more on their first two principal axes.
+    """
     rows = as_matrix(X, allow_missing=True)
     if labels is not None and values is not None:
         raise ValueError("Colour the rows by labels or by values, not both.")
@@ -133,7 +138,7 @@ def plot_decision_regions(
     return _plot(ax, paper, marks, [LegendEntry(str(name), n) for n, name in enumerate(classes)])
 
 
-def plot_route(solution: Solution, *, polished: bool = True, ax: Axes | None = None) -> Axes:
+def plot_route(solution: "Solution", *, polished: bool = True, ax: Axes | None = None) -> Axes:
     """Draw a tour, or a route per vehicle. `polished=False` shows them as the map left them."""
     problem, stops, keys = solution.problem, solution.problem.picture, []
     routes = solution.routes if polished else solution.map_routes

@@ -17,7 +17,6 @@ Colors: TypeAlias = Mapping[Any, str]  # a colour for each category
 INK, GREY, PALE = "#222222", "#8c8c8c", "#ececec"
 SEQUENTIAL, DIVERGING, DISTANCE, COUNT = "viridis", "RdBu", "YlOrBr", "YlGnBu"
 
-# Okabe and Ito's seven, then those farthest from all before them for colour-blind readers too.
 PALETTE = (
     "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#773300",
     "#003388", "#bbddff", "#446644", "#664466", "#44ee99", "#9977ee", "#552244", "#bbaa66",
@@ -34,7 +33,11 @@ def hue(color: int, hues: Sequence[str] = PALETTE) -> str:
 
 
 def palette(count: int) -> list[str]:
-    """Return colours for `count` categories. After 16 they repeat, so add a number or a marker."""
+    """Return colours for `count` categories. After 16 they repeat, so add a number or a marker.
+
+    Seven are Okabe and Ito's. Each of the other nine is the farthest from those before it in
+    CAM02-UCS, under Machado and others' simulations of colour blindness.
+    """
     return [PALETTE[index % len(PALETTE)] for index in range(count)]
 
 

@@ -1,10 +1,14 @@
 """A trophic study in the terminal: progress while it runs, then its maps, tables and findings."""
 
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
 import numpy as np
 from rich.console import Console
 from rich.table import Table
 
 from neuralkit.core import Trace
+from neuralkit.io import some_of
 from neuralkit.language import _
 from neuralkit.terminal.canvas import Canvas
 from neuralkit.terminal.console import make_console
@@ -13,17 +17,29 @@ from neuralkit.terminal.tables import table
 from neuralkit.terminal.tiles import category_map
 from neuralkit.trophic import DietMap, Period, Species, Study, corumba, findings, wording
 from neuralkit.trophic.colors import StudyColors
+from neuralkit.trophic.maps import Watcher
 from neuralkit.trophic.spreadsheets import error_rows
 
 MAP_HEIGHT = 17  # two whole lines for each row of units, so that the rows are evenly spaced
 MOST_PERIODS, MOST_ROWS = 6, 80  # past these, the report has the rest
 
 
-def show_training(title: str, trace: Trace) -> None:
-    """Train a map behind a progress bar. Pass this to `analyse` as `watch`."""
-    with progress(_("Training {title}").format(title=title), trace.epochs) as advance:
-        for _step in trace:
-            advance()
+@contextmanager
+def showing_training() -> Iterator[Watcher]:
+    """Yield a `watch` for `analyse` that trains each map behind a progress bar.
+
+    A bar stays until the next one starts, since the calls that follow a map take time too.
+    """
+    with ExitStack() as bar:
+
+        def watch(title: str, trace: Trace) -> None:
+            bar.close()
+            label = _("Training {title}").format(title=title)
+            advance = bar.enter_context(progress(label, trace.epochs))
+            for _step in trace:
+                advance()
+
+        yield watch
 
 
 def guild_map(diet_map: DietMap, colors: dict[str, str], width: int = 78) -> Canvas:
@@ -56,15 +72,16 @@ def show_study(study: Study, console: Console | None = None) -> None:
         )
         console.print(key, style="dim")
         section(_("Map quality"), _errors(study))
-    section(_("Guilds found in the data"), _clusters(study))
+    topics, found = findings.findings(study), _("Guilds found in the data")
+    section(found, _clusters(study), *topics.pop(found))
     if any(change.shifted for change in study.sizes):
         section(_("Species whose diet changes with size"), _sizes(study))
     if any(change.changed or change.shifted for change in study.changes):
         section(_("Species that changed guild or diet"), _changes(study))
     section(_("Left out"), *findings.exclusion_lines(study)[:MOST_ROWS] or [_("Nothing.")])
-    section(_("To check"), *study.notes[:MOST_ROWS])
-    for topic, sentences in findings.findings(study).items():
+    for topic, sentences in topics.items():
         section(topic, *sentences)
+    section(_("To check"), *study.notes[:MOST_ROWS])
     if study.simulated:
         console.print(f"\n{findings.caveat(study)}", style="bold")
 
@@ -104,7 +121,7 @@ def _clusters(study: Study) -> Table:
         [
             f"{cluster.number}. {cluster.name}",
             wording.number(cluster.stability, 2),
-            wording.some_of(study.species_in(cluster), 20),
+            some_of(study.species_in(cluster), 20),
         ]
         for cluster in study.found.clusters
     ]

@@ -15,7 +15,8 @@ import numpy as np
 
 from neuralkit.clustering import cut_tree
 from neuralkit.clustering.agglomerative import merge_by_table, merges_from_pairs
-from neuralkit.matrix import Indices, Matrix, Vector, cross_counts, group_sums, row_proportions
+from neuralkit.language import _
+from neuralkit.matrix import Indices, Matrix, Vector, cross_counts, row_proportions
 from neuralkit.trophic.indicators import Indicator, indicators
 from neuralkit.trophic.statistics import numbered
 from neuralkit.trophic.survey import UNRESOLVED, Survey
@@ -95,7 +96,7 @@ def find_clusters(
     survey: Survey, owners: Indices, seed: int = 0, non_foods: Container[str] = ()
 ) -> DietClustering:
     """Return the clusters of the owners of some non-empty stomachs. `non_foods` name none."""
-    diets = row_proportions(group_sums(survey.proportions, owners, owners.max() + 1))
+    diets = survey.mean_diets(owners)
     rng, meals = np.random.default_rng(seed), _Meals(survey, owners, diets)
     profiles = meals.profiles()
     # Among owners with as many stomachs, chance chooses, and not the alphabet.
@@ -139,7 +140,7 @@ def find_clusters(
 
 def _name(foods: list[str], non_foods: Container[str]) -> str:
     name = " + ".join(food for food in foods if food not in non_foods)
-    return name or f"{UNRESOLVED} ({foods[0]})"
+    return name or f"{_(UNRESOLVED)} ({foods[0]})"
 
 
 class _Meals:
@@ -152,7 +153,8 @@ class _Meals:
             self.values = survey.proportions[self.stomachs, foods]
         else:  # a tie goes to the food that the owner eats more of, or else that all do
             leaning = 1e-7 * diets + 1e-11 * diets.mean(axis=0)
-            foods = (survey.proportions + leaning[owners]).argmax(axis=1)
+            blocks = (survey.proportions_of(at) + leaning[owners[at]] for at in survey.in_blocks())
+            foods = np.concatenate([block.argmax(axis=1) for block in blocks])
             self.stomachs, self.values = np.arange(len(survey)), np.ones(len(survey))
         self.cells = owners[self.stomachs] * self.shape[1] + foods
         self.hauls = numbered(survey.hauls, len(survey))[self.stomachs]

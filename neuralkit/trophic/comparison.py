@@ -1,14 +1,15 @@
 """What became of each species from one period to the next."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
 
 from neuralkit.language import N_, _
-from neuralkit.matrix import Indices, Labels, Matrix
+from neuralkit.matrix import Indices, Labels
+from neuralkit.trophic.guilds import Species, diet_table
 from neuralkit.trophic.indices import schoener_overlap
 from neuralkit.trophic.period import Period
 from neuralkit.trophic.statistics import RESAMPLES, SIGNIFICANT, benjamini_hochberg, shift_test
@@ -86,7 +87,6 @@ def compare_periods(survey: Survey, periods: list[Period], seed: int) -> list[Ch
         states = {period: TOO_FEW if period in seen else ABSENT for period in order}
         found, (p, q) = calls[name].values(), tests.get(name, (None, None))
         is_patchy = len(seen) < len(order) and not survey.chronological
-        diets = np.array([list(call.diet.values()) for call in found])
         changes.append(
             Change(
                 name=name,
@@ -99,7 +99,7 @@ def compare_periods(survey: Survey, periods: list[Period], seed: int) -> list[Ch
                 appeared=survey.chronological and order[0] not in seen,
                 vanished=survey.chronological and order[-1] not in seen,
                 only_in=[period for period in order if is_patchy and period in seen],
-                shift=largest_shift(diets) if len(diets) > 1 else None,
+                shift=largest_shift(found),
                 p=p,
                 q=q,
             )
@@ -107,8 +107,11 @@ def compare_periods(survey: Survey, periods: list[Period], seed: int) -> list[Ch
     return changes
 
 
-def largest_shift(diets: Matrix) -> float:
-    """Return 1 - Schoener's overlap of the two diets that differ most."""
+def largest_shift(calls: Collection[Species]) -> float | None:
+    """Return 1 - Schoener's overlap of the two diets that differ most, if there are two."""
+    if len(calls) < 2:
+        return None
+    diets = diet_table(calls)
     return float(1 - schoener_overlap(diets[:, None], diets).min())
 
 
@@ -120,7 +123,7 @@ def diet_tests(
 
     def test(rows: Indices, permutations: int) -> float | None:
         permutations = max(RESAMPLES, min(permutations, MOST_SHUFFLED // len(rows)))
-        stomachs, hauls = survey.proportions[rows], survey.hauls[rows]
+        stomachs, hauls = survey.proportions_of(rows), survey.hauls[rows]
         state = int(rng.integers(1 << 32))
         return shift_test(stomachs, labels[rows], permutations, state, hauls, enough=ENOUGH)
 

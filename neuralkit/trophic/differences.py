@@ -53,7 +53,7 @@ def compare_species(survey: Survey, names: Sequence[str], seed: int = 0) -> list
     fed = {name: survey.by_species[name][survey.fed[survey.by_species[name]]] for name in names}
     if starved := [name for name, rows in fed.items() if not len(rows)]:
         raise ValueError(f"{starved[0]!r} cannot be compared: none of its stomachs holds food.")
-    diets = {name: survey.proportions[rows].mean(axis=0) for name, rows in fed.items()}
+    diets = {name: survey.proportions_of(rows).mean(axis=0) for name, rows in fed.items()}
     pairs = {(a, b): np.concatenate([fed[a], fed[b]]) for a, b in combinations(names, 2)}
     tests = dict.fromkeys(pairs, (None, None)) | diet_tests(survey, pairs, survey.species, seed)
     return [

@@ -4,13 +4,16 @@ from collections import defaultdict
 
 import numpy as np
 
+from neuralkit.io import some_of
 from neuralkit.language import N_, _, ngettext
 from neuralkit.trophic import corumba
 from neuralkit.trophic.clusters import STABLE
 from neuralkit.trophic.differences import Contrast, contrasts
+from neuralkit.trophic.guilds import diet_table
 from neuralkit.trophic.names import listing, row_ranges
 from neuralkit.trophic.period import Period
 from neuralkit.trophic.sizes import SizeChange
+from neuralkit.trophic.statistics import SIGNIFICANT
 from neuralkit.trophic.study import EMPTY, TOO_FEW, Study
 from neuralkit.trophic.survey import WHOLE, Exclusion
 from neuralkit.trophic.wording import (
@@ -19,7 +22,6 @@ from neuralkit.trophic.wording import (
     number,
     p_value,
     percent,
-    some_of,
     stomachs,
 )
 
@@ -142,8 +144,8 @@ def size_finding(study: Study, change: SizeChange) -> str:
             later=percent(last.main_share),
             large=large,
         )
-    diets = (np.array(list(each.diet.values())) for each in (first, last))
-    foods = food_changes(contrasts(next(diets), next(diets), study.survey.foods)[:3])
+    young, old = diet_table([first, last])
+    foods = food_changes(contrasts(young, old, study.survey.foods)[:3])
     sentence = _("{species}, from {small} to {large}: {foods}.")
     return sentence.format(species=change.name, small=small, large=large, foods=foods)
 
@@ -171,7 +173,7 @@ def change_findings(study: Study) -> list[str]:
         each.name for each in changes if len(each.classified_in) > 1 and each.p is None
     ]:
         sentence = _("With so few hauls, a change cannot be tested for {species}.")
-        sentences.append(sentence.format(species=some_of(untested)))
+        sentences.append(sentence.format(species=some_of(untested, 8)))
     if changes and not sentences:
         sentences.append(_("No species has enough stomachs in two periods to compare."))
     appeared, vanished = sum(c.appeared for c in changes), sum(c.vanished for c in changes)
@@ -190,7 +192,7 @@ def change_findings(study: Study) -> list[str]:
 
 def difference_findings(study: Study) -> list[str]:
     if len(study.differences) > MOST_TOLD:
-        differing = sum(each.q is not None and each.q <= 0.05 for each in study.differences)
+        differing = sum(each.q is not None and each.q <= SIGNIFICANT for each in study.differences)
         sentence = _("The diets differ in {count} of {pairs} pairs of species (q ≤ 0.05).")
         return [sentence.format(count=differing, pairs=number(len(study.differences)))]
     sentence = _(

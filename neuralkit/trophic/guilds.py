@@ -5,7 +5,7 @@ shares  (species, guilds) the part of each species' stomachs that counts for eac
 eaten   (species, guilds) the part of each species' mean diet that belongs to each guild
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -74,6 +74,11 @@ class Species:
         return float(levins_breadth(list(self.diet.values())))
 
 
+def diet_table(species: Iterable[Species]) -> Matrix:
+    """Return the mean diets as a (species, foods) table."""
+    return np.array([list(each.diet.values()) for each in species])
+
+
 @dataclass(frozen=True, eq=False)
 class Judge:
     """Makes the calls for one survey of non-empty stomachs, from any number of its maps."""
@@ -96,7 +101,7 @@ class Judge:
 
     @cached_property
     def diets(self) -> Matrix:
-        return row_proportions(group_sums(self.survey.proportions, self.owners, len(self.sizes)))
+        return self.survey.mean_diets(self.owners)
 
     @cached_property
     def eaten(self) -> Matrix:
@@ -104,11 +109,9 @@ class Judge:
 
     @cached_property
     def contents(self) -> Matrix:
-        """Each stomach's proportions by guild."""
+        """Each stomach's amounts by guild."""
         survey = self.survey
-        if survey.guilds == survey.foods:
-            return survey.proportions
-        return survey.proportions @ survey.pooling
+        return survey.amounts if survey.guilds == survey.foods else survey.amounts @ survey.pooling
 
     @cached_property
     def largest(self) -> Indices:
@@ -127,7 +130,8 @@ class Judge:
         """
         stomachs = np.arange(len(self.survey))
         held = self.contents[stomachs, diet_map.unit_guilds[diet_map.units]]
-        return np.asarray(held < np.minimum(MINOR, self.contents[stomachs, self.largest]))
+        is_minor = held / self.survey.totals < MINOR - 1e-9
+        return np.asarray(is_minor & (held < self.contents[stomachs, self.largest]))
 
     def votes(self, diet_map: DietMap) -> Indices:
         """Return the votes on one map. A misplaced stomach counts for its own largest guild."""
@@ -179,7 +183,8 @@ class Judge:
             if survey.is_summarised:
                 lows, highs = wilson_limits(self.eaten[index, [home, main]], stomachs, CONFIDENCE)
             else:
-                lows, highs = self._intervals(rows, at_home, self.contents[rows, main])
+                main_part = self.contents[rows, main] / survey.totals[rows]
+                lows, highs = self._intervals(rows, at_home, main_part)
             limits = np.array([self.settings.threshold, HALF])
             is_firm = (lows > limits).all() if calls[index] >= 0 else (highs < limits).any()
             yield Species(

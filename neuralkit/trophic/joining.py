@@ -29,12 +29,13 @@ def linked(fish: Sheet, meals: Sheet, contents: Survey) -> Survey:
     owners = np.array([place.get(key, -1) for key in _ids(meals)])
     meals.refuse(owners < 0, meals.ids[0], f"is the id of no fish in {fish.table.source}.")
     eaters = owners[np.searchsorted(meals.table.row_numbers, contents.rows)]
-    rows = np.flatnonzero(fish.kept)
+    rows, counted = np.flatnonzero(fish.kept), fish.kept[eaters]
 
     def by_fish(values: Matrix) -> Matrix:
-        spread = np.zeros((len(fish.table), values.shape[1]))
-        np.add.at(spread, eaters, values)
-        return spread[rows]
+        spread = np.zeros((len(rows), values.shape[1]))
+        meal, food = np.nonzero((values != 0) & counted[:, None])
+        np.add.at(spread, (np.searchsorted(rows, eaters[meal]), food), values[meal, food])
+        return spread
 
     fish.notes += [f"{Path(meals.table.source).name}: {note}" for note in contents.notes]
     fish.excluded += contents.excluded

@@ -42,15 +42,18 @@ def read_long(
         _refuse_repeated_prey(sheet, prey, cells)
         if sheet.sample_sizes is None:
             sheet.sample_sizes = np.zeros(len(sheet.table))
-    is_food = names != ""
+    if not (foods := [name for name in names.tolist() if name]):
+        raise ValueError(f"{sheet.table.source}: column {prey!r} names no prey.")
+    eaten = items[rows] != ""  # the blank name of an empty stomach sorts first
+    places = stomachs[eaten], columns[eaten] - (len(names) - len(foods))
 
     def spread(per_row: Vector) -> Matrix:
-        return np.bincount(cells, per_row[rows], shape[0] * shape[1]).reshape(shape)[:, is_food]
+        table = np.zeros((shape[0], len(foods)))
+        np.add.at(table, places, per_row[rows[eaten]])
+        return table
 
-    if not is_food.any():
-        raise ValueError(f"{sheet.table.source}: column {prey!r} names no prey.")
     counts = spread(_counts(sheet, count, values)) if count else None
-    return sheet.survey(spread(values), names[is_food].tolist(), starts, counts)
+    return sheet.survey(spread(values), foods, starts, counts)
 
 
 def _items(sheet: Sheet, stomach: list[str], prey: str, amount: str) -> tuple[Labels, Vector]:

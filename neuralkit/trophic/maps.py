@@ -12,12 +12,11 @@ from neuralkit.core import Trace
 from neuralkit.matrix import Indices, Labels, Mask, Matrix, Vector, group_sums, row_proportions
 from neuralkit.som import SOM, Phase, find_regions
 from neuralkit.trophic.settings import FULL_EPOCHS, SHAPE, TRAINING_SHARE, StudySettings
-from neuralkit.trophic.survey import Survey
+from neuralkit.trophic.survey import EVERY, Survey
 
 FULL_SIZE = 8000  # stomachs, up to which the published protocol runs; Corumbá has 7,337
 LARGE_STEPS = 400_000  # for all the main maps of a larger survey
 MOST_BATCH_ROWS = 4000
-EVERY = slice(None)
 BATCH_PHASES = [Phase(6, radius=(2, 1)), Phase(10, radius=(1, 0))]
 
 # Called with a title and a map's trace, to show the training. It may take the steps or leave them.
@@ -48,11 +47,10 @@ def training_split(survey: Survey, rng: np.random.Generator) -> Mask:
     return chosen
 
 
-def map_rows(
-    survey: Survey, settings: StudySettings, chosen: Mask | Indices | slice = EVERY
-) -> Matrix:
-    """Return the stomachs, or some of them, as a map sees them."""
-    return np.sqrt(survey.proportions[chosen]) if settings.hellinger else survey.proportions[chosen]
+def map_rows(survey: Survey, settings: StudySettings, chosen: Indices) -> Matrix:
+    """Return some stomachs as a map sees them."""
+    rows = survey.proportions_of(chosen)
+    return np.sqrt(rows, out=rows) if settings.hellinger else rows
 
 
 def stomach_weights(species: Labels, settings: StudySettings) -> Vector:
@@ -83,11 +81,12 @@ class DietMap:
         training: Mask | slice = EVERY,
     ) -> "DietMap":
         """Return a map trained by the dissertation's protocol, on all stomachs or on some."""
-        rows = map_rows(survey, settings, training)
+        chosen = np.arange(len(survey))[training]
         if settings.equal_weight:
-            rows = rows[_draw(stomach_weights(survey.species[training], settings), len(rows), rng)]
-        if epochs < 2 and len(rows) > FULL_SIZE:  # each phase takes an epoch, so thin the rows
-            rows = rng.permutation(rows)[: max(FULL_SIZE, int(len(rows) * epochs / 2))]
+            weights = stomach_weights(survey.species[chosen], settings)
+            chosen = chosen[_draw(weights, len(chosen), rng)]
+        if epochs < 2 and len(chosen) > FULL_SIZE:  # each phase takes an epoch, so thin the rows
+            chosen = rng.permutation(chosen)[: max(FULL_SIZE, int(len(chosen) * epochs / 2))]
         seed = int(rng.integers(1 << 32))
         som = SOM(
             SHAPE,
@@ -98,7 +97,7 @@ class DietMap:
             engine="fast",
             random_state=seed,
         )
-        trace = som.fit_steps(rows)
+        trace = som.fit_steps(map_rows(survey, settings, chosen))
         if watch:
             watch(title, trace)
         trace.drain()
@@ -179,7 +178,8 @@ class DietMap:
         """Return the unit of each stomach of a survey that has the same foods."""
         if survey.foods != self.survey.foods:
             raise ValueError(f"The map's foods are {self.survey.foods}; got {survey.foods}.")
-        return self.som.predict(map_rows(survey, self.settings))
+        blocks = (map_rows(survey, self.settings, part) for part in survey.in_blocks())
+        return np.concatenate(list(map(self.som.predict, blocks)))
 
 
 def as_diets(prototypes: Matrix, settings: StudySettings) -> Matrix:

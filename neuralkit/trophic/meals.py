@@ -62,5 +62,5 @@ class Meals:
     @property
     def foretold(self) -> float:
         """The share of stomachs whose kind is the commonest one for their largest food."""
-        largest = self.map.survey.proportions.argmax(axis=1)
+        largest = self.map.survey.amounts.argmax(axis=1)
         return sum(int(counts.max()) for counts in self.eaten_by(largest).values()) / len(largest)

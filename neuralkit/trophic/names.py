@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
-from neuralkit.io import name_key
+from neuralkit.io import name_key, some_of
 from neuralkit.language import _
 
 EMPTY_WORDS = ("empty", "vazio", "vazia", "vacío", "vacio", "empty stomach", "estômago vazio")
@@ -35,7 +35,9 @@ _FILLER = re.compile(
 
 def plain(name: str) -> str:
     """Return a name in small letters and without accents."""
-    parts = unicodedata.normalize("NFD", name_key(name))
+    if (key := name_key(name)).isascii():
+        return key
+    parts = unicodedata.normalize("NFD", key)
     return "".join(part for part in parts if not unicodedata.combining(part))
 
 
@@ -122,10 +124,7 @@ def _forms(name: str) -> set[str]:
 
 def listing(names: Sequence[object], most: int = 8) -> str:
     """Return the first few names in quotation marks, and how many more there are."""
-    shown = ", ".join(map(repr, names[:most]))
-    if len(names) <= most:
-        return shown
-    return _("{names} and {count} more").format(names=shown, count=len(names) - most)
+    return some_of(list(map(repr, names)), most)
 
 
 def row_ranges(rows: Iterable[int], most: int | None = 6) -> str:

@@ -156,9 +156,12 @@ def analyse_period(
 
 
 def _errors(main: DietMap, chosen: Mask, astray: Mask) -> Errors:
-    rows, som = map_rows(main.survey, main.settings, chosen), main.som
-    general = float(astray[chosen].mean())
-    return Errors(len(rows), som.quantization_error(rows), som.topographic_error(rows), general)
+    som, stomachs, sums = main.som, int(chosen.sum()), np.zeros(2)
+    for block in main.survey.in_blocks(chosen):
+        rows = map_rows(main.survey, main.settings, block)
+        sums += len(rows) * np.array([som.quantization_error(rows), som.topographic_error(rows)])
+    quantization, topographic = (sums / stomachs).tolist()
+    return Errors(stomachs, quantization, topographic, float(astray[chosen].mean()))
 
 
 def _guild_to_split(species: list[Species], settings: StudySettings) -> str | None:

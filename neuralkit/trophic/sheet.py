@@ -101,6 +101,13 @@ class Sheet:
         self.refuse(values < 0, column, "is negative. Amounts are 0 or more.")
         return np.where(self.kept, values, 0) + 0.0  # adding zero turns -0 into 0
 
+    def amount_table(self, columns: list[str], blank: float = 0.0) -> Matrix:
+        """Return the amounts of several columns, in the rows that count."""
+        table = np.empty((self.kept.sum(), len(columns)))
+        for at, column in enumerate(columns):
+            table[:, at] = self.amounts(column, blank)[self.kept]
+        return table
+
     def note_rows(self, chosen: Mask, note: str) -> None:
         """Add a note about some rows, if there are any. Its blank {rows} gets their numbers."""
         if numbers := self.table.row_numbers[chosen & self.kept].tolist():
@@ -133,21 +140,25 @@ class Sheet:
         self, amounts: Matrix, foods: list[str], rows: Indices, counts: Matrix | None = None
     ) -> Survey:
         """Return the survey whose stomachs start at the given rows. NaN marks an unweighed prey."""
+        unweighed = np.isnan(amounts)
+        amounts[unweighed] = 0  # to pass the checks, until `groups.pooled` knows which prey count
         survey = Survey.from_arrays(
-            np.nan_to_num(amounts),
+            amounts,
             self.species[rows],
             foods,
             periods=self.periods[rows],
             counts=counts,
             lengths=None if self.lengths is None else self.lengths[rows],
             hauls=self.hauls[rows] if self.haul_columns else None,
+            copy=False,
         )
+        amounts[unweighed] = np.nan
         if len(self.factors) > 1 and not all(map(tells_when, self.factors)):
             survey = replace(survey, period_names=self._crossed(rows), chronological=False)
         return replace(
             survey,
-            amounts=amounts if np.isnan(amounts).any() else survey.amounts,
-            empty=np.asarray(~amounts.any(axis=1)),
+            amounts=amounts,
+            empty=survey.empty & ~unweighed.any(axis=1),
             rows=self.table.row_numbers[rows],
             sample_sizes=survey.sample_sizes
             if self.sample_sizes is None

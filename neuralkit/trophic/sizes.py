@@ -79,13 +79,12 @@ def size_changes(survey: Survey, settings: StudySettings) -> list[SizeChange]:
     numbers = np.full(len(survey), -1)
     for number, rows in enumerate(samples):
         numbers[rows] = number
-    judge = Judge(replace(survey, species=numbers).take(numbers >= 0), settings)
+    judge = Judge(replace(survey.bare(), species=numbers).take(numbers >= 0), settings)
     calls = judge.species(judge.largest[None])
     compared = {k: np.concatenate([*each.values()]) for k, each in classes.items() if len(each) > 1}
     tests, changes = diet_tests(survey, compared, numbers, settings.seed), []
     for name, rows_of in classes.items():
         judged = {size: replace(next(calls), name=name) for size in rows_of}
-        diets = np.array([list(each.diet.values()) for each in judged.values()])
-        shift = largest_shift(diets) if len(diets) > 1 else None
+        shift = largest_shift(judged.values())
         changes.append(SizeChange(name, judged, rows_of, shift, *tests.get(name, (None, None))))
     return changes

@@ -91,24 +91,16 @@ def bootstrap_diet(
     hauls: ArrayLike | None = None,
 ) -> Matrix:
     """Return the limits of the mean diet by resampling. With few hauls, use `diet_interval`."""
-    rows = as_matrix(stomachs, "stomachs")
-    means = resampled_diets(rows, hauls, RESAMPLES, random_generator(random_state))
-    return np.quantile(means, [(1 - confidence) / 2, (1 + confidence) / 2], axis=0)
-
-
-def resampled_diets(
-    stomachs: Matrix, hauls: ArrayLike | None, count: int, rng: np.random.Generator
-) -> Matrix:
-    """Return `count` mean diets, each of as many hauls drawn with replacement."""
-    units = numbered(hauls, len(stomachs))
+    rows, rng = as_matrix(stomachs, "stomachs"), random_generator(random_state)
+    units = numbered(hauls, len(rows))
     sizes = np.bincount(units)
-    eaten, means = group_sums(stomachs, units, len(sizes)), []
-    for part in chunks(count, len(sizes), CELLS):
+    eaten, means = group_sums(rows, units, len(sizes)), []
+    for part in chunks(RESAMPLES, len(sizes), CELLS):
         shape = part.stop - part.start, len(sizes)
         resample = np.repeat(np.arange(shape[0]), shape[1])
         times_drawn = cross_counts(resample, rng.integers(shape[1], size=len(resample)), shape)
         means.append(times_drawn @ eaten / (times_drawn @ sizes)[:, None])
-    return np.vstack(means)
+    return np.quantile(np.vstack(means), [(1 - confidence) / 2, (1 + confidence) / 2], axis=0)
 
 
 def shift_test(

@@ -101,7 +101,7 @@ class Study:
     def meals_by_size(self) -> dict[tuple[str, str], Indices]:
         """How many meals of each kind each size class ate, for species that have several."""
         return {
-            (change.name, size): self.meals.among(self.survey.take(rows))
+            (change.name, size): self.meals.among(self.survey.bare().take(rows))
             for change in self.sizes
             for size, rows in change.rows.items()
             if len(change.rows) > 1
@@ -150,13 +150,14 @@ def analyse(survey: Survey, *, watch: Watcher | None = None, **choices: Any) -> 
     _check(survey, settings)
     usable, excluded = _usable(survey, settings.min_stomachs)
     epochs, periods = settings.epochs or epochs_for(int(usable.sum())), []
+    bare = survey.bare()
     for name in survey.period_names:
         if (chosen := usable & (survey.periods == name)).any():
-            periods.append(analyse_period(survey, survey.take(chosen), settings, epochs, watch))
+            periods.append(analyse_period(survey, bare.take(chosen), settings, epochs, watch))
     shared = None
     if len(periods) > 1:
         rng, title = np.random.default_rng(settings.seed), _("shared map of all periods")
-        analysed = survey if usable.all() else survey.take(usable)
+        analysed = bare if usable.all() else bare.take(usable)
         shorter = min(epochs, SHARED_STEPS / len(analysed))
         shared = DietMap.online(analysed, settings, rng, title, shorter, watch)
     notes = [*survey.notes, *_remarks(survey, periods, settings)]

@@ -7,13 +7,12 @@ import numpy as np
 
 from neuralkit.io import name_key, write_csv
 from neuralkit.language import N_, _
-from neuralkit.matrix import row_proportions
 from neuralkit.trophic.names import plain
 from neuralkit.trophic.survey import Survey
 
 # The starts of words, in English, Portuguese, Spanish and Latin. The first group to fit is taken.
 CLUES = {
-    N_("detritus"): r"detrit|sediment|sand\b|mud$|silt|areia|organic mat|materia organ",
+    N_("detritus"): r"detrit|sediment|sand( grains?)?$|mud$|silt|areia|organic mat|materia organ",
     N_("algae"): r"alga|diatom|\w*phyce|chlorophyt|cyano|phytopl|fitopl|peri[pf]h?[iy]t|dinofl",
     N_("zooplankton"): r"zoopl|\w*copepod|calan|cladoc|daphn|rotif|naupl|zoea|ostracod|microcrust",
     N_("shrimps and crabs"): (
@@ -25,15 +24,19 @@ CLUES = {
         r"inse[ct]|\w*ptera|\w*pter[oa]s|chironom|odonat|ants?\b|beetle|\w*fl(y|ies)\b|"
         r"formig|formic|arachn|spider|aranh"
     ),
-    N_("molluscs"): r"moll?us?[ck]|bivalv|gastropod|snail|clam|mussel|oyster|squid|cephalop|octop",
+    N_("molluscs"): (
+        r"moll?us?[ck]|bivalv|gastropod|snail|clam|mussel|oyster|squid|cephalop|octop|"
+        r"cuttle|shellfish"
+    ),
     N_("worms"): r"pol[yi][cq]|oligo[cq]|an+el[iy]d|worms?$|nemat|nemert|nerei|verme",
     N_("echinoderms"): r"e[cq][hu]ino|ophiur|asteroid|starfish|urchin|holothur",
-    N_(
-        "fish"
-    ): r"\w*fish|peix|pe(z|ces)\b|pisc|teleost|actinopt|osteich|\w*iformes|scale|escama|otol|eel",
-    N_(
-        "plants"
-    ): r"plant|veget|seed|sement|semill|fru[it]|lea(f|ves)|folha|\w*grass|macr[oó][pf]h?[iy]t",
+    N_("fish"): (
+        r"(?!jelly)\w*fish|peix|pe(z|ces)\b|pisc|teleost|actinopt|osteich|\w*iformes|scale|escama|"
+        r"otol|eel"
+    ),
+    N_("plants"): (
+        r"plant|veget|seed|sement|semill|fru[it]|lea(f|ves)|folha|\w*grass|macro[pf]h?[iy]t"
+    ),
 }
 
 
@@ -49,7 +52,7 @@ def suggested_group(prey: str, predators: set[str]) -> str | None:
 def write_groups(survey: Survey, path: Path) -> None:
     """Write the file, the largest prey first. A prey with no suggestion is its own group."""
     prey, predators = survey.prey, {name_key(name).split(" ")[0] for name in survey.by_species}
-    shares = row_proportions(prey.amounts).sum(axis=0) / max(survey.fed.sum(), 1)
+    shares = (1 / survey.totals) @ prey.amounts / max(survey.fed.sum(), 1)
     stomachs, guilds = np.count_nonzero(prey.amounts, axis=0), survey.guild_of
     rows = []
     for at in np.argsort(-shares, kind="stable").tolist():

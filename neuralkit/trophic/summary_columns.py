@@ -7,9 +7,10 @@ amounts  (stomachs, columns), with NaN for a blank cell
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from neuralkit.matrix import Indices, Matrix, Vector
 
@@ -27,9 +28,9 @@ class Summary(NamedTuple):
 
 def find_summaries(amounts: Matrix) -> Iterator[Summary]:
     """Yield each column that is the sum of some others or the mean of all, the largest first."""
-    some = np.ascontiguousarray(_spaced(amounts, MOST_SEARCHED))
+    some = spaced(amounts, MOST_SEARCHED)
     for column in np.argsort(-np.nansum(some, axis=0), kind="stable").tolist():
-        rows = _spaced(some[some[:, column] > 0], MOST_FITTED)
+        rows = spaced(some[some[:, column] > 0], MOST_FITTED)
         if len(rows) < FEWEST_PROOFS:
             continue
         wholes, rest = rows[:, column].copy(), rows
@@ -83,6 +84,6 @@ def _weights(shares: Matrix) -> Vector:
     return np.asarray(weights)
 
 
-def _spaced(rows: Matrix, most: int) -> Matrix:
+def spaced(rows: NDArray[Any], most: int) -> NDArray[Any]:
     """Return at most so many rows, from all over the table."""
     return rows[:: len(rows) // most + 1]

@@ -19,13 +19,17 @@ from neuralkit.matrix import (
     Vector,
     as_labels,
     as_matrix,
+    chunks,
     column_names,
+    group_sums,
     row_proportions,
 )
 from neuralkit.trophic.names import can_name_a_guild, is_unidentified, listing
 from neuralkit.trophic.order import are_sizes, in_order
 from neuralkit.trophic.statistics import numbered
 
+BLOCK_CELLS = 1 << 20
+EVERY = slice(None)
 WHOLE = "all"  # the one period of a survey that has no periods
 GENERALIST, UNRESOLVED = N_("generalist"), N_("unresolved")
 IGNORED, UNIDENTIFIED = N_("item left out on request"), N_("unidentified matter")
@@ -106,15 +110,16 @@ class Survey:
         order: Sequence[str] = (),
         keep: Sequence[str] = (),
         lengths: ArrayLike | None = None,
+        copy: bool = True,
     ) -> Self:
         """Return the survey of a (stomachs, foods) table, with a species for each row.
 
         `guilds` pools foods, as in {"algae": "herbivore"}; any other food is a guild of its own.
         `hauls` gives the same label to fish that were caught together. `order` lists the periods,
         earliest first, if their names do not show it. `keep` lists real foods whose names
-        suggest unidentified matter.
+        suggest unidentified matter or sand. With `copy=False`, the survey keeps the tables given.
         """
-        table = _as_amounts(amounts, "amounts")
+        table = _as_amounts(amounts, "amounts", copy)
         n_stomachs, n_foods = table.shape
         given = column_names(amounts) if foods is None else [str(food) for food in foods]
         names = [f"food {column + 1}" for column in range(n_foods)] if given is None else given
@@ -123,7 +128,7 @@ class Survey:
         guilds = guilds or {}
         if unknown := [food for food in guilds if food not in names]:
             raise ValueError(f"guilds names {unknown[0]!r}, which is not one of the foods.")
-        numbers = None if counts is None else _as_amounts(counts, "counts")
+        numbers = None if counts is None else _as_amounts(counts, "counts", copy)
         if numbers is not None and numbers.shape != table.shape:
             raise ValueError(f"counts has shape {numbers.shape}; amounts has {table.shape}.")
         sizes = np.full(n_stomachs, np.nan) if lengths is None else np.array(lengths, dtype=float)
@@ -168,7 +173,27 @@ class Survey:
     @cached_property
     def proportions(self) -> Matrix:
         """Each stomach's amounts as shares of its contents; zeros if it is empty."""
-        return row_proportions(self.amounts)
+        return self.proportions_of(np.arange(len(self)))
+
+    def proportions_of(self, chosen: Mask | Indices) -> Matrix:
+        """Return some stomachs' proportions. A large survey has no room for a second table."""
+        shares = self.amounts[chosen]
+        shares /= self.totals[chosen, None]
+        return shares
+
+    def in_blocks(self, chosen: Mask | slice = EVERY) -> list[Indices]:
+        """Return the stomachs, or some of them, as many at a time as take little room."""
+        rows = np.arange(len(self))[chosen]
+        return [rows[part] for part in chunks(len(rows), len(self.foods), BLOCK_CELLS)]
+
+    def mean_diets(self, owners: Indices) -> Matrix:
+        """Return the mean diet of each owner, such as a species, given each stomach's number."""
+        return row_proportions(group_sums(self.amounts, owners, owners.max() + 1, 1 / self.totals))
+
+    @cached_property
+    def totals(self) -> Vector:
+        """What each stomach's amounts are shares of: their sum, or 1 if it is empty."""
+        return np.where(self.fed, self.amounts.sum(axis=1), 1)
 
     @cached_property
     def fed(self) -> Mask:
@@ -259,6 +284,10 @@ class Survey:
             counts=None if self.counts is None else self.counts[chosen],
         )
 
+    def bare(self) -> Self:
+        """Return the survey without the counts and the single prey, which no map or call reads."""
+        return replace(self, counts=None, ungrouped=None)
+
     def ordered(self, periods: Sequence[str]) -> Self:
         """Return the survey with its periods in the given order, earliest first."""
         if sorted(periods) != sorted(self.period_names):
@@ -295,8 +324,8 @@ class Survey:
         ]
         return replace(
             self,
-            amounts=self.amounts[:, kept],
-            counts=None if self.counts is None else self.counts[:, kept],
+            amounts=self.amounts.take(kept, axis=1),
+            counts=None if self.counts is None else self.counts.take(kept, axis=1),
             unidentified=self.unidentified + (reason == UNIDENTIFIED) * np.nansum(gone, axis=1),
             ungrouped=self.ungrouped and self.ungrouped.without(unwanted),
             foods=[self.foods[column] for column in kept],
@@ -318,7 +347,7 @@ def membership(labels: Sequence[str]) -> Matrix:
     return np.asarray(np.equal.outer(labels, list(dict.fromkeys(labels))), dtype=float)
 
 
-def _as_amounts(values: ArrayLike, name: str) -> Matrix:
+def _as_amounts(values: ArrayLike, name: str, copy: bool) -> Matrix:
     table = as_matrix(values, name)
     if table.min() < 0:
         row, column = np.argwhere(table < 0)[0]
@@ -326,4 +355,4 @@ def _as_amounts(values: ArrayLike, name: str) -> Matrix:
             f"{name} holds {table[row, column]:g} in row {row}, column {column}. "
             "Amounts are 0 or more."
         )
-    return table.copy()  # the survey must not change when the caller's array does
+    return table.copy() if copy else table

@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections import defaultdict
 from collections.abc import Collection
 
 import numpy as np
@@ -11,13 +10,15 @@ from neuralkit.io import DASHES, Table, is_total, name_key
 from neuralkit.language import N_, _
 from neuralkit.matrix import Matrix
 from neuralkit.trophic import food_columns
+from neuralkit.trophic.hauls import combinations_of
 from neuralkit.trophic.layout import Layout, columns_named, listed, wildcard_matches
 from neuralkit.trophic.names import EMPTY_WORDS, is_unnamed, listing, row_ranges
 from neuralkit.trophic.sheet import Sheet
-from neuralkit.trophic.summary_columns import find_summaries
+from neuralkit.trophic.summary_columns import find_summaries, spaced
 from neuralkit.trophic.survey import Exclusion, Survey
 from neuralkit.trophic.units import header_factors, row_factors
 
+MOST_JUDGED = 10_000  # rows, by which columns are told from foods
 NOT_A_FOOD = N_("column that is not a food")
 
 
@@ -40,8 +41,10 @@ def read_wide(sheet: Sheet, layout: Layout) -> Survey:
     if twins := [food for food in foods if re.search(r"\(column [A-Z]+\)$", food)]:
         note = _("{foods} share a header, and count as different foods.")
         sheet.notes.append(note.format(foods=listing(twins)))
-    written = np.array([sheet.amounts(food, blank=math.nan)[sheet.kept] for food in foods]).T
-    amounts = np.nan_to_num(written) * header_factors(table, foods, sheet.notes)
+    amounts = sheet.amount_table(foods, blank=math.nan)
+    written = spaced(amounts, MOST_JUDGED).copy()
+    amounts[np.isnan(amounts)] = 0
+    amounts *= header_factors(table, foods, sheet.notes)
     _refuse_mixed_percent_signs(sheet, amounts, foods)
     _refuse_what_is_no_food(sheet, written, foods, [names[food] for food in foods], keep)
     _note_unknown_amounts(sheet, foods)
@@ -54,7 +57,7 @@ def read_wide(sheet: Sheet, layout: Layout) -> Survey:
     amounts *= row_factors(sheet.table, foods[-1], fed, sheet.notes)[sheet.kept, None]
     counts = None
     if counted:
-        counts = np.array([sheet.amounts(counted[food])[sheet.kept] for food in foods]).T
+        counts = sheet.amount_table([counted[food] for food in foods])
         amounts[(counts > 0) & (amounts == 0)] = math.nan  # counted, and not weighed
     return sheet.survey(amounts, [names[f] for f in foods], np.flatnonzero(sheet.kept), counts)
 
@@ -104,20 +107,21 @@ def _refuse_what_is_no_food(
                 f'--foods or, if it is a food, add --keep "{vouched}".'
             )
 
-    amounts = np.nan_to_num(written)
-    if food_columns.come_in_pairs(amounts) and not keep:
+    if food_columns.come_in_pairs(written) and not keep:
         raise ValueError(
             f"{sheet.table.source}: the food columns come in pairs, such as {foods[0]!r} and "
             f"{foods[1]!r}, that are filled in together. If they are counts and weights, name "
             'them apart, as in --foods "*_weight" --count "*_n". If all are foods, --keep any one.'
         )
-    filled = zip(foods, names, amounts.sum(axis=0) > 0, strict=True)
-    refuse([food for food, name, used in filled if used and is_unnamed(name)], "has no header")
+    unnamed = [food for food, name in zip(foods, names, strict=True) if is_unnamed(name)]
+    refuse([food for food in unnamed if sheet.amounts(food).any()], "has no header")
     for summary in find_summaries(written):
         parts = listing([foods[part] for part in summary.parts], 4)
         kind = "mean" if summary.is_mean else "sum"
         refuse([foods[summary.column]], f"is the {kind} of {parts}, in all or most of its rows")
-    measured = food_columns.measurements(written, names, sheet.species[sheet.kept])
+    measured = food_columns.measurements(
+        written, names, spaced(sheet.species[sheet.kept], MOST_JUDGED)
+    )
     refuse(
         np.array(foods)[measured].tolist(),
         "seems to describe the fish or the water: it has a value in nearly every row, and does "
@@ -150,15 +154,18 @@ def _refuse_repeated_ids(sheet: Sheet, stomach: list[str]) -> None:
 
 def _note_identical_rows(sheet: Sheet, amounts: Matrix, foods: list[str]) -> None:
     """Point out copies, where the other columns (ids, lengths, dates) tell most rows apart."""
-    others = [sheet.table.text(column) for column in sheet.table.columns if column not in foods]
-    rows, alike = np.flatnonzero(sheet.kept).tolist(), defaultdict(list)
-    described = list(zip(*others, strict=True))
-    if len({described[row] for row in rows}) < 0.5 * len(rows):
+    rows = np.flatnonzero(sheet.kept)
+    others = [column for column in sheet.table.columns if column not in foods]
+    described = combinations_of(sheet.table, others)[rows]
+    alike = np.bincount(described)
+    if np.count_nonzero(alike) < 0.5 * len(rows):
         return
-    for row, contents in zip(rows, amounts, strict=True):
-        if contents.any():
-            alike[described[row], hash(contents.tobytes())].append(row)
-    if copies := [row for same in alike.values() for row in same[1:]]:
+    seen, copies = set(), []
+    for at in np.flatnonzero((alike[described] > 1) & amounts.any(axis=1)).tolist():
+        if (row := (described[at], amounts[at].tobytes())) in seen:
+            copies.append(rows[at])
+        seen.add(row)
+    if copies:
         numbers = row_ranges(sheet.table.row_numbers[copies].tolist())
         note = _(
             "Some rows repeat an earlier row in every column, and count as further stomachs. "

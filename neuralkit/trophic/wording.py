@@ -70,7 +70,7 @@ def firmness(species: Species) -> str:
 
 
 def error_lines(rows: Iterable[Mapping[str, Any]], simulated: bool) -> list[tuple[str, list[str]]]:
-    """Return the name and the cells of each row of `results.error_rows`."""
+    """Return the name and the cells of each row of `spreadsheets.error_rows`."""
     lines = []
     for row in rows:
         part = _("training") if row["part"] == "training" else _("validation")
@@ -79,10 +79,3 @@ def error_lines(rows: Iterable[Mapping[str, Any]], simulated: bool) -> list[tupl
         cells += [percent(row["topographic"], 2), percent(row["general"], 2)]
         lines.append((", ".join([period_name(row["period"]), *origin, part]), cells))
     return lines
-
-
-def some_of(names: list[str], most: int = 8) -> str:
-    shown = ", ".join(names[:most])
-    if len(names) <= most:
-        return shown
-    return _("{names} and {count} more").format(names=shown, count=number(len(names) - most))

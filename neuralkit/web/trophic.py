@@ -82,23 +82,15 @@ def write_results(study: Study, folder: PathLike, formats: Sequence[str] = ()) -
 
 def write_tables(study: Study, folder: Path) -> list[str]:
     """Write each table that has any row as CSV, and the results as a workbook. Return the names."""
-    written, room = [], MOST_WORKBOOK_CELLS
-    sheets: dict[str, tuple[list[str], list[list[object]]]] = {}
+    results, written = {}, []
     for name, rows in tables(study).items():
-        if not (first := next(rows, None)):
-            continue
-        cells: Iterable[Iterable[object]] = map(dict.values, chain([first], rows))
-        if name not in PER_STOMACH:
-            cells = results = list(map(_rounded, chain([first], rows)))
-            sheets[name] = (
-                [_("This table is large, and is in {name}.csv alone.").format(name=name)],
-                [],
-            )
-            if len(results) * len(first) <= room:
-                sheets[name], room = (list(first), results), room - len(results) * len(first)
-        io.write_csv(folder / f"{name}.csv", first, cells)
-        written.append(f"{name}.csv")
-    io.write_workbook(folder / io.WORKBOOK, sheets)
+        if first := next(rows, None):
+            written.append(f"{name}.csv")
+            if name in PER_STOMACH:
+                io.write_csv(folder / written[-1], first, map(dict.values, chain([first], rows)))
+            else:
+                results[name] = first, map(_rounded, chain([first], rows))
+    io.write_tables(folder, results, MOST_WORKBOOK_CELLS)
     io.write_csv(folder / "stomach-by-prey.csv", *stomach_by_prey(study.survey))
     write_groups(study.survey, folder / "groups-to-edit.csv")
     return [io.WORKBOOK, *written, "stomach-by-prey.csv", "groups-to-edit.csv"]

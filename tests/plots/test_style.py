@@ -93,11 +93,11 @@ def test_offscreen_figures_leave_no_trace_and_repeat_exactly():
     assert (dict(mpl.rcParams), pyplot.get_fignums()) == (settings, open_figures)
 
 
-def test_a_fresh_process_writes_the_same_bytes_without_pyplot():
+def test_a_fresh_process_writes_the_same_bytes_without_pyplot_or_the_analyses():
     script = (
         "import sys; from neuralkit import plots;"
         "print(plots.to_svg(plots.plot_weights([[1, 2]], ax=plots.new_axes())).encode());"
-        "assert 'matplotlib.pyplot' not in sys.modules"
+        "assert not {'matplotlib.pyplot', 'neuralkit.trophic'} & set(sys.modules)"
     )
     environment = {**os.environ, "MPLBACKEND": "TkAgg"}
     run = subprocess.run(

@@ -11,6 +11,7 @@ from PIL import Image
 
 from neuralkit.cli import main
 from neuralkit.trophic.setup_file import read_setup
+from neuralkit.trophic.suggested_groups import suggested_group
 
 ODD = "<b>=[red]$x^$"  # markup for a page, a spreadsheet, rich and matplotlib
 
@@ -172,6 +173,12 @@ def test_two_periods_in_the_terminal_tables_and_methods(run, tmp_path):
     page = " ".join((tmp_path / "trophic-results/report.html").read_text(encoding="utf-8").split())
     assert "Of 41 stomachs examined, 1 were empty and 40 were analysed." in page
     assert "48 units and only 40 stomachs" in page
+
+
+def test_suggested_groups_go_by_the_whole_name():
+    names = "Sand", "sand eel", "Sand shrimp", "cuttlefish", "jellyfish", "catfish"
+    groups = ["detritus", "fish", "shrimps and crabs", "molluscs", None, "fish"]
+    assert [suggested_group(name, set()) for name in names] == groups
 
 
 def test_bad_input_is_one_message_and_no_folder(run, tmp_path):

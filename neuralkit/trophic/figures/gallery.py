@@ -15,6 +15,7 @@ from neuralkit.trophic.colors import StudyColors
 from neuralkit.trophic.figures import charts, hexagons
 from neuralkit.trophic.figures.charts import Label
 from neuralkit.trophic.figures.drawing import Drawing, Text, tiled
+from neuralkit.trophic.guilds import diet_table
 from neuralkit.trophic.indices import occurrence, prey_specific_abundance, schoener_overlap
 from neuralkit.trophic.names import plain
 from neuralkit.trophic.period import Period
@@ -75,7 +76,7 @@ class Gallery:
             self.colors.clusters,
         )
         order = found.leaves[np.argsort(found.labels[found.leaves], kind="stable")]
-        diets = np.array([list(study.calls[owner][1].diet.values()) for owner in order])
+        diets = diet_table(study.calls[owner][1] for owner in order)
         headings = [_numbered(found.of(owner)) for owner in order]
         yield from self._diets(
             "guild-diets", _("Diets of the guilds found"), diets, [rows[k] for k in order], headings
@@ -132,7 +133,7 @@ class Gallery:
         prefix, diet_map, regions = self._prefix(period), period.map, period.map.unit_guilds
         species = [each for each in period.by_guild if each.name in self.portrayed]
         if species:
-            diets = np.array([list(each.diet.values()) for each in species])
+            diets = diet_table(species)
             rows, guilds = [Label(s.name) for s in species], [guild_name(s.guild) for s in species]
             yield from self._diets(f"{prefix}diets", _("Mean diets"), diets, rows, guilds)
             if 1 < len(species) <= ROWS_PER_PAGE:
@@ -233,7 +234,7 @@ class Gallery:
         )
         measured = rows[survey.lengths[rows] > 0]
         if len(measured) >= 2 * study.settings.min_stomachs:
-            lengths, stomachs = survey.lengths[measured], survey.proportions[measured]
+            lengths, stomachs = survey.lengths[measured], survey.proportions_of(measured)
             steps = charts.diet_by_length(
                 name, lengths, stomachs, survey.foods, self.colors.foods, survey.length_column
             )

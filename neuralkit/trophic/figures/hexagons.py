@@ -8,6 +8,7 @@ from string import ascii_uppercase
 
 import numpy as np
 
+from neuralkit.io import some_of
 from neuralkit.language import _
 from neuralkit.matrix import Indices, Vector
 from neuralkit.trophic.figures.charts import PANEL, WIDE, colored_parts, ramp, ramp_key
@@ -27,7 +28,7 @@ from neuralkit.trophic.figures.drawing import (
     tiled,
 )
 from neuralkit.trophic.maps import DietMap
-from neuralkit.trophic.wording import number, percent, some_of
+from neuralkit.trophic.wording import number, percent
 
 _CORNERS = [
     (math.sin(k * math.pi / 3) / 3**0.5, math.cos(k * math.pi / 3) / 3**0.5) for k in range(6)
