@@ -1,6 +1,13 @@
 """Networks whose signals run one way: gates, linear units, the MLP, the RBF and rule networks."""
 
 from neuralkit.feedforward.adaline import Adaline, delta_rule
+from neuralkit.feedforward.backpropagation import (
+    SLOPES,
+    backward,
+    gradient_check,
+    layer_deltas,
+    numerical_gradients,
+)
 from neuralkit.feedforward.combinatorial import (
     CombinatorialNetwork,
     fuzzy_and,
@@ -25,15 +32,7 @@ from neuralkit.feedforward.gates import (
     TruthTable,
     fires,
 )
-from neuralkit.feedforward.mlp import (
-    MLP,
-    SLOPES,
-    MLPRegressor,
-    backward,
-    gradient_check,
-    layer_deltas,
-    numerical_gradients,
-)
+from neuralkit.feedforward.mlp import MLP, MLPRegressor
 from neuralkit.feedforward.network import (
     ACTIVATIONS,
     decide,

@@ -68,7 +68,11 @@ class Adaline(NetworkClassifier):
     def fit_steps(
         self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
     ) -> Trace:
-        """Return the steps of training: one per epoch, and with "sample" one per batch too."""
+        """Return the steps of training: one for each "epoch".
+
+        With detail="sample", each batch is a step too. Its state adds the batch's `rows`, `sums`,
+        `targets`, `rate`, `weights_before` and `biases_before`.
+        """
         with self._starting_afresh(X, detail) as rows:
             check_flag("shuffle", self.shuffle)
             epochs, rng = check_count("epochs", self.epochs), random_generator(self.random_state)

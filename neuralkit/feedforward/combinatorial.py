@@ -87,6 +87,9 @@ def without_needless(combinations: Indices, weights: Matrix) -> Matrix:
 class CombinatorialNetwork(Classifier):
     """A classifier made of IF-THEN rules that can be read.
 
+    The layers follow UnBBayes's implementation of Machado and Rocha's model. The three levels of
+    evidence and the formula for the weights are our own.
+
     Parameters
     ----------
     order : int
@@ -122,7 +125,11 @@ class CombinatorialNetwork(Classifier):
     def fit_steps(
         self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
     ) -> Trace:
-        """Return an "epoch" step for the one pass over the rows, and then a "prune" step."""
+        """Return an "epoch" step for the one pass over the rows, and then a "prune" step.
+
+        With detail="sample", each row is a step too. A state holds the `combinations` and `weights`
+        and, before pruning, the `rewards` and `punishments`.
+        """
         with self._starting_afresh(X, detail) as rows:
             order = min(check_count("order", self.order), rows.shape[1])
             check_number("threshold", self.threshold, high=1)

@@ -88,7 +88,11 @@ class Gate(Model):
         return TruthTable(inputs, tuple(outputs), rows, self.predict(rows).reshape(len(rows), -1))
 
     def fire_steps(self, X: ArrayLike | None = None) -> Trace:
-        """Return one step per unit for one set of inputs, for many, or for the truth table."""
+        """Return one step per unit for one set of inputs, for many, or for the truth table.
+
+        The event is "fire". Its state holds the `row`, `unit`, `sources`, `inputs` and `weights`,
+        and its metrics are the `sum`, `threshold` and `output`.
+        """
         given = self.truth_table().inputs if X is None else X
         rows = self._rows(np.atleast_2d(given))
         start = {"wiring": self.wiring()}

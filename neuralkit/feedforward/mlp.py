@@ -1,15 +1,13 @@
-"""The multilayer perceptron, trained by backpropagation. `forward` and `loss` are in network.py.
+"""The multilayer perceptron's training loop.
 
-weights  one (inputs, units) matrix per layer
-biases   one (units,) vector per layer
-layers   the rows, then each layer's outputs for them, each (rows, units)
-delta    the slope of a row's loss with respect to a unit's weighted sum
+Each batch goes `forward` (network.py), then `backward` (backpropagation.py), and the gradient
+becomes a step (optimizers.py).
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
@@ -18,6 +16,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neuralkit.core import Loop, Trace
+from neuralkit.feedforward.backpropagation import (
+    SLOPES,
+    backward,
+    flatten,
+    gradient_check,
+    layer_deltas,
+)
 from neuralkit.feedforward.network import (
     Network,
     NetworkClassifier,
@@ -26,7 +31,8 @@ from neuralkit.feedforward.network import (
     loss,
     respond,
 )
-from neuralkit.matrix import Array, Indices, Matrix, Vector, chunks
+from neuralkit.feedforward.optimizers import Adam, Momentum
+from neuralkit.matrix import Indices, Matrix, Vector, chunks
 from neuralkit.matrix.checks import (
     check_choice,
     check_count,
@@ -38,71 +44,6 @@ from neuralkit.matrix.checks import (
 TOP_RATES = {"adam": 0.02, "momentum": 0.05, "sgd": 0.2}
 MAX_WEIGHTS = 50_000_000
 LONGEST_STEP = 1e6  # far beyond any step of a healthy run
-# Added to every gradient. The averages of an idle weight would otherwise fade into numbers so near
-# to 0 that processors take a hundred times longer over them.
-FLOOR = 1e-16
-
-# The slope of each hidden activation, written in terms of its output a.
-SLOPES: dict[str, Callable[[Array], Array]] = {
-    "sigmoid": lambda a: a * (1 - a),
-    "tanh": lambda a: 1 - a * a,
-    "relu": lambda a: (a > 0).astype(a.dtype),
-}
-
-
-def layer_deltas(
-    weights: Sequence[Matrix], layers: Sequence[Matrix], targets: Matrix, activation: str = "tanh"
-) -> list[Matrix]:
-    """Return each layer's deltas, (rows, units), by passing the error back through the weights."""
-    # Each kind of output is paired with the loss that makes its delta this simple.
-    deltas = [layers[-1] - targets]
-    for depth in range(len(weights) - 1, 0, -1):
-        deltas.insert(0, (deltas[0] @ weights[depth].T) * SLOPES[activation](layers[depth]))
-    return deltas
-
-
-def backward(
-    weights: Sequence[Matrix], layers: Sequence[Matrix], targets: Matrix, activation: str = "tanh"
-) -> tuple[list[Matrix], list[Vector]]:
-    """Return the gradients of the mean loss: those of the weights, and those of the biases."""
-    deltas = layer_deltas(weights, layers, targets, activation)
-    return (
-        [inputs.T @ delta / len(targets) for inputs, delta in zip(layers, deltas, strict=False)],
-        [delta.sum(axis=0) / len(targets) for delta in deltas],
-    )
-
-
-@dataclass
-class Momentum:
-    """v ← momentum·v + gradient, and the step is rate·v. A momentum of 0 is plain descent."""
-
-    velocity: Vector
-    momentum: float
-
-    def step(self, gradient: Vector, rate: float) -> Vector:
-        """Return the next step."""
-        self.velocity *= self.momentum
-        self.velocity += gradient + FLOOR
-        return rate * self.velocity
-
-
-@dataclass
-class Adam:
-    """Steps by the gradient's running mean over its running root mean square."""
-
-    mean: Vector
-    square: Vector
-    count: int = 0
-
-    def step(self, gradient: Vector, rate: float) -> Vector:
-        """Return the next step."""
-        self.count += 1
-        gradient = gradient + FLOOR
-        self.mean += 0.1 * (gradient - self.mean)
-        self.square += 0.001 * (gradient * gradient - self.square)
-        # Both averages start at 0, which makes them too small at first.
-        rate *= math.sqrt(1 - 0.999**self.count) / (1 - 0.9**self.count)
-        return rate * self.mean / (np.sqrt(self.square) + 1e-8)
 
 
 @dataclass(eq=False, repr=False)
@@ -131,7 +72,13 @@ class MultilayerNetwork(Network):
     def fit_steps(
         self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
     ) -> Trace:
-        """Return the steps of training: any "trial" epochs, then each "epoch" or "sample" batch."""
+        """Return the steps of training: any "trial" epochs, then each "epoch".
+
+        With detail="sample", each batch is a step too. Its state adds the batch's `rows`, `layers`,
+        `sums`, `targets`, `deltas`, `weight_gradients`, `bias_gradients`, `rate`, `penalty`,
+        `weights_before` and `biases_before`. An epoch's metrics are gathered batch by batch while
+        the weights move, so they lag behind `score`.
+        """
         with self._starting_afresh(X, detail) as rows:
             self._check_settings()
             given = self._learn_targets(y, len(rows))
@@ -313,7 +260,8 @@ class MLP(NetworkClassifier, MultilayerNetwork):
         A number is held constant. None starts at a rate that suits the network and falls to 0.
     batch_size : int, or None for all the rows at once
     epochs : int or None
-        None takes about 4,000 steps, or fewer if a trial run shows them to overfit.
+        None takes about 4,000 steps, in 20 to 500 epochs (1,000 for regression), or fewer if a
+        trial run shows them to overfit.
     random_state : int or None
     momentum : float
         The share of its velocity that the "momentum" optimizer keeps.
@@ -322,7 +270,8 @@ class MLP(NetworkClassifier, MultilayerNetwork):
     shuffle : bool
     scaling : "none", "zscore", "range" or "proportion"
     trial : float
-        The share of the rows that the trial run holds back; 0 makes no trial.
+        The share of the rows that the trial run holds back; 0 makes no trial. There is one only
+        with epochs=None, on 100 to about 6,000 rows.
     precision : "auto", "single" or "double"
         "auto" gives a network of more than 5,000 weights the faster single precision.
 
@@ -380,51 +329,6 @@ def useful_epochs(held_errors: Vector, variance: float) -> int:
     # The errors are noisy, and a late low is likely luck: go by the first good epoch. The rate
     # falls to 0 over a run, so getting that far takes twice as many.
     return int(np.clip(2 * (near_best.argmax() + 1), 5, len(held_errors)))
-
-
-def numerical_gradients(
-    weights: Sequence[Matrix],
-    biases: Sequence[Vector],
-    rows: Matrix,
-    targets: Matrix,
-    activation: str = "tanh",
-    output: str = "sigmoid",
-    nudge: float = 1e-6,
-) -> tuple[list[Matrix], list[Vector]]:
-    """Return what `backward` should, found slowly by nudging each number up and down."""
-    weights, biases = [np.array(w, float) for w in weights], [np.array(b, float) for b in biases]
-    gradients = []
-    for values in (*weights, *biases):
-        gradients.append(np.zeros(values.shape))
-        for place, value in np.ndenumerate(values.copy()):
-            for sign in (1, -1):
-                values[place] = value + sign * nudge
-                outputs = forward(weights, biases, rows, activation, output)[-1]
-                gradients[-1][place] += sign * loss(outputs, targets, output) / (2 * nudge)
-            values[place] = value
-    return gradients[: len(weights)], gradients[len(weights) :]
-
-
-def gradient_check(
-    weights: Sequence[Matrix],
-    biases: Sequence[Vector],
-    rows: Matrix,
-    targets: Matrix,
-    activation: str = "tanh",
-    output: str = "sigmoid",
-) -> float:
-    """Return the relative gap between `backward` and the numerical gradients: tiny if right."""
-    layers = forward(weights, biases, rows, activation, output)
-    exact = flatten(*backward(weights, layers, targets, activation))
-    nudged = flatten(*numerical_gradients(weights, biases, rows, targets, activation, output))
-    # The floor keeps rounding from looking large where training has brought the gradient to 0.
-    size = max(float(np.linalg.norm(exact) + np.linalg.norm(nudged)), 1e-3)
-    return float(np.linalg.norm(exact - nudged)) / size
-
-
-def flatten(weights: Sequence[Matrix], biases: Sequence[Vector]) -> Vector:
-    """Return all the numbers in one vector, the weights first."""
-    return np.concatenate([*weights, *biases], axis=None)
 
 
 def unflatten(values: Vector, sizes: Sequence[int]) -> tuple[list[Matrix], list[Vector]]:

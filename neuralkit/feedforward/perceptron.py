@@ -71,7 +71,11 @@ class Perceptron(NetworkClassifier):
     def fit_steps(
         self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
     ) -> Trace:
-        """Return the steps of training. The last one, "end", holds the verdict."""
+        """Return the steps of training: each "epoch", then an "end" with `converged` and `verdict`.
+
+        With detail="sample", each row is a step too. Its state adds the `row`, `inputs`, `sums`,
+        `outputs`, `targets`, `rate`, `weights_before` and `biases_before`.
+        """
         with self._starting_afresh(X, detail) as rows:
             check_number("learning_rate", self.learning_rate, high=1e6, above_low=True)
             check_flag("shuffle", self.shuffle)

@@ -156,6 +156,8 @@ class RadialNetwork(Network):
 class RBFNetwork(NetworkClassifier, RadialNetwork):
     """A radial basis function network that predicts classes.
 
+    Training holds about 24 bytes for each pair of a row and a centre.
+
     Parameters
     ----------
     centres : int, array, map, KMeans or None

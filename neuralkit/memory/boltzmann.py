@@ -133,7 +133,10 @@ class BoltzmannMachine(Transformer):
     def fit_steps(
         self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
     ) -> Trace:
-        """Return the steps of training: one per epoch, and with "sample" one per batch too."""
+        """Return the steps of training: one per epoch, and with "sample" one per batch too.
+
+        An epoch's metrics include the exact `log_likelihood` if a layer has at most 10 units.
+        """
         with self._starting_afresh(X, detail) as rows:
             data, width = self._visible(rows), rows.shape[1]
             count = check_count("n_hidden", self.n_hidden, high=MAX_WEIGHTS // width)
@@ -179,7 +182,7 @@ class BoltzmannMachine(Transformer):
         return self._log_likelihoods(self._visible(self._rows(X)))
 
     def score(self, X: ArrayLike, y: ArrayLike | None = None) -> float:
-        """Return the exact log-likelihood per row, the mean of `score_samples`."""
+        """Return the exact mean ln p of the rows. One of the layers must have at most 20 units."""
         return float(self.score_samples(X).mean())
 
     def reconstruct(self, X: ArrayLike) -> Matrix:

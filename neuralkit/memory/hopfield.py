@@ -19,7 +19,13 @@ from numpy.typing import ArrayLike
 from neuralkit.core import Loop, Trace, runs_fast
 from neuralkit.matrix import Array, Indices, Labels, Mask, Matrix, Vector
 from neuralkit.matrix.checks import check_choice, check_count, random_generator
-from neuralkit.memory.patterns import PatternMemory, Recollection, as_patterns, coded_like
+from neuralkit.memory.patterns import (
+    PatternMemory,
+    Recollection,
+    as_patterns,
+    coded_like,
+    refuse_a_bare_picture,
+)
 
 RULES = ("hebb", "storkey", "pseudoinverse")
 TIE = 1e-9  # a field this near to 0 is 0 but for rounding
@@ -124,6 +130,8 @@ def settle(
 class Hopfield(PatternMemory):
     """A memory that completes and corrects the patterns stored in it.
 
+    Its weights take 8n² bytes for n units, and `store` and `forget` need up to four times that.
+
     Parameters
     ----------
     rule : "hebb", "storkey" or "pseudoinverse"
@@ -169,7 +177,7 @@ class Hopfield(PatternMemory):
             )
         with self._storing_afresh(X, detail) as patterns:
             if len(shape) == 2 and not self.column_names_:
-                _refuse_a_bare_picture(*shape)
+                refuse_a_bare_picture(*shape)
             self._orders()  # refuses a bad recall setting now, not at the first recall
             runs_fast(self.engine, large=False)
             self.rule_ = check_choice("rule", self.rule, RULES)
@@ -243,7 +251,12 @@ class Hopfield(PatternMemory):
         return coded_like(probes, self.activations(probes) - TIE, self.off_)
 
     def recall_steps(self, probe: ArrayLike, *, detail: str = "epoch") -> Trace:
-        """Return the steps of `recall` for one probe: each sweep, or with "sample" each turn."""
+        """Return the steps of `recall` for one probe: "start", each "sweep", and "end".
+
+        Each has the metrics `sweep` and `energy`, and the flat bipolar `state`; the last holds the
+        `outcome`. In an asynchronous run, detail="sample" adds each `unit`'s turn, with its
+        `field`, its `incoming` weights and whether it `flipped`.
+        """
         check_choice("detail", detail, ("epoch", "sample"))
         state = self._one_state(probe)
         start = {"state": state, "shape": self.pattern_shape_}
@@ -300,13 +313,3 @@ class Hopfield(PatternMemory):
         swinging = returning & (self.update == "synchronous")
         restless = np.where(moving, np.where(swinging, "cycle", "unfinished"), "")
         return self._recollections(probes, states, sweeps, energy(self.weights_, states), restless)
-
-
-def _refuse_a_bare_picture(height: int, width: int) -> None:
-    """Refuse a table shaped like a picture, whose rows would be far too many patterns to hold."""
-    tall, wide = height > width >= 3 and width <= 12, 5 <= height < width <= 9
-    if tall or wide or height == width >= 3:
-        raise ValueError(
-            f"X could be one {height} x {width} picture, or {height} patterns of only {width} "
-            "units. Write [X] for one picture, or np.expand_dims(X, 1) for a pattern in each row."
-        )

@@ -31,6 +31,16 @@ def as_patterns(values: ArrayLike) -> Labels:
     return patterns
 
 
+def refuse_a_bare_picture(height: int, width: int) -> None:
+    """Refuse a table shaped like a picture, whose rows would be far too many patterns to hold."""
+    tall, wide = height > width >= 3 and width <= 12, 5 <= height < width <= 9
+    if tall or wide or height == width >= 3:
+        raise ValueError(
+            f"X could be one {height} x {width} picture, or {height} patterns of only {width} "
+            "units. Write [X] for one picture, or np.expand_dims(X, 1) for a pattern in each row."
+        )
+
+
 def off_value(patterns: Labels, otherwise: int) -> int:
     """Return how the patterns write "off", 0 or -1, or `otherwise` if they do not show it."""
     if patterns.dtype.kind in "bu":
