@@ -26,7 +26,7 @@ from neuralkit.site.manual import write_manual, write_reference
 from neuralkit.site.pages import Site
 from neuralkit.site.payload import write_python
 from neuralkit.site.playground import write_lab
-from neuralkit.site.workbook import masters_of, write_exercise
+from neuralkit.site.workbook import write_exercise
 from neuralkit.terminal import progress
 from neuralkit.web.page import STATIC
 
@@ -75,7 +75,8 @@ def _write_pages(site: Site) -> None:
             covers[language] = start(language, _cover)
             chapters[language] = [start(language, take_lesson, x) for x in site.course.lessons]
             labs[language] = [start(language, write_lab, name) for name in LABS]
-        exercises = [start("en", write_exercise, path) for path in masters_of(site.course)]
+        masters = [*site.course.exercises, *site.course.projects]
+        exercises = [start("en", write_exercise, path) for path in masters]
         with progress(_("Running the lessons"), len(jobs)) as advance:
             for job in as_completed(jobs):
                 job.result()

@@ -5,17 +5,14 @@ import zipfile
 from importlib import metadata
 from pathlib import Path
 
-from neuralkit.bundled import LESSONS
-from neuralkit.course.exercises import KIT
 from neuralkit.course.exercises.master import Master
 from neuralkit.course.exercises.solutions import data_files
-from neuralkit.course.lessons.catalogue import COURSE_FILE, Course
+from neuralkit.course.lessons.catalogue import COURSE_FILE, Course, is_bundled
 from neuralkit.course.wheel import write_wheel, write_zip
 from neuralkit.site.browser.practising import OWN_COURSE
 from neuralkit.site.pages import Site
 
 LIBRARIES = "rich", "polib", "beautifulsoup4", "soupsieve", "typing_extensions"
-_OURS = LESSONS, LESSONS / "exercises", LESSONS / KIT
 _LEFT_OUT = "neuralkit/web/", "neuralkit/plots/", "neuralkit/cli/", "neuralkit/_bundled/docs/"
 
 
@@ -37,7 +34,7 @@ def write_python(site: Site) -> None:
 def _own_files(course: Course, folder: Path) -> dict[str, bytes]:
     """Return what a workspace needs of an instructor's folder, and nothing else that lies there."""
     lessons = [lesson.script for lesson in course.lessons]
-    own = [path for path in (*lessons, *course.exercises) if path.parent not in _OURS]
+    own = [path for path in (*lessons, *course.exercises) if not is_bundled(path)]
     files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in own}
     for path in set(own) - set(lessons):
         files |= {f"exercises/{name}": data for name, data in data_files(Master.read(path)).items()}

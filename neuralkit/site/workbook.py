@@ -13,13 +13,13 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from neuralkit.course.exercises import KIT, translated
+from neuralkit.course.exercises import translated
 from neuralkit.course.exercises.calls import Job
 from neuralkit.course.exercises.feedback import worked_solution
-from neuralkit.course.exercises.master import Master, bundled_projects, split_name
+from neuralkit.course.exercises.master import Master
 from neuralkit.course.exercises.solutions import build_task
 from neuralkit.course.exercises.task import Task
-from neuralkit.course.lessons import Course
+from neuralkit.course.lessons.catalogue import split_name
 from neuralkit.language import languages, speaking
 from neuralkit.site import prose
 from neuralkit.site.pages import Site
@@ -38,11 +38,6 @@ class ExerciseCard:
     title: dict[str, str]  # by language
 
 
-def masters_of(course: Course) -> list[Path]:
-    """Return the exercises and projects that a workspace of this course has."""
-    return [*course.exercises, *([] if course.folder else bundled_projects().values())]
-
-
 def write_exercise(site: Site, path: Path) -> ExerciseCard:
     """Write the task of an exercise or a project, and its page in every language."""
     master = Master.read(path)
@@ -51,9 +46,8 @@ def write_exercise(site: Site, path: Path) -> ExerciseCard:
     seconds = math.ceil(PATIENCE * task.limits.seconds + SLOWNESS * _slowest_check(master, task))
 
     card = ExerciseCard(task.name, split_name(path)[0], task.kind, task.title)
-    fellows = [
-        split_name(x)[1] for x in masters_of(site.course) if _is_project(x) == master.is_project
-    ]
+    listed = site.course.projects if master.is_project else site.course.exercises
+    fellows = [split_name(each)[1] for each in listed]
     for language in languages():
         with speaking(language):
             site.page(
@@ -77,10 +71,6 @@ def write_exercise(site: Site, path: Path) -> ExerciseCard:
                 },
             )
     return card
-
-
-def _is_project(path: Path) -> bool:
-    return path.parent.name == KIT
 
 
 def _slowest_check(master: Master, task: Task) -> float:

@@ -13,10 +13,9 @@ from dataclasses import KW_ONLY, dataclass
 from random import Random
 from typing import Any, TypeAlias
 
-from neuralkit.language import _, current_language
+from neuralkit.language import _, current_language, languages, speaking
 
 KINDS = ("implement", "by hand", "experiment")
-KIT = "mykit"  # the package that a student's projects make up
 PEERS = ("sklearn", "scipy.cluster", "minisom", "torch", "keras")  # others' ready-made models
 
 # A text that the catalogues may translate, a pair (English, Portuguese), or a text by language.
@@ -32,13 +31,32 @@ def translated(wording: Wording) -> str:
     return wording.get(current_language.get(), next(iter(wording.values())))
 
 
+def in_each_language(text: Callable[[], str]) -> dict[str, str]:
+    """Return what the function says in each language."""
+    texts = {}
+    for language in languages():
+        with speaking(language):
+            texts[language] = text()
+    return texts
+
+
 @dataclass
 class Answer:
     """A variable that the student's file must set. The solution gives its right value.
 
-    tolerance  how far each number may be from the right one
-    up_to      what may differ freely: "order", "renaming", "sign" or "mirror"
-    judge      where many values are right: `judge(value, given)` returns None, or what is wrong
+    Parameters
+    ----------
+    name
+        The variable.
+    tolerance
+        How far each number may be from the right one.
+    up_to
+        What may differ freely: the "order" of the items, a "renaming" of labels, the "sign" of
+        the whole, or a "mirror" image of a map.
+    judge
+        Where many values are right: `judge(value, given)` returns None, or what is wrong. `given`
+        holds the file's constants. A judge is a top-level function, and travels as text, so it
+        sees only `np`, what it imports itself, and the other functions below `# CHECKS`.
     """
 
     name: str
@@ -51,7 +69,8 @@ class Answer:
 class Call(Answer):
     """A call of the student's function. Lists of numbers are passed as arrays.
 
-    A hidden call stays out of handouts. A judge is called as `judge(value, *arguments)`.
+    A `hidden` call stays out of handouts. `tolerance`, `up_to` and `judge` are as for an
+    `Answer`, but the judge is called as `judge(value, *arguments)`.
     """
 
     def __init__(self, name: str, *arguments: Any, hidden: bool = False, **rules: Any) -> None:
@@ -61,7 +80,11 @@ class Call(Answer):
 
 @dataclass
 class Mistake:
-    """A typical wrong answer: the solution with the text `right` changed to `wrong`."""
+    """A typical wrong answer: the solution with the text `right` changed to `wrong`.
+
+    `right` must occur once above `# CHECKS`. A student who gets the same values, or the same
+    error, is shown the `message`.
+    """
 
     right: str
     wrong: str
@@ -72,9 +95,14 @@ class Mistake:
 class Milestone:
     """One stage of a project, checked by how the student's function `name` behaves.
 
-    case   given a NumPy generator, returns arguments. One case is visible, and one is hidden
-    trial  `trial(kit, *arguments)` runs beside the student's code, and returns what it saw
-    judge  `judge(seen, *arguments)` returns None, or what is wrong and its likely cause
+    Parameters
+    ----------
+    case
+        Given a NumPy generator, returns arguments. One case is visible, and one is hidden.
+    trial
+        `trial(kit, *arguments)` runs beside the student's code, and returns what it saw.
+    judge
+        `judge(seen, *arguments)` returns None, or what is wrong and its likely cause.
     """
 
     title: Wording
@@ -89,10 +117,28 @@ class Milestone:
 class Exercise:
     """Everything about an exercise but its statement and its solution.
 
-    library  functions, classes or packages whose use earns nothing, by their dotted names
-    draw     gives one student new values for the file's UPPER_CASE constants
-    working  yields the arithmetic of a solution by hand, line by line, from the file's variables
-    files    data and modules beside the master that students need; those it names in quotes go too
+    Parameters
+    ----------
+    kind
+        "implement", "by hand" or "experiment". Those done by hand can be printed on paper.
+    checks
+        Each `Call` and `Answer`. All are worth the same.
+    hints
+        Shown one at a time, so put the gentlest first.
+    mistakes
+        Each typical `Mistake`, to be named when a student makes it.
+    library
+        Functions, classes or packages whose use earns nothing, by their dotted names.
+    draw
+        `draw(random)` takes a `random.Random`, and returns one student's values for the file's
+        UPPER_CASE constants. It is tried up to 20 times, for values on which no mistake passes.
+    working
+        Yields the arithmetic of a solution by hand, line by line, from the file's variables.
+    files
+        Data and modules beside the master that students need. Data that it names in quotes goes
+        along too.
+    milestones
+        The stages of a project, as `project` sets them.
     """
 
     kind: str

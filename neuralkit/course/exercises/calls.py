@@ -15,12 +15,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeAlias
 
-from neuralkit.course.exercises import KIT
 from neuralkit.course.exercises.checks import compiled
 from neuralkit.course.exercises.kit import Kit, as_package
 from neuralkit.course.exercises.library_use import LibraryWatch, homes
 from neuralkit.course.exercises.task import Task
 from neuralkit.course.exercises.values import decode, encode
+from neuralkit.course.lessons.catalogue import KIT
 
 Record: TypeAlias = dict[str, Any]
 # A file's text. Or statements from a notebook, each with its cell's name: any of those may fail.

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from neuralkit.course.exercises import KIT
+from neuralkit.course.lessons.catalogue import KIT
 
 MAX_STEPS = 200_000
 KEPT_STEPS = 600

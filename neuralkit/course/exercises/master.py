@@ -18,19 +18,18 @@ import warnings
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache, partial
 from importlib.util import decode_source
 from pathlib import Path
 from pprint import pformat
 from typing import Any
 
-from neuralkit.bundled import LESSONS
-from neuralkit.course.exercises import KIT, translated
+from neuralkit.course.exercises import in_each_language, translated
+from neuralkit.course.lessons.catalogue import KIT, load_course, split_name
 from neuralkit.io.files import decode, read_bytes
 from neuralkit.language import _
 
 MAX_SOURCE_BYTES = 1_000_000
-_NUMBERED = re.compile(r"(?:0*(\d+[a-z]?)_(?:\d+_)?)?(.*)")
 _CHECKS = re.compile(r"^#+ *CHECKS *$", re.MULTILINE)
 _BLOCK = re.compile(r"([ \t]*)#+ *(BEGIN|END)[ _]*SOLUTION\s*", re.IGNORECASE)
 _LINE = re.compile(r"(?<=\S)\s*#+ *SOLUTION\s*$", re.IGNORECASE)
@@ -105,24 +104,13 @@ class Master:
         comments = [_comment_text(found) for found in _COMMENT.finditer(code)]
         return [self.statements[0], *comments, *(text for _f, text in _MARKED.findall(code))]
 
-    @cached_property
-    def _constant_places(self) -> dict[str, ast.expr]:
-        return _constant_nodes(ast.parse(self.body))
-
     def constants(self) -> dict[str, Any]:
         """Return the numbers given: the UPPER_CASE names that are set to plain values."""
-        return {name: ast.literal_eval(node) for name, node in self._constant_places.items()}
+        return {name: ast.literal_eval(node) for name, node in _places(self.body).items()}
 
     def solved(self, given: dict[str, Any]) -> str:
         """Return the student's part with these values for its constants, markers and all."""
-        body, own, places = self.body, self.constants(), self._constant_places.items()
-        for name, node in sorted(places, key=lambda item: (-item[1].lineno, -item[1].col_offset)):
-            value = given.get(name, own[name])
-            if repr(value) == repr(own[name]):  # keeps the author's layout
-                continue
-            written = pformat(value, width=79 - node.col_offset, compact=True, sort_dicts=False)
-            body = _replace(body, node, written.replace("\n", "\n" + " " * node.col_offset))
-        return body
+        return _with_constants(self.body, given)
 
     def solution(self, given: dict[str, Any] | None = None) -> str:
         """Return the solved code, as a student would have written it."""
@@ -133,8 +121,8 @@ class Master:
         return "\n".join(line for line in lines if not _BLOCK.fullmatch(line))
 
     def starter(self, given: dict[str, Any] | None = None) -> str:
-        """Return the file that a student starts from."""
-        lines = self._without_blocks(_without_values(self.solved(given or {})))
+        """Return the file that a student starts from, in the current language."""
+        lines = self._without_blocks(_with_constants(_without_values(self.body), given or {}))
         for line in filter(_STRAY.search, lines):
             raise ValueError(
                 f"{self.path}: cannot read the marker in {line.strip()!r}. Put # SOLUTION at the "
@@ -142,6 +130,10 @@ class Master:
             )
         statement = self.statement.replace("\\", "\\\\").replace('"""', r"\"\"\"")
         return f'"""{statement}\n"""\n\n' + _translated_code("\n".join(lines))
+
+    def starters(self, given: dict[str, Any] | None = None) -> dict[str, str]:
+        """Return the starter in each language."""
+        return in_each_language(partial(self.starter, given))
 
     def _without_blocks(self, body: str) -> list[str]:
         unpaired = ValueError(f"{self.path}: # BEGIN SOLUTION and # END SOLUTION must pair up.")
@@ -197,6 +189,23 @@ def _constant_nodes(tree: ast.Module) -> dict[str, ast.expr]:
     return found
 
 
+@lru_cache(maxsize=8)  # it is asked again for each student
+def _places(code: str) -> dict[str, ast.expr]:
+    return _constant_nodes(ast.parse(code))
+
+
+def _with_constants(code: str, given: dict[str, Any]) -> str:
+    """Return the code with these values for its constants."""
+    places = _places(code).items() if given else []
+    for name, node in sorted(places, key=lambda item: (-item[1].lineno, -item[1].col_offset)):
+        # One that has not changed keeps the author's layout.
+        if name in given and repr(given[name]) != repr(ast.literal_eval(node)):
+            width, margin = 79 - node.col_offset, "\n" + " " * node.col_offset
+            written = pformat(given[name], width=width, compact=True, sort_dicts=False)
+            code = _replace(code, node, written.replace("\n", margin))
+    return code
+
+
 def _is_literal(node: ast.expr) -> bool:
     try:
         ast.literal_eval(node)
@@ -213,9 +222,11 @@ def _replace(source: str, node: ast.expr | ast.stmt, text: str) -> str:
     return b"\n".join(lines).decode()
 
 
-@lru_cache(maxsize=8)  # it is asked again for each language
+@lru_cache(maxsize=8)  # it is asked again for each language and each student
 def _without_values(body: str) -> str:
     """Return the code with `...` as the value of each assignment marked # SOLUTION."""
+    if not any(map(_LINE.search, body.split("\n"))):
+        return body
     assignments = [node for node in ast.walk(ast.parse(body)) if isinstance(node, ast.Assign)]
     for node in sorted(assignments, key=lambda node: (-node.lineno, -node.col_offset)):
         if any(map(_LINE.search, body.split("\n")[node.lineno - 1 : node.end_lineno])):
@@ -250,20 +261,14 @@ def _translated_comment(found: re.Match[str]) -> str:
     return re.sub(r"(?m)^", f"{found[1]}# ", translated(_comment_text(found)))
 
 
-def split_name(path: Path) -> tuple[str, str]:
-    """Return the lesson ("4a", or "" if none) and the name in a file name like 04a_1_slope.py."""
-    lesson, name = _NUMBERED.findall(path.stem)[0]
-    return lesson, name
-
-
 def bundled_masters() -> dict[str, Path]:
     """Return the course's exercises by name, in the course's order."""
-    return {split_name(path)[1]: path for path in sorted(LESSONS.glob("exercises/[0-9]*.py"))}
+    return {split_name(path)[1]: path for path in load_course().exercises}
 
 
 def bundled_projects() -> dict[str, Path]:
-    """Return the course's projects by name. Each file has the number of the lesson it follows."""
-    return {split_name(path)[1]: path for path in sorted(LESSONS.glob(f"{KIT}/[0-9]*.py"))}
+    """Return the course's projects by name."""
+    return {split_name(path)[1]: path for path in load_course().projects}
 
 
 def bundled_master(name: str) -> Master:

@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-from neuralkit.course.exercises import KINDS, Answer, Call, Exercise, Mistake
+from neuralkit.course.exercises import KINDS, Answer, Call, Exercise, Mistake, in_each_language
 from neuralkit.course.exercises.calls import working_in
 from neuralkit.course.exercises.checks import fault
 from neuralkit.course.exercises.library_use import homes
@@ -24,7 +24,7 @@ from neuralkit.course.exercises.master import Master, with_plain_texts
 from neuralkit.course.exercises.task import PROJECT_LIMITS, Check, Task
 from neuralkit.course.exercises.values import UP_TO, decode, encode, failure, shape
 from neuralkit.io.files import read_bytes
-from neuralkit.language import _, languages, speaking
+from neuralkit.language import _
 
 MAX_DATA_BYTES = 5_000_000
 DRAWS = 20  # tries at numbers on which every typical mistake shows
@@ -224,16 +224,11 @@ def _project_task(master: Master, exercise: Exercise, seed: str | None) -> Task:
 
 
 def _task(master: Master, exercise: Exercise, checks: list[Check], drawn: dict[str, Any]) -> Task:
-    title, starter = {}, {}
-    for language in languages():
-        with speaking(language):
-            title[language] = master.statement.partition("\n")[0]
-            starter[language] = master.starter(drawn)
     return Task(
         name=master.name,
         kind=exercise.kind,
-        title=title,
-        starter=starter,
+        title=in_each_language(lambda: master.statement.partition("\n")[0]),
+        starter=master.starters(drawn),
         given=_given(master, drawn),
         checks=checks,
         hints=list(exercise.hints),

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from neuralkit.course.exercises import KIT, Wording
+from neuralkit.course.exercises import Wording
 from neuralkit.course.exercises.values import decode, plain
+from neuralkit.course.lessons.catalogue import KIT
 
 
 @dataclass(frozen=True)

@@ -11,13 +11,14 @@ from typing import Any
 
 from rich.console import Console
 
-from neuralkit.course.exercises import KIT, translated
+from neuralkit.course.exercises import translated
 from neuralkit.course.exercises.feedback import explain, headline, paragraph, worked_solution
 from neuralkit.course.exercises.kit import as_package
 from neuralkit.course.exercises.marks import Mark, mark, trouble
 from neuralkit.course.exercises.process import in_parallel, run, run_script
 from neuralkit.course.exercises.task import Task
 from neuralkit.course.exercises.workspace import Workspace
+from neuralkit.course.lessons.catalogue import KIT
 from neuralkit.language import _
 from neuralkit.terminal import make_console
 

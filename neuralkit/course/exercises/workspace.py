@@ -15,20 +15,14 @@ from pathlib import Path
 
 from neuralkit import __version__
 from neuralkit.atomic import replacing
-from neuralkit.course.exercises import KIT, json_files, notebook, translated
-from neuralkit.course.exercises.master import (
-    Master,
-    bundled_masters,
-    bundled_projects,
-    read_source,
-    split_name,
-    unknown_exercise,
-)
+from neuralkit.course.exercises import json_files, notebook, translated
+from neuralkit.course.exercises.master import Master, read_source, unknown_exercise
 from neuralkit.course.exercises.solutions import build_task, data_files
 from neuralkit.course.exercises.task import Task
 from neuralkit.course.lessons import load_course
+from neuralkit.course.lessons.catalogue import KIT, is_bundled, split_name
 from neuralkit.course.wheel import WHEEL, install_cell, write_wheel
-from neuralkit.language import _, chosen_language, languages, speaking
+from neuralkit.language import _, chosen_language, speaking
 
 RECORDS = ".neuralkit"
 STATE, HANDOUT = f"{RECORDS}/workspace.json", f"{RECORDS}/handout.json"
@@ -90,22 +84,18 @@ class Workspace:
         self.course = str(folder.resolve())
         with suppress(ValueError):  # on another drive there is no relative way
             self.course = os.path.relpath(folder.resolve(), self.folder.resolve())
-        course = load_course(folder)
-        return language or course.language
+        return language or load_course(folder).language
 
     @cached_property
     def masters(self) -> dict[str, Path]:
         """Each exercise's master file, by name and in order."""
-        if not self.course:
-            return bundled_masters() | bundled_projects()
-        course = load_course((self.folder / self.course).resolve())
+        home = self.folder.resolve()
+        course = load_course((home / self.course).resolve() if self.course else None)
         if not course.exercises:
             raise ValueError(_("This course has no exercises."))
-        if course.folder == self.folder.resolve() or any(
-            path.parent == self.folder.resolve() for path in course.exercises
-        ):
+        if course.folder == home or any(path.parent == home for path in course.exercises):
             raise ValueError(_("This is the course's own folder. Name another."))
-        return {split_name(path)[1]: path for path in course.exercises}
+        return {split_name(path)[1]: path for path in (*course.exercises, *course.projects)}
 
     @cached_property
     def files(self) -> dict[str, Path]:
@@ -123,7 +113,7 @@ class Workspace:
                 files[name] = own if own.exists() else here.get(name, own)
         return files
 
-    @property
+    @cached_property
     def projects(self) -> list[str]:
         return [name for name, file in self.files.items() if file.parent != self.folder]
 
@@ -153,12 +143,9 @@ class Workspace:
     def task(self, name: str) -> Task:
         return self.handout.get(name) or build_task(self.master(name))
 
-    def starter(self, name: str, language: str) -> str:
-        """Return the exercise's file as it starts out."""
-        with speaking(language):
-            if self.handout:
-                return translated(self.handout[name].starter)
-            return self.master(name).starter()
+    def starters(self, name: str) -> dict[str, str]:
+        """Return the exercise's file as it starts out, in each language."""
+        return self.handout[name].starter if self.handout else self.master(name).starters()
 
     def source(self, name: str) -> str:
         """Return the student's file as it is now."""
@@ -167,14 +154,13 @@ class Workspace:
     def untouched(self, name: str) -> bool:
         """Return whether the file is there and holds nothing of the student's."""
         try:
-            source = self.source(name)
-            return any(source == self.starter(name, language) for language in languages())
+            return self.source(name) in self.starters(name).values()
         except (OSError, ValueError):
             return False
 
     def fingerprint(self, name: str) -> str:
         """Return a text that changes with the exercise's file, or with any helper module."""
-        helpers = sorted(set(self.folder.glob("*.py")) - set(self.files.values()))
+        helpers = self._helpers
         if name in self.projects:  # which may import the earlier ones, and helpers of their own
             earlier = self.projects[: self.projects.index(name)]
             idle = {self.files[n] for n in self.projects if n not in earlier or self.untouched(n)}
@@ -183,6 +169,10 @@ class Workspace:
         for file in filter(Path.is_file, [self.files[name], *helpers]):
             digest.update(file.read_bytes())
         return digest.hexdigest()[:16]
+
+    @cached_property
+    def _helpers(self) -> list[Path]:
+        return sorted(set(self.folder.glob("*.py")) - set(self.files.values()))
 
     def has_passed(self, name: str) -> bool:
         return name in self.passed and self.passed[name] == self.fingerprint(name)
@@ -207,7 +197,7 @@ class Workspace:
                 lessons.setdefault(self.folder / f"{number}_exercises.ipynb", []).append(name)
         for path in (path for path in lessons if not path.exists()):
             names = lessons[path]
-            ours = all(self.masters[name] == bundled_masters().get(name) for name in names)
+            ours = all(is_bundled(self.masters[name]) for name in names)
             cells = [
                 ("code", install_cell()),
                 notebook.setup_cell([] if ours else list(map(self.task, names)), self._data(names)),
@@ -222,8 +212,7 @@ class Workspace:
 
     def _data(self, names: list[str]) -> dict[str, bytes]:
         # Ours read none, and finding that out would mean running every one of them.
-        ours = bundled_masters() | bundled_projects()
-        own = [name for name in names if self.masters[name] != ours.get(name)]
+        own = [name for name in names if not is_bundled(self.masters[name])]
         return {path: data for name in own for path, data in data_files(self.master(name)).items()}
 
     def speak(self, language: str | None) -> None:
@@ -248,7 +237,8 @@ class Workspace:
         return backup
 
     def _start(self, name: str) -> None:
-        _write(self.files[name], self.starter(name, self.language).encode())
+        with speaking(self.language):
+            _write(self.files[name], translated(self.starters(name)).encode())
 
 
 def _numbers(file: Path) -> list[str]:

@@ -2,7 +2,9 @@
 
 import re
 import tomllib
+from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +12,10 @@ from neuralkit.bundled import LESSONS
 from neuralkit.language import _, chosen_language, current_language, folded, languages
 
 COURSE_FILE = "course.toml"
+KIT = "mykit"  # the package that a student's projects make up
+CELL_MARKER = re.compile(r"^# %% *(.*?) *$\n?", re.MULTILINE)
 _NUMBERED = re.compile(r"(\d+)([a-z]?)_(.+)")
-_NUMBERS = re.compile(r"^(\d+[a-z]?_)+")
+_PARTS_OF_NAME = re.compile(r"(?:0*(\d+[a-z]?)_(?:\d+_)?)?(.*)")
 _SETTINGS = {"title": str, "language": str, "lessons": list, "exercises": list}
 
 
@@ -24,7 +28,7 @@ class Lesson:
     @property
     def number(self) -> str:
         """Such as "4a"."""
-        return _number_of(self.script)
+        return split_name(self.script)[0]
 
     @property
     def name(self) -> str:
@@ -35,6 +39,10 @@ class Lesson:
     def answers(self) -> Path:
         """The code of the worked answers, which need not exist."""
         return self.script.parent / "answers" / self.script.name
+
+    def step_keys(self) -> list[str]:
+        """Return the names of the script's cells, in order."""
+        return CELL_MARKER.findall(read_text(self.script))
 
     def translations(self, language: str) -> Path:
         """Return the catalogue of the code's strings and comments, which need not exist."""
@@ -67,6 +75,7 @@ class Course:
     title: str = ""  # ours has none here, since its title is translated
     language: str | None = None  # spoken unless the reader asks for another
     folder: Path | None = None  # where its course.toml is
+    projects: tuple[Path, ...] = ()  # each has the number of the lesson that it follows
 
     def find(self, name: str | int) -> Lesson:
         """Return the lesson with this number or name, or the one with these words in its title."""
@@ -89,14 +98,15 @@ class Course:
 
     def exercises_of(self, lesson: Lesson) -> list[Path]:
         """Return the exercise files that carry the lesson's number."""
-        return [path for path in self.exercises if _number_of(path) == lesson.number]
+        return [path for path in self.exercises if split_name(path)[0] == lesson.number]
 
 
 def load_course(folder: Path | None = None) -> Course:
     """Return the course that `folder/course.toml` describes or, with no folder, all of ours."""
     if folder is None:
         lessons = tuple(map(Lesson, _numbered_files(LESSONS)))
-        return Course(lessons, tuple(_numbered_files(LESSONS / "exercises")))
+        exercises, projects = (_numbered_files(LESSONS / part) for part in ("exercises", KIT))
+        return Course(lessons, tuple(exercises), projects=tuple(projects))
     path = folder if folder.suffix == ".toml" else folder / COURSE_FILE
     if not path.is_file():
         message = _("There is no {path}. `neuralkit course FOLDER` starts a course.")
@@ -106,6 +116,17 @@ def load_course(folder: Path | None = None) -> Course:
         return _own_course(tomllib.loads(text), path.parent)
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
+
+
+def split_name(path: Path) -> tuple[str, str]:
+    """Return the lesson ("4a", or "" if none) and the name in a file name like 04a_1_slope.py."""
+    lesson, name = _PARTS_OF_NAME.findall(path.stem)[0]
+    return lesson, name
+
+
+def is_bundled(path: Path) -> bool:
+    """Return whether a lesson's script or an exercise's file is ours, and not an instructor's."""
+    return path.parent in (LESSONS, LESSONS / "exercises", LESSONS / KIT)
 
 
 def read_text(path: Path) -> str:
@@ -128,44 +149,58 @@ def _own_course(settings: dict[str, Any], folder: Path) -> Course:
     entries = settings.get("lessons")
     if not entries:
         raise ValueError(_("List the lessons, as in: lessons = [1, 2, 3]"))
-    lessons = [Lesson(_own_or_ours(entry, folder, LESSONS)[0]) for entry in entries]
-    numbers = [lesson.number for lesson in lessons]
-    for number in numbers:
-        if numbers.count(number) > 1:
+    scripts = _by_any_name(folder, LESSONS)
+    lessons = [Lesson(_called(entry, scripts, folder)[0]) for entry in entries]
+    for number, count in Counter(lesson.number for lesson in lessons).items():
+        if count > 1:
             raise ValueError(_("Two lessons have the number {number}.").format(number=number))
 
     if "exercises" in settings:
-        homes = folder / "exercises", LESSONS / "exercises"
-        exercises = [path for each in settings["exercises"] for path in _own_or_ours(each, *homes)]
+        own = folder / "exercises"
+        files = _by_any_name(own, LESSONS / "exercises")
+        exercises = [path for each in settings["exercises"] for path in _called(each, files, own)]
     else:
-        exercises = [path for lesson in lessons for path in _usual_exercises(lesson, folder)]
+        exercises = _usual_exercises(lessons, folder)
     language = chosen_language(settings["language"]) if "language" in settings else None
     title = settings.get("title", "")
     return Course(tuple(lessons), tuple(dict.fromkeys(exercises)), title, language, folder)
 
 
-def _own_or_ours(entry: object, own: Path, ours: Path) -> list[Path]:
-    """Return the files that a number or a name means, the course's own first."""
+def _by_any_name(*folders: Path) -> dict[str, list[Path]]:
+    """Return the files that each name or number means. Of two namesakes, the first counts."""
+    files: dict[str, Path] = {}
+    for path in chain.from_iterable(map(_numbered_files, folders)):
+        files.setdefault(path.name, path)
+    meanings = defaultdict(list)
+    for path in files.values():
+        words = path.stem.lower().lstrip("0").split("_")
+        beginnings = {"_".join(words[: count + 1]) for count in range(len(words))}
+        for name in {*beginnings, split_name(path)[1].lower()}:
+            meanings[name].append(path)
+    return meanings
+
+
+def _called(entry: object, meanings: dict[str, list[Path]], folder: Path) -> list[Path]:
+    """Return the files that an entry of course.toml means."""
     wanted = Path(str(entry)).name.removesuffix(".py").lower().lstrip("0")
-    found: dict[str, Path] = {}
-    for path in _numbered_files(own) + _numbered_files(ours):
-        stem = path.stem.lower().lstrip("0")
-        if f"{stem}_".startswith(f"{wanted}_") or wanted == _NUMBERS.sub("", stem):
-            found.setdefault(path.name, path)
-    if not found:
+    if wanted not in meanings:
         message = _(
             "Found no {entry!r} in {folder} or in neuralkit. "
             "A file of your own starts with its number, as 18_squares.py does."
         )
-        raise ValueError(message.format(entry=entry, folder=own))
-    return list(found.values())
+        raise ValueError(message.format(entry=entry, folder=folder))
+    return meanings[wanted]
 
 
-def _usual_exercises(lesson: Lesson, folder: Path) -> list[Path]:
-    """Return the exercises beside a lesson, and the course's own. Its own win a shared name."""
-    homes = lesson.script.parent / "exercises", folder / "exercises"
-    by_name = {path.name: path for home in homes for path in _numbered_files(home)}
-    return [by_name[name] for name in sorted(by_name) if _number_of(by_name[name]) == lesson.number]
+def _usual_exercises(lessons: list[Lesson], folder: Path) -> list[Path]:
+    """Return the exercises beside each lesson, and the course's own. Its own win a shared name."""
+    own = _by_any_name(folder / "exercises")
+    with_ours = _by_any_name(folder / "exercises", LESSONS / "exercises")
+    exercises = []
+    for lesson in lessons:
+        meanings = with_ours if is_bundled(lesson.script) else own
+        exercises += sorted(meanings.get(lesson.number.lstrip("0"), []), key=lambda path: path.name)
+    return exercises
 
 
 def _numbered_files(folder: Path) -> list[Path]:
@@ -175,10 +210,6 @@ def _numbered_files(folder: Path) -> list[Path]:
         if parts := _NUMBERED.fullmatch(path.stem):
             places[path] = int(parts[1]), parts[2], parts[3]
     return sorted(places, key=places.__getitem__)
-
-
-def _number_of(path: Path) -> str:
-    return re.sub(r"^0+(?=\d)", "", path.stem.partition("_")[0])
 
 
 def _is_about(lesson: Lesson, words: str) -> bool:

@@ -119,7 +119,15 @@ class AnswerKind:
 
 
 def read_kind(declaration: str) -> AnswerKind:
-    """Return the kind that `number`, `3 numbers`, `A|B|C`, `2 of A|B|C` or the like declares."""
+    """Return the kind that a prediction declares in square brackets.
+
+    number, 3 numbers     right if each is the value, rounded to the decimals that were typed
+    percent               a share from 0 to 1, typed as 25, 25% or 0.25
+    estimate              a number within 15% of the value
+    yes/no                a truth value
+    A|B|C, 2 of A|B|C     one choice, or several; `ring=a ring` gives a value a name to show
+    text                  the same words, whatever their case and accents
+    """
     if declaration in ("number", "percent", "estimate", "yes/no", "text"):
         return AnswerKind(declaration)
     if found := re.fullmatch(r"([1-9]\d*) numbers", declaration):

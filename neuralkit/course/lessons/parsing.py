@@ -6,11 +6,10 @@ docs/course.md describes the format.
 import re
 from dataclasses import dataclass, field
 
-from neuralkit.course.lessons.catalogue import Lesson, read_text
+from neuralkit.course.lessons.catalogue import CELL_MARKER, Lesson, read_text
 from neuralkit.course.lessons.guesses import AnswerKind, read_kind
 from neuralkit.language import _, speaking
 
-_CELL = re.compile(r"^# %% *(.*?) *$\n?", re.MULTILINE)
 _SECTION = re.compile(r"^##\s(.+?)\s?<!--\s*(\S+?)\s*-->[^\S\n]*$", re.MULTILINE)
 _PARAGRAPH_BREAK = re.compile(r"\n(?:[ \t]*\n)+|\n(?=@)")
 _DECLARED_KIND = re.compile(r"(?:\[(.+?)\] )?(.*)")
@@ -159,7 +158,8 @@ def translated(code: str, lesson: Lesson, language: str) -> str:
 
 def _cells(script: str, file: str) -> dict[str, Cell]:
     cells = {}
-    for marker, code in zip(_CELL.finditer(script), _CELL.split(script)[2::2], strict=True):
+    codes = CELL_MARKER.split(script)[2::2]
+    for marker, code in zip(CELL_MARKER.finditer(script), codes, strict=True):
         if marker[1] in cells:
             message = _("{file} has two cells named {key}.")
             raise ValueError(message.format(file=file, key=marker[1]))

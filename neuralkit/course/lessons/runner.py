@@ -7,9 +7,8 @@ from typing import Any
 
 from rich.text import Text
 
-from neuralkit.course.exercises.master import bundled_projects, split_name
 from neuralkit.course.lessons import parsing, progress
-from neuralkit.course.lessons.catalogue import Course, Lesson
+from neuralkit.course.lessons.catalogue import Course, Lesson, split_name
 from neuralkit.course.lessons.guesses import AnswerKind
 from neuralkit.course.lessons.library_source import library_source
 from neuralkit.course.lessons.parsing import things_to_try
@@ -99,8 +98,8 @@ class _Teacher:
             self.screen.note(message.format(step=self.sitting.step, command=command))
 
     def _resumed_step(self) -> int:
-        """Offer to go on from where the reader stopped. The lesson may have shrunk since."""
-        step = min(progress.stopped_at(self.lesson), len(self.sitting.sections))
+        """Offer to go on from where the reader stopped."""
+        step = progress.stopped_at(self.lesson)
         if not self.screen.pauses or step <= 1:
             return 1
         self.sitting.step = step
@@ -127,7 +126,7 @@ class _Teacher:
         screen.turn_page()
         if screen.pauses and not self.finished:
             with suppress(OSError):  # said once, at the end
-                progress.record(self.lesson, sitting.step)
+                progress.record(self.lesson, sitting.step, sitting.section.key)
         if title:
             screen.show(Text(title, style="bold"))
         screen.heading(sitting.section.heading, f"{sitting.step}/{len(sitting.sections)}")
@@ -195,8 +194,8 @@ class _Teacher:
         if course.exercises_of(self.lesson):
             message = _("Exercises: {command}, then in that folder: neuralkit check {number}")
             suggest(message, "init " + _("my-work"))
-        for name, path in bundled_projects().items():
-            if not course.folder and split_name(path)[0] == number:
+        for follows, name in map(split_name, course.projects):
+            if follows == number:
                 told = _("A project for your own library, in the same folder: mykit/{name}.py")
                 screen.note(told.format(name=name))
         if following := course.after(self.lesson):

@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import Any
 
 from neuralkit.bundled import LESSONS
-from neuralkit.course.exercises import KIT
 from neuralkit.course.exercises.calls import Job, Record, Run, working_in
 from neuralkit.course.exercises.feedback import explain, headline
 from neuralkit.course.exercises.kit import as_package
 from neuralkit.course.exercises.marks import mark
 from neuralkit.course.exercises.task import Task
 from neuralkit.course.exercises.workspace import RECORDS, Workspace
+from neuralkit.course.lessons.catalogue import KIT
 from neuralkit.language import current_language
 from neuralkit.site.browser.editing import shown_by
 from neuralkit.site.browser.transcript import recording

@@ -12,7 +12,7 @@ import pytest
 from neuralkit.course.exercises import process, translated
 from neuralkit.course.exercises.calls import run_here
 from neuralkit.course.exercises.marks import mark
-from neuralkit.course.exercises.master import Master, bundled_masters, split_name
+from neuralkit.course.exercises.master import Master, bundled_masters
 from neuralkit.course.exercises.solutions import (
     build_task,
     definition,
@@ -20,6 +20,7 @@ from neuralkit.course.exercises.solutions import (
     with_mistake,
     working,
 )
+from neuralkit.course.lessons.catalogue import split_name
 from neuralkit.language import languages, speaking
 
 SUM = re.compile(r"(?m)(?:^|[:;=] ) *([\d(][-+×/²()\d. ]*) = (-?[\d.]+)")

@@ -10,6 +10,7 @@ from course.samples import handed_to, solved_by, write
 
 from neuralkit.course.exercises import tutor, workspace
 from neuralkit.course.exercises.master import bundled_master, bundled_masters
+from neuralkit.course.lessons import Course
 
 MATRIX, BY_HAND = "05_1_contribution_matrix.py", "05_2_hopfield_by_hand.py"
 
@@ -17,9 +18,8 @@ MATRIX, BY_HAND = "05_1_contribution_matrix.py", "05_2_hopfield_by_hand.py"
 @pytest.fixture
 def work(command, tmp_path, monkeypatch):
     """A workspace of lesson 5 alone, which is quicker to go through."""
-    paths = {n: p for n, p in bundled_masters().items() if p.name in (MATRIX, BY_HAND)}
-    monkeypatch.setattr(workspace, "bundled_masters", lambda: paths)
-    monkeypatch.setattr(workspace, "bundled_projects", dict)
+    paths = tuple(path for path in bundled_masters().values() if path.name in (MATRIX, BY_HAND))
+    monkeypatch.setattr(workspace, "load_course", lambda folder: Course((), paths))
     assert command("init", "work").status == 0
     monkeypatch.chdir(tmp_path / "work")
     return tmp_path / "work"
@@ -91,7 +91,7 @@ def test_a_wrong_answer_gets_a_nudge_and_not_the_answer(command, work, typed, nu
 
 def test_lessons_with_letters_have_exercises(command, tmp_path, monkeypatch):
     master = shutil.copy(bundled_masters()["contribution_matrix"], tmp_path / "04a_1_slope.py")
-    monkeypatch.setattr(workspace, "bundled_masters", lambda: {"slope": master})
+    monkeypatch.setattr(workspace, "load_course", lambda folder: Course((), (master,)))
     command("init", "work")
     for name in ("4a", "04a_1", "slope"):
         assert "04a_1_slope.py" in command("hint", name, "--dir", "work").out

@@ -73,8 +73,7 @@ def lesson(tmp_path, monkeypatch):
         (folder / part / name).write_text(text)
     for suffix, text in [("py", SCRIPT), ("en.md", PROSE), ("pt.md", PROSE), ("pt.po", WORDS)]:
         (folder / f"01_squares.{suffix}").write_text(text, encoding="utf-8")
-    for module in (catalogue, progress):
-        monkeypatch.setattr(module, "LESSONS", folder)
+    monkeypatch.setattr(catalogue, "LESSONS", folder)
     monkeypatch.chdir(tmp_path)
     return load_course().find(1)
 
@@ -321,6 +320,31 @@ def test_progress_kept_by_the_first_release_opens_even_past_the_end(sit, home):
     (home / "progress" / "squares").write_text("done 9")
     assert "1 of 1 done" in progress.listing(load_course())
     assert "You stopped at step 3" in sit("q\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "saved", "key"),
+    [
+        ("hidden_layer", "5", "forward"),
+        ("hidden_layer", "6", "live"),  # that step has gone to another lesson
+        ("hidden_layer", "done 9", "regions"),
+        ("hidden_layer", "6 @live", "live"),
+        ("hidden_layer", "7 @regions", "regions"),
+        ("reading_a_map", "10", "rivals"),
+        ("the_fish_of_corumba", "13", "try"),
+    ],
+)
+def test_a_step_saved_by_the_first_release_is_found_where_it_now_is(home, name, saved, key):
+    (home / "progress").mkdir(parents=True)
+    (home / "progress" / name).write_text(saved)
+    lesson = load_course().find(name)
+    assert lesson.step_keys()[progress.stopped_at(lesson) - 1] == key
+
+
+def test_the_reader_resumes_at_the_same_step_after_one_is_added(sit, lesson):
+    sit("\nq\n")
+    lesson.script.write_text("# %% new\n" + SCRIPT)
+    assert progress.stopped_at(lesson) == 3
 
 
 def test_parsing_running_and_marking_need_no_terminal_and_no_matplotlib():
