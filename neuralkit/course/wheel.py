@@ -1,4 +1,4 @@
-"""This release as a wheel, and how to install it.
+"""This release as a wheel, for students to install.
 
 The name "neuralkit" on PyPI belongs to another project, so nothing here ever installs by name.
 """
@@ -13,34 +13,9 @@ from pathlib import Path
 from neuralkit import __version__
 from neuralkit.atomic import replacing
 from neuralkit.bundled import DATASETS, DOCS, LESSONS
-from neuralkit.language import _
 
 DISTRIBUTION = "neuralkit-course"
 WHEEL = f"neuralkit_course-{__version__}-py3-none-any.whl"
-
-_CELL = """\
-# neuralkit: setup
-import subprocess
-import sys
-from importlib.metadata import distributions
-from pathlib import Path
-
-wheel = {wheel!r}
-if {version!r} not in [found.version for found in distributions(name={name!r})]:
-    if "://" not in wheel and not Path(wheel).exists():
-        print({ask!r}, wheel)
-        if "google.colab" in sys.modules:
-            from google.colab import files
-
-            files.upload()
-    subprocess.check_call([sys.executable, "-m", "pip", "install", "--quiet", wheel])"""
-
-
-def install_cell(address: str = "") -> str:
-    """Return a notebook's first cell. It installs the wheel at this address, or beside it."""
-    ask = _("Put this file beside the notebook or, on Colab, choose it below:")
-    wheel = address or f"./{WHEEL}"
-    return _CELL.format(wheel=wheel, version=__version__, name=DISTRIBUTION, ask=ask)
 
 
 def write_wheel(folder: Path) -> Path:

@@ -1,41 +1,28 @@
 """A lesson as a page. Its cells run now, so that it can be read at once and without Python."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import partial
-from typing import Any, TypeVar
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from typing import Any
 
 from markupsafe import Markup
 from matplotlib import pyplot
 from matplotlib.figure import Figure
 
 from neuralkit.course.lessons import Lesson
-from neuralkit.course.lessons.cells import Cells
 from neuralkit.course.lessons.guesses import AnswerKind
 from neuralkit.course.lessons.library_source import library_source
-from neuralkit.course.lessons.parsing import (
-    Block,
-    Cell,
-    CellRun,
-    FurtherReading,
-    LabLink,
-    Paragraph,
-    Prediction,
-    Section,
-    Source,
-    Try,
-    read_sections,
-)
+from neuralkit.course.lessons.parsing import Section, Try
+from neuralkit.course.lessons.rehearsal import Settled, rehearse
 from neuralkit.language import _, current_language
 from neuralkit.plots import plot_scene, to_svg
+from neuralkit.scenes import Scene
 from neuralkit.site import prose
-from neuralkit.site.browser.guessing import mark_guess, settled
+from neuralkit.site.browser.guessing import mark_guess
 from neuralkit.site.browser.transcript import Piece, recording
 from neuralkit.site.pages import Site
-
-Result = TypeVar("Result")
-Part = dict[str, Any]  # what the template needs of one block, with its "kind"
+from neuralkit.site.workbook import ExerciseCard
 
 
 @dataclass(frozen=True)
@@ -48,34 +35,67 @@ class Picture:
     description: str
 
 
-@dataclass
+@dataclass(frozen=True)
+class Output:
+    """What one cell showed."""
+
+    pieces: list[dict[str, Any]]  # each has its "kind"
+    figures: list[Picture]
+
+
+@dataclass(frozen=True)
 class Chapter:
     """A lesson that has been taken, ready for its page and for the contents."""
 
     lesson: Lesson
     title: str
-    steps: list[tuple[Section, list[Part]]] = field(default_factory=list)
-    figures: list[Picture] = field(default_factory=list)
-    posters: list[Picture] = field(default_factory=list)
+    steps: list[Section]
+    outputs: dict[str, Output]  # by a step's key, or by a name such as answer-1
+
+    @property
+    def thumbnail(self) -> Picture | None:
+        """The first figure, or else the first film's poster."""
+        outputs = self.outputs.values()
+        figures = [figure for output in outputs for figure in output.figures]
+        films = [piece for output in outputs for piece in output.pieces if piece["kind"] == "film"]
+        return next(iter(figures + [film["poster"] for film in films]), None)
 
 
 def take_lesson(site: Site, lesson: Lesson) -> Chapter:
     """Run a lesson in the current language, and write its figures and films."""
-    language = current_language.get()
-    taking = _Taking(site, Chapter(lesson, lesson.title(language)), Cells(language))
-    sections = read_sections(lesson, language)
-    try:
-        for section in sections:
-            parts = [taking.part(block, section) for block in section.blocks]
-            taking.chapter.steps.append((section, parts))
-        for section, parts in taking.chapter.steps:  # answers start from the end of the lesson
-            for block, part in zip(section.blocks, parts, strict=True):
-                if isinstance(block, Try):
-                    part.update(taking.worked_answer(block))
-    except (Exception, SystemExit) as error:
-        place = f"{lesson.prose(language)}, {section.key}"
-        raise ValueError(f"{place}: {type(error).__name__}: {error}") from error
-    return taking.chapter
+    language, outputs = current_language.get(), {}
+
+    @contextmanager
+    def stage(step: Section | Try) -> Iterator[None]:
+        with recording() as transcript:
+            yield
+        if isinstance(step, Try):
+            name, about = f"answer-{step.number}", step.question
+        else:
+            name, about = step.key, step.heading
+        stem = f"{language}/figures/{lesson.number}-" + re.sub(r"[^\w-]", "_", name)
+        figures = _write_open_figures(site, stem, about)
+        shown = enumerate(transcript.shown())
+        outputs[name] = Output([_piece(site, x, f"{stem}-run-{n}") for n, x in shown], figures)
+
+    return Chapter(lesson, lesson.title(language), rehearse(lesson, language, stage), outputs)
+
+
+def write_chapter(site: Site, chapter: Chapter, exercises: list[ExerciseCard]) -> None:
+    """Write a lesson's page, which ends with its exercises and the lessons on either side."""
+    around = [None, *site.course.lessons, None]
+    place = around.index(chapter.lesson)
+    site.page(
+        f"{current_language.get()}/lesson-{chapter.lesson.number}.html",
+        "lesson.html",
+        chapter=chapter,
+        exercises=exercises,
+        before=around[place - 1],
+        after=around[place + 1],
+        kind_of=lambda block: type(block).__name__,
+        library_source=library_source,
+        marking=_marking,
+    )
 
 
 def write_figure(site: Site, address: str, figure: Figure, description: str) -> Picture:
@@ -86,79 +106,35 @@ def write_figure(site: Site, address: str, figure: Figure, description: str) -> 
     return Picture(site.write(address, svg), width, height, description)
 
 
-@dataclass
-class _Taking:
-    site: Site
-    chapter: Chapter
-    cells: Cells
+def write_film(site: Site, stem: str, scenes: list[Scene]) -> dict[str, Any]:
+    """Write the scenes of a run, and the last as a poster."""
+    poster = write_figure(site, f"{stem}.svg", plot_scene(scenes[-1]), scenes[-1].title)
+    film = site.write(f"{stem}.json", Piece("film", scenes=scenes).film())
+    return {"kind": "film", "poster": poster, "film": film}
 
-    def part(self, block: Block, section: Section) -> Part:
-        fill = self.cells.fill
-        match block:
-            case Paragraph(text, latex):
-                return {"kind": "text", "text": fill(text), "latex": fill(latex)}
-            case Source(name):
-                file, code = library_source(name, self.cells.language)
-                return {"kind": "source", "file": file, "code": code}
-            case CellRun(shown):
-                return {"kind": "run", "shown": shown, **self._run(section)}
-            case Prediction():
-                question = fill(block.question)
-                ran = self._run(section)
-                return {"kind": "prediction", "question": question, **ran, **self._marking(block)}
-            case Try(number, question):
-                return {"kind": "try", "number": number, "question": fill(question)}
-            case LabLink(name, text):
-                return {"kind": "lab", "name": name, "text": fill(text).removesuffix(":")}
-            case FurtherReading(works):
-                return {"kind": "reading", "works": works}
 
-    def worked_answer(self, thing: Try) -> Part:
-        work = partial(self.cells.work_out, thing)
-        paragraphs, ran = self._recorded(work, thing.cell, f"answer-{thing.number}", thing.question)
-        return {"answer": paragraphs, **ran}
+def _write_open_figures(site: Site, stem: str, about: str) -> list[Picture]:
+    pictures = []
+    for place, figure in enumerate(map(pyplot.figure, pyplot.get_fignums())):
+        description = "; ".join(filter(None, (ax.get_title() for ax in figure.axes))) or about
+        pictures.append(write_figure(site, f"{stem}-{place}.svg", figure, description))
+    pyplot.close("all")
+    return pictures
 
-    def _run(self, section: Section) -> Part:
-        work = partial(self.cells.run, section.cell)
-        return self._recorded(work, section.cell, section.key, section.heading)[1]
 
-    def _marking(self, prediction: Prediction) -> Part:
-        """Return what marks a guess. A choice is marked now, so that it needs no Python later."""
-        whys = [str(prose.phrase(self.cells.fill(why.text))) for why in prediction.whys]
-        question = settled(prediction, self.cells, whys)
-        kind = AnswerKind(**question["kind"])
-        choices = [_("yes"), _("no")] if kind.name == "yes/no" else []
-        if kind.name == "choice" and kind.count == 1:
-            choices = list(kind.choices.values())
-        return {
-            "settled": question,
-            "hint": kind.hint(),
-            "choices": {choice: mark_guess(question, choice) for choice in choices},
-            "answer": self.cells.answer(prediction) if prediction.answer else "",
-        }
+def _piece(site: Site, piece: Piece, stem: str) -> dict[str, Any]:
+    if piece.scenes:
+        return write_film(site, stem, piece.scenes)
+    return {"kind": piece.kind, "html": Markup(piece.html())}
 
-    def _recorded(
-        self, work: Callable[[], Result], cell: Cell, label: str, about: str
-    ) -> tuple[Result, Part]:
-        with recording() as transcript:
-            result = work()
-        name = re.sub(r"[^\w-]", "_", label)
-        stem = f"{self.cells.language}/figures/{self.chapter.lesson.number}-{name}"
-        figures = []
-        for place, figure in enumerate(map(pyplot.figure, pyplot.get_fignums())):
-            titles = filter(None, (ax.get_title() for ax in figure.axes))
-            description = "; ".join(titles) or self.cells.fill(about)
-            figures.append(write_figure(self.site, f"{stem}-{place}.svg", figure, description))
-        pyplot.close("all")
-        self.chapter.figures += figures
-        pieces = [self._piece(x, f"{stem}-run-{n}") for n, x in enumerate(transcript.shown())]
-        return result, {"name": label, "code": cell.code, "pieces": pieces, "figures": figures}
 
-    def _piece(self, piece: Piece, stem: str) -> Part:
-        if not piece.scenes:
-            return {"kind": piece.kind, "html": Markup(piece.html())}
-        last = piece.scenes[-1]
-        poster = write_figure(self.site, f"{stem}.svg", plot_scene(last), last.title)
-        self.chapter.posters.append(poster)
-        film = self.site.write(f"{stem}.json", piece.film())
-        return {"kind": "film", "poster": poster, "film": film}
+def _marking(prediction: Settled) -> dict[str, Any]:
+    """Return what marks a guess. A choice is marked now, so that it needs no Python later."""
+    kind = prediction.kind or AnswerKind("text")
+    whys = [(str(prose.phrase(why.text)), why.guess) for why in prediction.whys]
+    settled = {"answer": prediction.answer, "kind": asdict(kind), "whys": whys}
+    choices = [_("yes"), _("no")] if kind.name == "yes/no" else []
+    if kind.name == "choice" and kind.count == 1:
+        choices = list(kind.choices.values())
+    verdicts = {choice: mark_guess(settled, choice) for choice in choices}
+    return {"settled": settled, "hint": kind.hint(), "choices": verdicts}

@@ -16,12 +16,10 @@ from neuralkit.course.lessons import Course, glossary
 from neuralkit.io.output import OutputFolder
 from neuralkit.labs import LABS
 from neuralkit.language import _, current_language, languages, speaking
-from neuralkit.plots import plot_scene
 from neuralkit.scenes import Scene, Storyboard
 from neuralkit.scenes.shapes import Plane
 from neuralkit.site import vendor
-from neuralkit.site.book import take_lesson, write_figure
-from neuralkit.site.browser.transcript import Piece
+from neuralkit.site.book import take_lesson, write_chapter, write_film
 from neuralkit.site.manual import write_manual, write_reference
 from neuralkit.site.pages import Site
 from neuralkit.site.payload import write_python
@@ -105,12 +103,9 @@ def _in_language(language: str, work: Callable[..., Any], *arguments: Any) -> An
 
 def _write_book(site: Site, contents: dict[str, Any]) -> None:
     language = current_language.get()
-    around = [None, *contents["chapters"], None]
-    for before, chapter, after in zip(around, contents["chapters"], around[2:], strict=False):
-        number = chapter.lesson.number
-        values = {"chapter": chapter, "before": before, "after": after}
-        values["exercises"] = [card for card in contents["exercises"] if card.lesson == number]
-        site.page(f"{language}/lesson-{number}.html", "lesson.html", **values)
+    for chapter in contents["chapters"]:
+        cards = [card for card in contents["exercises"] if card.lesson == chapter.lesson.number]
+        write_chapter(site, chapter, cards)
     site.page(f"{language}/index.html", "home.html", **contents)
     site.page(f"{language}/exercises.html", "exercises.html", **contents)
     site.page(f"{language}/glossary.html", "glossary.html", entries=glossary.entries(language))
@@ -122,10 +117,7 @@ def _cover(site: Site) -> dict[str, Any]:
     som = SOM((12, 12), "hexagonal", init="random", phases=phases, random_state=0)
     steps = som.fit_steps(datasets.make_uniform(600).X)
     scenes = Storyboard(steps, title=_("A Kohonen map unfolds (simulated points)")).film()
-    scenes = list(map(_bare, scenes))
-    stem = f"{current_language.get()}/figures/cover"
-    poster = write_figure(site, f"{stem}.svg", plot_scene(scenes[-1]), scenes[-1].title)
-    return {"poster": poster, "film": site.write(f"{stem}.json", Piece("film", "", scenes).film())}
+    return write_film(site, f"{current_language.get()}/figures/cover", list(map(_bare, scenes)))
 
 
 def _bare(scene: Scene) -> Scene:

@@ -1,6 +1,10 @@
 """Tiny exercises, two as the manual of 0.1.0 had them written, and ways to hand them in."""
 
+import io
 import zipfile
+from contextlib import redirect_stdout
+
+from neuralkit.course.exercises.calls import Job, Run
 
 DOUBLE = '''\
 """Twice
@@ -95,6 +99,13 @@ def write(folder, files):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
     return folder
+
+
+def run_here(task, file, source):
+    """Run a file for the task's checks in this process, which is quick and has no limits."""
+    with redirect_stdout(io.StringIO()):
+        loaded, *results = Job.of(task, file, source).records()
+    return Run(loaded, results)
 
 
 def write_zip(path, files):

@@ -4,11 +4,10 @@ There is a record for loading the file, and then one for each check. It is plain
 {"value": ...}, {"error": ...}, or {"stopped": reason} from whoever had to end the run.
 """
 
-import io
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import chdir, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -21,6 +20,7 @@ from neuralkit.course.exercises.library_use import LibraryWatch, homes
 from neuralkit.course.exercises.task import Task
 from neuralkit.course.exercises.values import decode, encode
 from neuralkit.course.lessons.catalogue import KIT
+from neuralkit.course.tracebacks import last_line, message_of
 
 Record: TypeAlias = dict[str, Any]
 # A file's text. Or statements from a notebook, each with its cell's name: any of those may fail.
@@ -60,7 +60,8 @@ class Job:
         """
         module = sys.modules[self.module] = ModuleType(self.module)
         module.__file__, module.__package__ = self.file, KIT
-        with working_in(Path(self.file).parent), as_package(Path(self.file).parent):
+        folder = Path(self.file).parent
+        with importing_from(folder), chdir(folder), as_package(folder):
             loaded = self._load(vars(module), starting)
             yield loaded
             if "value" in loaded:
@@ -95,7 +96,7 @@ class Job:
         except KeyboardInterrupt:
             raise
         except BaseException as error:
-            record = {"error": type(error).__name__, "text": str(error)[:300]}
+            record = {"error": type(error).__name__, "text": message_of(error)[:300]}
             record |= _place(error, Path(self.file).parent)
             record["call"] = getattr(error, "during_call", None)
         finally:
@@ -104,25 +105,22 @@ class Job:
         return record | {"library": watch.used}
 
 
-def run_here(task: Task, file: Path, source: str) -> Run:
-    """Run a file for the task's checks, with no process around it and so with no limits."""
-    keyboard, sys.stdin = sys.stdin, io.StringIO()
-    try:
-        with redirect_stdout(io.StringIO()) as printed, redirect_stderr(printed):
-            loaded, *results = Job.of(task, file, source).records()
-    finally:
-        sys.stdin = keyboard
-    return Run(loaded, results, printed.getvalue())
+def run_as_program(file: Path, source: str, arguments: Sequence[str] = ()) -> None:
+    """Run a student's file in this process, as `python file` would."""
+    sys.argv = [str(file), *arguments]
+    with importing_from(file.parent), as_package(file.parent):
+        _execute(
+            source, str(file), {"__name__": "__main__", "__file__": str(file), "__package__": KIT}
+        )
 
 
 @contextmanager
-def working_in(folder: Path) -> Iterator[None]:
-    """Let code find the data and modules in this folder, and forget those modules afterwards."""
+def importing_from(folder: Path) -> Iterator[None]:
+    """Let code import the modules in this folder, and forget them afterwards."""
     folder, known = folder.resolve(), set(sys.modules)
     sys.path.insert(0, str(folder))
     try:
-        with chdir(folder):
-            yield
+        yield
     finally:
         sys.path[:] = [place for place in sys.path if place != str(folder)]
         for name in set(sys.modules) - known:
@@ -143,12 +141,9 @@ def _fetch(names: dict[str, Any], name: str, arguments: list[Any] | None) -> Any
 
 def _place(error: BaseException, folder: Path) -> Record:
     """Return the last line of the student's own files that the error came through."""
-    if isinstance(error, SyntaxError) and error.filename:
-        return {"text": error.msg, "file": Path(error.filename).name, "line": error.lineno}
-    place, link = {}, error.__traceback__
-    while link:
-        file = Path(link.tb_frame.f_code.co_filename)
-        if file.is_relative_to(folder) and "site-packages" not in file.parts:
-            place = {"file": file.name, "line": link.tb_lineno}
-        link = link.tb_next
-    return place
+
+    def is_own(file: str) -> bool:
+        return Path(file).is_relative_to(folder) and "site-packages" not in Path(file).parts
+
+    place = last_line(error, is_own)
+    return {"file": Path(place[0]).name, "line": place[1]} if place else {}

@@ -9,7 +9,7 @@ import json
 import zlib
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from neuralkit.course.exercises import translated
 from neuralkit.course.exercises.calls import Job, Run
@@ -18,22 +18,8 @@ from neuralkit.course.exercises.marks import mark
 from neuralkit.course.exercises.master import bundled_master, parse, unknown_exercise
 from neuralkit.course.exercises.solutions import build_task
 from neuralkit.course.exercises.task import Task
+from neuralkit.course.notebooks import Cell
 from neuralkit.language import _, current_language, speaking
-
-Cell: TypeAlias = tuple[str, str]  # "code" or "markdown", and its text
-
-
-def notebook_text(cells: list[Cell]) -> str:
-    """Return the content of an .ipynb file."""
-    unrun: dict[str, Any] = {"execution_count": None, "outputs": []}
-    listed = [
-        {"cell_type": kind, "id": f"cell-{number}", "metadata": {}, "source": text.splitlines(True)}
-        | (unrun if kind == "code" else {})
-        for number, (kind, text) in enumerate(cells, 1)
-    ]
-    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    notebook = {"cells": listed, "metadata": {"kernelspec": kernel}}
-    return json.dumps(notebook | {"nbformat": 4, "nbformat_minor": 5}, indent=1, ensure_ascii=False)
 
 
 def setup_cell(tasks: list[Task], files: dict[str, bytes]) -> Cell:

@@ -4,10 +4,9 @@ import ast
 import copy
 import io
 import os
-import traceback
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout
+from contextlib import chdir, contextmanager, redirect_stdout
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -17,12 +16,13 @@ from typing import Any
 import numpy as np
 
 from neuralkit.course.exercises import KINDS, Answer, Call, Exercise, Mistake, in_each_language
-from neuralkit.course.exercises.calls import working_in
+from neuralkit.course.exercises.calls import importing_from
 from neuralkit.course.exercises.checks import fault
 from neuralkit.course.exercises.library_use import homes
 from neuralkit.course.exercises.master import Master, with_plain_texts
 from neuralkit.course.exercises.task import PROJECT_LIMITS, Check, Task
 from neuralkit.course.exercises.values import UP_TO, decode, encode, failure, shape
+from neuralkit.course.tracebacks import described, last_line
 from neuralkit.io.files import read_bytes
 from neuralkit.language import _
 
@@ -35,16 +35,16 @@ def _running(master: Master) -> Iterator[None]:
     """Run an author's code quietly, and report its failure as a fault of the master file."""
     try:
         with (
-            working_in(master.path.parent),
+            importing_from(master.path.parent),
+            chdir(master.path.parent),
             redirect_stdout(io.StringIO()),
             warnings.catch_warnings(action="ignore"),
         ):
             yield
     except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(master.path)]
-        place = f"{master.path}{''.join(lines[-1:])}"
-        raise ValueError(f"{place}: {type(error).__name__}: {error}") from None
+        place = last_line(error, lambda file: file == str(master.path))
+        line = f", line {place[1]}" if place else ""
+        raise ValueError(f"{master.path}{line}: {described(error)}") from None
 
 
 def _execute(body: str, master: Master, checks: str = "") -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """What a student sees on checking, watching, and asking for a hint."""
 
-import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,8 +11,8 @@ from typing import Any
 from rich.console import Console
 
 from neuralkit.course.exercises import translated
+from neuralkit.course.exercises.calls import run_as_program
 from neuralkit.course.exercises.feedback import explain, headline, paragraph, worked_solution
-from neuralkit.course.exercises.kit import as_package
 from neuralkit.course.exercises.marks import Mark, mark, trouble
 from neuralkit.course.exercises.process import in_parallel, run, run_script
 from neuralkit.course.exercises.task import Task
@@ -269,12 +268,8 @@ class Tutor:
             )
             self.tell(told, file=self.space.shown(name))
             return False
-        sys.argv = [str(file), *arguments]
-        sys.path.insert(0, str(file.parent))
-        names = {"__name__": "__main__", "__file__": str(file), "__package__": KIT}
         try:
-            with as_package(file.parent):
-                exec(compile(self.space.source(name), file, "exec"), names)
+            run_as_program(file, self.space.source(name), arguments)
         except Exception as error:
             report = traceback.TracebackException.from_exception(error)
             report.stack[:] = [

@@ -21,7 +21,8 @@ from neuralkit.course.exercises.solutions import build_task, data_files
 from neuralkit.course.exercises.task import Task
 from neuralkit.course.lessons import load_course
 from neuralkit.course.lessons.catalogue import KIT, is_bundled, split_name
-from neuralkit.course.wheel import WHEEL, install_cell, write_wheel
+from neuralkit.course.notebooks import install_cell, notebook_text
+from neuralkit.course.wheel import WHEEL, write_wheel
 from neuralkit.language import _, chosen_language, speaking
 
 RECORDS = ".neuralkit"
@@ -199,13 +200,13 @@ class Workspace:
             names = lessons[path]
             ours = all(is_bundled(self.masters[name]) for name in names)
             cells = [
-                ("code", install_cell()),
+                install_cell(),
                 notebook.setup_cell([] if ours else list(map(self.task, names)), self._data(names)),
                 ("markdown", notebook.how_to_work()),
             ]
             for name in names:
                 cells += notebook.exercise_cells(name, self.master(name).starter())
-            _write(path, notebook.notebook_text(cells).encode())
+            _write(path, notebook_text(cells).encode())
         if not (self.folder / WHEEL).exists():
             write_wheel(self.folder)
         return list(lessons)

@@ -1,7 +1,6 @@
 """Reading folders and zip files of submissions into memory. Nothing is unpacked by its own name."""
 
 import io
-import json
 import os
 import re
 import zipfile
@@ -14,7 +13,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from neuralkit.course.exercises.master import source_text
-from neuralkit.course.exercises.notebook import Cell
+from neuralkit.course.notebooks import Cell, notebook_cells
 from neuralkit.language import _
 
 MAX_FILE_BYTES = 5_000_000
@@ -66,10 +65,7 @@ class File:
         with suppress(ValueError, TypeError, LookupError, RecursionError):
             if self.data is not None and (self.is_code or self.suffix in (".md", ".txt")):
                 text = source_text(self.data, self.path)
-                if self.suffix != ".ipynb":
-                    return [("code", text)]
-                cells = json.loads(text)["cells"]
-                return [(one["cell_type"], "".join(one["source"])) for one in cells]
+                return notebook_cells(text) if self.suffix == ".ipynb" else [("code", text)]
         return []
 
     @cached_property

@@ -14,8 +14,8 @@ from functools import cached_property, lru_cache
 from itertools import groupby
 
 from neuralkit.course.exercises.master import parse
-from neuralkit.course.exercises.notebook import Cell
 from neuralkit.course.exercises.task import Task
+from neuralkit.course.notebooks import Cell
 
 MARKER = re.compile(r"neuralkit: (?:exercise (\w+)|(setup|demonstration)$|answer (\w+))", re.M)
 _TIMED = re.compile(r"(?m)^([ \t]*)%time +")

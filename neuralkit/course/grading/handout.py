@@ -15,7 +15,8 @@ from neuralkit.course.grading.archives import safe_name
 from neuralkit.course.grading.assignment import Assignment, Question
 from neuralkit.course.grading.key import EVERYONE, KEY_FILE, Key
 from neuralkit.course.grading.platforms import write_for_moodle
-from neuralkit.course.wheel import WHEEL, install_cell, write_wheel, write_zip
+from neuralkit.course.notebooks import install_cell, notebook_text
+from neuralkit.course.wheel import WHEEL, write_wheel, write_zip
 from neuralkit.io import write_csv
 from neuralkit.language import _
 
@@ -81,7 +82,7 @@ def _notebook(assignment: Assignment, key: Key, student: str) -> str:
     kind, setup = notebook.setup_cell(tasks, _data(key))
     stamp = f"<!--\n{key.stamp(student)}-->\n" if student else ""
     cells = [
-        ("code", install_cell(assignment.wheel)),
+        install_cell(assignment.wheel),
         (kind, f"{setup}\n{key.stamp(student)}".strip()),
         ("markdown", stamp + _instructions(assignment, key, student, sections)),
     ]
@@ -89,7 +90,7 @@ def _notebook(assignment: Assignment, key: Key, student: str) -> str:
         cells += notebook.exercise_cells(task.name, translated(task.starter))
     for question in key.questions:
         cells += [("markdown", text) for text in _asking(question) if not question.file]
-    return notebook.notebook_text(cells)
+    return notebook_text(cells)
 
 
 def _asking(question: Question) -> list[str]:

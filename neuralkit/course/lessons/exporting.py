@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from neuralkit.atomic import save_beside
-from neuralkit.course.exercises.notebook import Cell, notebook_text
 from neuralkit.course.lessons import parsing
 from neuralkit.course.lessons.catalogue import Lesson
-from neuralkit.course.lessons.cells import Cells
 from neuralkit.course.lessons.library_source import library_source
-from neuralkit.course.lessons.offstage import caught_up, unseen
+from neuralkit.course.lessons.offstage import unseen
 from neuralkit.course.lessons.parsing import Section, read_sections, things_to_try
-from neuralkit.course.wheel import install_cell
+from neuralkit.course.lessons.rehearsal import Settled, rehearse
+from neuralkit.course.notebooks import Cell, install_cell, notebook_text
 from neuralkit.language import _, speaking
 
 _SPEAK = 'from neuralkit.language import speak\n\nspeak("{language}")'
@@ -44,58 +43,51 @@ def save_script(lesson: Lesson, language: str, folder: Path) -> Path:
 
 def save_notebook(lesson: Lesson, language: str, folder: Path) -> Path:
     """Save the lesson as a notebook. The lesson runs once, for the numbers in its prose."""
-    cells = caught_up([], language)
     with speaking(language):
-        content = [_markdown([f"# {lesson.heading()}"]), _code(install_cell())]
+        content = [_markdown([f"# {lesson.heading()}"]), install_cell()]
         if language != "en":
             content.append(_code(_SPEAK.format(language=language)))
-        for section in read_sections(lesson, language):
-            content += _notebook_cells(section, cells)
+        for section in rehearse(lesson, language, lambda step: unseen()):
+            content += _notebook_cells(section, language)
     return save_beside(notebook_text(content).encode(), folder / f"{lesson.script.stem}.ipynb")
 
 
-def _notebook_cells(section: Section, cells: Cells) -> Iterator[Cell]:
+def _notebook_cells(section: Section, language: str) -> Iterator[Cell]:
     paragraphs, hidden = [f"## {section.heading}"], False
     for block in section.blocks:
-        match block:
-            case parsing.Paragraph(text, latex):
-                paragraphs.append(f"$${latex}$$" if latex else cells.fill(text))
-            case parsing.Source(name):
-                file, source = library_source(name, cells.language)
-                caption = _("In the library, {file}").format(file=f"`{file}`")
-                paragraphs += [f"{caption}:", _fenced(source)]
-            case parsing.Try():
-                paragraphs += _thing_to_try(block, cells)
-            case parsing.LabLink(name, text):
-                paragraphs.append(f"{cells.fill(text)} `neuralkit lab {name}`")
-            case parsing.FurtherReading(works):
-                paragraphs += [_("**Further reading**"), *(f"- {work}" for work in works)]
-            case parsing.Prediction(question):
-                wanted = f" ({block.kind.hint()})" if block.kind else ""
-                paragraphs.append("> " + _("**Predict:**") + f" {cells.fill(question)}{wanted}")
-        if isinstance(block, parsing.CellRun | parsing.Prediction) and section.cell.code:
-            with unseen():
-                cells.run(section.cell)
+        paragraphs += _paragraphs(block, language)
+        if isinstance(block, parsing.CellRun | Settled) and section.cell.code:
             yield _markdown(paragraphs)
             yield _code(section.cell.code)
             paragraphs = []
-        if isinstance(block, parsing.Prediction):
+        if isinstance(block, Settled):
             hidden = True  # what follows a question gives its answer away
             if block.answer:
-                paragraphs.append(_("The answer is {answer}.").format(answer=cells.answer(block)))
+                paragraphs.append(_("The answer is {answer}.").format(answer=block.in_words))
     if paragraphs:
         summary = _("Guess, run the cell, then open this")
         yield _markdown(_folded_away(summary, paragraphs) if hidden else paragraphs)
 
 
-def _thing_to_try(thing: parsing.Try, cells: Cells) -> list[str]:
-    question = f"**{thing.number}.** {cells.fill(thing.question)}"
-    if not thing.answer:
-        return [question]
-    with unseen():
-        answer = cells.work_out(thing)
-    code = [_fenced(thing.cell.code)] if thing.cell.code else []
-    return [question, *_folded_away(_("A worked answer"), [*code, *answer])]
+def _paragraphs(block: parsing.Block, language: str) -> list[str]:
+    match block:
+        case parsing.Paragraph(text, latex):
+            return [f"$${latex}$$" if latex else text]
+        case parsing.Source(name):
+            file, source = library_source(name, language)
+            return [_("In the library, {file}").format(file=f"`{file}`") + ":", _fenced(source)]
+        case parsing.Try(number, question, cell, answer):
+            code = [_fenced(cell.code)] if cell.code else []
+            worked = _folded_away(_("A worked answer"), [*code, *answer]) if answer else []
+            return [f"**{number}.** {question}", *worked]
+        case parsing.LabLink(name, text):
+            return [f"{text} `neuralkit lab {name}`"]
+        case parsing.FurtherReading(works):
+            return [_("**Further reading**"), *(f"- {work}" for work in works)]
+        case Settled(question, kind=kind):
+            wanted = f" ({kind.hint()})" if kind else ""
+            return ["> " + _("**Predict:**") + f" {question}{wanted}"]
+    return []
 
 
 def _comment(text: str) -> str:

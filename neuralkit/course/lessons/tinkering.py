@@ -20,6 +20,7 @@ from neuralkit.course.lessons.offstage import caught_up
 from neuralkit.course.lessons.parsing import Cell
 from neuralkit.course.lessons.screen import LeavingError
 from neuralkit.course.lessons.sitting import Sitting
+from neuralkit.course.tracebacks import last_line
 from neuralkit.language import N_, _, folded
 
 # Each is typed whole or by its first letter, in English or in the reader's language.
@@ -134,10 +135,9 @@ class Tinkering:
             self.screen.console.print(self.screen.code(draft), soft_wrap=True)
             sitting.cells.run(Cell(draft, "<edited>"))
         except (Exception, KeyboardInterrupt, SystemExit) as error:
-            frames = traceback.extract_tb(error.__traceback__)
-            lines = [f"<edited>:{x.lineno}: " for x in frames if x.filename == "<edited>"]
-            told = "".join(lines[-1:] + traceback.format_exception_only(error))
-            self.screen.note(told.rstrip(), style="red")
+            place = last_line(error, lambda file: file == "<edited>")
+            line = f"<edited>:{place[1]}: " if place else ""
+            self.screen.note(line + "".join(traceback.format_exception_only(error)).rstrip(), "red")
         self._show_figures(f"{sitting.section.key}_mine")
         self.screen.console.line()
 

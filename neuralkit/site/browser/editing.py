@@ -2,7 +2,6 @@
 
 import copy
 import inspect
-import traceback
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cache, partial
@@ -12,6 +11,7 @@ from rich.console import Console
 
 from neuralkit.course.lessons.cells import Cells
 from neuralkit.course.lessons.parsing import Cell
+from neuralkit.course.tracebacks import described, last_line
 from neuralkit.language import _, current_language
 from neuralkit.site.browser.no_figures import Undrawn
 from neuralkit.site.browser.transcript import recording
@@ -76,14 +76,8 @@ def _copied(values: dict[str, Any]) -> dict[str, Any]:
 
 def _explained(error: BaseException, places: Mapping[str, str]) -> str:
     """Return the error, with the last line of the reader's that it came through."""
-    lines = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
-    text = str(error)
-    if isinstance(error, SyntaxError):
-        lines.append((error.filename or "", error.lineno))
-        text = error.msg
-    told = f"{type(error).__name__}: {text}".removesuffix(": ")
-    for file, line in reversed(lines):
-        if file in places:
-            place = _("{place}, line {line}") if places[file] else _("Line {line}")
-            return f"{place.format(place=places[file], line=line)}: {told}"
-    return told
+    if not (last := last_line(error, lambda file: file in places)):
+        return described(error)
+    file, line = last
+    place = _("{place}, line {line}") if places[file] else _("Line {line}")
+    return f"{place.format(place=places[file], line=line)}: {described(error)}"

@@ -2,22 +2,20 @@
 
 import base64
 import shutil
-import sys
 import tempfile
 from collections.abc import Generator
+from contextlib import chdir
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from neuralkit.bundled import LESSONS
-from neuralkit.course.exercises.calls import Job, Record, Run, working_in
+from neuralkit.course.exercises.calls import Job, Record, Run, run_as_program
 from neuralkit.course.exercises.feedback import explain, headline
-from neuralkit.course.exercises.kit import as_package
 from neuralkit.course.exercises.marks import mark
 from neuralkit.course.exercises.task import Task
 from neuralkit.course.exercises.workspace import RECORDS, Workspace
-from neuralkit.course.lessons.catalogue import KIT
 from neuralkit.language import current_language
 from neuralkit.site.browser.editing import shown_by
 from neuralkit.site.browser.transcript import recording
@@ -77,12 +75,8 @@ def run_exercise(name: str, work: dict[str, str]) -> dict[str, Any]:
     space = _workspace(work)
     file = space.files[name]
     places = {str(space.files[other]): space.shown(other) for other in space.projects}
-    names = {"__name__": "__main__", "__file__": str(file), "__package__": KIT}
-    sys.argv = [str(file)]
-    with working_in(file.parent), as_package(file.parent):
-        return shown_by(
-            lambda: exec(compile(space.source(name), file, "exec"), names), places | {str(file): ""}
-        )
+    with chdir(file.parent):
+        return shown_by(lambda: run_as_program(file, space.source(name)), places | {str(file): ""})
 
 
 def pack_workspace(work: dict[str, str]) -> str:

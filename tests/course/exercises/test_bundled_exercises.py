@@ -8,9 +8,9 @@ import re
 from collections import Counter
 
 import pytest
+from course.samples import run_here
 
 from neuralkit.course.exercises import process, translated
-from neuralkit.course.exercises.calls import run_here
 from neuralkit.course.exercises.marks import mark
 from neuralkit.course.exercises.master import Master, bundled_masters
 from neuralkit.course.exercises.solutions import (

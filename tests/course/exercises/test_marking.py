@@ -127,7 +127,8 @@ from neuralkit.course.exercises import calls, feedback, marks, master, solutions
 exercise = master.bundled_master("contribution_matrix")
 task = solutions.build_task(exercise)
 source = exercise.solution().replace(" - np.eye(len(pattern))", "")
-print(*feedback.explain(marks.mark(task, source, calls.run_here(task, Path("work.py"), source))))
+loaded, *results = calls.Job.of(task, Path("work.py"), source).records()
+print(*feedback.explain(marks.mark(task, source, calls.Run(loaded, results))))
 """
     told = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
     assert "The diagonal is not zero" in told

@@ -9,9 +9,8 @@ from pathlib import Path
 
 import pytest
 from course.exercises.wrong_projects import WRONG
-from course.samples import handed_to, write
+from course.samples import handed_to, run_here, write
 
-from neuralkit.course.exercises.calls import run_here
 from neuralkit.course.exercises.feedback import explain
 from neuralkit.course.exercises.marks import mark
 from neuralkit.course.exercises.master import bundled_master, bundled_projects

@@ -7,7 +7,7 @@ import pytest
 from course.samples import write
 
 from neuralkit.course.exercises.master import bundled_masters
-from neuralkit.course.exercises.notebook import notebook_text
+from neuralkit.course.notebooks import notebook_text
 
 TOML = """
 seconds = 1

@@ -292,6 +292,12 @@ def test_a_notebook_folds_every_answer_away(lesson, tmp_path):
         assert answer not in in_view
 
 
+def test_a_notebooks_answers_start_from_the_end_of_the_lesson_as_the_terminals_do(lesson, tmp_path):
+    early = PROSE.replace("## Square <", "@try And b squared?\n@answer {{c}}.\n\n## Square <")
+    lesson.prose("en").write_text(early, "utf-8")
+    assert "16." in save_notebook(lesson, "en", tmp_path).read_text("utf-8")
+
+
 @pytest.mark.parametrize("step", ["2", "square", "SQUA"])
 def test_a_lesson_opens_at_a_chosen_step(sit, step):
     shown = sit("", terminal=False, step=step)
