@@ -12,7 +12,9 @@ from typing import Any
 import matplotlib
 
 from neuralkit import SOM, Phase, datasets
-from neuralkit.course.lessons import Course, glossary
+from neuralkit.course.exercises.process import MAX_PROCESSES, ONE_THREAD, cores
+from neuralkit.course.lessons import Course, Lesson, glossary
+from neuralkit.course.lessons.catalogue import is_bundled
 from neuralkit.io.output import OutputFolder
 from neuralkit.labs import LABS
 from neuralkit.language import _, current_language, languages, speaking
@@ -24,11 +26,10 @@ from neuralkit.site.manual import write_manual, write_reference
 from neuralkit.site.pages import Site
 from neuralkit.site.payload import write_python
 from neuralkit.site.playground import write_lab
+from neuralkit.site.reuse import reused
 from neuralkit.site.workbook import write_exercise
 from neuralkit.terminal import progress
 from neuralkit.web.page import STATIC
-
-MAX_PROCESSES = 8
 
 
 def build_site(folder: Path, course: Course) -> str | None:
@@ -57,7 +58,8 @@ def build_site(folder: Path, course: Course) -> str | None:
 
 
 def _write_pages(site: Site) -> None:
-    workers = min(os.cpu_count() or 1, MAX_PROCESSES)
+    os.environ.update(ONE_THREAD)  # for the workers, each of which has a core
+    workers = min(cores(), MAX_PROCESSES)
     pool = ProcessPoolExecutor(workers, get_context("spawn"), matplotlib.use, ("agg",))
     jobs: list[Future[Any]] = []
 
@@ -65,35 +67,41 @@ def _write_pages(site: Site) -> None:
         jobs.append(pool.submit(_in_language, language, work, site, *arguments))
         return jobs[-1]
 
+    def wait(label: str) -> None:
+        with progress(label, len(jobs)) as advance:
+            for job in as_completed(jobs):
+                job.result()
+                advance()
+        jobs.clear()
+
     try:
-        start("en", write_reference)
+        start("en", reused, "reference", write_reference)
         start("en", write_manual)
         covers, chapters, labs = {}, {}, {}
         for language in languages():
             covers[language] = start(language, _cover)
-            chapters[language] = [start(language, take_lesson, x) for x in site.course.lessons]
+            chapters[language] = [start(language, _chapter, x) for x in site.course.lessons]
             labs[language] = [start(language, write_lab, name) for name in LABS]
         masters = [*site.course.exercises, *site.course.projects]
         exercises = [start("en", write_exercise, path) for path in masters]
-        with progress(_("Running the lessons"), len(jobs)) as advance:
-            for job in as_completed(jobs):
-                job.result()
-                advance()
+        wait(_("Running the lessons"))
+
+        cards = _results(exercises)
+        for language in languages():
+            taken = _results(chapters[language])
+            for chapter in taken:
+                own = [card for card in cards if card.lesson == chapter.lesson.number]
+                start(language, write_chapter, chapter, own)
+            contents = {"chapters": taken, "exercises": cards, "cover": covers[language].result()}
+            contents["lab_cards"] = _results(labs[language])
+            start(language, _write_contents, contents, language == current_language.get())
+        wait(_("Writing the pages"))
     finally:
         pool.shutdown(cancel_futures=True)
 
-    first = current_language.get()
-    for language in languages():
-        with speaking(language):
-            contents = {
-                "chapters": [job.result() for job in chapters[language]],
-                "lab_cards": [job.result() for job in labs[language]],
-                "exercises": [job.result() for job in exercises],
-                "cover": covers[language].result(),
-            }
-            _write_book(site, contents)
-            if language == first:
-                site.page("index.html", "home.html", **contents)
+
+def _results(jobs: list[Future[Any]]) -> list[Any]:
+    return [job.result() for job in jobs]
 
 
 def _in_language(language: str, work: Callable[..., Any], *arguments: Any) -> Any:
@@ -101,11 +109,16 @@ def _in_language(language: str, work: Callable[..., Any], *arguments: Any) -> An
         return work(*arguments)
 
 
-def _write_book(site: Site, contents: dict[str, Any]) -> None:
+def _chapter(site: Site, lesson: Lesson) -> Any:
+    if is_bundled(lesson.script):
+        return reused(site, lesson.script.stem, take_lesson, lesson)
+    return take_lesson(site, lesson)  # it may read any file, so it always runs
+
+
+def _write_contents(site: Site, contents: dict[str, Any], is_first: bool) -> None:
     language = current_language.get()
-    for chapter in contents["chapters"]:
-        cards = [card for card in contents["exercises"] if card.lesson == chapter.lesson.number]
-        write_chapter(site, chapter, cards)
+    if is_first:
+        site.page("index.html", "home.html", **contents)
     site.page(f"{language}/index.html", "home.html", **contents)
     site.page(f"{language}/exercises.html", "exercises.html", **contents)
     site.page(f"{language}/glossary.html", "glossary.html", entries=glossary.entries(language))

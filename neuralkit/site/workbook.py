@@ -4,7 +4,6 @@ import io
 import json
 import math
 import re
-import tempfile
 import time
 from contextlib import redirect_stdout
 from dataclasses import asdict, dataclass
@@ -17,6 +16,7 @@ from neuralkit.course.exercises import translated
 from neuralkit.course.exercises.calls import Job
 from neuralkit.course.exercises.feedback import worked_solution
 from neuralkit.course.exercises.master import Master
+from neuralkit.course.exercises.proof import given_files
 from neuralkit.course.exercises.solutions import build_task
 from neuralkit.course.exercises.task import Task
 from neuralkit.course.lessons.catalogue import split_name
@@ -75,10 +75,7 @@ def write_exercise(site: Site, path: Path) -> ExerciseCard:
 
 def _slowest_check(master: Master, task: Task) -> float:
     """Return the most processor time that the solution takes to load, or for one check."""
-    with tempfile.TemporaryDirectory() as folder, redirect_stdout(io.StringIO()):
-        for earlier in master.builds_on():
-            Path(folder, f"{earlier.name}.py").write_text(earlier.solution(), "utf-8")
-        file = Path(folder, f"{task.name}.py") if master.is_project else master.path
+    with given_files(master) as file, redirect_stdout(io.StringIO()):
         times = [time.process_time()]
         times += [
             time.process_time() for _record in Job.of(task, file, master.solution()).records()

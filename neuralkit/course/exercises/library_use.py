@@ -10,14 +10,10 @@ from functools import cache
 from types import FrameType, ModuleType
 
 from neuralkit.course.exercises import PEERS
+from neuralkit.course.exercises.old_modules import ONCE_IN
 
 _WATCHED = tuple(f"{package}." for package in ("neuralkit", *PEERS))
 _HARMLESS = (sys.stdlib_module_names | {"numpy"}) - {"importlib", "pkgutil", "sys"}
-# Keys made by 0.1.0 name this module, and mean these names of its package wherever they now are.
-_ONCE_IN = {
-    "neuralkit.matrix.nearest": "best_matching_unit nearest_rows rank_nearest distances_to "
-    "NearestSearch",
-}
 _importing = threading.Lock()  # so that no thread sees a package half imported
 
 
@@ -33,9 +29,9 @@ def _homes(name: str) -> list[str]:
         return [name]
     # A function that has changed files is still offered by its package.
     package, last = ".".join(name.split(".")[:2]), name.rpartition(".")[2]
-    members = [f"{package}.{member}" for member in _ONCE_IN.get(name, last).split()]
-    found = _defined([name, *members]) if name in _ONCE_IN else _defined([name])
-    if not (found := found or _defined(members)):
+    held = ONCE_IN.get(name.removeprefix("neuralkit."), "").split()
+    found = _defined([name, *(f"{package}.{member}" for member in held)])
+    if not (found := found or _defined([f"{package}.{last}"])):
         raise ValueError(
             f"An exercise's `library` names {name}, which this release does not have. Correct "
             "it in the exercise's file, and run `neuralkit assign` again with --overwrite."

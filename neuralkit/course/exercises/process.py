@@ -32,7 +32,11 @@ MAX_RUNAWAYS = 3  # statements of one notebook that are stopped and then left ou
 MAX_RECORD_BYTES = 20_000_000
 KEPT_OUTPUT_BYTES = 20_000
 FORKING = sys.platform == "linux"
-_ENVIRONMENT = {
+# More threads would multiply the processor time and the memory that honest work uses.
+ONE_THREAD = dict.fromkeys(
+    ["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
+)
+_ENVIRONMENT = ONE_THREAD | {
     "MPLBACKEND": "Agg",  # plt.show() opens no window and does not wait
     "PYTHONIOENCODING": "utf-8",
     "PYTHONUTF8": "1",
@@ -40,9 +44,6 @@ _ENVIRONMENT = {
     "PYTHONBREAKPOINT": "0",
     "PYTHONWARNINGS": "ignore",
     "COLUMNS": "76",
-    # More threads would multiply the processor time and the memory that honest work uses.
-    **dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
-    "VECLIB_MAXIMUM_THREADS": "1",
 }
 _idle: list[subprocess.Popen[bytes]] = []  # starters, each of which serves one thread at a time
 _cancelled = threading.Event()
@@ -110,13 +111,17 @@ def _in_process(job: Job, limits: Limits) -> tuple[list[Record], str]:
     return records[: 1 + len(job.wanted)], printed
 
 
+def cores() -> int:
+    """Return how many processors this process may use."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
 def in_parallel(
     work: Callable[[Item], Result], items: list[Item], most: int = MAX_PROCESSES
 ) -> list[Result]:
     """Return each item's result. After Ctrl-C or an error, no student's process is left running."""
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     # One to spare keeps the cores busy while a student's code sleeps.
-    pool = ThreadPoolExecutor(min(cores + 1, most))
+    pool = ThreadPoolExecutor(min(cores() + 1, most))
     try:
         # Each takes the current language along to its thread.
         started = [pool.submit(copy_context().run, work, item) for item in items]

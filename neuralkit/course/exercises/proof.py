@@ -1,6 +1,8 @@
 """Proof that an exercise can be solved from what students are given."""
 
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +13,17 @@ from neuralkit.course.exercises.solutions import data_files
 from neuralkit.course.exercises.task import Task
 
 
+@contextmanager
+def given_files(master: Master) -> Iterator[Path]:
+    """Yield a place for the student's file, beside its data and any earlier projects, solved."""
+    earlier = {f"{one.name}.py": one.solution().encode() for one in master.builds_on()}
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        for name, data in (data_files(master) | earlier).items():
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(folder, name).write_bytes(data)
+        yield Path(folder, f"{master.name}.py")
+
+
 def prove(master: Master, task: Task) -> None:
     """Raise ValueError unless, with only what students get, the solution earns everything.
 
@@ -18,13 +31,7 @@ def prove(master: Master, task: Task) -> None:
     """
     task = replace(task, library=[])  # an author may take the answers from the library
     starter, solution = task.starter["en"], master.solution(task.numbers)
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        for name, data in data_files(master).items():
-            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
-            Path(folder, name).write_bytes(data)
-        for earlier in master.builds_on():
-            Path(folder, f"{earlier.name}.py").write_text(earlier.solution(), encoding="utf-8")
-        file = Path(folder, f"{task.name}.py")
+    with given_files(master) as file:
         started, solved = (mark(task, code, run(task, file, code)) for code in (starter, solution))
     if started.passes:
         raise ValueError(

@@ -19,7 +19,6 @@ from neuralkit.course.exercises.proof import prove
 from neuralkit.course.exercises.solutions import build_task, data_files, definition
 from neuralkit.course.exercises.task import Task
 from neuralkit.course.grading.assignment import Assignment, Criterion, Question
-from neuralkit.course.grading.old_modules import present_names
 from neuralkit.course.grading.roster import Roster, Student, joined, squeezed
 
 KEY_FILE = "private/key.json"
@@ -92,7 +91,7 @@ def read_key(path: Path) -> Key:
     remedy = "Restore it from a copy: it must not be edited."
     with json_files.reading(key_file(path), remedy, sealed=True) as content:
         tasks = {
-            name: {student: _task(task) for student, task in versions.items()}
+            name: {student: Task.from_stored(task) for student, task in versions.items()}
             for name, versions in content.pop("tasks").items()
         }
         roster = {one: _student(stored) for one, stored in content.pop("roster").items()}
@@ -101,11 +100,6 @@ def read_key(path: Path) -> Key:
             for one in content.pop("questions", [])
         ]
         return Key(tasks=tasks, roster=roster, questions=questions, **content)
-
-
-def _task(stored: dict[str, Any]) -> Task:
-    task = Task.from_stored(stored)
-    return replace(task, library=present_names(task.library))
 
 
 def _student(stored: dict[str, Any] | list[str]) -> Student:

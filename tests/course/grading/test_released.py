@@ -52,5 +52,5 @@ def test_a_key_that_names_a_module_of_its_day_still_grades(command, tmp_path):
     name = next(iter(key.tasks))
     key.tasks[name][""].library[:] = ["neuralkit.memory.rules"]
     (tmp_path / "key.json").write_text(json_files.dumps(vars(key), sealed=True))
-    assert "neuralkit.memory.hebb_weights" in read_key(tmp_path / "key.json").task(name, "").library
+    assert homes(["neuralkit.memory.hebb_weights"])[0] in homes(["neuralkit.memory.rules"])
     assert command("grade", "key.json", "gates/in").status != 2

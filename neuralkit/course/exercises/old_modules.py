@@ -1,6 +1,6 @@
-"""Modules that a key from 0.1.0 may name in its `library`, and the public names that each held."""
+"""Modules that a key or an exercise from 0.1.0 may name in its `library`, and what each held."""
 
-_ONCE_IN = {
+ONCE_IN = {
     "clustering.choosing": "Validity validity_table",
     "clustering.dendrogram": "cut_tree",
     "clustering.graphs": "spanning_tree connected_components",
@@ -14,6 +14,7 @@ _ONCE_IN = {
     "matrix.axes": "principal_axes",
     "matrix.bipolar": "to_bipolar to_binary",
     "matrix.groups": "group_sums cross_counts",
+    "matrix.nearest": "best_matching_unit nearest_rows rank_nearest distances_to NearestSearch",
     "matrix.scores": "r_squared",
     "matrix.settings": "check_choice check_count check_number check_flag random_generator",
     "memory.dynamics": "activations energy update_unit update_all",
@@ -25,12 +26,3 @@ _ONCE_IN = {
     "som.pruning": "prune prune_steps",
     "som.umatrix": "edge_lengths unit_heights hit_weighted_heights expanded_u_matrix",
 }
-
-
-def present_names(library: list[str]) -> list[str]:
-    """Return the names, with each module that has gone replaced by what it held."""
-    names = []
-    for name in library:
-        held = _ONCE_IN.get(name.removeprefix("neuralkit."), "").split()
-        names += [f"{name.rpartition('.')[0]}.{member}" for member in held] or [name]
-    return names
