@@ -127,7 +127,6 @@ class GasLab(PlaneLab):
         return setting.restarts and bool(self.own_table or self.cells is not CELLS)
 
     def change(self, name: str, value: Any) -> None:
-        self.values[name] = value
         if name == "data" and value != "own" and self.cells is CELLS:
             self.script.note(self.t, self._choose_shape())
         elif name in ("winner_rate", "neighbor_rate"):

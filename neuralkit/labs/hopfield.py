@@ -118,7 +118,6 @@ class HopfieldLab(Lab):
         self.history, self.last = [float(energy(self.weights, self.state))], None
 
     def change(self, name: str, value: Any) -> None:
-        self.values[name] = value
         if name == "rule":
             self._memorise(self.stored)
 

@@ -121,7 +121,6 @@ class KMeansLab(PlaneLab):
         self.history = []
 
     def change(self, name: str, value: Any) -> None:
-        self.values[name] = value
         if name in ("k", "start"):
             self.placed = np.zeros((0, 2))
 

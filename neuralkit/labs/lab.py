@@ -3,19 +3,16 @@
 import json
 import math
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar
 from urllib.parse import urlencode
 
 import numpy as np
 
-from neuralkit.labs.controls import Action, Choice, Number, Setting, refusal
-from neuralkit.labs.own_table import OwnTable
+from neuralkit.labs.controls import Action, Number, Setting, refusal
 from neuralkit.labs.script import Script
 from neuralkit.language import _
-from neuralkit.scenes.run import MOST_ON_CURVE
 from neuralkit.scenes.shapes import Curve, Scene
 
 FINE = 64  # the resolution that suits a display of pixels
@@ -28,14 +25,16 @@ class Lab:
     """A model, its controls and its scene.
 
     A display calls `set`, `act`, `pointer`, `load_table` and `advance`, and then draws `view`.
-    A lab fills in the methods from `settings` down.
+
+    To add a lab, subclass this (or `TableLab`, or `PlaneLab` for points in a square), fill in the
+    methods from `settings` down, and add it to `LABS`. The terminal and the website then show it.
     """
 
     name: ClassVar[str]
     title: ClassVar[str]
     invitation: ClassVar[str]  # what to try, in a line
     guide: ClassVar[str]  # how to play, in a paragraph
-    source: ClassVar[str] = ""  # the setting that chooses the data, if a table can take its place
+    takes_table: ClassVar[bool] = False
     waits_for_hand: ClassVar[bool] = False  # whether training stands still during a drag
     touchable: tuple[int, ...] = (0,)  # the panels that answer the pointer
     stroke_gap: ClassVar[float] = math.inf  # the most that a drag may move between two touches
@@ -45,7 +44,6 @@ class Lab:
 
     def __init__(self, setup: Mapping[str, Any] | None = None) -> None:
         self.values: dict[str, Any] = {}  # the settings as they were last set
-        self.table: OwnTable | None = None
         self.resolution = FINE  # the side of a tinted field; a coarse display may lower it
         self.notice, self.held, self._owed = "", False, 0.0
         given = dict(setup or {})
@@ -64,10 +62,10 @@ class Lab:
     def set(self, name: str, value: object) -> None:
         """Change a setting. It acts at once."""
         setting = self._setting(name)
-        with self._undone_on_error():
-            self.change(name, setting.checked(value))
-            if self.restarts(setting):
-                self.restart()
+        self.values[name], self.notice = setting.checked(value), ""
+        self.change(name, self.values[name])
+        if self.restarts(setting):
+            self.restart()
 
     def nudge(self, name: str, by: int) -> None:
         """Move a setting to its next (1) or previous (-1) value."""
@@ -106,19 +104,7 @@ class Lab:
 
         `reading` holds options of `neuralkit.io.read_table`.
         """
-        if not self.source:
-            raise ValueError(_("This lab takes no table."))
-        with self._undone_on_error():
-            self.table = OwnTable.read(file_name, content, **reading)
-            self.values |= {each.name: each.default for each in self.column_settings()}
-            self.change(self.source, "own")
-            self.restart()
-        if left_out := [
-            each for each in self.table.table.columns if each not in self.table.measures
-        ]:
-            self.notice = _("Not taken as measurements: {columns}").format(
-                columns=", ".join(left_out)
-            )
+        raise ValueError(_("This lab takes no table."))
 
     def advance(self, elapsed: float, budget: float = 0.02) -> bool:
         """Take the steps that `elapsed` seconds call for, in at most `budget`. Say if any were."""
@@ -157,7 +143,7 @@ class Lab:
             "notice": self.notice,
             "paused": self.paused,
             "finished": self.finished,
-            "takes_table": bool(self.source),
+            "takes_table": self.takes_table,
             "touchable": self.touchable,
             "controls": self.controls(),
             "arithmetic": self.arithmetic(),
@@ -171,13 +157,13 @@ class Lab:
 
     def address(self) -> str:
         """Return the set-up as a query string, for `open_lab`. A user's table stays out of it."""
-        private = {each.name for each in self.column_settings()}
-        setup = {
-            each.name: self.values[each.name]
-            for each in self.settings()
-            if each.name not in private and self.values[each.name] not in (each.default, "own")
-        }
-        return urlencode(setup | ({"seed": self.seed} if self.seed else {}) | self.drawing())
+        seed = {"seed": self.seed} if self.seed else {}
+        return urlencode(self.changed_settings() | seed | self.drawing())
+
+    def changed_settings(self) -> dict[str, Any]:
+        """Return the settings that differ from their defaults."""
+        changed = (each for each in self.settings() if self.values[each.name] != each.default)
+        return {each.name: self.values[each.name] for each in changed}
 
     def all_actions(self) -> list[Action]:
         return [
@@ -207,30 +193,8 @@ class Lab:
 
     def curve(self, title: str, every: int = 1) -> tuple[Curve, ...]:
         """Return the curve of `history`, whose values are `every` steps apart, once it has two."""
-        kept = thinned(len(self.history))
-        values = np.array([self.history[index] for index in kept])
-        return (Curve(title, every * np.array(kept), values),) if len(kept) > 1 else ()
-
-    def data_setting(self, label: str, default: str, options: Mapping[str, str]) -> Choice:
-        """Return the choice of data. A user's table is among the options once it is loaded."""
-        own = {"own": self.table.name} if self.table else {}
-        return Choice(self.source, label, default, {**options, **own}, restarts=True)
-
-    @property
-    def own_table(self) -> OwnTable | None:
-        """The user's table, while it is the data."""
-        return self.table if self.values.get(self.source) == "own" else None
-
-    @contextmanager
-    def _undone_on_error(self) -> Iterator[None]:
-        """Keep the old run if a new one cannot start, as when a table's columns will not do."""
-        before = {**vars(self), "values": dict(self.values)}
-        self.notice = ""
-        try:
-            yield
-        except ValueError:
-            vars(self).update(before)
-            raise
+        steps = range(0, every * len(self.history), every)
+        return (Curve.thinned(title, steps, self.history),) if len(steps) > 1 else ()
 
     def _take_step(self) -> None:
         if not self.finished:
@@ -251,10 +215,6 @@ class Lab:
     def settings(self) -> list[Setting]:
         """Return the settings. One of them is "speed", in strides a second."""
         raise NotImplementedError
-
-    def column_settings(self) -> list[Setting]:
-        """Return the settings that choose columns of the user's table."""
-        return []
 
     def actions(self) -> list[Action]:
         return []
@@ -289,8 +249,7 @@ class Lab:
         return setting.restarts
 
     def change(self, name: str, value: Any) -> None:
-        """Take a checked value, and write in the script what that does."""
-        self.values[name] = value
+        """Act on a setting's new value, and write in the script what that does."""
 
     def touch(self, panel: int, place: tuple[float, ...], first: bool) -> None:
         """Answer the pointer: `first` for a press, and otherwise a drag."""
@@ -308,8 +267,3 @@ class Lab:
     def arithmetic(self) -> list[str]:
         """Return the sums of the last step. A small display shows the first two lines."""
         raise NotImplementedError
-
-
-def thinned(count: int) -> list[int]:
-    """Return the indices of as many values as a curve can show, with the first and the last."""
-    return [round(at) for at in np.linspace(0, count - 1, min(count, MOST_ON_CURVE // 2))]

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from neuralkit.labs.controls import Choice, Number, Setting, refusal
-from neuralkit.labs.lab import Lab
+from neuralkit.labs.table_lab import TableLab
 from neuralkit.language import N_, _
 
 HORIZON = 100  # the iterations over which the linear and exponential schedules run out
@@ -50,7 +50,7 @@ class Sides(Choice):
         raise refusal(self.name, allowed.format(most=MOST_UNITS), value)
 
 
-def map_settings(lab: Lab) -> list[Setting]:
+def map_settings(lab: TableLab) -> list[Setting]:
     """Return the settings, some of which depend on the patterns."""
     kind = lab.values.get("patterns", "characters")
     kinds = {

@@ -72,13 +72,14 @@ def unit_at(place: tuple[float, ...], lattice: Lattice) -> int:
 def over_patterns(
     patterns: Patterns,
     paper: Paper,
+    points: Matrix,
     weights: Matrix,
     lattice: Lattice,
     row: int | None,
     marked: int | None,
 ) -> Plane:
-    """Return the mesh among the patterns."""
-    points, units = paper.place(patterns.X), paper.place(weights)
+    """Return the mesh among the patterns, which lie at `points` of the paper."""
+    units = paper.place(weights)
     marks: list[Mark] = [
         Points(points, "cloud"),
         mesh(units, lattice),

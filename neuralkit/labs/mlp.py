@@ -9,7 +9,7 @@ from neuralkit import datasets
 from neuralkit.core import Step
 from neuralkit.feedforward import MLP, decide, forward, loss, respond
 from neuralkit.labs.controls import Action, Choice, Number, Setting
-from neuralkit.labs.lab import FINE, thinned
+from neuralkit.labs.lab import FINE
 from neuralkit.labs.own_table import Rows
 from neuralkit.labs.plane import BOX, PlaneLab
 from neuralkit.labs.script import Script
@@ -20,6 +20,7 @@ from neuralkit.scenes.paper import grid_over
 from neuralkit.scenes.shapes import (
     ALARM,
     INK,
+    Curve,
     LegendEntry,
     Links,
     Panel,
@@ -145,7 +146,6 @@ class MLPLab(PlaneLab):
         return self.is_stuck
 
     def change(self, name: str, value: Any) -> None:
-        self.values[name] = value
         if name == "rate" and not self.is_stuck:
             self.model.learning_rate = value
             self.script.assign(self.t, "model.learning_rate", str(value))
@@ -185,12 +185,12 @@ class MLPLab(PlaneLab):
         return [Pictures(_("hidden units"), outputs.round(2), names, across=across)]
 
     def _losses(self) -> Plane:
-        kept, lines, top = thinned(len(self.history)), [], 1e-9
-        for curve, color in ((self.test_history, ALARM), (self.history, INK)):
-            if curve:
-                xy = np.array([(epoch, curve[epoch]) for epoch in kept])
-                lines.append(Links.along(xy, color))
-                top = max(top, xy[:, 1].max())
+        lines, top = [], 1e-9
+        for losses, color in ((self.test_history, ALARM), (self.history, INK)):
+            if losses:
+                curve = Curve.thinned("", range(len(losses)), losses)
+                lines.append(Links.along(np.column_stack([curve.steps, curve.values]), color))
+                top = max(top, curve.values.max())
         keys = LegendEntry(_("training"), INK, "knot"), LegendEntry(_("test"), ALARM, "knot")
         box = np.array([[0, 0], [max(self.t, 10), 1.05 * top]])
         return Plane(_("loss"), box, tuple(lines), False, (_("epoch"), _("loss")), keys)

@@ -1,7 +1,9 @@
 """A user's table, which a lab is given as a name and a content."""
 
-import math
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import compress
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Self
@@ -10,13 +12,13 @@ import numpy as np
 
 from neuralkit.labs.controls import Choice
 from neuralkit.language import _
-from neuralkit.matrix import Indices, Matrix
+from neuralkit.matrix import Indices, Mask, Matrix, random_generator
 
 if TYPE_CHECKING:
     from neuralkit.io import Table
 
 MOST_BYTES = 5_000_000
-MOST_ROWS = 2000  # of a longer table, evenly spaced rows are used
+MOST_ROWS = 2000  # of a longer table, a sample is used
 MOST_CLASSES = 10
 
 
@@ -39,14 +41,11 @@ class OwnTable:
     name: str
     path: str  # as the user gave it
     table: "Table"
-    measures: list[str]
-    groupings: list[str]
     code: str  # the Python that reads it
 
     @classmethod
     def read(cls, file_name: str, content: bytes | str, **reading: Any) -> Self:
-        from neuralkit.io import read_table  # most visits to a lab never need these
-        from neuralkit.mapping.choosing import choose_columns, guess_color
+        from neuralkit.io import read_table  # most visits to a lab never need it
 
         raw = content.encode() if isinstance(content, str) else bytes(content)
         name = PureWindowsPath(file_name).name or "table.csv"
@@ -60,58 +59,86 @@ class OwnTable:
                 table = read_table(path, **reading)
             except ValueError as error:
                 raise ValueError(str(error).replace(str(path), name)) from None
-        table = replace(table, source=name)
-        measures, left_out = choose_columns(table, {}, categories=False)
-        table.matrix(measures, blank=np.nan)  # stops at a stray word, before the lab is changed
-        if len(measures) < 2:
-            raise ValueError(_("{name} needs two columns of numbers.").format(name=name))
-        groupings = [each for each in table.columns if 2 <= _kinds(table, each) <= MOST_CLASSES]
-        # Unless a column looks like classes, the last is the likeliest. It is the last to be drawn.
-        likeliest = guess_color(table, left_out, ())
-        groupings.sort(key=lambda each: (each != likeliest, -table.columns.index(each)))
-        measures.sort(key=lambda each: each in groupings[:1])
         options = "".join(f", {option}={value!r}" for option, value in reading.items())
-        return cls(
-            name,
-            file_name,
-            table,
-            measures,
-            groupings,
-            f"table = read_table({file_name!r}{options})",
-        )
+        code = f"table = read_table({file_name!r}{options})"
+        return cls(name, file_name, replace(table, source=name), code)
+
+    @cached_property
+    def _chosen(self) -> tuple[list[str], dict[str, str]]:
+        """The columns that `neuralkit map` would measure, and why it would leave the others out."""
+        from neuralkit.mapping.choosing import choose_columns
+
+        return choose_columns(self.table, {}, categories=False)
+
+    @cached_property
+    def measures(self) -> list[str]:
+        """The columns of numbers. One that may be the classes comes last."""
+        measures = self._chosen[0]
+        self.table.matrix(measures, blank=np.nan)  # stops at a stray word in any of them
+        if len(measures) < 2:
+            raise ValueError(_("{name} needs two columns of numbers.").format(name=self.name))
+        return sorted(measures, key=lambda each: each in self.groupings[:1])
+
+    @cached_property
+    def groupings(self) -> list[str]:
+        """The columns that can be classes: one that looks like it, and then from the last back."""
+        from neuralkit.mapping.choosing import guess_color
+
+        table = self.table
+        few = [each for each in reversed(table.columns) if _has_few_kinds(table, each)]
+        likeliest = guess_color(table, self._chosen[1], ())
+        return sorted(few, key=lambda each: each != likeliest)
+
+    @cached_property
+    def coordinates(self) -> list[str]:
+        """The columns whose names show them to be places, if any do."""
+        from neuralkit.routing.coordinates import find_coordinates
+
+        with suppress(ValueError):
+            return find_coordinates(self.table, self.table.columns)
+        return []
 
     def choice(self, name: str, label: str, columns: list[str], rank: int, shown: bool) -> Choice:
         """Return a setting that chooses among columns."""
         options = {column: column for column in columns}
         return Choice(name, label, columns[rank], options, restarts=True, shown=shown)
 
+    def complete(self, columns: list[str]) -> Mask:
+        """Return which rows have all these cells."""
+        complete = ~np.any([self.table.missing(each) for each in columns], axis=0)
+        if complete.sum() < 2:
+            raise ValueError(_("{name} needs two rows with no gaps.").format(name=self.name))
+        return np.asarray(complete)
+
     def rows(self, columns: list[str], label: str | None = None) -> Rows:
-        """Return the rows that have all these cells, in the table's own units."""
-        X = self.table.matrix(columns, blank=math.nan)
-        known = ~np.isnan(X).any(axis=1)
+        """Return the rows that have all these cells, in the table's own units.
+
+        They are shuffled. Classes often take turns in a file, and every second row, or the
+        three in ten that are held back for a test, could otherwise miss one.
+        """
+        needed = [*columns, label] if label else columns
+        kept = random_generator(0).permutation(np.flatnonzero(self.complete(needed)))[:MOST_ROWS]
+        X = self.table.matrix(columns, blank=np.nan)[kept]
         code = [
             "import numpy as np",
             "from neuralkit.io import read_table",
             self.code,
-            f"X = table.matrix({columns!r}, blank=np.nan)",
-            "known = ~np.isnan(X).any(axis=1)",
+            f"gaps = np.any([table.missing(column) for column in {needed!r}], axis=0)",
+            f"kept = np.random.default_rng(0).permutation(np.flatnonzero(~gaps))[:{MOST_ROWS}]",
+            f"X = table.matrix({columns!r}, blank=np.nan)[kept]",
         ]
-        if label:
-            known &= ~self.table.missing(label)
-            code.append(f"known &= ~table.missing({label!r})")
-        if known.sum() < 2:
-            raise ValueError(_("{name} needs two rows with no gaps.").format(name=self.name))
-        every = math.ceil(known.sum() / MOST_ROWS)
-        kept = np.flatnonzero(known)[::every]
-        code += [f"kept = np.flatnonzero(known)[::{every}]", "X = X[kept]"]
         classes, y = np.array([]), np.zeros(len(kept), dtype=np.intp)
         if label:
             classes, y = np.unique(np.array(self.table.text(label))[kept], return_inverse=True)
             labels = f"np.array(table.text({label!r}))[kept]"
             code.append(f"classes, y = np.unique({labels}, return_inverse=True)")
-        note = _("{used:,} of {total:,} rows").format(used=len(kept), total=len(X))
-        return Rows(X[kept], y, "\n".join(code), tuple(classes.tolist()), tuple(columns), note)
+        note = self.rows_note(len(kept))
+        return Rows(X, y, "\n".join(code), tuple(classes.tolist()), tuple(columns), note)
+
+    def rows_note(self, used: int) -> str:
+        return _("{used:,} of {total:,} rows").format(used=used, total=len(self.table))
 
 
-def _kinds(table: "Table", column: str) -> int:
-    return len(set(np.array(table.text(column))[~table.missing(column)].tolist()))
+def _has_few_kinds(table: "Table", column: str) -> bool:
+    kinds = set(compress(table.text(column), (~table.missing(column)).tolist()))
+    return 2 <= len(kinds) <= MOST_CLASSES

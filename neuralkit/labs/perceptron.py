@@ -8,8 +8,8 @@ import numpy as np
 from neuralkit import datasets
 from neuralkit.feedforward import perceptron_rule, threshold
 from neuralkit.labs.controls import Action, Number, Setting
-from neuralkit.labs.own_table import Rows
-from neuralkit.labs.plane import PlaneLab, in_square
+from neuralkit.labs.own_table import OwnTable, Rows
+from neuralkit.labs.plane import PlaneLab
 from neuralkit.labs.script import Script, literal
 from neuralkit.language import N_, _
 from neuralkit.matrix import Indices, Mask, Matrix, Vector, random_generator
@@ -60,12 +60,13 @@ class PerceptronLab(PlaneLab):
     def generate(self, name: str) -> Rows:
         return self.simulated(datasets.make_blobs, n=32, **BLOBS[name], random_state=self.seed)
 
-    def fitted(self, rows: Rows) -> Rows:
+    def table_rows(self, table: OwnTable) -> Rows:
         """One unit knows two classes, so it learns to tell the first from the rest."""
+        rows = super().table_rows(table)
         first, *rest = rows.classes
         classes = first, rest[0] if len(rest) == 1 else _("the rest")
         code = rows.code + "\ny = y.clip(max=1)"
-        return in_square(replace(rows, y=rows.y.clip(max=1), code=code, classes=classes))
+        return replace(rows, y=rows.y.clip(max=1), code=code, classes=classes)
 
     def start(self) -> None:
         data, self.rng = self.load_points(), random_generator(self.seed)
@@ -109,7 +110,6 @@ class PerceptronLab(PlaneLab):
         return round(live[name], 9) if name in live else self.values[name]
 
     def change(self, name: str, value: Any) -> None:
-        self.values[name] = value
         if name == "rate":
             self.script.assign(self.t, "rate", str(value))
         elif name in WEIGHTS:

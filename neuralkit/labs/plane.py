@@ -9,9 +9,9 @@ import numpy as np
 from neuralkit.datasets import Dataset
 from neuralkit.labs.address import numbers_text, read_numbers
 from neuralkit.labs.controls import Choice, Setting
-from neuralkit.labs.lab import Lab
-from neuralkit.labs.own_table import MOST_CLASSES, Rows
+from neuralkit.labs.own_table import MOST_CLASSES, OwnTable, Rows
 from neuralkit.labs.script import literal
+from neuralkit.labs.table_lab import TableLab
 from neuralkit.language import _
 from neuralkit.matrix import Indices, Matrix, Vector, euclidean, unit_range
 from neuralkit.scenes.paper import Paper
@@ -33,7 +33,7 @@ def spot(place: tuple[float, ...]) -> Vector:
     return np.asarray(np.clip(place, -1, 1).round(2) + 0.0)
 
 
-class PlaneLab(Lab):
+class PlaneLab(TableLab):
     """A lab on points X with classes y: simulated, drawn by hand, or two columns of a table."""
 
     source = "data"
@@ -58,9 +58,10 @@ class PlaneLab(Lab):
             return _("These are your own rows. Choose which columns to look at.")
         return super().what_to_try()
 
-    def fitted(self, rows: Rows) -> Rows:
-        """Return a table's rows, scaled to lie in the square."""
-        return in_square(rows)
+    def table_rows(self, table: OwnTable) -> Rows:
+        """Return the chosen columns of a table, scaled to lie in the square."""
+        columns = [self.values["across"], self.values["up"]]
+        return in_square(table.rows(columns, self.values.get("label")))
 
     def points_changed(self, line: str) -> None:
         """Answer a point's coming or going, which this line of Python repeats."""
@@ -93,8 +94,7 @@ class PlaneLab(Lab):
     def load_points(self) -> str:
         """Set X and y, and return the Python that makes them."""
         if table := self.own_table:
-            columns = [self.values["across"], self.values["up"]]
-            self.rows = self.fitted(table.rows(columns, self.values.get("label")))
+            self.rows = self.table_rows(table)
         elif self.values["data"] == "drawn":
             X, y = self.drawn[:, :2].clip(-1, 1), self.drawn[:, 2].clip(0).astype(np.intp)
             code = f"X = {literal(X)}" + f"\ny = {literal(y)}" * self.has_classes

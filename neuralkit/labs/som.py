@@ -2,6 +2,8 @@
 
 After Álvarez Llorente et al. An iteration presents every pattern once, in an order that the seed
 fixes. The rate and the radius each fall from the value last given, since the moment it was given.
+A new radius or kernel also restarts a rate that has lost over half its value, so that the map can
+move. The lab comes to rest when the rate is spent.
 """
 
 from collections import Counter
@@ -12,7 +14,6 @@ import numpy as np
 from neuralkit.core import SCHEDULES
 from neuralkit.labs import map_views
 from neuralkit.labs.controls import Action, Setting
-from neuralkit.labs.lab import Lab
 from neuralkit.labs.map_settings import HORIZON, USUAL_LATTICE, map_settings
 from neuralkit.labs.patterns import (
     RUNAWAY,
@@ -24,12 +25,13 @@ from neuralkit.labs.patterns import (
     starting_weights,
 )
 from neuralkit.labs.script import Script
+from neuralkit.labs.table_lab import TableLab
 from neuralkit.language import N_, _
 from neuralkit.matrix import (
+    Indices,
     Vector,
     best_matching_unit,
     euclidean,
-    nearest_rows,
     random_generator,
     rank_nearest,
 )
@@ -39,6 +41,7 @@ from neuralkit.scenes.shapes import Panel, Scene, Tiles
 from neuralkit.som import Lattice, Neighborhood, kohonen_update, unit_heights
 
 SPENT = 1e-6  # a rate that moves nothing any more
+QUICK_SEARCH = 3e6  # patterns × units × columns that can be searched for every frame
 START = f"""
     import numpy as np
     from neuralkit.core import SCHEDULES
@@ -55,7 +58,7 @@ LOOP = """
 """
 
 
-class SOMLab(Lab):
+class SOMLab(TableLab):
     name = "som"
     title = N_("Kohonen lab")
     invitation = N_("Can you win each letter a unit of its own? Then try the points and the fish.")
@@ -91,6 +94,7 @@ class SOMLab(Lab):
             from_table(table) if table else built_in(values["patterns"], values["region"])
         )
         self.X, self.paper = self.patterns.X, Paper.of(self.patterns.X)
+        self.points = self.paper.place(self.X)
         self.lattice = Lattice.grid([int(side) for side in values["lattice"].split("x")])
         self.neighborhood = Neighborhood(self.lattice, values["kernel"])
         self.weights = starting_weights(self.X, self.lattice, values["start"], self.seed)
@@ -101,6 +105,7 @@ class SOMLab(Lab):
         }
         self.last: tuple[int, int, Vector, Vector, float] | None = None
         self.chosen: int | None = None  # the unit that was touched, until the next single step
+        self._search()
         self.history.append(self.error())
         seeded = f"np.random.default_rng({self.seed})"
         self.script = Script(
@@ -123,6 +128,7 @@ class SOMLab(Lab):
         self.last = row, winner, self.weights, influence, rate
         self.weights = kohonen_update(self.weights, self.X[row], influence, rate)
         if (self.t + 1) % len(self.X) == 0:
+            self._search()
             self.history.append(self.error())
 
     def step(self) -> None:
@@ -138,14 +144,27 @@ class SOMLab(Lab):
         schedule, first, since = self.falls[name]
         return max(float(SCHEDULES[schedule](first, self.iteration - since, HORIZON, 1)), 0)
 
+    def nearest(self) -> Indices:
+        """Return each pattern's two nearest units, as (patterns, 2).
+
+        A large map that is running keeps those of its last iteration, or it would spend nearly all
+        its time on this search and little on learning.
+        """
+        is_quick = self.X.size * len(self.weights) <= QUICK_SEARCH
+        if self._searched is not self.weights and (is_quick or self.paused or self.finished):
+            self._search()
+        return self._nearest
+
+    def _search(self) -> None:
+        self._nearest = rank_nearest(self.X, self.weights, min(len(self.weights), 2))[:, [0, -1]]
+        self._searched = self.weights
+
     def error(self) -> float:
-        return float(nearest_rows(self.X, self.weights)[1].mean())
+        return float(euclidean(self.X, self.weights[self.nearest()[:, 0]]).mean())
 
     def topographic_error(self) -> float:
         """Return the share of patterns whose two nearest units do not touch, even at a corner."""
-        if len(self.weights) < 2:
-            return 0.0
-        first, second = self.lattice.positions[rank_nearest(self.X, self.weights, 2).T]
+        first, second = self.lattice.positions[self.nearest().T]
         return float(np.mean(np.abs(first - second).max(axis=1) > 1))
 
     @property
@@ -170,7 +189,6 @@ class SOMLab(Lab):
         return round(self.falling(name), 4) if is_falling else self.values[name]
 
     def change(self, name: str, value: Any) -> None:
-        self.values[name] = value
         if name == "patterns":
             self.values["lattice"] = USUAL_LATTICE[value]
         elif name == "kernel":
@@ -213,13 +231,10 @@ class SOMLab(Lab):
     def draw(self) -> Scene:
         patterns, weights, lattice = self.patterns, self.weights, self.lattice
         row, winner = self.last[:2] if self.last else (None, None)
-        marked, winners = (
-            winner if self.chosen is None else self.chosen,
-            nearest_rows(self.X, weights)[0],
-        )
+        marked, winners = winner if self.chosen is None else self.chosen, self.nearest()[:, 0]
         if not self.shows_units:
             main: Panel = map_views.over_patterns(
-                patterns, self.paper, weights, lattice, row, marked
+                patterns, self.paper, self.points, weights, lattice, row, marked
             )
         elif self.values["patterns"] == "characters":
             main = map_views.letters(patterns, weights, lattice, winners, marked)
@@ -230,12 +245,13 @@ class SOMLab(Lab):
             map_views.pull(self.neighborhood, self.falling("radius")),
             *self.curve(_("error")),
         )
-        caption = _("topographic error {share:.0%}").format(share=self.topographic_error())
         if total := len(patterns.names):
             wrong = misclassified(winners)
             caption = _("{total} patterns on {units} units: grade {grade}").format(
                 total=total, units=total - wrong, grade=quality_grade(wrong, total)
             )
+        else:
+            caption = _("topographic error {share:.0%}").format(share=self.topographic_error())
         status = _("iteration {number:,}").format(number=self.iteration)
         return Scene(((main,), side), (7, 3), (caption,), status=status)
 
@@ -266,7 +282,7 @@ class SOMLab(Lab):
         """Return a unit's largest weights by name, and what the rows that it wins are."""
         weights, patterns = self.weights[unit], self.patterns
         largest = [f"{patterns.columns[at]} {weights[at]:.0%}" for at in np.argsort(-weights)[:3]]
-        won = np.flatnonzero(nearest_rows(self.X, self.weights)[0] == unit)
+        won = np.flatnonzero(self.nearest()[:, 0] == unit)
         counts = Counter(patterns.labels[row] for row in won if patterns.labels).most_common(3)
         return [
             _("Unit {unit}: {weights}").format(unit=unit, weights=", ".join(largest)),

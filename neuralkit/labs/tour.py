@@ -1,7 +1,9 @@
 """The tour lab: place cities, and try to find a shorter way round them than the ring does."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -9,8 +11,9 @@ import numpy as np
 from neuralkit import datasets
 from neuralkit.core import Step
 from neuralkit.labs.address import numbers_text, read_numbers
+from neuralkit.labs.cities import Cities, read_cities
 from neuralkit.labs.controls import Action, Choice, Number, Setting
-from neuralkit.labs.own_table import Rows
+from neuralkit.labs.own_table import OwnTable, Rows
 from neuralkit.labs.plane import REACH, PlaneLab
 from neuralkit.labs.script import Script
 from neuralkit.language import N_, _
@@ -40,6 +43,7 @@ class TourLab(PlaneLab):
     drawn_names = ("points", "route")
     most_points = 300
 
+    cities: Cities  # X has them as they are drawn
     route: list[int]  # the cities that the user has visited
     route_among: Matrix | None = None  # where the cities then were
 
@@ -62,7 +66,15 @@ class TourLab(PlaneLab):
         ]
 
     def what_to_try(self) -> str:
-        return super().what_to_try() if self.order else _("Add three cities or more.")
+        return _(self.invitation) if self.order else _("Add three cities or more.")
+
+    def column_settings(self) -> list[Setting]:
+        return [] if self.table and self.table.coordinates else super().column_settings()
+
+    def table_notice(self, table: OwnTable) -> str:
+        if not table.coordinates:
+            return super().table_notice(table)
+        return _("Coordinates: {columns}").format(columns=", ".join(table.coordinates))
 
     def generate(self, name: str) -> Rows:
         rows = self.simulated(
@@ -70,19 +82,19 @@ class TourLab(PlaneLab):
         )
         return replace(rows, note=_("simulated cities"))
 
-    def fitted(self, rows: Rows) -> Rows:
-        """Scale both columns alike, or the shortest tour would change."""
-        if len(rows.X) > self.most_points:
+    def table_rows(self, table: OwnTable) -> Rows:
+        columns = table.coordinates or [self.values["across"], self.values["up"]]
+        if table.complete(columns).sum() > self.most_points:
             raise ValueError(
                 _("This lab holds at most {most} points.").format(most=self.most_points)
             )
-        middle = (rows.X.min(axis=0) + rows.X.max(axis=0)) / 2
-        half = float(np.ptp(rows.X, axis=0).max()) / 2 or 1.0
-        code = f"{rows.code}\nX = (X - {middle.tolist()}) / {half}"
-        return replace(rows, X=(rows.X - middle) / half, code=code)
+        self.cities, rows = read_cities(table, columns)
+        return rows
 
     def start(self) -> None:
         data = self.load_points()
+        if not self.own_table:
+            self.cities = Cities(self.X, self.X)
         if self.route_among is not None and not np.array_equal(self.X, self.route_among):
             self.route = []
         self.route_among = self.X
@@ -99,7 +111,7 @@ class TourLab(PlaneLab):
             "random_state": self.seed,
         }
         self.ring = GrowingSOM(**settings)
-        self.steps = self.ring.fit_steps(self.X, detail="sample")
+        self.steps = self.ring.fit_steps(self.cities.space, detail="sample")
         self._measure()
         arguments = ", ".join(f"{name}={value!r}" for name, value in settings.items())
         self.script = Script(
@@ -118,13 +130,16 @@ class TourLab(PlaneLab):
         self._measure()
 
     def _measure(self) -> None:
-        self.order = self.ring.order(self.X).tolist()
-        self.history.append(self.legs(self.order).sum())
+        self.order = self.ring.order(self.cities.space).tolist()
+        self.history.append(self.length(self.order))
 
-    def legs(self, route: list[int]) -> Vector:
+    def length(self, route: list[int]) -> float:
+        return math.fsum(self.legs(route))  # the same to the last digit, whichever way round
+
+    def legs(self, route: list[int]) -> list[float]:
         """Return the distances along a route, and back to its start once it is complete."""
-        stops = self.X[route + route[:1] * (len(route) == len(self.X))]
-        return euclidean(stops[:-1], stops[1:])
+        stops = self.cities.places[route + route[:1] * (len(route) == len(self.X))].tolist()
+        return [self.cities.distance(a, b) for a, b in pairwise(stops)]
 
     @property
     def finished(self) -> bool:
@@ -169,18 +184,21 @@ class TourLab(PlaneLab):
         marks: list[Mark] = []
         captions = []
         if self.order:
-            ring = self.X[self.order] if self.finished else self.ring.weights_
+            ring = self.X[self.order] if self.finished else self.cities.drawn(self.ring.weights_)
             marks.append(Links.along(ring, FAINT if self.route else MODEL, closed=True))
-            captions.append(_("ring {length:.3f}").format(length=self.history[-1]))
+            captions.append(_("ring {length}").format(length=self._written_length(self.order)))
         marks.append(Points(self.X, "stop", INK))
         if self.route:
             stops, is_whole = self.X[self.route], len(self.route) == len(self.X)
             marks += [Links.along(stops, LIT, closed=is_whole), Points(stops, "stop", LIT)]
             marks.append(Points(stops[-1:], "winner", LIT))
-            captions.append(_("you {length:.3f}").format(length=self.legs(self.route).sum()))
+            captions.append(_("you {length}").format(length=self._written_length(self.route)))
         status = _("epoch {number:,}").format(number=self.t)
         plane = replace(self.plane(marks), **self._verdict())
         return Scene(((plane,), self.curve(_("ring"))), (5, 2), tuple(captions), status=status)
+
+    def _written_length(self, route: list[int]) -> str:
+        return self.cities.length_form.format(self.length(route))
 
     def _verdict(self) -> dict[str, Any]:
         """Return the plane's title, once there is a race to report."""
@@ -190,7 +208,7 @@ class TourLab(PlaneLab):
             return {"title": _("cities left: {count}").format(count=left)}
         if not self.finished:
             return {"title": _("The ring has yet to finish.")}
-        gain = 1 - self.legs(self.route).sum() / (self.history[-1] or 1)
+        gain = 1 - self.length(self.route) / (self.history[-1] or 1)
         title = _("You win, by {gain:.1%}!") if gain > 0 else _("The ring wins, by {gain:.1%}.")
         return {"title": title.format(gain=abs(gain)) if abs(gain) > 1e-9 else _("A draw!")}
 
@@ -200,8 +218,8 @@ class TourLab(PlaneLab):
         (shown, epoch), legs = self.last, self.legs(self.order)
         pull = _("City {city} pulled unit {unit}, at rate {rate:.2f} and radius {radius:.2f}.")
         total = f"{' + '.join(map(figure, legs[:3]))}{' + …' * (len(legs) > 3)}"
-        city = vector(shown.state["sample"])
+        city = vector(self.cities.places[shown.state["row"]])
         return [
             pull.format(city=city, unit=shown.state["winner"], **epoch.metrics),
-            _("The ring's tour: {legs} = {length}").format(legs=total, length=figure(legs.sum())),
+            _("The ring's tour: {legs} = {length}").format(legs=total, length=figure(sum(legs))),
         ]

@@ -15,7 +15,6 @@ from neuralkit.scenes.paper import Paper
 from neuralkit.scenes.shapes import Curve
 
 MOST_ROWS = 2000  # more would only fill a picture in
-MOST_ON_CURVE = 500
 
 # The events that are counted.
 PASSES = (
@@ -139,9 +138,7 @@ class RunSoFar:
         for name in names:
             steps, values = self.history.get(name, ((), ()))
             if len(steps) > 1 and self._is_news(name, self.history):
-                kept = np.linspace(0, len(steps) - 1, min(len(steps), MOST_ON_CURVE)).round()
-                x, y = (np.array(each)[kept.astype(int)] for each in (steps, values))
-                curves.append(Curve(metric_name(name), x, y, 1 + len(curves) % 2))
+                curves.append(Curve.thinned(metric_name(name), steps, values, 1 + len(curves) % 2))
         return tuple(curves)
 
     def figures(self, leading: Sequence[str] = (), **known: float) -> tuple[str, ...]:

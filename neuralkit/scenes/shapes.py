@@ -6,7 +6,8 @@ chooses what they look like. Every text is already in the reader's language.
 
 import json
 import math
-from dataclasses import dataclass, fields, is_dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, is_dataclass
 from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
@@ -15,6 +16,7 @@ from neuralkit.matrix import Array, Indices, Matrix, Vector
 from neuralkit.som.lattice import Lattice
 
 INK, MUTED, FAINT, MODEL, LIT, ALARM = -1, -2, -3, -4, -5, -6
+MOST_ON_CURVE = 500
 
 Color: TypeAlias = int | Indices  # one for all, or one each
 Spot: TypeAlias = tuple[float, float]
@@ -154,6 +156,16 @@ class Curve:
     values: Vector
     color: int = 1
 
+    @classmethod
+    def thinned(
+        cls, title: str, steps: Sequence[int], values: Sequence[float], color: int = 1
+    ) -> Self:
+        """Return a curve through no more values than can be seen, with the first and the last."""
+        count = len(values)
+        kept = np.linspace(0, count - 1, min(count, MOST_ON_CURVE)).round().astype(int).tolist()
+        x, y = [steps[index] for index in kept], [values[index] for index in kept]
+        return cls(title, np.array(x), np.array(y), color)
+
 
 @dataclass(frozen=True)
 class TextTable:
@@ -217,7 +229,10 @@ class Scene:
         return [panel for column in self.columns for panel in column]
 
     def to_json(self) -> str:
-        """Return the scene as JSON, with no more digits than a screen can show."""
+        """Return the scene as JSON, in which each shape names its class under "type".
+
+        Numbers keep about four digits, which is all that a screen can show. NaN becomes null.
+        """
         return json.dumps(_plain(self), separators=(",", ":"), ensure_ascii=False, allow_nan=False)
 
 
@@ -229,26 +244,32 @@ def tile_centres(lattice: Lattice, positions: Matrix | None = None) -> Matrix:
 
 
 def _plain(value: Any) -> Any:
-    """Return lists and dicts. A shape says which it is under "type", and NaN becomes None."""
+    """Return lists and dicts."""
+    if value is None or isinstance(value, str | int):
+        return value
+    if isinstance(value, tuple | list):
+        return [_plain(item) for item in value]
     if isinstance(value, Lattice):
         return {"hexagonal": value.kind == "hexagonal", "centres": _plain(tile_centres(value))}
     if is_dataclass(value):
-        parts = {field.name: _plain(getattr(value, field.name)) for field in fields(value)}
+        # A page draws the whole of a mesh, and so has no use for its grid.
+        parts = {name: _plain(part) for name, part in vars(value).items() if name != "grid"}
         return {"type": type(value).__name__, **parts}
-    if isinstance(value, tuple | list):
-        return [_plain(item) for item in value]
     array = np.asarray(value)
     if array.dtype.kind != "f":
         return array.tolist()
     if array.ndim == 2 and array.shape[1] == 2:  # x and y may be of quite different sizes
-        return np.column_stack([_rounded(column) for column in array.T]).tolist()
-    return _rounded(array).tolist()
+        return list(zip(_rounded(array[:, 0]), _rounded(array[:, 1]), strict=True))
+    return _rounded(array)
 
 
-def _rounded(values: Array) -> Array:
-    """Return the values to about a thousandth of their spread."""
+def _rounded(values: Array) -> Any:
+    """Return the values as lists, to about a thousandth of their spread."""
     finite = np.isfinite(values)
-    spread = np.ptp(values[finite]) if finite.any() else 0
+    known = values[finite]
+    spread = known.max() - known.min() if known.size else 0
     if 1e-200 < spread < 1e200:
         values = values.astype(float).round(3 - math.floor(math.log10(spread)))
-    return np.where(finite, values.astype(object), np.array(None))
+    if known.size < values.size:
+        values = np.where(finite, values, np.array(None))
+    return values.tolist()

@@ -9,6 +9,7 @@ import pytest
 import neuralkit as nk
 from neuralkit.bundled import LESSONS
 from neuralkit.labs import LABS, open_lab
+from neuralkit.routing import Problem
 
 
 def run(lab, steps):
@@ -193,3 +194,56 @@ def test_a_map_rests_when_its_rate_is_spent_and_a_new_radius_wakes_it():
     assert (lab.finished, lab.iteration) == (True, 100)
     lab.set("radius", 1)
     assert not lab.finished and lab.now("rate") == 0.3
+
+
+# Either side of the date line, and so far north that a degree of longitude is a third as long.
+ARCTIC = [(70, 178), (70, -178), (71.5, 176), (72, -179), (69, 179.5), (71, -175)]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{n},{people},{north},{east}",
+        "{n},{people},{north} N,{angle} {side}",
+    ],
+)
+def test_the_tour_of_latitudes_and_longitudes_is_measured_on_the_globe(form):
+    lines = ["city,people,lat,lon"]
+    for n, (north, east) in enumerate(ARCTIC):
+        angle, side = abs(east), "WE"[east > 0]
+        cells = {"n": "ABCDEF"[n], "people": 1000.5 * n**2, "north": north, "east": east}
+        lines.append(form.format(**cells, angle=angle, side=side))
+    lab = open_lab("tour")
+    lab.load_table("arctic.csv", "\n".join([*lines, "G,5,,"]))
+    problem = Problem(ARCTIC, rule="great_circle")
+    best = min(problem.length([[0, *order]]) for order in permutations(range(1, 6)))
+    assert lab.notice == "Coordinates: lat, lon"
+    assert run(lab, 60).scene().captions == (f"ring {best:,.1f} km",)
+    across, up = np.hypot(*(lab.X[1] - lab.X[0])), np.hypot(*(lab.X[3] - lab.X[4]))
+    assert across / up == pytest.approx(problem.distance(0, 1) / problem.distance(3, 4), rel=0.05)
+    names = {"print": lambda order: None}
+    exec(lab.python(), names)
+    assert names["ring"].order(names["X"]).tolist() == lab.order
+
+
+@pytest.mark.parametrize(("rows", "classes"), [(4000, 2), (200, 10)])
+def test_classes_that_take_turns_in_a_table_are_all_trained_on_and_tested(rows, classes):
+    X = np.random.default_rng(0).normal(size=(rows, 2))
+    lines = [f"{a:.3f},{b:.3f},k{row % classes}" for row, (a, b) in enumerate(X)]
+    lab = open_lab("mlp")
+    lab.load_table("turns.csv", "\n".join(["a,b,kind", *lines]))
+    assert len(set(lab.y[lab.test])) == len(set(lab.y[~lab.test])) == classes
+
+
+def test_a_large_map_is_searched_once_an_iteration_until_it_is_paused():
+    X = np.random.default_rng(0).normal(size=(400, 10)).round(3)
+    lab = open_lab("som", speed=0.5)
+    lab.load_table("large.csv", "\n".join(",".join(map(str, row)) for row in ["abcdefghij", *X]))
+    lab.set("lattice", "30x30")
+    at_start = lab.nearest()
+    lab.advance(0.2, budget=60)
+    assert lab.t == 40 and lab.nearest() is at_start
+    lab.act("play")
+    gaps = np.linalg.norm(lab.X[:, None] - lab.weights, axis=2)
+    assert np.array_equal(lab.nearest(), gaps.argsort(axis=1)[:, :2])
+    assert lab.error() == pytest.approx(gaps.min(axis=1).mean())

@@ -4,6 +4,7 @@ import shlex
 from textwrap import wrap
 
 from neuralkit.labs import Lab
+from neuralkit.labs.table_lab import TableLab
 from neuralkit.language import N_, _
 
 KEYS = (
@@ -24,7 +25,7 @@ def page_lines(lab: Lab, page: str, width: int) -> list[str]:
         lines = lab.arithmetic() or [_("Press s to take a step.")]
     else:
         setup = f" --setup {shlex.quote(lab.address())}" if lab.address() else ""
-        if lab.own_table:
+        if isinstance(lab, TableLab) and lab.own_table:
             setup += f" --table {shlex.quote(lab.own_table.path)}"
         keys = [f"{_(key):<9}{_(meaning)}" for key, meaning in KEYS]
         again = _("To open this set-up again, from seed {seed}:").format(seed=lab.seed)
