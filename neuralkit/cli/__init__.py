@@ -3,6 +3,7 @@
 Each command imports what it needs when it runs, so that `--help` never waits for NumPy.
 """
 
+import gc
 import io
 import os
 import sys
@@ -81,6 +82,7 @@ def main() -> None:
     """Run a command. Bad input ends in one plain message and exit status 2."""
     # The matrix products here are small: more threads only get in each other's way.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)  # by default, a twentieth of a short command goes to sweeping
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
