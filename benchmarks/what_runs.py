@@ -40,6 +40,6 @@ if __name__ == "__main__":
     for name, (call, equations) in CALLS.items():
         files, functions = entered(call)
         lines = {file: len(file.read_text("utf-8").splitlines()) for file in files}
-        fast = sum(count for file, count in lines.items() if file.name == "fast.py")
+        fast = sum(count for file, count in lines.items() if file.match("fast*.py"))
         skipped = ", ".join(each for each in equations.split() if each not in functions) or "none"
         print(f"| `{name}` | {len(files)}; {sum(lines.values()):,} | {fast} | {skipped} |")

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from pathlib import Path
 from pkgutil import resolve_name
 
 import pytest
@@ -147,4 +148,4 @@ def test_a_small_default_fit_enters_no_fast_file(model):
         CALLS[model][0]()
     finally:
         sys.setprofile(earlier)
-    assert [code.co_name for code in codes if code.co_filename.endswith("fast.py")] == []
+    assert [code.co_name for code in codes if Path(code.co_filename).match("fast*.py")] == []

@@ -1,17 +1,22 @@
-"""Fast forms of kohonen.py's and gas.py's rules, for large jobs. Tests hold them to those files.
+"""Fast forms of kohonen.py's rules, for large jobs. Tests hold them to that file.
 
 The online map is trained exactly, but many samples per NumPy call.
 The rule is sequential only through its winners. Suppose that a block's winners are known, and that
-unit m steps a[t, m] of the way to sample t. With
+a unit steps a[t] of the way to sample x[t]. With
 
-    mass[t]  = Π_{s<t} 1 / (1 - a[s])        share[t] = mass[t + 1] - mass[t]
+    mass[t] = Π_{s<t} 1 / (1 - a[s])         share[t] = mass[t + 1] - mass[t]
 
-each unit is a weighted mean of its first weights and the samples so far:
+the unit is a weighted mean of its first weights and the samples so far:
 
-    w(t) = total[t] / mass[t]                total[t] = w(0) + Σ_{s<t} share[s] · x[s]
+    w(t) = (w(0) + Σ_{s<t} share[s] · x[s]) / mass[t]
 
-The winner at t has the largest x[t]·w(t) - |w(t)|²/2, and both terms follow from the samples' dot
-products with w(0) and with each other. So:
+A squared distance to a mean is the mean squared distance to its points, less their variance:
+
+    far[t]    = |x[t] - w(0)|² + Σ_{s<t} share[s] · |x[t] - x[s]|²
+    spread[t] = Σ_{s<t} share[s] · far[s]
+    |x[t] - w(t)|² = far[t] / mass[t] - spread[t] / mass[t]²
+
+That needs no w(t), only the samples' distances to w(0) and to each other. So:
 
 1. guess the winners from the weights at the block's start;
 2. work out who would win at each step, had the guesses before it been right;
@@ -21,11 +26,13 @@ Every step kept has its true winner, so the weights are the plain rule's, to rou
 At these sizes a call costs as much as its arithmetic, hence `.dot` for `@` and the work in place.
 """
 
-from functools import cache, cached_property, lru_cache
+import math
+from functools import cache, partial
+from itertools import pairwise
 
 import numpy as np
 
-from neuralkit.matrix import Indices, Matrix, Vector, chunks, pairwise_distances
+from neuralkit.matrix import Array, Indices, Matrix, Vector, chunks, pairwise_distances
 from neuralkit.matrix.statistics import typical_row
 from neuralkit.som.kernels import KERNELS, NEGLIGIBLE, Neighborhood
 
@@ -36,95 +43,144 @@ def blocks_suit(X: Matrix, neighborhood: Neighborhood, metric: str) -> bool:
     """Return whether blocks can train this map.
 
     They need a known kernel, and dot products that tell the rows apart. Those fail with missing
-    cells, and when clusters lie 100,000 times their own width apart.
+    cells, when clusters lie 100,000 times their own width apart, and near overflow.
     """
     if metric != "euclidean" or neighborhood.kernel not in KERNELS.values() or np.isnan(X.max()):
         return False
     some = X[:: -(-len(X) // 32)]
     gaps = pairwise_distances(some, some)
     nearest = np.sort(np.where(gaps > 0, gaps, np.inf).min(axis=1))
-    return bool(gaps.max() <= 1e5 * nearest[len(some) // 2])
+    return bool(gaps.max() <= min(1e5 * nearest[len(some) // 2], 1e50))
 
 
-@np.errstate(over="ignore", invalid="ignore")  # the caller reports a map that flies apart
-def train_in_blocks(
-    weights: Matrix,
-    X: Matrix,
-    order: Indices,
-    rates: Vector,
-    radii: Vector,
-    neighborhood: Neighborhood,
-) -> Matrix:
-    """Return the weights that `train_online` ends on."""
-    np.setbufsize(256)  # spares broadcasting a copy; leaving `errstate` restores it
-    centre = typical_row(X)  # a large offset would drown the dot products
-    w = np.ascontiguousarray((weights - centre).T)  # (n_features, n_units)
-    # Long blocks save calls, but cost their length squared. The last bound keeps the mass finite.
-    longest = int(min(96, 4 + 440 / len(weights) ** 0.5 + len(w) / 24, 40 / (rates.max() + 0.01)))
-    usual, n_levels = float(longest), len(neighborhood.levels)
-    row_starts = np.arange(longest)[:, None] * n_levels + np.zeros(len(weights), np.intp)
-    halves = np.full(len(w), 0.5)
-    for part in chunks(len(X), max(min(n_levels, 100), len(w) // 32), 1 << 15):
-        rest = X.take(order[part], axis=0) - centre
-        growth = _log_growth(neighborhood, rates[part], radii[part])
-        guesses = np.empty(0, dtype=np.intp)
-        while len(rest):
-            x = rest[: max(min(longest, int(1.5 * usual) + 4), len(guesses))]
-            dots, half_norms = x.dot(w), halves.dot(w * w)
-            fresh = (dots[len(guesses) :] - half_norms).argmax(axis=1)
-            guesses = np.concatenate([guesses, fresh])
+class Running:
+    """Running sums or products down the rows of `terms` (Hillis and Steele, 1986).
 
-            cells = neighborhood.level_of(guesses) + row_starts[: len(x)]
-            mass = _triangles(len(x))[0].dot(growth.take(cells))
-            np.exp(mass, out=mass)
-            share = mass[1:] - mass[:-1]
-            winners = _winners(x, dots, half_norms, mass[:-1], share)
+    Each pass combines every row with the one 1, 2, 4... above it. That is more arithmetic than
+    `cumsum` does, but on whole arrays, and several times faster. `size` is a power of two, and
+    `run` overwrites the terms.
+    """
+
+    def __init__(self, combine: np.ufunc, size: int, width: int) -> None:
+        old, new = np.full((2, 2 * size, width), combine.identity, dtype=float)
+        self.combine, self.terms = combine, old[size:]
+        self._passes: list[tuple[Array, Array, Array]] = []
+        if width >= 300:  # a single row is long enough to be worth a call
+            self._passes = [(row, above, row) for above, row in pairwise(self.terms)]
+        else:
+            for step in range(size.bit_length() - 1):
+                self._passes.append((old[size:], old[size - 2**step : -(2**step)], new[size:]))
+                old, new = new, old
+        self.before, self.after = old[size - 1 : -1], old[size:]  # without and with a row's term
+
+    def run(self) -> None:
+        for rows, above, result in self._passes:
+            self.combine(rows, above, result)
+
+
+class Block:
+    """Room to work on `size` samples at once."""
+
+    def __init__(self, size: int, n_units: int) -> None:
+        self.mass = Running(np.multiply, size, n_units)
+        self.spread = Running(np.add, size, n_units)
+        self.earlier = np.tri(size, k=-1)
+        self.steps = np.arange(size).repeat(n_units).reshape(size, n_units)
+
+    def winners(self, far: Matrix, apart: Matrix, share: Matrix) -> Indices:
+        """Return each x[t]'s winner, from its squared distances to w(0) and to the other x."""
+        apart *= self.earlier
+        far += apart.dot(share)
+        np.multiply(share, far, self.spread.terms)
+        self.spread.run()
+        far -= self.spread.before / self.mass.before
+        far /= self.mass.before
+        return np.asarray(far.argmin(axis=1))
+
+
+class BlockTrainer:
+    """Trains a map on the rows of X, a block of them at a time.
+
+    A row is held as (x, 1, |x|²) and a unit as (-2w, |w|², 1), so their product is |x - w|².
+    """
+
+    def __init__(self, X: Matrix, neighborhood: Neighborhood) -> None:
+        n_units, width = neighborhood.lattice.n_units, X.shape[1]
+        self.neighborhood = neighborhood
+        self.centre = typical_row(X)  # a large offset would drown the products
+        self.rows = np.ones((len(X), width + 2))
+        centred = np.subtract(X, self.centre, self.rows[:, :-2])
+        self.rows[:, -1] = np.vecdot(centred, centred)
+        # Long blocks save calls, but cost their length squared.
+        self.longest = min(64, 2 ** round(math.log2(4 + 440 / n_units**0.5 + width / 24)))
+        self.usual = float(self.longest)  # how many steps a block has lately kept
+        self.block = cache(partial(Block, n_units=n_units))
+        # 1 / (1 - a) is worked out for each distance level and each step of a stretch.
+        n_levels = len(neighborhood.levels)
+        stretch = 8 * self.longest + min(len(X), 40_000 // max(n_levels, width))
+        self.growth = np.empty((n_levels, stretch))
+        self.listed = self._cells(np.arange(n_units)) if n_units <= 1000 else None
+
+    @np.errstate(over="ignore", invalid="ignore")  # the caller reports a map that flies apart
+    def train(self, weights: Matrix, order: Indices, rates: Vector, radii: Vector) -> Matrix:
+        """Return the weights that `train_online` ends on."""
+        np.setbufsize(256)  # spares broadcasting a copy; leaving `errstate` restores it
+        units = np.ones((self.rows.shape[1], len(weights)))
+        units[:-2] = -2 * (weights - self.centre).T
+        # Steps at a rate of 0 fill up the last block.
+        done, idle = 0, np.zeros(self.longest, dtype=np.intp)
+        order = np.concatenate([order, idle])
+        rates, radii = np.concatenate([rates, idle]), np.concatenate([radii, idle])
+        while done < len(order) - len(idle):
+            part = slice(done, done + self.growth.shape[1])
+            self._fill_growth(rates[part], radii[part])
+            done += self._train_stretch(units, self.rows.take(order[part], axis=0))
+        return np.ascontiguousarray(self.centre - units[:-2].T / 2)
+
+    def _cells(self, winners: Indices) -> Indices:
+        """Return where each unit's level starts in the flattened `growth`, for each winner."""
+        return self.neighborhood.level_of(winners) * np.intp(self.growth.shape[1])
+
+    def _fill_growth(self, rates: Vector, radii: Vector) -> None:
+        levels, kernel = self.neighborhood.levels, self.neighborhood.kernel
+        reached = np.flatnonzero(np.abs(kernel(levels, radii.max())) >= NEGLIGIBLE)[-1] + 1
+        steps = kernel(levels[:reached, None], radii)
+        steps *= rates
+        np.divide(1, np.subtract(1, steps, steps), self.growth[:reached, : len(rates)])
+        self.growth[reached:] = 1
+
+    def _train_stretch(self, units: Matrix, rows: Matrix) -> int:
+        """Move the units until only a block's worth of rows is left. Return the steps taken."""
+        as_units = np.empty(rows.shape[::-1])
+        np.multiply(rows[:, :-2].T, -2, as_units[:-2])
+        as_units[-2], as_units[-1] = rows[:, -1], 1
+        w, quarters, growth = units[:-2], np.full(len(units) - 2, 0.25), self.growth.ravel()
+        t, carried = 0, np.empty(0, dtype=np.intp)
+        while t < len(rows) - self.longest:
+            size = min(self.longest, 1 << int(1.5 * self.usual + 3).bit_length())
+            block = self.block(size)
+            x, y = rows[t : t + size], as_units[:, t : t + size].copy()
+            quarters.dot(w * w, units[-2])
+            far = x.dot(units)
+            guesses = far.argmin(axis=1)
+            if len(carried):
+                guesses[: len(carried)] = carried[:size]
+
+            cells = self._cells(guesses) if self.listed is None else self.listed.take(guesses, 0)
+            cells += block.steps
+            growth[t:].take(cells, out=block.mass.terms, mode="wrap")  # the quickest mode
+            block.mass.run()
+            share = block.mass.after - block.mass.before
+            winners = block.winners(far, x.dot(y), share)
 
             wrong = winners != guesses
             wrong[0] = False  # the first guess rests on no other
-            kept = int(wrong.argmax()) or len(x)
-            w += x[:kept].T.dot(share[:kept])
-            w /= mass[kept]
-            rest, growth, guesses = rest[kept:], growth[kept:], winners[kept:]
-            usual += (kept - usual) / 4
-    return np.ascontiguousarray(w.T + centre)
-
-
-def _log_growth(neighborhood: Neighborhood, rates: Vector, radii: Vector) -> Matrix:
-    """Return log 1/(1 - a) for each step and each distance level."""
-    levels, kernel = neighborhood.levels, neighborhood.kernel
-    reached = np.flatnonzero(np.abs(kernel(levels, radii.max())) >= NEGLIGIBLE)[-1] + 1
-    steps = kernel(levels[:reached, None], radii)
-    steps[np.abs(steps) < NEGLIGIBLE] = 0  # arithmetic is slow on the tiniest numbers
-    steps *= -rates
-    growth = np.zeros((len(rates), len(levels)))
-    np.negative(np.log1p(steps, out=steps).T, out=growth[:, :reached])
-    return growth
-
-
-def _winners(x: Matrix, dots: Matrix, half_norms: Vector, mass: Matrix, share: Matrix) -> Indices:
-    """Return the winner of each x[t] under w(t), given x·w(0) and |w(0)|²/2. Overwrites `dots`."""
-    earlier, half_way = _triangles(len(x))
-    gram = x.dot(x.T.copy())
-    gram *= half_way
-    dots += gram.dot(share)  # x[t] · (total[t] + total[t + 1]) / 2
-    lengths = earlier[:-1].dot(share * dots)
-    lengths += half_norms  # |total[t]|² / 2
-    dots -= share * gram.diagonal()[:, None]  # x[t] · total[t]
-    lengths /= mass
-    dots -= lengths
-    dots /= mass  # x[t] · w(t) - |w(t)|² / 2
-    return np.asarray(dots.argmax(axis=1))
-
-
-@cache
-def _triangles(size: int) -> tuple[Matrix, Matrix]:
-    """Return ones where s < t, (size + 1, size), and the same with ½ where s = t, (size, size).
-
-    A product with the first is a running sum, and several times faster than cumsum.
-    """
-    earlier = np.tri(size + 1, size, k=-1)
-    return earlier, earlier[:-1] + np.eye(size) / 2
+            kept = int(wrong.argmax()) or size
+            w += y[:-2, :kept].dot(share[:kept])
+            w /= block.mass.after[kept - 1]
+            t, carried = t + kept, winners[kept:]
+            self.usual += (kept - self.usual) / 4
+        return t
 
 
 def update_in_bands(
@@ -142,78 +198,3 @@ def update_in_bands(
         smoothed[band] += influence[:, band].T @ totals[winners[part]]
     pulled, pull = smoothed[:, : weights.shape[1]], smoothed[:, weights.shape[1] :]
     return np.divide(pulled, pull, out=weights.copy(), where=pull > 0)
-
-
-class FastMoves:
-    """A `Gas.adapt` that takes few NumPy calls.
-
-    A unit is stored as (w, |w|², 1) and a sample as the probe (x, -1/2, -|x|²/2). Their dot product
-    is -|x - w|²/2, so one call compares the sample with every unit. Centre the data first.
-    """
-
-    weights: Matrix
-    links: list[dict[int, int]]
-    winner_rate: float
-    neighbor_rate: float
-    errors: Vector
-    decay: float
-    _worth = 1.0
-    _held: Matrix | None = None
-
-    @cached_property
-    def _plans(self) -> dict[tuple[int, ...], tuple[Matrix, Indices, Indices, Indices]]:
-        return {}
-
-    @staticmethod
-    def probes(samples: Matrix) -> Matrix:
-        """Return the samples in the form that `adapt` takes."""
-        halves = np.full(len(samples), -0.5)
-        return np.column_stack([samples, halves, halves * np.vecdot(samples, samples)])
-
-    def _lay_out(self) -> None:
-        """Copy the weights into a new table, and make them a view of it."""
-        n_units, width = self.weights.shape
-        table = np.ones((n_units + 1, width + 2))
-        self._spare_row, self._units, self._cells = table[0], table[1:], table.ravel()
-        self._units[:, :-2] = self.weights
-        self._units[:, -2] = np.vecdot(self.weights, self.weights)
-        self.weights = self._held = self._units[:, :-2]
-        self._ones = np.ones(width)
-
-    def adapt(self, sample: Vector) -> tuple[int, int]:
-        """Do as `Gas.adapt` does, given the sample's probe."""
-        if self.weights is not self._held:  # units have come or gone
-            self._lay_out()
-        scores = self._units.dot(sample)
-        winner = int(scores.argmax())
-        # Making each new error count for more is the same as fading all the old ones.
-        self.errors[winner] -= self._worth * scores.item(winner)
-        self._worth /= self.decay
-        if self._worth > 1e50:
-            self.errors, self._worth = self.errors / self._worth, 1.0
-        scores[winner] = -np.inf
-        movers = winner, *self.links[winner]
-        blend, read, written, squares = self._plans.get(movers) or self._plan(movers)
-        self._spare_row[...] = sample
-        cells = self._cells
-        cells[written] = moved = blend.dot(cells.take(read))
-        cells[squares] = (moved * moved).dot(self._ones)
-        return winner, int(scores.argmax())
-
-    def _plan(self, movers: tuple[int, ...]) -> tuple[Matrix, Indices, Indices, Indices]:
-        """Return a win's blend, and the table's cells that it reads, writes, and puts |w|² in."""
-        if len(self._plans) > 4 * len(self.weights):  # most are for links that have changed since
-            self._plans.clear()
-        width = len(self._ones)
-        starts = (np.array([*movers, -1]) + 1) * (width + 2)
-        read = starts[:, None] + np.arange(width)
-        blend = _blend(len(movers) - 1, self.winner_rate, self.neighbor_rate)
-        self._plans[movers] = blend, read, read[:-1], starts[:-1] + width
-        return self._plans[movers]
-
-
-@lru_cache
-def _blend(n_neighbors: int, winner_rate: float, neighbor_rate: float) -> Matrix:
-    """Return w ← (1 - rate)·w + rate·x as a matrix, for the rows (winner, neighbours..., x)."""
-    rates = np.array([winner_rate] + [neighbor_rate] * n_neighbors)
-    return np.column_stack([np.diag(1 - rates), rates])

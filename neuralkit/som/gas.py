@@ -25,7 +25,7 @@ from neuralkit.matrix import Indices, Matrix, Vector, nearest_rows, rank_nearest
 from neuralkit.matrix.checks import check_count, check_number, random_generator
 from neuralkit.matrix.distances import chunks, distances_to, euclidean, squared_euclidean
 from neuralkit.som.base import Map, edge_lengths
-from neuralkit.som.fast import FastMoves
+from neuralkit.som.fast_gas import FastMoves
 from neuralkit.som.lattice import Lattice
 
 MAX_GAS_UNITS = 10_000
@@ -109,7 +109,7 @@ class Gas:
 
 
 class FastGas(FastMoves, Gas):
-    """The same gas for large jobs, with fast.py's `adapt`."""
+    """The same gas for large jobs, with fast_gas.py's `adapt`."""
 
 
 def first_units(X: Matrix, most: int, rng: np.random.Generator) -> Matrix:

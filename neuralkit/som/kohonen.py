@@ -160,11 +160,11 @@ class SOM(Map):
         order = run.rng.permutation(n) if self.shuffle else np.arange(n)
         t = epoch * n + np.arange(n, dtype=float)
         rates, radii = phase.rates(t, n), phase.radii(t, n)
-        job = self.weights_, X, order, rates, radii, run.neighborhood
         if run.quick and rates.max() <= fast.MAX_RATE:
-            self.weights_ = run.checked(fast.train_in_blocks(*job))
+            self.weights_ = run.checked(run.blocks.train(self.weights_, order, rates, radii))
         else:
-            for step, (weights, winner, influence) in enumerate(train_online(*job, self.metric)):
+            job = self.weights_, X, order, rates, radii, run.neighborhood, self.metric
+            for step, (weights, winner, influence) in enumerate(train_online(*job)):
                 before, self.weights_ = self.weights_, run.checked(weights)
                 if run.detail == "sample":
                     state = {"weights": weights, "before": before, "row": int(order[step])}

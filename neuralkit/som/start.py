@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from neuralkit.core import runs_fast
 from neuralkit.matrix import Indices, Matrix, column_moments, principal_axes, rank_nearest
 from neuralkit.matrix.checks import as_matrix, as_row_weights, check_choice, check_count, check_flag
 from neuralkit.matrix.distances import distances_to
-from neuralkit.som.fast import blocks_suit
+from neuralkit.som.fast import BlockTrainer, blocks_suit
 from neuralkit.som.kernels import Neighborhood, mexican_hat
 from neuralkit.som.lattice import Lattice
 from neuralkit.som.phase import Phase
@@ -181,6 +182,10 @@ class Training:
         self._leash = _leash(X, self._start) if may_push and self.metric != "dot" else None
         self._watched = X if batch else _some(X)
         self._searched: Matrix | None = None
+
+    @cached_property
+    def blocks(self) -> BlockTrainer:
+        return BlockTrainer(self.X, self.neighborhood)
 
     def winners(self, weights: Matrix) -> Indices:
         """Return the watched rows' winners. In batch, the search for the error serves twice."""

@@ -79,6 +79,21 @@ def test_blocks_agree_on_sparse_diets_and_on_clusters_very_far_apart():
         np.testing.assert_allclose(fast, plain, rtol=0, atol=1e-9)
 
 
+@pytest.mark.parametrize("scale", [1e-90, 1e45, 1e99])
+def test_blocks_agree_on_extreme_values_at_a_high_rate(scale):
+    som = SOM((3, 2), phases=[Phase(1, 0.9, 3, "constant")], random_state=0)
+    fast, plain = (som.set_params(engine=each).fit(X * scale).weights_ for each in ENGINES)
+    np.testing.assert_allclose(fast / scale, plain / scale, rtol=0, atol=1e-9)
+
+
+@pytest.mark.parametrize("shape", [(5, 4), (20, 20)])
+def test_blocks_agree_over_an_epoch_of_many_stretches(shape):
+    rows = np.random.default_rng(2).normal(size=(6000, 3))
+    som = SOM(shape, init="random", phases=[Phase(1, 0.2, (4, 0))], random_state=0)
+    fast, plain = (som.set_params(engine=each).fit(rows).weights_ for each in ENGINES)
+    np.testing.assert_allclose(fast, plain, rtol=0, atol=1e-9)
+
+
 @pytest.mark.parametrize("shape", [(4, 3), (40, 30)])
 @pytest.mark.parametrize("rows", [X, np.where(np.eye(120, 3), np.nan, X)])
 def test_both_engines_give_the_same_batch_map(shape, rows):
