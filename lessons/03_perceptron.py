@@ -44,7 +44,8 @@ mistakes = [int(row["mistakes"]) for row in single.history_ if row]
 print("mistakes in each epoch:", *mistakes[:10], "...", *mistakes[-3:])
 
 # %% restless
-steps = Perceptron(epochs=8).fit_steps(X, [0, 1, 1, 0], detail="sample")
+restless = Perceptron(epochs=8, random_state=0)
+steps = restless.fit_steps(X, [0, 1, 1, 0], detail="sample")
 watch(steps, title="XOR: no line will do")
 
 # %% proof

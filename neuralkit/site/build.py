@@ -1,23 +1,19 @@
 """Building the whole site. Lessons and exercises are run in other processes, side by side."""
 
-import os
 import shutil
 from collections.abc import Callable
-from concurrent.futures import Future, ProcessPoolExecutor, as_completed
+from concurrent.futures import Executor, Future, as_completed
 from dataclasses import replace
-from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
-import matplotlib
-
 from neuralkit import SOM, Phase, datasets
-from neuralkit.course.exercises.process import MAX_PROCESSES, ONE_THREAD, cores
 from neuralkit.course.lessons import Course, Lesson, glossary
 from neuralkit.course.lessons.catalogue import is_bundled
+from neuralkit.course.workers import in_language, workers
 from neuralkit.io.output import OutputFolder
 from neuralkit.labs import LABS
-from neuralkit.language import _, current_language, languages, speaking
+from neuralkit.language import _, current_language, languages
 from neuralkit.scenes import Scene, Storyboard
 from neuralkit.scenes.shapes import Plane
 from neuralkit.site import vendor
@@ -53,18 +49,16 @@ def build_site(folder: Path, course: Course) -> str | None:
             shutil.copytree(fetched, draft / "vendor")
         site.write(".nojekyll", "")  # GitHub Pages then serves the files as they are
         write_python(site)
-        _write_pages(site)
+        with workers() as pool:
+            _write_pages(site, pool)
     return lack
 
 
-def _write_pages(site: Site) -> None:
-    os.environ.update(ONE_THREAD)  # for the workers, each of which has a core
-    workers = min(cores(), MAX_PROCESSES)
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), matplotlib.use, ("agg",))
+def _write_pages(site: Site, pool: Executor) -> None:
     jobs: list[Future[Any]] = []
 
     def start(language: str, work: Callable[..., Any], *arguments: Any) -> Future[Any]:
-        jobs.append(pool.submit(_in_language, language, work, site, *arguments))
+        jobs.append(pool.submit(in_language, language, work, site, *arguments))
         return jobs[-1]
 
     def wait(label: str) -> None:
@@ -74,39 +68,31 @@ def _write_pages(site: Site) -> None:
                 advance()
         jobs.clear()
 
-    try:
-        start("en", reused, "reference", write_reference)
-        start("en", write_manual)
-        covers, chapters, labs = {}, {}, {}
-        for language in languages():
-            covers[language] = start(language, _cover)
-            chapters[language] = [start(language, _chapter, x) for x in site.course.lessons]
-            labs[language] = [start(language, write_lab, name) for name in LABS]
-        masters = [*site.course.exercises, *site.course.projects]
-        exercises = [start("en", write_exercise, path) for path in masters]
-        wait(_("Running the lessons"))
+    start("en", reused, "reference", write_reference)
+    start("en", write_manual)
+    covers, chapters, labs = {}, {}, {}
+    for language in languages():
+        covers[language] = start(language, _cover)
+        chapters[language] = [start(language, _chapter, x) for x in site.course.lessons]
+        labs[language] = [start(language, write_lab, name) for name in LABS]
+    masters = [*site.course.exercises, *site.course.projects]
+    exercises = [start("en", write_exercise, path) for path in masters]
+    wait(_("Running the lessons"))
 
-        cards = _results(exercises)
-        for language in languages():
-            taken = _results(chapters[language])
-            for chapter in taken:
-                own = [card for card in cards if card.lesson == chapter.lesson.number]
-                start(language, write_chapter, chapter, own)
-            contents = {"chapters": taken, "exercises": cards, "cover": covers[language].result()}
-            contents["lab_cards"] = _results(labs[language])
-            start(language, _write_contents, contents, language == current_language.get())
-        wait(_("Writing the pages"))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    cards = _results(exercises)
+    for language in languages():
+        taken = _results(chapters[language])
+        for chapter in taken:
+            own = [card for card in cards if card.lesson == chapter.lesson.number]
+            start(language, write_chapter, chapter, own)
+        contents = {"chapters": taken, "exercises": cards, "cover": covers[language].result()}
+        contents["lab_cards"] = _results(labs[language])
+        start(language, _write_contents, contents, language == current_language.get())
+    wait(_("Writing the pages"))
 
 
 def _results(jobs: list[Future[Any]]) -> list[Any]:
     return [job.result() for job in jobs]
-
-
-def _in_language(language: str, work: Callable[..., Any], *arguments: Any) -> Any:
-    with speaking(language):
-        return work(*arguments)
 
 
 def _chapter(site: Site, lesson: Lesson) -> Any:

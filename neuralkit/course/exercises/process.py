@@ -15,7 +15,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import copy_context
@@ -26,18 +26,13 @@ from typing import Any, TypeAlias, TypeVar
 from neuralkit.course.exercises.calls import Code, Job, Record, Run
 from neuralkit.course.exercises.task import Limits, Task
 from neuralkit.course.exercises.values import decode
+from neuralkit.course.workers import MAX_PROCESSES, WORKER_ENVIRONMENT, cores
 
-MAX_PROCESSES = 8
 MAX_RUNAWAYS = 3  # statements of one notebook that are stopped and then left out
 MAX_RECORD_BYTES = 20_000_000
 KEPT_OUTPUT_BYTES = 20_000
 FORKING = sys.platform == "linux"
-# More threads would multiply the processor time and the memory that honest work uses.
-ONE_THREAD = dict.fromkeys(
-    ["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
-)
-_ENVIRONMENT = ONE_THREAD | {
-    "MPLBACKEND": "Agg",  # plt.show() opens no window and does not wait
+_ENVIRONMENT = WORKER_ENVIRONMENT | {
     "PYTHONIOENCODING": "utf-8",
     "PYTHONUTF8": "1",
     "PYTHONHASHSEED": "0",
@@ -52,11 +47,11 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def run(task: Task, file: Path, source: Code) -> Run:
+def run(task: Task, file: Path, source: Code, *, persisting: bool = True) -> Run:
     """Run the source as `file`, in its folder, for the task's checks.
 
     A call that has to be stopped ends its process. The other functions then get a new one, as do
-    the other statements of a notebook.
+    the other statements of a notebook. Without `persisting`, the other functions are not tried.
     """
     job = Job.of(task, file, source)
     results: list[Record] = [{"stopped": "skipped"} for _ in task.checks]
@@ -77,7 +72,7 @@ def run(task: Task, file: Path, source: Code) -> Run:
             results[place] = record
         last = wanted[len(records) - 1][0] if wanted else None
         waiting = [place for place in waiting[len(records) :] if job.wanted[place][0] != last]
-        if not waiting:
+        if not waiting or not persisting:
             return Run(loaded, results, output)
 
 
@@ -111,13 +106,8 @@ def _in_process(job: Job, limits: Limits) -> tuple[list[Record], str]:
     return records[: 1 + len(job.wanted)], printed
 
 
-def cores() -> int:
-    """Return how many processors this process may use."""
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-
-
 def in_parallel(
-    work: Callable[[Item], Result], items: list[Item], most: int = MAX_PROCESSES
+    work: Callable[[Item], Result], items: Iterable[Item], most: int = MAX_PROCESSES
 ) -> list[Result]:
     """Return each item's result. After Ctrl-C or an error, no student's process is left running."""
     # One to spare keeps the cores busy while a student's code sleeps.

@@ -1,9 +1,10 @@
 """What a student sees on checking, watching, and asking for a hint."""
 
 import traceback
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from time import sleep
 from typing import Any
@@ -19,7 +20,7 @@ from neuralkit.course.exercises.task import Task
 from neuralkit.course.exercises.workspace import Workspace
 from neuralkit.course.lessons.catalogue import KIT
 from neuralkit.language import _
-from neuralkit.terminal import make_console
+from neuralkit.terminal import make_console, progress
 
 POLL_SECONDS = 0.3
 PRINTED_LINES = 5
@@ -82,32 +83,47 @@ class Tutor:
         )
         self.tell(told, folder=self.space.folder, first=notebooks[0].name)
 
-    def mark_all(self, names: list[str]) -> dict[str, Mark]:
-        """Mark these exercises, and remember which passed."""
+    def mark_all(self, names: list[str], *, thorough: bool = False) -> dict[str, Mark]:
+        """Mark these exercises, and remember which passed.
+
+        Unless `thorough`, a project ends at its first endless loop, which each later milestone
+        would only meet again.
+        """
         space = self.space
         before = {name: space.fingerprint(name) for name in names}
-        tasks = [space.task(name) for name in names]
-        marks = dict(zip(names, in_parallel(self._mark, tasks), strict=True))
+        with self._progress(len(names)) as advance:
+
+            def attempt(task: Task) -> Callable[[], Mark]:
+                marking = self._run(task, thorough)
+                advance()
+                return marking
+
+            # The first files are running while the later tasks are still being worked out.
+            markings = in_parallel(attempt, map(space.task, names))
+        marks = {name: marking() for name, marking in zip(names, markings, strict=True)}
         for name, marked in marks.items():
             space.passed.pop(name, None)
             if marked.passed:
                 space.passed[name] = before[name]
         return marks
 
-    def _mark(self, task: Task) -> Mark:
-        file = self.space.files[task.name]
+    def _progress(self, count: int) -> AbstractContextManager[Callable[[], None]]:
+        if self.console.is_interactive:
+            return progress(_("Checking"), count)
+        return nullcontext(lambda: None)
+
+    def _run(self, task: Task, thorough: bool = False) -> Callable[[], Mark]:
+        """Run an exercise's file, in any thread. Return what marks it, which needs the parser."""
+        name, file = task.name, self.space.files[task.name]
         if not file.exists():
-            return Mark.nothing(
-                task,
-                _(
-                    "{file} is missing. Rename it back, or start again: neuralkit reset {name}"
-                ).format(file=self.space.shown(task.name), name=task.name),
-            )
+            told = _("{file} is missing. Rename it back, or start again: neuralkit reset {name}")
+            return partial(Mark.nothing, task, told.format(file=self.space.shown(name), name=name))
         try:
-            source = self.space.source(task.name)
+            source = self.space.source(name)
         except ValueError as error:
-            return Mark.nothing(task, str(error))
-        return mark(task, source, run(task, file, source))
+            return partial(Mark.nothing, task, str(error))
+        ran = run(task, file, source, persisting=thorough or not task.milestones)
+        return partial(mark, task, source, ran)
 
     def check(self, names: list[str]) -> bool:
         """Check these exercises, or all that have changed. Return whether every one passes."""
@@ -131,7 +147,7 @@ class Tutor:
 
     def report(self, names: list[str]) -> dict[str, Any]:
         """Return the result of checking afresh, for a program to read."""
-        marks = self.mark_all(names or list(self.space.files))
+        marks = self.mark_all(names or list(self.space.files), thorough=True)
         self._remember()
         exercises = [
             {
@@ -220,7 +236,6 @@ class Tutor:
         seen, names = self._times(), list[str]()
         while True:
             self.console.clear()
-            self.tell(_("Checking..."), "dim")
             self.check(names)
             self.tell(_("Save a file to check it. Ctrl-C stops."), "dim")
             while (now := self._times()) == seen:
@@ -241,7 +256,7 @@ class Tutor:
     def hint(self, name: str) -> None:
         """Show one more hint than last time."""
         space, task = self.space, self.space.task(name)
-        marked = self._mark(task) if task.milestones else Mark.nothing(task, "")
+        marked = self._run(task)() if task.milestones else Mark.nothing(task, "")
         hints, stage = marked.hints, marked.stage
         shown = space.hints[stage] = min(space.hints.get(stage, 0) + 1, len(hints))
         self.console.print(space.shown(name), style="bold")

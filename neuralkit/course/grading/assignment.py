@@ -21,6 +21,8 @@ from neuralkit.io import read_text
 from neuralkit.language import languages
 
 MAX_EXERCISES = 100
+# Those that the tables of marks have of their own, as `squeezed` gives them.
+_HEADINGS = "student name email total outof status dayslate extensionindays notes comment"
 
 
 def _is_texts(value: Any) -> bool:
@@ -141,6 +143,11 @@ class Assignment:
     late_penalty: float  # in per cent, for each day begun
     late_limit: float
     notes: list[str]  # for the instructor to see
+
+
+def column_of(exercise: str) -> str:
+    """Return an exercise's heading in the tables of marks: its name, unless that is taken."""
+    return f"{exercise}.py" if squeezed(exercise) in _HEADINGS.split() else exercise
 
 
 def ready_assignments() -> dict[str, Path]:
@@ -272,7 +279,7 @@ def _question(section: Any, number: int) -> Question:
             if squeezed(column) in [squeezed(other.column) for other in criteria]:
                 raise ValueError(f"{column} is listed twice.")
             criteria.append(Criterion(column, part["name"], part["points"], part.get("rubric", "")))
-        if squeezed(name) in ("student", "name", "comment", "total", "notes", "email", "readme"):
+        if squeezed(name) in (*_HEADINGS.split(), "readme"):
             raise ValueError(f"the name {name} is taken. Choose another.")
     except ValueError as error:
         raise ValueError(f"question {number}: {error}") from None

@@ -8,7 +8,7 @@ from typing import Any
 from neuralkit.course.exercises import translated
 from neuralkit.course.exercises.feedback import WIDTH, explain, paragraph, writable
 from neuralkit.course.grading.archives import safe_name
-from neuralkit.course.grading.assignment import Question
+from neuralkit.course.grading.assignment import Question, column_of
 from neuralkit.course.grading.grades import Grade
 from neuralkit.course.grading.human_marks import DAYS_LATE, TOTAL
 from neuralkit.course.grading.key import Key
@@ -21,7 +21,7 @@ def write_gradebook(
     key: Key, grades: list[Grade], unmatched: dict[str, str], folder: Path, column: str | None
 ) -> list[str]:
     """Write marks.csv, feedback/ and the platform's files. Return what to say about those."""
-    parts = [*key.points, *(question.name for question in key.questions)]
+    parts = [*map(column_of, key.points), *(question.name for question in key.questions)]
     after = ["days late", "name", "email", "notes"]
     header = ["student", "total", "out of", "status", *parts, *after]
     rows: list[list[object]] = [

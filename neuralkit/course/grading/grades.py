@@ -39,7 +39,8 @@ class Grade:
         points = {}
         for name, score in self.scores.items():
             earned = None if score.undecided else score.points
-            points[name] = self.entry.numbers.get(f"override: {name}", earned)
+            given = self.entry.override(name)
+            points[name] = earned if given is None else given
         for question in self.key.questions:
             marks = [self.entry.numbers.get(part.column) for part in question.criteria]
             waiting = None in marks and not self.is_missing

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from neuralkit.course.exercises.master import suggestion
+from neuralkit.course.grading.assignment import column_of
 from neuralkit.course.grading.key import Key
 from neuralkit.course.grading.roster import Directory, Student, squeezed
 from neuralkit.io import read_rows, write_csv
@@ -26,13 +27,17 @@ class Entry:
     comment: str = ""
 
     def override(self, exercise: str) -> float | None:
-        return self.numbers.get(f"override: {exercise}")
+        return self.numbers.get(_override_column(exercise))
+
+
+def _override_column(exercise: str) -> str:
+    return f"override: {column_of(exercise)}"
 
 
 def number_columns(key: Key) -> dict[str, float]:
     """Return each column that takes a number, with the most that it may hold."""
     written = {part.column: part.points for one in key.questions for part in one.criteria}
-    overrides = {f"override: {name}": points for name, points in key.points.items()}
+    overrides = {_override_column(name): points for name, points in key.points.items()}
     return written | {DAYS_LATE: math.inf, EXTENSION: math.inf} | overrides | {TOTAL: key.out_of}
 
 

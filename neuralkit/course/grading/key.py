@@ -9,8 +9,11 @@ import hmac
 import re
 import secrets
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -18,11 +21,14 @@ from neuralkit.course.exercises import Wording, json_files
 from neuralkit.course.exercises.proof import prove
 from neuralkit.course.exercises.solutions import build_task, data_files, definition
 from neuralkit.course.exercises.task import Task
-from neuralkit.course.grading.assignment import Assignment, Criterion, Question
+from neuralkit.course.grading.assignment import Assignment, Criterion, Item, Question
 from neuralkit.course.grading.roster import Roster, Student, joined, squeezed
+from neuralkit.course.workers import in_language, workers
+from neuralkit.language import current_language
 
 KEY_FILE = "private/key.json"
 EVERYONE = ""  # stands for any student of an assignment that has no class list
+LARGE_CLASS = 50  # for fewer students, starting other processes takes longer than it saves
 
 
 @dataclass
@@ -130,18 +136,17 @@ def make_key(
         earlier = None
     salt = assignment.salt or (earlier.salt if earlier else secrets.token_hex(16))
     tasks: dict[str, dict[str, Task]] = {}
-    for item in assignment.items:
-        name = item.master.name
-        personal = definition(item.master).draw and roster
-        before = earlier.tasks.get(name, {}) if earlier else {}
-        tasks[name] = {}
-        for student in roster if personal else [EVERYONE]:
-            seed = hmac.digest(salt.encode(), f"{name}\n{squeezed(student)}".encode(), "sha256")
-            kept = before[student].given if student in before else {}
-            task = build_task(item.master, seed.hex(), item.hidden, kept)
-            tasks[name][student] = replace(task, limits=assignment.limits)
-            advance()
-        prove(item.master, tasks[name][student])
+    with workers() as pool:
+        for item in assignment.items:
+            name = item.master.name
+            students = list(roster) if roster and definition(item.master).draw else [EVERYONE]
+            before = earlier.tasks.get(name, {}) if earlier else {}
+            built = _tasks(item, students, salt, before, pool)
+            tasks[name] = {}
+            for student, task in zip(students, built, strict=True):
+                tasks[name][student] = replace(task, limits=assignment.limits)
+                advance()
+            prove(item.master, tasks[name][student])
     return Key(
         name=assignment.name,
         title=assignment.title,
@@ -156,6 +161,19 @@ def make_key(
         late_penalty=assignment.late_penalty,
         late_limit=assignment.late_limit,
     )
+
+
+def _tasks(
+    item: Item, students: list[str], salt: str, before: dict[str, Task], pool: Executor
+) -> Iterator[Task]:
+    """Return each student's task for one exercise. Any who had one `before` keep its numbers."""
+    names = [f"{item.master.name}\n{squeezed(student)}" for student in students]
+    seeds = [hmac.digest(salt.encode(), name.encode(), "sha256").hex() for name in names]
+    kept = [before[student].given if student in before else {} for student in students]
+    build = partial(in_language, current_language.get(), build_task, item.master)
+    if len(students) < LARGE_CLASS:
+        return map(build, seeds, repeat(item.hidden), kept)
+    return pool.map(build, seeds, repeat(item.hidden), kept, chunksize=8)
 
 
 def _data(assignment: Assignment) -> dict[str, str]:

@@ -10,12 +10,13 @@ from pathlib import Path
 
 from neuralkit.course.exercises.library_use import homes
 from neuralkit.course.exercises.marks import Mark, mark
-from neuralkit.course.exercises.process import MAX_PROCESSES, in_parallel, run
+from neuralkit.course.exercises.process import in_parallel, run
 from neuralkit.course.exercises.task import Task
 from neuralkit.course.grading.archives import File, safe_name
 from neuralkit.course.grading.key import Key
 from neuralkit.course.grading.submissions import Submission
 from neuralkit.course.grading.work import Version, Work, find_work
+from neuralkit.course.workers import MAX_PROCESSES
 from neuralkit.language import _
 
 MAX_VERSIONS = 5  # of one exercise by one student

@@ -117,6 +117,14 @@ def test_a_runaway_function_costs_the_others_nothing(marked, monkeypatch, body, 
     assert reason in told and "energy" not in told
 
 
+def test_without_persisting_nothing_is_tried_after_a_runaway(tmp_path):
+    master = bundled_master("hopfield_sweep")
+    source = master.solution() + "\ndef sweep(weights, state):\n    import os; os._exit(0)"
+    run = process.run(build_task(master), tmp_path / "work.py", source, persisting=False)
+    assert [record["stopped"] for record in run.results][:2] == ["ended", "skipped"]
+    assert not any("value" in record for record in run.results)
+
+
 def test_marking_needs_no_process_and_no_compiled_library_but_numpy(tmp_path):
     code = """
 import sys

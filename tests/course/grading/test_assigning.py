@@ -45,6 +45,27 @@ def test_each_student_has_their_own_numbers_and_answers(built):
         assert (key[student, "total"], key[student, "product"]) == (str(a + b), str(a * b))
 
 
+def test_a_large_class_gets_the_same_numbers_from_other_processes(built, tmp_path, monkeypatch):
+    plan, earlier = read_assignment(tmp_path / "maths.toml"), read_key(built)
+    plan.salt = earlier.salt
+    monkeypatch.setattr("neuralkit.course.grading.key.LARGE_CLASS", 2)
+    assert make_key(plan).dumps() == earlier.dumps()
+
+
+def test_an_exercise_named_total_has_columns_of_its_own(command, tmp_path):
+    toml = TOML.replace("sums.py", "total.py")
+    write(tmp_path, {"double.py": DOUBLE, "total.py": SUMS, "maths.toml": toml})
+    command("assign", "maths.toml", "--out", "a")
+    write(tmp_path, {"in/s001/total.py": "total = product = 0"})
+    table = tmp_path / "a/private/human-marks.csv"
+    assert "override: total.py (4),override: total (10)" in table.read_text("utf-8")
+    table.write_text("student,override: total.py\ns001,3")
+    command("grade", "a", "in", "--out", "out")
+    with (tmp_path / "out/marks.csv").open(encoding="utf-8-sig") as file:
+        row = next(csv.DictReader(file))
+    assert (float(row["total"]), float(row["total.py"]), row["status"]) == (3, 3, "graded")
+
+
 def test_numbers_follow_from_the_salt_and_the_id_alone(command, built, tmp_path):
     write(tmp_path, {"maths.toml": 'salt = "pepper"\n' + TOML, "one.txt": "S-002"})
     command("assign", "maths.toml", "--out", "a")
