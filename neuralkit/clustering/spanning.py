@@ -16,7 +16,15 @@ from numpy.typing import ArrayLike
 
 from neuralkit.clustering.base import Clusterer, check_n_clusters, check_size
 from neuralkit.core import Loop, Trace
-from neuralkit.matrix import Indices, Mask, Vector, as_training_matrix, check_count, check_number
+from neuralkit.matrix import (
+    Array,
+    Indices,
+    Mask,
+    Vector,
+    as_training_matrix,
+    check_count,
+    check_number,
+)
 from neuralkit.matrix.pairs import PairDistances
 
 MAX_ROWS, FEW_PILES = 100_000, 10
@@ -73,7 +81,7 @@ def inconsistency(edges: Indices, lengths: Vector, depth: int) -> Vector:
     return ratios
 
 
-def _sum_beyond(edges: Indices, values: Vector, depth: int) -> Vector:
+def _sum_beyond(edges: Indices, values: Vector, depth: int) -> Array:
     """Return, for both ends of each edge, the sum of the values up to `depth` edges beyond it."""
     beyond = np.zeros(edges.shape)
     for _ in range(depth):

@@ -90,6 +90,6 @@ def _read(
     with (DATASETS / f"{name}.csv").open(encoding="utf-8", newline="") as file:
         table = {cells[0]: cells[1:] for cells in zip(*csv.reader(file), strict=True)}
     columns = [column for column in table if column not in (label, names, *unused)]
-    X = np.column_stack([[float(cell or "nan") for cell in table[each]] for each in columns])
+    X = np.column_stack([np.array([c or "nan" for c in table[each]], float) for each in columns])
     labels = np.array(table[label], dtype=int if table[label][0].isdigit() else str)
     return Dataset(name, X, labels, columns, list(table[names]) if names else None, source)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from neuralkit.matrix import Indices, Labels, Mask, Matrix, Vector
+from neuralkit.matrix import Array, Indices, Labels, Mask, Matrix, Vector
 
 LEAST_ADDENDS = 8  # with fewer, a row that is not named as a total may be a sum by chance
 SUM_BY_CHANCE = 1e-3  # a match that is likelier than this proves no sum
@@ -169,11 +169,11 @@ def step_of(values: Matrix) -> Matrix:
     return steps
 
 
-def is_sum(total: Matrix, value: Matrix) -> Mask:
+def is_sum(total: Array, value: Array) -> Mask:
     return np.asarray((value != 0) & (np.abs(total - value) <= np.abs(value) / 1000))
 
 
-def rounds_to(exact: Matrix, value: Matrix) -> Mask:
+def rounds_to(exact: Array | np.float64, value: Array | np.float64) -> Mask:
     """Return where a value other than 0 is the exact one, however it was rounded."""
     close = np.abs(exact - value) <= 1e-6 * np.abs(value)
     for digits in range(7):

@@ -129,7 +129,7 @@ class Table:
     def is_numeric(self, column: str) -> bool:
         """Return whether a column has numbers, and no fewer of them than words."""
         values = self.values(column)
-        return bool(np.isfinite(values.numbers).sum() >= max(values.worded.sum(), 1))
+        return bool(np.isfinite(values.numbers).sum() >= max(int(values.worded.sum()), 1))
 
     def numbers(
         self, column: str, *, blank: float | None = None, words: Mapping[str, float] | None = None

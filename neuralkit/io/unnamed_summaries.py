@@ -41,11 +41,11 @@ def _group_ends(amounts: Matrix, tops: Vector) -> list[int]:
         sums, is_long = is_sum(total, values), row - start > 1
         # A year is merely repeated, and the subtotal of one row is its copy.
         repeated = is_long & (values * (row - start) == total)
-        n_given = np.sum(((values != 0) | (total != 0)) & ~repeated)
+        n_given = int(np.sum(((values != 0) | (total != 0)) & ~repeated))
         if sums.sum() > (n_given / 2 if is_long else max(n_given - 1, 0)):
             ends.append(row)
             addends = np.count_nonzero(amounts[start:row, sums], axis=0)
-            n_long, n_addends = n_long + is_long, n_addends + addends[addends > 1].sum()
+            n_long, n_addends = n_long + is_long, n_addends + int(addends[addends > 1].sum())
             start, total = row + 1, np.zeros_like(tops)
         else:
             total += values

@@ -93,7 +93,7 @@ class HopfieldLab(Lab):
     def finished(self) -> bool:
         return bool(self._is_stable(self.state))
 
-    def _is_stable(self, states: Matrix) -> Any:
+    def _is_stable(self, states: Matrix | Vector) -> Any:
         return ~opposed(states, activations(self.weights, states)).any(axis=-1)
 
     def _memorise(self, stored: Matrix) -> None:

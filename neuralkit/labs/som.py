@@ -29,6 +29,7 @@ from neuralkit.labs.table_lab import TableLab
 from neuralkit.language import N_, _
 from neuralkit.matrix import (
     Indices,
+    Matrix,
     Vector,
     best_matching_unit,
     euclidean,
@@ -103,7 +104,7 @@ class SOMLab(TableLab):
         self.falls = {
             name: (values[f"{name}_schedule"], values[name], 0) for name in ("rate", "radius")
         }
-        self.last: tuple[int, int, Vector, Vector, float] | None = None
+        self.last: tuple[int, int, Matrix, Vector, float] | None = None
         self.chosen: int | None = None  # the unit that was touched, until the next single step
         self._search()
         self.history.append(self.error())

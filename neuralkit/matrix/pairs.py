@@ -30,7 +30,7 @@ class PairDistances:
 
     def squared(self, these: slice, those: slice = slice(None)) -> Matrix:
         """Return the squared distances from each of these rows to each of those."""
-        block = self.left[these] @ self.right[:, those]
+        block: Matrix = self.left[these] @ self.right[:, those]
         cells = np.flatnonzero(block < self.too_close[these, None])
         for part in chunks(len(cells), self.rows.shape[1]):
             i, j = np.divmod(cells[part], block.shape[1])

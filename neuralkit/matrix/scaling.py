@@ -98,7 +98,7 @@ def row_proportions(X: ArrayLike) -> Matrix:
 
 def to_bipolar(values: ArrayLike) -> Array:
     """Return -1.0 and +1.0 for booleans, for 0 and 1, or for values already bipolar."""
-    return 2.0 * _is_on(values) - 1
+    return 2 * to_binary(values) - 1
 
 
 def to_binary(values: ArrayLike) -> Array:

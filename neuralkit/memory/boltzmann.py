@@ -83,8 +83,9 @@ def log_partition(machine: Machine) -> float:
         raise ValueError(f"The exact likelihood needs a layer of at most {MAX_ENUMERATED} units.")
     for part in chunks(2**n_units, max(weights.shape)):
         states = np.arange(part.start, part.stop)[:, None] // 2 ** np.arange(n_units) % 2
-        total = np.logaddexp.reduce(-free_energy(machine, states), initial=total)
-    return float(total)
+        energies = free_energy(machine, states.astype(float))
+        total = float(np.logaddexp.reduce(-energies, initial=total))
+    return total
 
 
 @dataclass(eq=False, repr=False)

@@ -69,7 +69,8 @@ def pseudoinverse_weights(patterns: Matrix) -> Matrix:
 
 def activations(weights: Matrix, state: Array) -> Array:
     """Return each unit's field: the weighted sum of the other units' values."""
-    return state @ weights
+    fields: Array = state @ weights
+    return fields
 
 
 def energy(weights: Matrix, state: Array) -> Array:

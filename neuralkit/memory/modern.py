@@ -29,7 +29,8 @@ def attention(patterns: Matrix, state: Array, beta: float) -> Array:
 
 def attention_update(patterns: Matrix, state: Array, beta: float) -> Array:
     """Return the next state: the mean of the patterns, weighted by attention."""
-    return attention(patterns, state, beta) @ patterns
+    mean: Array = attention(patterns, state, beta) @ patterns
+    return mean
 
 
 def modern_energy(patterns: Matrix, state: Array, beta: float) -> Array:

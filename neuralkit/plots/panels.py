@@ -33,7 +33,7 @@ def lay_out_panels(
     if count > MOST_PANELS:
         raise ValueError(f"A figure holds at most {MOST_PANELS:,} panels; got {count:,}.")
     width, height = cells.size
-    slot = max(width, 0.75 * height)  # a tall, thin map still needs room for its title
+    slot = float(max(width, 0.75 * height))  # a tall, thin map still needs room for its title
     if columns is not None:
         columns = min(count, check_count("columns", columns))
     if ax is None or size_is_free(ax):

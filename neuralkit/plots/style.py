@@ -62,7 +62,8 @@ def categories(
 
 def shades(values: ArrayLike, low: ArrayLike, high: ArrayLike, colormap: str) -> Array:
     """Return an RGBA colour per value: clear for NaN, and the middle one if low equals high."""
-    above, span = np.subtract(values, low), np.subtract(high, low)
+    values, low, high = (np.asarray(each, dtype=float) for each in (values, low, high))
+    above, span = values - low, high - low
     # Differences at the level of rounding are not painted as structure.
     flat = span <= 1e-12 * np.abs(high)
     colors: Array = colormaps[colormap](np.where(flat, above * 0 + 0.5, above / (span + flat)))

@@ -15,7 +15,8 @@ from neuralkit.matrix import Matrix, Vector, as_matrix, check_count, principal_a
 
 def project(X: Matrix, mean: Vector, axes: Matrix) -> Matrix:
     """Return the (n, p) coordinates of the rows along the axes."""
-    return (X - mean) @ axes.T
+    centred: Matrix = X - mean
+    return centred @ axes.T
 
 
 def reconstruct(coordinates: Matrix, mean: Vector, axes: Matrix) -> Matrix:
@@ -69,7 +70,7 @@ class PCA(Transformer):
 
     def _train(self) -> Loop:
         explained = self.explained_variance_ratio_.cumsum()
-        for done, variance in enumerate(self.explained_variance_, 1):
+        for done, variance in enumerate(self.explained_variance_.tolist(), 1):
             metrics = {"variance": variance, "explained": explained[done - 1]}
             yield "component", metrics, {"mean": self.mean_, "axes": self.components_[:done]}
 

@@ -178,7 +178,7 @@ class Problem:
         return np.pad(places, [(0, 0), (0, 2 - places.shape[1])])
 
     @cached_property
-    def _axes(self) -> tuple[Matrix, Matrix, Matrix]:
+    def _axes(self) -> tuple[Vector, Vector, Matrix]:
         return principal_axes(self.space)
 
     def _check_fleet(self, depot: int) -> None:

@@ -118,7 +118,7 @@ def within_capacity(problem: Problem, depot: int, routes: list[Route]) -> list[R
 
 def _sweep(offsets: Matrix, rng: np.random.Generator) -> Indices:
     """Return the customers in their order around the depot, from a random one."""
-    flat = offsets @ principal_axes(offsets)[2][:2].T
+    flat: Matrix = offsets @ principal_axes(offsets)[2][:2].T
     return np.roll(np.arctan2(flat[:, -1], flat[:, 0]).argsort(), rng.integers(len(offsets)))
 
 

@@ -71,7 +71,7 @@ class Paper:
             mixed = _("Rows of {one} and {other} columns were mixed.")
             raise ValueError(mixed.format(one=table.shape[-1], other=width))
         table = np.where(np.isinf(table), np.nan, table)  # as when a student's loop blows up
-        offsets = table - self.origin if width <= 2 else differences(table, self.origin)
+        offsets: Matrix = table - self.origin if width <= 2 else differences(table, self.origin)
         return offsets @ self.directions
 
     def lift(self, points: ArrayLike) -> Matrix:

@@ -37,7 +37,7 @@ def unit_heights(weights: Matrix, lattice: Lattice, statistic: str = "mean") -> 
     # Sorted by unit and then by length, each unit's median lies in the middle of its stretch.
     ordered = np.append(lengths[np.lexsort((lengths, ends))], 0)
     first = np.cumsum(degree) - degree
-    middle = (ordered[first + (degree - 1) // 2] + ordered[first + degree // 2]) / 2
+    middle: Vector = (ordered[first + (degree - 1) // 2] + ordered[first + degree // 2]) / 2
     return np.where(degree > 0, middle, 0.0)
 
 

@@ -200,7 +200,8 @@ class Cutter:
         while len(groups) > 1:
             closeness = self.web.closeness(groups)
             neighbours = (closeness > 0) | (closeness == closeness.max(axis=0))
-            for first, second in sorted(np.argwhere(neighbours), key=lambda at: -closeness[*at]):
+            pairs = np.argwhere(neighbours).tolist()
+            for first, second in sorted(pairs, key=lambda at: -closeness[*at]):
                 if self.border(np.union1d(groups[first], groups[second])).evidence < 1:
                     groups = _joined(groups, first, second)
                     break

@@ -77,7 +77,8 @@ class Neighborhood:
         """Return the pull of one winner, (n_units,), or of each of several, (k, n_units)."""
         pulls = np.array(self.kernel(self.levels, radius), dtype=float)
         pulls[np.abs(pulls) < NEGLIGIBLE] = 0
-        return pulls.take(self.level_of(winners))
+        influence: Array = pulls.take(self.level_of(winners))
+        return influence
 
 
 def _distance_levels(

@@ -72,7 +72,7 @@ class Lattice:
         if len(sides) == 1:  # a growing chain asks for one of these at every change of size
             edges = np.column_stack([cells[:-1], cells[1:]])
             if topology != "sheet" and len(cells) > 2:
-                edges = np.insert(edges, 1, [0, cells[-1]], axis=0)
+                edges = np.insert(edges, 1, [0, len(cells) - 1], axis=0)
             return cls(kind, sides, topology, cells, edges)
         unlinked = cls(kind, sides, topology, cells, np.empty((0, 2), dtype=np.intp))
         return cls(kind, sides, topology, cells, unlinked._touching_pairs())

@@ -111,7 +111,8 @@ class Canvas:
         self, x: ArrayLike, y: ArrayLike, colour: ArrayLike = DEFAULT, stand_in: ArrayLike = ""
     ) -> None:
         """Set dots. Colours and stand-ins are one for all, or one per dot."""
-        x, y, colour, stand_in = np.broadcast_arrays(np.rint(x), np.rint(y), colour, stand_in)
+        x, y, colour, stand_in = np.broadcast_arrays(x, y, colour, stand_in)
+        x, y = np.rint(x), np.rint(y)
         inside = (x >= 0) & (x < 2 * self.width) & (y >= 0) & (y < 4 * self.height)
         across, down = x[inside].astype(int), y[inside].astype(int)
         cells, colours = (down // 4, across // 2), colour[inside]

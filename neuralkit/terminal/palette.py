@@ -90,7 +90,8 @@ def darken(colours: ArrayLike, factor: ArrayLike) -> Indices:
 def contrasting(colours: ArrayLike) -> Indices:
     """Return black or white, whichever is easier to read on each colour."""
     red, green, blue = _channels(colours)
-    return np.where(0.3 * red + 0.59 * green + 0.11 * blue > 125, BLACK, WHITE)
+    brightness = np.asarray(0.3 * red + 0.59 * green + 0.11 * blue)
+    return np.where(brightness > 125, BLACK, WHITE)
 
 
 def _channels(colours: ArrayLike) -> Indices:

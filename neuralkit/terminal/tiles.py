@@ -127,7 +127,8 @@ def _per_unit(lattice: Lattice, values: ArrayLike) -> Labels:
         return given
     if given.shape != lattice.shape:
         raise ValueError(f"This map needs {lattice.n_units} values; got shape {given.shape}.")
-    return given.ravel()[lattice.cells]
+    per_unit: Labels = given.ravel()[lattice.cells]
+    return per_unit
 
 
 def value_map(

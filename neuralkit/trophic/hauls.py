@@ -59,7 +59,7 @@ def _own_columns(table: Table, taken: Sequence[str]) -> list[str]:
     chosen: list[str] = []
     count = 0
     for column in hauls + dates + sites + broader:
-        if (finer := combinations_of(table, [*chosen, column]).max() + 1) > count:
+        if (finer := int(combinations_of(table, [*chosen, column]).max()) + 1) > count:
             chosen, count = [*chosen, column], finer
     return chosen
 

@@ -34,7 +34,7 @@ def indicator_test(diets: Matrix, labels: Indices, rng: np.random.Generator) -> 
     """Return how often shuffled labels give each food as high a value in any cluster."""
     observed = _values(diets, labels[None])[0].max(axis=0) - 1e-12
     as_high = np.zeros(diets.shape[1])
-    for part in chunks(RESAMPLES, (labels.max() + 1) * max(diets.shape), CELLS):
+    for part in chunks(RESAMPLES, int(labels.max() + 1) * max(diets.shape), CELLS):
         shuffled = rng.permuted(np.tile(labels, (part.stop - part.start, 1)), axis=1)
         as_high += (_values(diets, shuffled).max(axis=1) >= observed).sum(axis=0)
     return (1 + as_high) / (1 + RESAMPLES)

@@ -93,5 +93,6 @@ def _with_food(amounts: ArrayLike) -> Matrix:
 
 
 def _shares(values: ArrayLike) -> Array:
-    totals = np.sum(values, axis=-1, keepdims=True)
-    return np.asarray(np.divide(values, np.where(totals > 0, totals, 1)))
+    amounts = np.asarray(values, dtype=float)
+    totals = amounts.sum(axis=-1, keepdims=True)
+    return np.asarray(amounts / np.where(totals > 0, totals, 1))

@@ -156,11 +156,13 @@ def _refuse_reused_ids(
     )
     again = np.flatnonzero(apart & (block != block[seen[item]]))
     if len(np.unique(stomachs[again])) >= max(2, stomachs.max() / 20):
+        copy = int(again[0])
+        original = int(seen[item[copy]])
         problem = (
-            f"is also the id in row {table.row_numbers[rows[seen[item[again[0]]]]]}, with the same "
+            f"is also the id in row {table.row_numbers[rows[original]]}, with the same "
             f"species and prey. {advice} in --stomach; if the rows are copies, delete them."
         )
-        raise table.error(rows[again[0]], stomach[0], problem)
+        raise table.error(rows[copy], stomach[0], problem)
 
 
 def _note_scattered_stomachs(sheet: Sheet, stomachs: Indices, prey: Indices) -> None:

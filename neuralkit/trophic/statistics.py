@@ -132,7 +132,7 @@ def shift_test(
     if not _can_be_tested(labels, strata):
         return None
     eaten = group_sums(rows[:, rows.any(axis=0)], sample, len(first))
-    between = _BetweenPeriods(eaten, np.bincount(sample), labels.max() + 1)
+    between = _BetweenPeriods(eaten, np.bincount(sample), int(labels.max()) + 1)
     # Sparse stomachs give many exact ties, and rounding must not break them.
     observed = between(labels[None])[0] * (1 - 1e-11)
     as_large = done = 0

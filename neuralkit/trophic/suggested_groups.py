@@ -52,7 +52,7 @@ def suggested_group(prey: str, predators: set[str]) -> str | None:
 def write_groups(survey: Survey, path: Path) -> None:
     """Write the file, the largest prey first. A prey with no suggestion is its own group."""
     prey, predators = survey.prey, {name_key(name).split(" ")[0] for name in survey.by_species}
-    shares = (1 / survey.totals) @ prey.amounts / max(survey.fed.sum(), 1)
+    shares = (1 / survey.totals) @ prey.amounts / max(int(survey.fed.sum()), 1)
     stomachs, guilds = np.count_nonzero(prey.amounts, axis=0), survey.guild_of
     rows = []
     for at in np.argsort(-shares, kind="stable").tolist():

@@ -114,9 +114,9 @@ def train_together(
             winners = squared_euclidean(samples, moved).argmin(axis=1)
             steps = rate * kernel(distances[winners], radius)
             # The rule works unit by unit, so all the maps can pass through it as one long map.
-            units, targets = (
-                each.reshape(steps.size, -1) for each in np.broadcast_arrays(moved, samples)
-            )
+            flat = steps.size, -1
+            units = moved.reshape(flat)
+            targets: Array = np.broadcast_to(samples, moved.shape).reshape(flat)
             moved = kohonen_update(units, targets, steps.ravel(), 1.0).reshape(moved.shape)
         weights[going], iterations[going] = moved, t + 1
         converged[going] = np.abs(moved - before).max(axis=(1, 2)) <= tolerance

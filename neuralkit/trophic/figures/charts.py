@@ -252,7 +252,7 @@ def diet_by_length(
     parts, key = colored_parts(diets, names, colors)
     panel = Panel(title, (edges[0], edges[-1], axis), (0, 100, _("Mean diet (%)")))
     for start, end, values in zip(edges, edges[1:], (100 * parts).tolist(), strict=False):
-        low = 0
+        low = 0.0
         for value, color in zip(values, key.values(), strict=True):
             corners = (start, low), (end, low), (end, low + value), (start, low + value)
             if value > 0.1:
