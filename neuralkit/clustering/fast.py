@@ -5,12 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from neuralkit.clustering.kmeans import Round, fill_empty, move_centres
-from neuralkit.matrix import Indices, Matrix, NearestSearch, Vector, chunks, group_sums
+from neuralkit.matrix import Indices, Matrix, NearestSearch, Vector, chunks
 from neuralkit.matrix.pairs import PairDistances
 from neuralkit.matrix.statistics import typical_row
 
 CANCELLED = 1e-3  # a running total that falls to this share has lost digits, and is counted anew
 LIFETIMES = np.array([2, 3, 5, 8, 15, 30, 60])  # how many rounds a survey might be made to last
+CHUNK = 1 << 15  # cells tallied at once
 FEW_SCORES = 400_000  # with fewer rows x centres, surveys cost more than they save
 
 
@@ -33,25 +34,25 @@ class BoundedPartition:
     def __init__(self, search: NearestSearch, centres: Matrix, weights: Vector | None) -> None:
         self.X, self.weights, self.watch = search.rows, weights, Watch(search)
         self.centres, self.labels = centres, search.winners(centres)
-        self.chunk = max(1 << 15, 4 * centres.size)
+        self.cells = np.arange(centres.size).reshape(centres.shape)
         self._recount()
 
     def improve(self) -> int:
         """Move the centres, assign the rows again, and return how many then changed cluster."""
-        if not self.sizes.all():
+        if np.count_nonzero(self.sizes) < len(self.sizes):
             self.labels = fill_empty(self.X, self.labels, self.centres, self.weights)
             self.watch = Watch(self.watch.whole)
             self._recount()
         before = self.centres
         self._move_centres()
-        changed, joined = self.watch.changes(self.centres, self.labels, before)
+        changed, joined = self.watch.changes(self.centres, self.labels, self.centres - before)
         self._transfer(changed, joined)
         return len(changed)
 
     def _move_centres(self) -> None:
         moves = self.pulls / np.maximum(self.sizes, 1e-300)[:, None]  # no rows, no pull
         self.centres = self.centres + moves
-        self.error -= float(np.vecdot(moves, moves) @ self.sizes)
+        self.error -= float(np.vdot(moves, self.pulls))
         self.pulls.fill(0)
         if self.error < CANCELLED**2 * self.counted_error:  # a move from very far away
             self.centres = move_centres(self.X, self.labels, self.centres, self.weights)
@@ -60,14 +61,11 @@ class BoundedPartition:
     def _transfer(self, rows: Indices, joined: Indices) -> None:
         left, sizes = self.labels[rows], self.sizes
         self.labels[rows] = joined
-        for part in chunks(len(rows), self.X.shape[1], self.chunk):
-            weights = np.ones(len(rows[part])) if self.weights is None else self.weights[rows[part]]
-            # Leaving a cluster is joining it with a negative weight.
-            self._add(
-                self.X.take(np.concatenate([rows[part], rows[part]]), axis=0),
-                np.concatenate([joined[part], left[part]]),
-                np.concatenate([weights, -weights]),
-            )
+        for part in chunks(len(rows), self.X.shape[1], CHUNK):
+            x = self.X.take(rows[part], axis=0)
+            weights = None if self.weights is None else self.weights[rows[part]]
+            self._tally(x, joined[part], weights, +1)
+            self._tally(x, left[part], weights, -1)
         shrunk = self.weights is not None and (self.sizes < CANCELLED * sizes).any()
         if shrunk or self.error < CANCELLED * self.counted_error:
             self._recount()
@@ -75,19 +73,20 @@ class BoundedPartition:
     def _recount(self) -> None:
         self.pulls, self.sizes = np.zeros(self.centres.shape), np.zeros(len(self.centres))
         self.error = 0.0
-        for part in chunks(len(self.X), self.X.shape[1], self.chunk):
+        for part in chunks(len(self.X), self.X.shape[1], CHUNK):
             weights = None if self.weights is None else self.weights[part]
-            self._add(self.X[part], self.labels[part], weights)
+            self._tally(self.X[part], self.labels[part], weights, +1)
         self.counted_error = self.error
 
-    def _add(self, x: Matrix, clusters: Indices, weights: Vector | None) -> None:
-        """Add rows to their clusters' totals."""
+    def _tally(self, x: Matrix, clusters: Indices, weights: Vector | None, sign: int) -> None:
+        """Add rows to their clusters' totals, or with a sign of -1 take them away."""
+        add = np.add if sign > 0 else np.subtract
         offsets = self.centres.take(clusters, axis=0)
         np.subtract(x, offsets, out=offsets)
         weighted = offsets if weights is None else offsets * weights[:, None]
-        self.sizes = self.sizes + np.bincount(clusters, weights, len(self.sizes))
-        self.pulls += group_sums(weighted, clusters, len(self.sizes))
-        self.error += float(np.vdot(weighted, offsets))
+        self.sizes = add(self.sizes, np.bincount(clusters, weights, len(self.sizes)))
+        add.at(self.pulls.ravel(), self.cells.take(clusters, axis=0).ravel(), weighted.ravel())
+        self.error += sign * float(np.vdot(weighted, offsets))
 
 
 def largest_loss(moves: Matrix) -> float:
@@ -96,42 +95,50 @@ def largest_loss(moves: Matrix) -> float:
 
 
 class Watch:
-    """The rows whose leads were within `reach` when the centres stood at `origins`.
+    """The rows whose leads would be within `reach` if the centres stood at `outlook`.
 
     A row's lead is how much nearer it is to its own centre than to any other. It cannot lose more
     than twice the farthest that a centre drifts (after Hamerly, 2010). So one survey of the leads
-    picks the rows near a border, and for some rounds no other can change.
+    picks the rows near a border, and no other can change while the centres stay near the outlook.
+    Centres tend to keep their course, so a survey lasts twice as long if it is made ahead of them.
     """
+
+    outlook: Matrix
+    reach: float
+    part: NearestSearch  # of the watched rows
+    labels: Indices  # likewise
 
     def __init__(self, search: NearestSearch) -> None:
         self.whole = search
         self.watched: Indices | None = None  # None: search every row
 
-    def changes(self, centres: Matrix, labels: Indices, before: Matrix) -> tuple[Indices, Indices]:
-        """Return the rows whose nearest centre is not what it was `before`, and their new ones."""
-        if self.watched is None or largest_loss(centres - self.origins) > self.reach:
+    def changes(self, centres: Matrix, labels: Indices, moves: Matrix) -> tuple[Indices, Indices]:
+        """Return the rows whose nearest centre these moves have changed, and their new ones."""
+        if self.watched is None or largest_loss(centres - self.outlook) > self.reach:
             self.watched = None
             if len(labels) * len(centres) > FEW_SCORES:
-                self._survey(centres, labels, largest_loss(centres - before))
+                self._survey(centres, labels, moves)
         if self.watched is None:
             winners = self.whole.winners(centres)
             changed = (winners != labels).nonzero()[0]
             return changed, winners[changed]
-        winners = self.part.winners(centres)
-        places = (winners != labels.take(self.watched)).nonzero()[0]
-        return self.watched[places], winners[places]
+        before, self.labels = self.labels, self.part.winners(centres)
+        places = (self.labels != before).nonzero()[0]
+        return self.watched[places], self.labels[places]
 
-    def _survey(self, centres: Matrix, labels: Indices, pace: float) -> None:
+    def _survey(self, centres: Matrix, labels: Indices, moves: Matrix) -> None:
         """Watch many rows for long, few briefly, or all: whichever a sample says is least work."""
+        reaches = largest_loss(moves) * LIFETIMES / 2
         sample = np.arange(0, len(labels), 1 + len(labels) // 256)
         leads = self.whole.subset(sample).leads(centres, labels[sample])
-        shares = np.sort(leads).searchsorted(pace * LIFETIMES, "right") / len(sample)
-        costs = shares + (1 + shares) / (LIFETIMES + 1)  # per round, in searches of all rows
+        shares = np.sort(leads).searchsorted(reaches, "right") / len(sample)
+        costs = shares + (1 + shares) / LIFETIMES  # per round, in searches of all rows
         if costs[best := costs.argmin()] < 1:
-            self.origins: Matrix = centres
-            self.reach: float = pace * LIFETIMES[best]
-            self.watched = np.flatnonzero(self.whole.leads(centres, labels) <= self.reach)
+            self.outlook = centres + moves * (LIFETIMES[best] / 2)
+            self.reach = max(reaches[best], largest_loss(centres - self.outlook))
+            self.watched = np.flatnonzero(self.whole.leads(self.outlook, labels) <= self.reach)
             self.part = self.whole.subset(self.watched)
+            self.labels = labels[self.watched]
 
 
 def follow_chains(clusters: "Centroids | DistanceTable") -> tuple[Indices, Vector]:

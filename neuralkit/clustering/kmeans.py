@@ -105,8 +105,8 @@ def until_settled(
     yield before
     for now in islice(rounds, most):
         yield now
-        moved = np.sum((now.centres - before.centres) ** 2)
-        if moved <= tol and np.bincount(now.labels, weights, len(now.centres)).all():
+        moves, k = now.centres - before.centres, len(now.centres)
+        if np.vdot(moves, moves) <= tol and np.bincount(now.labels, weights, k).all():
             return
         before = now
 
@@ -234,8 +234,9 @@ class KMeans(Clusterer, Transformer):
         """Go through each start's rounds, and end on the start that left the least error."""
         self.start_errors_, least = np.zeros(0), math.inf
         for start, rounds in enumerate(runs, 1):
+            self.start_errors_ = np.append(self.start_errors_, math.inf)
             for epoch, now in enumerate(rounds):
-                self.start_errors_ = np.append(self.start_errors_[: start - 1], now.error)
+                self.start_errors_[-1] = now.error
                 yield self._keep("epoch" if epoch else "start", start, epoch, now)
             # Starts that end alike differ by rounding, which must not decide between them.
             if start == 1 or now.error < least * (1 - 1e-9):

@@ -13,7 +13,8 @@ CHUNK_CELLS = 1 << 16  # a working array of this many numbers stays in the proce
 def chunks(n_rows: int, row_cells: int, cells: int = CHUNK_CELLS) -> Iterator[slice]:
     """Yield slices that cover `n_rows`, each holding about `cells` numbers."""
     size = max(1, cells // max(1, row_cells))
-    return (slice(start, min(start + size, n_rows)) for start in range(0, n_rows, size))
+    for start in range(0, n_rows, size):
+        yield slice(start, min(start + size, n_rows))
 
 
 def differences(a: Array, b: Array) -> Array:

@@ -1,22 +1,23 @@
-"""Tuned searches for large jobs. They are only for speed, and tests hold them to distances.py.
+"""The nearest prototypes for large jobs. This is only for speed: tests hold it to distances.py.
 
-rank_quickly    nearest prototypes, estimated by one matrix product and settled exactly if close
-rank_nearby     the same among thousands of prototypes in a few columns, as on a route
+Distances are estimated by a matrix product in single precision, and settled exactly if close.
+Rows that spread over less than about 1e-17, or more than 1e17, do not fit it and are slower.
 """
 
 from collections.abc import Iterator
 from copy import copy
+from functools import cached_property
 from typing import Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from neuralkit.matrix import kd_tree
 from neuralkit.matrix.checks import Indices, Mask, Matrix, Vector, check_choice, check_count
 from neuralkit.matrix.distances import (
     METRICS,
     check_same_width,
     chunks,
-    distances_to,
     pairwise_distances,
     rank_plainly,
     smallest,
@@ -26,14 +27,13 @@ from neuralkit.matrix.statistics import typical_row
 
 Singles: TypeAlias = NDArray[np.float32]
 
+EUCLIDEAN = ("euclidean", "sqeuclidean")
 LARGEST_SQUARE, SMALLEST_SQUARE = 1e36, 1e-36  # within single precision's range
 FEW_PROTOTYPES = 200  # NumPy reduces short lines slowly, so few prototypes go down the columns
 NUMBERS = np.arange(FEW_PROTOTYPES, dtype=np.uint8)[:, None]
-COLUMNS = np.arange(1 << 14)
+TILE, SMALL_PRODUCT = 128, 10**6  # OpenBLAS skips a copy in products of up to this many terms
+SCORES_AT_ONCE = 1 << 18
 SMALL_JOB = 1 << 13  # up to this many differences, the plain formula is also the quickest
-MANY_PROTOTYPES, FEW_COLUMNS = 6000, 3  # otherwise a box around some rows rules out too little
-FEW_ROWS, FEW_PAIRS = 48, 1 << 17  # rows that are not worth halving again
-THINNING = 16
 
 
 def rank_quickly(
@@ -42,6 +42,9 @@ def rank_quickly(
     """Return what `rank_plainly` would."""
     if len(rows) * prototypes.size <= SMALL_JOB:
         return rank_plainly(rows, prototypes, count, metric)
+    if metric in EUCLIDEAN and kd_tree.pays(rows, prototypes, count):
+        kept = kd_tree.without_surplus(prototypes, count)
+        return kept[kd_tree.KDTree(prototypes.take(kept, axis=0), count).rank(rows)]
     ranked = np.empty((len(rows), count), dtype=np.intp)
     for part in chunks(len(rows), rows.shape[1], 1 << 20):
         ranked[part] = NearestSearch(rows[part], metric).rank(prototypes, count)
@@ -57,7 +60,7 @@ class NearestSearch:
 
     def __init__(self, rows: Matrix, metric: str = "euclidean") -> None:
         self.rows, self.metric = rows, check_choice("metric", metric, METRICS)
-        if metric in ("euclidean", "sqeuclidean"):
+        if metric in EUCLIDEAN:
             self.estimates = Estimates(rows)
 
     def subset(self, rows: Indices) -> Self:
@@ -109,7 +112,7 @@ class NearestSearch:
         """Return the (count, n) nearest prototypes."""
         if (side := self._side(prototypes)) is None:
             return rank_plainly(self.rows, prototypes, count, self.metric).T
-        order, scores, is_close = self.estimates.lowest(side, count)
+        order, last, is_close = self.estimates.lowest(side, count)
         close = is_close.nonzero()[0]
         for part in chunks(len(close), len(prototypes)):
             rows = close[part]
@@ -117,7 +120,7 @@ class NearestSearch:
                 exact = squared_euclidean(self.rows[rows, None], prototypes)
             else:
                 rough = self.estimates.table[:, rows].T @ side.T
-                may_rank = rough <= self.estimates.limits(scores[-1, rows], rows)[:, None]
+                may_rank = rough <= self.estimates.limits(last[rows], rows)[:, None]
                 row, rival = np.divmod(np.flatnonzero(may_rank), len(prototypes))
                 exact = np.full(rough.shape, np.inf)
                 exact[row, rival] = self._exact_squares(rows[row], prototypes, rival)
@@ -165,6 +168,7 @@ class Estimates:
     def subset(self, rows: Indices) -> Self:
         """Return the estimates of some of the rows."""
         some = copy(self)
+        vars(some).pop("tiles", None)  # they are made again when needed
         some.table = self.table.take(rows, axis=1)
         some.squares, some.blur = self.squares.take(rows), self.blur.take(rows)
         return some
@@ -184,26 +188,22 @@ class Estimates:
         return limits
 
     def lowest(self, side: Singles, count: int) -> tuple[Indices, Singles, Mask]:
-        """Return each row's `count` lowest scorers and their scores, both (count, n), and which
-        rows are too close to call.
+        """Return each row's `count` lowest scorers, (count, n), the score of the last of them, and
+        which rows are too close to call.
         """
-        shape = count, len(self.squares)
-        order, best = np.empty(shape, np.intp), np.empty(shape, np.float32)
-        close = np.zeros(shape[1], bool)
+        order = np.empty((count, len(self.squares)), np.intp)
+        last, close = np.empty_like(self.squares), np.zeros(len(self.squares), bool)
         find = self._down_columns if len(side) <= FEW_PROTOTYPES else self._along_lines
-        for part in self._parts(side):
-            find(side, part, order[:, part], best[:, part], close[part])
-        return order, best, close
+        find(side, order, last, close)
+        return order, last, close
 
     def bounds(self, side: Singles, chosen: Indices) -> tuple[Singles, Singles]:
         """Return the most that each row's squared distance to its chosen prototype can be, and
         the least that its squared distance to any other can be.
         """
         own, others = np.empty((2, len(chosen)), np.float32)
-        for part in self._parts(side):
-            scores = side @ self.table[:, part]
-            flat, cells = scores.ravel(), chosen[part] * scores.shape[1]
-            cells += COLUMNS[: len(cells)]
+        for part, scores, flat in self._scores(side):
+            cells = _cells(scores, chosen[part])
             own[part], flat[cells] = flat[cells], np.inf
             scores.min(axis=0, out=others[part])
         at_most = self.limits(own)
@@ -211,63 +211,63 @@ class Estimates:
         others += (1 - 2 * self.rounding) * self.squares
         return at_most, others
 
-    def _parts(self, side: Singles) -> Iterator[slice]:
-        """Yield slices of rows whose scores fit the cache, or of enough rows for a fast product."""
-        size = max((1 << 17) // len(side), min(256, (1 << 20) // len(side)))
-        return chunks(len(self.squares), 1, min(size, len(COLUMNS)))
-
-    def _along_lines(
-        self, side: Singles, part: slice, order: Indices, best: Singles, close: Mask
-    ) -> None:
+    def _along_lines(self, side: Singles, order: Indices, last: Singles, close: Mask) -> None:
         """Fill in the results from (n, m) scores, striking out each lowest score in turn."""
-        scores = self.table[:, part].T @ side.T
-        flat, starts = scores.ravel(), np.arange(0, scores.size, len(side))
-        lowest = scores.argmin(axis=1)
-        for place in range(len(order)):
-            order[place], best[place] = lowest, flat[starts + lowest]
-            flat[starts + lowest] = np.inf
+        across = side.T.copy()
+        for part in chunks(len(last), len(side), min(max(256 * len(side), 1 << 17), 1 << 20)):
+            scores = self.table[:, part].T @ across
+            flat, starts = scores.ravel(), np.arange(0, scores.size, len(side))
             lowest = scores.argmin(axis=1)
-            close |= flat[starts + lowest] <= self.limits(best[place], part)
+            for place in order:
+                place[part], last[part] = lowest, flat[starts + lowest]
+                flat[starts + lowest] = np.inf
+                lowest = scores.argmin(axis=1)
+                close[part] |= flat[starts + lowest] <= self.limits(last[part], part)
 
-    def _down_columns(
-        self, side: Singles, part: slice, order: Indices, best: Singles, close: Mask
-    ) -> None:
+    def _down_columns(self, side: Singles, order: Indices, last: Singles, close: Mask) -> None:
         """Do the same from (m, n) scores. Bytes stand in for argmin, which is slow down columns."""
-        scores = side @ self.table[:, part]
-        for place in range(len(order)):
-            if place:
-                scores.ravel()[order[place - 1] * len(close) + COLUMNS[: len(close)]] = np.inf
-            limits = self.limits(scores.min(axis=0, out=best[place]), part)
-            rivals = (scores <= limits).view(np.uint8)
-            close |= rivals.sum(axis=0, dtype=np.uint8) > 1
-            rivals *= NUMBERS[: len(side)]
-            order[place] = rivals.max(axis=0)
+        for part, scores, flat in self._scores(side):
+            for place in range(len(order)):
+                if place:
+                    flat[_cells(scores, order[place - 1, part])] = np.inf
+                limits = self.limits(scores.min(axis=0, out=last[part]), part)
+                rivals = (scores <= limits).view(np.uint8)
+                close[part] |= rivals.sum(axis=0, dtype=np.uint8) > 1
+                rivals *= NUMBERS[: len(side)]
+                order[place, part] = rivals.max(axis=0)
+
+    def _scores(self, side: Singles) -> Iterator[tuple[slice, Singles, Singles]]:
+        """Yield as many rows as suit the cache, their (m, n) scores, and the memory under those."""
+        n_rows = len(self.squares)
+        if side.size * n_rows <= SMALL_PRODUCT:
+            scores = side @ self.table
+            yield slice(None), scores, scores.ravel()
+            return
+        # An odd number of tiles, since lines that lie a power of two apart evict each other.
+        count = min(len(self.tiles), max(SCORES_AT_ONCE // len(side) // TILE, 2)) | 1
+        flat = _aligned(len(side) * count * TILE)
+        by_tile = flat.reshape(len(side), count, TILE).swapaxes(0, 1)
+        for part in chunks(n_rows, 1, count * TILE):
+            tiles = self.tiles[part.start // TILE :][:count]
+            np.matmul(side, tiles, out=by_tile[: len(tiles)])
+            yield part, flat.reshape(len(side), -1)[:, : part.stop - part.start], flat
+
+    @cached_property
+    def tiles(self) -> Singles:
+        """The table in pieces of (K, TILE). Many small products are quicker than a large one."""
+        whole, rest = divmod(len(self.squares), TILE)
+        tiles = np.empty((whole + 1, len(self.table), TILE), np.float32)
+        tiles[:-1] = self.table[:, : whole * TILE].reshape(len(self.table), -1, TILE).swapaxes(0, 1)
+        tiles[-1, :, :rest], tiles[-1, :, rest:] = self.table[:, whole * TILE :], 0
+        return tiles
 
 
-def rank_nearby(rows: Matrix, prototypes: Matrix, count: int = 1) -> Indices:
-    """Return each row's `count` nearest prototypes, nearest first, as (n, count).
-
-    The rows are halved again and again, and each half keeps only the prototypes within its reach.
-    """
-    some = prototypes[::THINNING]
-    pays = len(prototypes) >= MANY_PROTOTYPES and rows.shape[1] <= FEW_COLUMNS
-    if not pays or len(some) < 8 * count or np.isnan(rows.max() + prototypes.max()):
-        return rank_quickly(rows, prototypes, count)
-    # The nearest among all prototypes are no farther than the nearest among some of them.
-    reach = distances_to(rows, some, rank_nearby(rows, some, count)[:, -1])
-    return _rank_within(rows, reach * (1 + 1e-9), prototypes, count)
+def _aligned(size: int) -> Singles:
+    """Return an empty array that starts on a cache line of 64 bytes, and so is quicker to read."""
+    room = np.empty(size + 16, np.float32)
+    return room[-room.ctypes.data % 64 // 4 :][:size]
 
 
-def _rank_within(rows: Matrix, reach: Vector, prototypes: Matrix, count: int) -> Indices:
-    inside = np.ones(len(prototypes), dtype=bool)
-    for along, theirs in zip(rows.T, prototypes.T, strict=True):
-        inside &= (theirs >= (along - reach).min()) & (theirs <= (along + reach).max())
-    near = np.flatnonzero(inside)
-    prototypes = prototypes.take(near, axis=0)
-    if len(rows) <= FEW_ROWS or len(rows) * len(near) <= FEW_PAIRS:
-        return near[rank_quickly(rows, prototypes, count)]
-    ranked = np.empty((len(rows), count), dtype=np.intp)
-    widest = max(rows.T, key=np.ptp)
-    for half in np.array_split(widest.argsort(kind="stable"), 2):
-        ranked[half] = _rank_within(rows[half], reach[half], prototypes, count)
-    return near[ranked]
+def _cells(scores: Singles, chosen: Indices) -> Indices:
+    """Return where one chosen score of each column lies in memory. That is the quickest index."""
+    return chosen * (scores.strides[0] // scores.itemsize) + np.arange(len(chosen))

@@ -46,8 +46,6 @@ def rank_nearest(
     check_same_width(rows, prototypes)
     if len(rows) * prototypes.size <= LARGE_JOB:
         return rank_plainly(rows, prototypes, count, metric)
-    if metric == "euclidean":
-        return fast.rank_nearby(rows, prototypes, count)
     return fast.rank_quickly(rows, prototypes, count, metric)
 
 

@@ -34,14 +34,14 @@ def group_sums(
     X: Matrix | Mask, groups: Indices, n_groups: int, weights: Vector | None = None
 ) -> Matrix:
     """Return the (n_groups, d) sums of the rows in each group, each row times its weight."""
-    width = X.shape[1]
-    sums = np.zeros(n_groups * width)
-    cells_of = np.arange(len(sums)).reshape(n_groups, width)
-    for part in chunks(len(X), width, max(1 << 16, 4 * len(sums))):
-        cells = cells_of.take(groups[part], axis=0)
+    sums = np.zeros((n_groups, X.shape[1]))
+    cells = np.arange(sums.size).reshape(sums.shape)
+    for part in chunks(*X.shape):
         values = X[part] if weights is None else X[part] * weights[part, None]
-        sums += np.bincount(cells.ravel(), values.ravel(), len(sums))
-    return sums.reshape(n_groups, width)
+        # Only flat arrays of one type take NumPy's quick way.
+        places = cells.take(groups[part], axis=0).ravel()
+        np.add.at(sums.ravel(), places, values.astype(float, copy=False).ravel())
+    return sums
 
 
 def cross_counts(first: Indices, second: Indices, shape: tuple[int, int]) -> Indices:

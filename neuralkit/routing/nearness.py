@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from neuralkit.matrix import Matrix
-from neuralkit.matrix.fast import rank_nearby
+from neuralkit.matrix.fast import rank_quickly
 
 
 class Distances(dict[int, float]):
@@ -25,5 +25,5 @@ def distance_table(n_stops: int, distance: Callable[[int, int], float]) -> list[
 
 def nearest_stops(places: Matrix, count: int) -> list[list[int]]:
     """Return up to `count` other stops for each stop, nearest first."""
-    ranked = rank_nearby(places, places, min(count + 1, len(places))).tolist()
+    ranked = rank_quickly(places, places, min(count + 1, len(places))).tolist()
     return [[other for other in row if other != stop] for stop, row in enumerate(ranked)]

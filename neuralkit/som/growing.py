@@ -27,7 +27,7 @@ from neuralkit.matrix.checks import (
     random_generator,
 )
 from neuralkit.matrix.distances import distances_to, euclidean
-from neuralkit.matrix.fast import rank_nearby
+from neuralkit.matrix.fast import rank_quickly
 from neuralkit.som.base import Map
 from neuralkit.som.kernels import gaussian
 from neuralkit.som.lattice import MAX_UNITS, Lattice
@@ -240,7 +240,7 @@ class GrowingSOM(Map):
 
     def _nearest(self, rows: Matrix) -> Indices:
         if len(self.weights_) > 100:  # a block of rows is small, but a route searches thousands
-            return rank_nearby(rows, self.weights_)[:, 0]
+            return rank_quickly(rows, self.weights_, 1)[:, 0]
         return super()._nearest(rows)
 
     def _lattice(self, n_units: int) -> Lattice:

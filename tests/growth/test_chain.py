@@ -2,9 +2,7 @@
 
 import numpy as np
 import pytest
-from scipy.spatial import KDTree
 
-from neuralkit.matrix import rank_nearest
 from neuralkit.som import (
     GrowingSOM,
     chain_update,
@@ -103,11 +101,3 @@ def test_degenerate_tables_train(X, topology, max_units):
 def test_bad_settings_are_refused_by_name(setting):
     with pytest.raises(ValueError, match=next(iter(setting))):
         GrowingSOM(**setting).fit_steps(CIRCLE)
-
-
-@pytest.mark.parametrize(("width", "count"), [(1, 1), (2, 1), (3, 4)])
-def test_the_search_by_halves_agrees_with_a_kd_tree(width, count):
-    rng = np.random.default_rng(width)
-    rows, prototypes = (rng.standard_cauchy((n, width)) + 1e4 for n in (1500, 7000))
-    expected = KDTree(prototypes).query(rows, list(range(1, count + 1)))[1]
-    np.testing.assert_array_equal(rank_nearest(rows, prototypes, count), expected)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from neuralkit.matrix import (
@@ -12,6 +13,7 @@ from neuralkit.matrix import (
     best_matching_unit,
     cross_counts,
     group_sums,
+    kd_tree,
     nearest_rows,
     rank_nearest,
     squared_euclidean,
@@ -75,6 +77,53 @@ def test_leads_are_never_overstated_and_rough_squares_are_close(kind, shape, see
         first, second = np.sqrt(np.sort(squares)[:, :2].T)
         assert (search.leads(prototypes, guesses) <= (second - first) * (guesses == winners)).all()
     np.testing.assert_allclose(search.rough_squares(prototypes).T, squares, rtol=0.01)
+
+
+@pytest.mark.parametrize("kind", AWKWARD)
+@settings(max_examples=10)
+@given(
+    shape=st.tuples(st.just(60), st.integers(20, 500), st.integers(1, 4)),
+    seed=st.integers(0, 999),
+    count=st.sampled_from([1, 2, 5, 20]),
+    cells=st.sampled_from([500, kd_tree.CELLS_AT_ONCE]),
+)
+def test_the_tree_ranks_as_the_plain_formula_does(kind, shape, seed, count, cells):
+    rows, prototypes = problem(kind, shape, seed)
+    kept = kd_tree.without_surplus(prototypes, count)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(kd_tree, "CELLS_AT_ONCE", cells)
+        ranked = kept[kd_tree.KDTree(prototypes[kept], count).rank(rows)]
+    assert np.array_equal(ranked, plain_ranks(rows, prototypes)[:, :count])
+
+
+@pytest.mark.parametrize(("width", "count"), [(1, 1), (2, 1), (3, 4)])
+def test_many_prototypes_in_few_columns_agree_with_scipys_tree(width, count):
+    rng = np.random.default_rng(width)
+    rows, prototypes = (rng.standard_cauchy((n, width)) + 1e4 for n in (1500, 9000))
+    assert kd_tree.pays(rows, prototypes, count)
+    expected = KDTree(prototypes).query(rows, list(range(1, count + 1)))[1]
+    assert np.array_equal(rank_nearest(rows, prototypes, count), expected)
+    rows[0, 0] = np.nan
+    assert not kd_tree.pays(rows, prototypes, count)
+
+
+def test_only_the_first_copies_of_a_prototype_can_rank():
+    prototypes = np.array([[1.0, 2], [1, 3], [1, 2], [0, 2], [1, 2], [1, 3]])
+    assert kd_tree.without_surplus(prototypes, 2).tolist() == [0, 1, 2, 3, 5]
+
+
+@pytest.mark.parametrize("kind", ["plain", "ties", "near ties", "far groups"])
+@pytest.mark.parametrize("shape", [(5000, 200, 2), (2560, 60, 9), (4300, 64, 4)])
+def test_scores_made_tile_by_tile_give_the_same_ranks_and_leads(kind, shape):
+    rows, prototypes = problem(kind, shape, 0)
+    search, expected = NearestSearch(rows), plain_ranks(rows, prototypes)[:, :2]
+    assert np.array_equal(search.rank(prototypes, 2), expected)
+    first, second = np.sqrt(squared_euclidean(rows, prototypes[expected.T]))
+    leads = search.leads(prototypes, expected[:, 0])
+    assert (leads <= second - first).all()
+    assert kind == "far groups" or (leads >= second - first - 0.05).all()
+    some = np.arange(1, len(rows))
+    assert np.array_equal(search.subset(some).winners(prototypes), expected[some, 0])
 
 
 def test_leads_are_tight_even_beside_a_far_prototype():
