@@ -7,7 +7,7 @@ import numpy as np
 
 from neuralkit.matrix import Indices, Labels, Mask, Matrix, Vector, row_proportions
 from neuralkit.trophic.names import describes_the_fish
-from neuralkit.trophic.summary_columns import MOST_FITTED, parts_of
+from neuralkit.trophic.summary_columns import MOST_FITTED, parts_of, spaced
 
 EVERYWHERE = 0.9  # a measurement is in this share of the rows or more
 SPARSE = 0.875  # and a food, plainly, in no more than this
@@ -51,7 +51,6 @@ def measurements(amounts: Matrix, names: list[str], species: Labels) -> Mask:
 
 def is_score(values: Matrix) -> Mask:
     """Return the one column, if any, that grades each stomach from 0 to 10, as fullness does."""
-    values = values[:2000]
     is_whole = (values == values.round()).all(axis=0)
     graded = is_whole & (values.max(axis=0) <= 10) & values.any(axis=0)
     # Among fractions, a food is not always a whole number, nor as common as a grade is.
@@ -78,7 +77,7 @@ def is_sparse(amounts: Matrix) -> Mask:
 
 def _outside_the_percentages(values: Matrix) -> Mask:
     """Return the columns without which the others add up to 100%."""
-    fed = values[np.flatnonzero(values.any(axis=1))[:MOST_FITTED]]
+    fed = spaced(values[values.any(axis=1)], MOST_FITTED)
     for whole in (100, 1):
         if len(parts := parts_of(np.full(len(fed), whole), fed)):
             return ~np.isin(np.arange(values.shape[1]), parts)
@@ -133,8 +132,9 @@ def _is_needed(values: Matrix, column: int, owners: Indices) -> bool:
 
 def come_in_pairs(amounts: Matrix) -> bool:
     """Return whether each prey seems to have two columns, as for its count and its weight."""
-    present = amounts[:2000] > 0
-    if present.shape[1] % 2 or len(np.unique(present, axis=0)) < 4:
+    present = amounts > 0
+    if present.shape[1] % 2 or present.mean() >= 0.7:
         return False
     first, second = present[:, 0::2], present[:, 1::2]
-    return bool((first & second).sum() >= 0.8 * (first | second).sum() and present.mean() < 0.7)
+    together = (first & second).sum() >= 0.8 * (first | second).sum()
+    return bool(together and len(np.unique(present, axis=0)) >= 4)

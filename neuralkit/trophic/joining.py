@@ -11,7 +11,7 @@ from neuralkit.matrix import Matrix
 from neuralkit.trophic.names import code_key, one_spelling
 from neuralkit.trophic.order import in_order
 from neuralkit.trophic.sheet import Sheet
-from neuralkit.trophic.survey import WHOLE, Survey
+from neuralkit.trophic.survey import BY_STOMACH, WHOLE, Survey
 
 
 def linked(fish: Sheet, meals: Sheet, contents: Survey) -> Survey:
@@ -55,9 +55,6 @@ def stacked(parts: Mapping[str, Survey]) -> Survey:
         np.array(list(map(foods.index, spelt))), np.cumsum([len(part.foods) for part in surveys])
     )
 
-    def joined(name: str) -> Any:
-        return np.concatenate([getattr(part, name) for part in surveys])
-
     def by_food(name: str) -> Matrix:
         blocks = [np.zeros((len(part), len(foods))) for part in surveys]
         for block, part, places in zip(blocks, surveys, columns, strict=False):
@@ -71,20 +68,18 @@ def stacked(parts: Mapping[str, Survey]) -> Survey:
     ]
     period_names, chronological = in_order(list(dict.fromkeys(periods)))
     first = surveys[0]
+    joined: dict[str, Any] = {
+        name: np.concatenate([getattr(part, name) for part in surveys]) for name in BY_STOMACH
+    }
+    joined["species"] = np.array(one_spelling(joined["species"].tolist(), notes))
+    joined["periods"] = np.array(periods)
+    joined["hauls"] = np.concatenate([at + len(parts) * s.hauls for at, s in enumerate(surveys)])
     return replace(
         first,
+        **joined,
         amounts=by_food("amounts"),
         counts=None if first.counts is None else by_food("counts"),
-        species=np.array(one_spelling(joined("species").tolist(), notes)),
-        periods=np.array(periods),
-        hauls=np.concatenate([at + len(parts) * part.hauls for at, part in enumerate(surveys)]),
         haul_columns=tuple(dict.fromkeys(each for part in surveys for each in part.haul_columns)),
-        rows=joined("rows"),
-        empty=joined("empty"),
-        unweighed=joined("unweighed"),
-        unidentified=joined("unidentified"),
-        lengths=joined("lengths"),
-        sample_sizes=joined("sample_sizes"),
         foods=foods,
         food_guilds=foods,
         period_names=period_names,

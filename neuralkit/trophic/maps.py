@@ -133,7 +133,8 @@ class DietMap:
     @cached_property
     def unit_diets(self) -> Matrix:
         """The (units, foods) proportions that the weights stand for."""
-        return as_diets(self.som.weights_, self.settings)
+        weights = self.som.weights_.clip(min=0)
+        return row_proportions(np.square(weights) if self.settings.hellinger else weights)
 
     @property
     def method(self) -> str:
@@ -180,11 +181,6 @@ class DietMap:
             raise ValueError(f"The map's foods are {self.survey.foods}; got {survey.foods}.")
         blocks = (map_rows(survey, self.settings, part) for part in survey.in_blocks())
         return np.concatenate(list(map(self.som.predict, blocks)))
-
-
-def as_diets(prototypes: Matrix, settings: StudySettings) -> Matrix:
-    """Return weights or centres as proportions, undoing the Hellinger transform."""
-    return row_proportions(prototypes.clip(min=0) ** (2 if settings.hellinger else 1))
 
 
 def _draw(weights: Vector, count: int, rng: np.random.Generator) -> Indices:

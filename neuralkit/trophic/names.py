@@ -21,9 +21,10 @@ _UNKNOWN = re.compile(
     r"(not|non|nao|no) (identif|determin)\w+|n ?i|desconh?[eo]cid\w+|chyme|amorph?o\w*"
 )
 # What is swallowed but not lived on, and names for foods that have nothing in common.
+# Most nematodes in a stomach are its parasites.
 _NO_FOOD = re.compile(
     r"sand( grains?)?|gravel|stones?|pebbles?|(micro)?plastic\w*|mucus|bait|inorganic\w*|"
-    r"(graos? de )?areia|arena|pedras?|piedras?|muco|isca|carnada|"
+    r"(graos? de )?areia|arena|pedras?|piedras?|muco|isca|carnada|nematod\w*|"
     r"others?|outr[oa]s?|otr[oa]s?|misc\w*"
 )
 _FILLER = re.compile(

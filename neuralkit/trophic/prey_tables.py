@@ -80,16 +80,15 @@ def _rows(
     held = amounts[np.ix_(rows, eaten)]
     numbers = None if counts is None else counts[np.ix_(rows, eaten)]
 
-    def percent(shares: Vector) -> list[float]:
+    def percent(shares: Vector) -> list[float | None]:
         return list((100 * shares).tolist())
 
-    number = iri = psiri = [None] * len(eaten)  # type: list[float] | list[None]
+    unknown: list[float | None] = [None] * len(eaten)
+    number = iri = psiri = unknown
     if numbers is not None and numbers.any():
         number = percent(indices.pooled_amount(numbers))
-        iri, psiri = (
-            percent(indices.iri_share(held, numbers)),
-            percent(indices.psiri(held, numbers)),
-        )
+        iri = percent(indices.iri_share(held, numbers))
+        psiri = percent(indices.psiri(held, numbers))
     columns = zip(
         [groups[at] for at in eaten],
         [names[at] for at in eaten],

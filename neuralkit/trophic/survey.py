@@ -28,6 +28,11 @@ from neuralkit.trophic.names import can_name_a_guild, is_unidentified, listing
 from neuralkit.trophic.order import are_sizes, in_order
 from neuralkit.trophic.statistics import numbered
 
+# The fields of a survey that hold one value for each stomach.
+BY_STOMACH = (
+    "species", "periods", "rows", "hauls", "empty", "unweighed", "unidentified", "lengths",
+    "sample_sizes",
+)  # fmt: skip
 BLOCK_CELLS = 1 << 20
 EVERY = slice(None)
 WHOLE = "all"  # the one period of a survey that has no periods
@@ -265,20 +270,12 @@ class Survey:
 
     def take(self, chosen: Mask | Indices) -> Self:
         """Return the survey of some stomachs, as in `survey.take(survey.periods == "river")`."""
-        periods = self.periods[chosen]
-        present = set(periods.tolist())
+        taken = {name: getattr(self, name)[chosen] for name in BY_STOMACH}
+        present = set(taken["periods"].tolist())
         return replace(
             self,
+            **taken,
             amounts=self.amounts[chosen],
-            species=self.species[chosen],
-            periods=periods,
-            rows=self.rows[chosen],
-            hauls=self.hauls[chosen],
-            empty=self.empty[chosen],
-            unweighed=self.unweighed[chosen],
-            unidentified=self.unidentified[chosen],
-            lengths=self.lengths[chosen],
-            sample_sizes=self.sample_sizes[chosen],
             ungrouped=self.ungrouped and self.ungrouped.take(chosen),
             period_names=[name for name in self.period_names if name in present],
             counts=None if self.counts is None else self.counts[chosen],

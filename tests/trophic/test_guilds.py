@@ -7,6 +7,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 from pytest import approx
+from trophic_clusters import mad_island
 
 from neuralkit import SOM, trophic
 from neuralkit.trophic import DietMap, StudySettings, Survey, analyse, read_survey
@@ -227,12 +228,7 @@ def test_training_is_the_published_protocol_until_the_survey_is_large():
 
 
 def test_mad_island(outside_data):
-    survey = read_survey(
-        outside_data / "fish/mad_island_summer.csv",
-        species="Fish Species",
-        foods="Detritus:Unidentified fish larvae",
-        groups=outside_data / "fish/mad_island_groups.csv",
-    )
+    survey = mad_island(outside_data / "fish")
     runs = [analyse(survey, seed=seed, epochs=14) for seed in range(3)]
     period = runs[0].periods[0]
     assert (len(period.species), period.stomachs, period.empty) == (31, 3245, 703)

@@ -183,7 +183,9 @@ def test_the_total_of_stomachs_that_hold_one_food_each(written):
         survey_in(written("species,a,b,c,Kx", rows), foods="a:Kx")
 
 
-@pytest.mark.parametrize("name", ["Outros", "Sand", "grãos de areia", "Nematoda (parasite)"])
+@pytest.mark.parametrize(
+    "name", ["Outros", "Sand", "grãos de areia", "Nematoda", "Isopod parasite"]
+)
 def test_what_is_no_food_names_no_guild(name):
     amounts, species = [[2, 3, 0]] * 10 + [[0, 0, 1]] * 10, ["mullet"] * 10 + ["cod"] * 10
     foods = ["detritus", name, "sand eel"]
