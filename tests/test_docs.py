@@ -1,9 +1,11 @@
-"""The manual's examples run, and its links lead somewhere."""
+"""The manual's examples run, its links lead somewhere, and the options that it names exist."""
 
 import re
 from pathlib import Path
 
 import pytest
+
+from neuralkit.cli import app
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("*/README.md")])
@@ -50,3 +52,12 @@ def test_links_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     listed = {target for target, _ in links(ROOT / "README.md")}
     assert set(ROOT.glob("docs/**/*.md")) <= listed
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name)
+def test_the_options_exist(page):
+    options = {"--help"}
+    for command in app.commands.values():
+        for parameter in command.params:
+            options |= {*parameter.opts, *parameter.secondary_opts}
+    assert set(re.findall(r"(?<=[ `])--[a-z][a-z-]*", page.read_text("utf-8"))) <= options
