@@ -39,6 +39,7 @@ from neuralkit.matrix.nearest import (
     best_matching_unit,
     nearest_rows,
     rank_nearest,
+    repeated_search,
     squared_distances,
 )
 from neuralkit.matrix.scaling import (
@@ -98,6 +99,7 @@ __all__ = [
     "r_squared",
     "random_generator",
     "rank_nearest",
+    "repeated_search",
     "row_proportions",
     "squared_distances",
     "squared_euclidean",

@@ -20,7 +20,8 @@ def chunks(n_rows: int, row_cells: int, cells: int = CHUNK_CELLS) -> Iterator[sl
 def differences(a: Array, b: Array) -> Array:
     """Return a - b, with 0 where a cell is missing."""
     difference = np.subtract(a, b, dtype=np.float64)
-    if math.isnan(np.vdot(difference, difference)):  # quicker than testing each cell
+    cells = difference.ravel("K")  # in the order of memory, so that nothing is copied
+    if math.isnan(cells.dot(cells)):  # quicker than testing each cell
         difference[np.isnan(difference)] = 0
     return difference
 

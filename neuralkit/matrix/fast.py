@@ -42,11 +42,12 @@ def rank_quickly(
     """Return what `rank_plainly` would."""
     if len(rows) * prototypes.size <= SMALL_JOB:
         return rank_plainly(rows, prototypes, count, metric)
-    if metric in EUCLIDEAN and kd_tree.pays(rows, prototypes, count):
+    by_tree = metric in EUCLIDEAN and kd_tree.pays(rows, len(prototypes), count)
+    if by_tree and not (np.isnan(rows).any() or np.isnan(prototypes).any()):
         kept = kd_tree.without_surplus(prototypes, count)
         return kept[kd_tree.KDTree(prototypes.take(kept, axis=0), count).rank(rows)]
     ranked = np.empty((len(rows), count), dtype=np.intp)
-    for part in chunks(len(rows), rows.shape[1], 1 << 20):
+    for part in chunks(len(rows), rows.shape[1], 500_000):
         ranked[part] = NearestSearch(rows[part], metric).rank(prototypes, count)
     return ranked
 

@@ -16,12 +16,11 @@ LEAF = 12  # a leaf holds at least this many prototypes
 ROWS_AT_ONCE, CELLS_AT_ONCE = 1024, 1 << 19
 
 
-def pays(rows: Matrix, prototypes: Matrix, count: int) -> bool:
-    """Tell whether a tree can do this job, and sooner than a look at every pair."""
+def pays(rows: Matrix, n_prototypes: int, count: int) -> bool:
+    """Tell whether a tree would be quicker than a look at every pair."""
     enough = max(300 * 3 ** rows.shape[1], 64 * count)  # each column makes a box rule out less
     repays_sorting = len(rows) * (count + 1) >= 2500
-    is_large = repays_sorting and len(prototypes) >= enough
-    return is_large and not np.isnan([rows.max(), prototypes.max()]).any()
+    return repays_sorting and n_prototypes >= enough
 
 
 def without_surplus(prototypes: Matrix, count: int) -> Indices:

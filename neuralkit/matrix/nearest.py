@@ -7,9 +7,11 @@ Answers are those of the plain formulas, with ties going to the lowest index. A 
 in chunks, so it never holds an (n, m) array. Large jobs get the same answers from fast.py.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
-from neuralkit.matrix import fast
+from neuralkit.matrix import fast, kd_tree
 from neuralkit.matrix.checks import Indices, Matrix, Vector, check_choice, check_count
 from neuralkit.matrix.distances import (
     METRICS,
@@ -21,6 +23,7 @@ from neuralkit.matrix.distances import (
 from neuralkit.matrix.pairs import cross_squares
 
 LARGE_JOB = 1 << 16  # differences
+MOST_PREPARED = 1 << 24  # cells; preparing rows takes as much memory again as they do
 
 
 def best_matching_unit(weights: Matrix, sample: Vector, metric: str = "euclidean") -> int:
@@ -47,6 +50,16 @@ def rank_nearest(
     if len(rows) * prototypes.size <= LARGE_JOB:
         return rank_plainly(rows, prototypes, count, metric)
     return fast.rank_quickly(rows, prototypes, count, metric)
+
+
+def repeated_search(
+    rows: Matrix, n_prototypes: int, metric: str = "euclidean"
+) -> Callable[[Matrix], Indices]:
+    """Return a function from prototypes to each row's nearest, for rows that are asked often."""
+    is_large = rows.size * n_prototypes > LARGE_JOB and rows.size <= MOST_PREPARED
+    if is_large and not kd_tree.pays(rows, n_prototypes, 1):
+        return fast.NearestSearch(rows, metric).winners
+    return lambda prototypes: rank_nearest(rows, prototypes, 1, metric)[:, 0]
 
 
 def squared_distances(rows: Matrix, prototypes: Matrix) -> Matrix:

@@ -16,6 +16,7 @@ from neuralkit.matrix import (
     kd_tree,
     nearest_rows,
     rank_nearest,
+    repeated_search,
     squared_euclidean,
 )
 from neuralkit.matrix.pairs import PairDistances
@@ -100,11 +101,22 @@ def test_the_tree_ranks_as_the_plain_formula_does(kind, shape, seed, count, cell
 def test_many_prototypes_in_few_columns_agree_with_scipys_tree(width, count):
     rng = np.random.default_rng(width)
     rows, prototypes = (rng.standard_cauchy((n, width)) + 1e4 for n in (1500, 9000))
-    assert kd_tree.pays(rows, prototypes, count)
+    assert kd_tree.pays(rows, len(prototypes), count)
     expected = KDTree(prototypes).query(rows, list(range(1, count + 1)))[1]
     assert np.array_equal(rank_nearest(rows, prototypes, count), expected)
-    rows[0, 0] = np.nan
-    assert not kd_tree.pays(rows, prototypes, count)
+    rows[0, 0] = np.nan  # a tree has no place for it
+    expected[0] = plain_ranks(rows[:1], prototypes)[0, :count]
+    assert np.array_equal(rank_nearest(rows, prototypes, count), expected)
+
+
+@pytest.mark.parametrize("shape", [(20, 5, 3), (900, 40, 3), (1300, 900, 1)])
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
+def test_a_repeated_search_follows_the_prototypes(shape, metric):
+    rows, prototypes = problem("plain", shape, 0)
+    search = repeated_search(rows, len(prototypes), metric)
+    for moved in (prototypes, prototypes + 0.3):
+        expected = cdist(rows, moved, metric.replace("manhattan", "cityblock")).argmin(axis=1)
+        assert np.array_equal(search(moved), expected)
 
 
 def test_only_the_first_copies_of_a_prototype_can_rank():
