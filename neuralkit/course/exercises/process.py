@@ -129,7 +129,7 @@ class Forked:
         try:
             self.starter = _idle.pop()
         except IndexError:
-            self.starter = _python("serve()", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+            self.starter = _new_starter()
         assert self.starter.stdin
         assert self.starter.stdout
         self.replies = self.starter.stdout
@@ -155,6 +155,16 @@ class Forked:
 
 
 Process: TypeAlias = Forked | subprocess.Popen[bytes]
+
+
+def get_ready() -> None:
+    """Have a starter load now, so that it is ready by the time that the first file is."""
+    if FORKING and not _idle:
+        _idle.append(_new_starter())
+
+
+def _new_starter() -> subprocess.Popen[bytes]:
+    return _python("serve()", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
 
 def _start(scratch: str) -> Process:

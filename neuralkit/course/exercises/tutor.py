@@ -15,7 +15,7 @@ from neuralkit.course.exercises import translated
 from neuralkit.course.exercises.calls import run_as_program
 from neuralkit.course.exercises.feedback import explain, headline, paragraph, worked_solution
 from neuralkit.course.exercises.marks import Mark, mark, trouble
-from neuralkit.course.exercises.process import in_parallel, run, run_script
+from neuralkit.course.exercises.process import get_ready, in_parallel, run, run_script
 from neuralkit.course.exercises.task import Task
 from neuralkit.course.exercises.workspace import Workspace
 from neuralkit.course.lessons.catalogue import KIT
@@ -90,6 +90,8 @@ class Tutor:
         would only meet again.
         """
         space = self.space
+        if names:
+            get_ready()
         before = {name: space.fingerprint(name) for name in names}
         with self._progress(len(names)) as advance:
 
@@ -128,11 +130,9 @@ class Tutor:
     def check(self, names: list[str]) -> bool:
         """Check these exercises, or all that have changed. Return whether every one passes."""
         space = self.space
-        changed = [n for n in space.files if not space.has_passed(n) and not space.untouched(n)]
-        if space.projects and not (space.folder / KIT).exists():  # made by an earlier release
-            changed = [name for name in changed if space.files[name].exists()]
+        if space.is_from_earlier_release:
             self.tell(_("There are new exercises and projects. To add them: neuralkit init ."))
-        marks = self.mark_all(names or changed)
+        marks = self.mark_all(names or space.changed())
         failed = [name for name in marks if not marks[name].passed]
         # One exercise is shown in full: the one saved last, a failure before any pass.
         focus = max(failed or marks, key=self._saved_at, default=None)

@@ -161,8 +161,13 @@ def _defines(statement: Statement, task: Task) -> bool:
     return bool(statement.gives(task) & functions)
 
 
-def is_unanswered(nodes: list[ast.stmt], task: Task) -> bool:
+def is_unanswered(texts: list[str], task: Task) -> bool:
     """Return whether the student has added none of the task's functions or answers."""
+    nodes = []
+    for _code, tree in map(as_python, texts):
+        if tree is None:  # a starter has no syntax error
+            return False
+        nodes += tree.body
     wanted = {"*", *(check.name for check in task.checks)}
     added = [node for node in nodes if not _is_given(node, task)]
     return not any(_binds(part) in wanted for node in added for part in ast.walk(node))

@@ -117,10 +117,13 @@ def _closest(subject: str, samples: list[Sample]) -> list[Pair]:
         # Two texts this alike must share one of the rarest runs of each: no others are compared.
         rarest = sorted(sample.runs, key=lambda run: (counts[run], run))
         rarest = rarest[: len(rarest) - int(ALIKE * len(rarest)) + 1]
-        for other in (samples[n] for n in sorted(set().union(*(holders[run] for run in rarest)))):
+        earlier = set[int]().union(*(holders[run] for run in rarest)) if sample.is_student else ()
+        for other in (samples[n] for n in sorted(earlier)):
+            closest = best[sample.author].share if sample.author in best else 0
+            if closest == 1:
+                break
             share = len(sample.runs & other.runs) / len(sample.runs | other.runs)
-            closer = sample.author not in best or share > best[sample.author].share
-            if sample.is_student and other.author != sample.author and share >= ALIKE and closer:
+            if other.author != sample.author and share >= ALIKE and share > closest:
                 best[sample.author] = Pair(subject, sample, other, share)
         for run in rarest:
             holders[run].add(place)

@@ -1,6 +1,5 @@
 """Finding, among one student's files, the work on each exercise and each written question."""
 
-import ast
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -25,12 +24,12 @@ class Version:
     file: File
     code: Code
     task: Task
-    nodes: list[ast.stmt] | None  # its statements, if Python can read them all
+    own: list[str] | None  # the code less what it borrows from other exercises, if it is text
     certain: bool = True  # that all of the file's work on the exercise is in `code`
 
     @property
     def untouched(self) -> bool:
-        return self.nodes is not None and cells.is_unanswered(self.nodes, self.task)
+        return self.own is not None and cells.is_unanswered(self.own, self.task)
 
 
 @dataclass
@@ -94,10 +93,10 @@ def _versions_in(file: File, tasks: dict[str, Task]) -> dict[str, Version]:
     if file.text is None:
         return {named: Version(file, "", tasks[named], None)} if named else {}
     script = file.suffix != ".ipynb"
-    code, tree = cells.as_python(file.text) if script else ("", None)
+    code = cells.as_python(file.text)[0] if script else ""
 
     def whole(name: str) -> dict[str, Version]:
-        return {name: Version(file, code, tasks[name], tree.body if tree else None)}
+        return {name: Version(file, code, tasks[name], [code])}
 
     titled = [
         name
@@ -116,17 +115,14 @@ def _versions_in(file: File, tasks: dict[str, Task]) -> dict[str, Version]:
         # One variable that happens to have an answer's name proves nothing.
         telling = any(c.name in given for c in task.checks if c.arguments is not None)
         if marked or telling or len(given) > len(task.checks) / 2 or (given and name == named):
-            nodes = [node for one in own for node in one.nodes]
-            readable = nodes if all(one.nodes for one in own) else None
             elsewhere = any(
                 one.gives(task) and not (one.owner in tasks and one.gives(tasks[one.owner]))
                 for one in statements
                 if one.owner != name
             )
             certain = marked and not elsewhere
-            versions[name] = Version(
-                file, cells.code_for(name, statements), task, readable, certain
-            )
+            texts = [one.text for one in own]
+            versions[name] = Version(file, cells.code_for(name, statements), task, texts, certain)
     if is_one_file and len(only := list(versions) or titled) == 1:
         return whole(only[0])
     return versions

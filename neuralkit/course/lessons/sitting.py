@@ -1,6 +1,8 @@
 """One reader's place in one lesson: its variables, its figures, and its worked answers."""
 
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from matplotlib import pyplot
@@ -37,8 +39,13 @@ class Sitting:
 
     def run(self, cell: Cell, label: str) -> None:
         """Run a cell in view, and save the figures that it draws."""
+        with self._in_view(label):
+            self.cells.run(cell)
+
+    @contextmanager
+    def _in_view(self, label: str) -> Iterator[None]:
         lines = self.screen.stream.lines
-        self.cells.run(cell)
+        yield
         self.save_figures(label)
         if self.screen.stream.lines > lines:
             self.screen.end_output()
@@ -85,11 +92,8 @@ class Sitting:
         screen.show(screen.prose(f"**{thing.number}.** {cells.fill(thing.question)}"))
         if thing.cell.code:
             screen.show(screen.code(thing.cell.code))
-        lines = screen.stream.lines
-        paragraphs = cells.work_out(thing)
-        self.save_figures(f"answer_{thing.number}")
-        if screen.stream.lines > lines:
-            screen.end_output()
+        with self._in_view(f"answer_{thing.number}"):
+            paragraphs = cells.work_out(thing)
         for paragraph in paragraphs:
             screen.show(screen.prose(paragraph))
         self.tell_of_figures()

@@ -24,7 +24,6 @@ def start() -> None:
     """Make the worker fit for the course's code."""
     stand_in()
     sys.stdin = io.StringIO()
-    sys.dont_write_bytecode = True  # a student's module may change within the second
 
 
 def answer(request: str, report: Callable[[str], None]) -> str:
