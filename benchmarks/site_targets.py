@@ -17,6 +17,7 @@ from harness import command
 from playwright.sync_api import sync_playwright
 
 from neuralkit.labs import LABS, open_lab
+from neuralkit.site.reuse import parts_folder
 from neuralkit.site.serving import Server
 
 SECONDS = 4
@@ -69,9 +70,11 @@ def playing(browser, folder, address):
 
 def measure(folder):
     if not (folder / "index.html").exists():
-        start = time.perf_counter()
-        command("site", folder)
-        print(f"Built in {time.perf_counter() - start:.0f} s\n")
+        shutil.rmtree(parts_folder(), ignore_errors=True)
+        for build in ("First build", "Second build"):
+            start = time.perf_counter()
+            command("site", folder)
+            print(f"{build}: {time.perf_counter() - start:.0f} s\n")
     server = Server(folder)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     with sync_playwright() as driver:

@@ -57,7 +57,8 @@ def assign(
     forms = "notebook", "paper", "gradescope"
     key.forms = [form for form in forms if asked[form] or (earlier and form in earlier.forms)]
     with output.writing() as folder, speaking(key.language):
-        write_assignment(plan, key, folder)
+        with progress("Writing the handouts", len(key.roster) or 1) as advance:
+            write_assignment(plan, key, folder, advance)
         keys.keep_earlier_keys(out, folder)
         if "paper" in key.forms:
             write_paper(plan, key, folder)

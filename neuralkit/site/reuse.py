@@ -26,9 +26,14 @@ from neuralkit.site.pages import Site
 _LIBRARIES = "numpy", "matplotlib", "rich", "pdoc"  # those whose version shows in the parts
 
 
+def parts_folder() -> Path:
+    """Return where the parts are kept. It may be deleted at any time."""
+    return user_cache_path("neuralkit") / "parts"
+
+
 def reused(site: Site, name: str, work: Callable[..., Any], *arguments: Any) -> Any:
     """Do as `work(site, *arguments)` does, from the cache if this very code has done it before."""
-    path = user_cache_path("neuralkit") / "parts" / f"{current_language.get()}-{name}"
+    path = parts_folder() / f"{current_language.get()}-{name}"
     maker = _maker(site.folder / WHEEL)
     if not (part := _kept(path, maker)):
         part = _made(site, work, arguments)

@@ -12,9 +12,11 @@ import pytest
 from browsing import expect, type_code
 
 from neuralkit.course.exercises.master import Master
+from neuralkit.course.lessons import load_course
 from neuralkit.course.own_course import start_course
 from neuralkit.course.wheel import WHEEL, write_wheel
-from neuralkit.site import prose, vendor
+from neuralkit.site import prose, reuse, vendor
+from neuralkit.site.pages import Site
 
 NEURALKIT = [sys.executable, "-m", "neuralkit"]
 
@@ -77,6 +79,25 @@ def test_without_npm_an_installed_wheel_still_builds_and_serves_the_book(course,
     assert (out / "CNAME").read_text() == "mine"
     assert (out / WHEEL).exists()
     assert (out / "manual" / "images" / "figure.png").exists()
+
+
+def test_a_part_is_made_again_only_by_other_code_or_when_damaged(tmp_path, monkeypatch):
+    monkeypatch.setattr(reuse, "parts_folder", lambda: tmp_path / "parts")
+    runs = []
+
+    def work(site):
+        runs.append(site)
+        return site.write("en/figure.svg", f"run {len(runs)}")
+
+    def build(name, release):
+        site = Site(tmp_path / name, load_course(), has_python=False)
+        site.write(WHEEL, release)
+        return (site.folder / reuse.reused(site, "part", work)).read_text()
+
+    assert [build("a", "old"), build("b", "old"), build("c", "new")] == ["run 1", "run 1", "run 2"]
+    [kept] = (tmp_path / "parts").iterdir()
+    kept.write_bytes(kept.read_bytes()[:-9])
+    assert build("d", "new") == "run 3"
 
 
 def test_a_tool_that_fails_is_quoted(tmp_path):

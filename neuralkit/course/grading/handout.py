@@ -3,7 +3,7 @@
 import base64
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,7 +21,9 @@ from neuralkit.io import write_csv
 from neuralkit.language import _
 
 
-def write_assignment(assignment: Assignment, key: Key, folder: Path) -> None:
+def write_assignment(
+    assignment: Assignment, key: Key, folder: Path, advance: Callable[[], None]
+) -> None:
     """Write handouts/, private/ and the wheel that students install into the folder."""
     projects = [item.master.name for item in assignment.items if item.master.is_project]
     if projects and {"notebook", "paper"} & set(key.forms):
@@ -40,6 +42,7 @@ def write_assignment(assignment: Assignment, key: Key, folder: Path) -> None:
             write_zip(path, {f"{key.name}/{name}": data for name, data in files.items()})
         if student and (one := key.roster[student]).platform == "moodle worksheet":
             for_moodle[one.name, one.number] = {key.name + path.suffix: path.read_bytes()}
+        advance()
     write_for_moodle(folder / "moodle-handouts.zip", for_moodle)
     (folder / KEY_FILE).write_text(key.dumps(), encoding="utf-8")
     (private / f"{key.name}.toml").write_text(assignment.text, encoding="utf-8")
