@@ -5,8 +5,10 @@ the radius and rate as near as its options allow. "Study schedule" is Francisco'
 at rate 0.5 and radius 2 to 1, then 300 at 0.05 and 1 to 0; other shapes take it in proportion.
 "Steady rate" is R's own default, 0.05 falling linearly. Quality is the quantization error.
 
-"Against R's defaults" leaves R to its own schedule, and gives both errors. Our side is either
-`SOM(shape)` or the closer fit that [the page on maps](models/som.md#phases) describes.
+"Against R's defaults" leaves R to its own schedule, and gives the quantization and topographic
+errors. Our side is `SOM(shape)`, and then the [closer fit](models/som.md#phases) with the widest
+last radius that reaches R's quantization error. The search for that radius is not timed. The
+closer fit was designed with the first three tables in view, and without the other three.
 """
 
 import contextlib
@@ -21,7 +23,7 @@ import numpy as np
 import python_som
 from harness import Case, SelfTimed
 from minisom import MiniSom
-from sklearn.datasets import load_digits
+from sklearn.datasets import load_digits, make_blobs, make_s_curve
 
 from neuralkit import SOM, Phase
 from neuralkit.matrix import nearest_rows
@@ -122,6 +124,12 @@ def batch(name, X, shape, epochs=20):
     return Case(f"Batch, {name}", lambda: ours.fit(X).weights_, peers, error_on(X))
 
 
+def closer_fit(shape, last_radius):
+    phases = [Phase(10, radius=(max(shape) / 2, 4)), Phase(20, radius=(4, 1.9))]
+    phases.append(Phase(20, radius=last_radius))
+    return SOM(shape, neighborhood="epanechnikov", algorithm="batch", phases=phases)
+
+
 def against_r_defaults(name, X, shape):
     def r_map():
         timed = r_kohonen(X, shape, sampled_start(X, shape), phases=[])
@@ -130,11 +138,13 @@ def against_r_defaults(name, X, shape):
         return SelfTimed(timed.seconds, SOM.from_weights(weights, shape))
 
     def errors(som):
-        return f"{som.quantization_error(X):.4g} and {som.topographic_error(X):.0%}"
+        return f"{som.quantization_error(X):.4g} and {som.topographic_error(X):.1%}"
 
-    phases = [Phase(30, radius=(10, 1.4)), Phase(10, radius=(1.2, 1.02))]
-    closer = SOM(shape, neighborhood="epanechnikov", algorithm="batch", phases=phases)
-    for setting, som in ("defaults", SOM(shape, random_state=0)), ("closer fit", closer):
+    wanted = r_map().result.quantization_error(X)
+    for radius in (1.8, 1.6, 1.5, 1.4, 1.3, 1.2, 1.15, 1.1, 1.05, 1.02, 1.01, 1.005, 1):
+        if (closer := closer_fit(shape, radius)).fit(X).quantization_error(X) <= wanted:
+            break
+    for setting, som in ("defaults", SOM(shape, random_state=0)), (f"radius {radius}", closer):
         title = f"Against R's defaults, {name}, {setting}"
         yield Case(title, partial(som.fit, X), {"R kohonen": r_map}, errors)
 
@@ -156,7 +166,16 @@ def cases():
         steady = [Phase(2 * ordering + 2, 0.05, (max(shape) / 3, 0.5), "linear")]
         yield online(f"{name}, steady rate", X, shape, steady)
     yield online("10,000 x 32 on 100x100", tall[:10_000], (100, 100), [Phase(1, 0.05, (20, 1))])
-    for name, X, shape, _ in shapes[:3]:
+    others = [
+        ("4,000 x 6 skewed on 14x10", rng.lognormal(0, 0.6, (4000, 6)), (14, 10)),
+        ("5,000 x 3 S-curve on 25x15", make_s_curve(5000, noise=0.1, random_state=0)[0], (25, 15)),
+        (
+            "6,000 x 20 blobs on 18x18",
+            make_blobs(6000, 20, centers=30, random_state=0)[0],
+            (18, 18),
+        ),
+    ]
+    for name, X, shape, *_ in shapes[:3] + others:
         yield from against_r_defaults(name, X, shape)
     for name, X, shape, _ in [*shapes, ("50,000 x 32 on 20x20", tall, (20, 20), 0)]:
         yield batch(name, X, shape)
