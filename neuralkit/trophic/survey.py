@@ -193,7 +193,8 @@ class Survey:
 
     def mean_diets(self, owners: Indices) -> Matrix:
         """Return the mean diet of each owner, such as a species, given each stomach's number."""
-        return row_proportions(group_sums(self.amounts, owners, owners.max() + 1, 1 / self.totals))
+        n_owners = int(owners.max()) + 1
+        return row_proportions(group_sums(self.amounts, owners, n_owners, 1 / self.totals))
 
     @cached_property
     def totals(self) -> Vector:
@@ -266,7 +267,9 @@ class Survey:
         if not unknown.any():
             return 0.0
         contents = self.amounts[rows].sum(axis=1) + unknown
-        return float(np.mean(unknown[contents > 0] / contents[contents > 0]))
+        fed: Mask = contents > 0
+        shares: Vector = unknown[fed] / contents[fed]
+        return float(shares.mean())
 
     def take(self, chosen: Mask | Indices) -> Self:
         """Return the survey of some stomachs, as in `survey.take(survey.periods == "river")`."""
