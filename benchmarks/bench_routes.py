@@ -47,6 +47,9 @@ def cases():
         demands = [0, *rng.integers(30, 70, size)]
         fleet = Problem(rng.random((size + 1, 2)), demands=demands, capacity=100)
         yield Case(f"Vehicle routes to {size:,} stops, two each", solving(fleet), quality=lengths)
+    towns = rng.random((12, 2))[rng.integers(0, 12, 5001)] + rng.normal(0, 0.008, (5001, 2))
+    fleet = Problem(towns, demands=[0, *rng.integers(1, 20, 5000)], capacity=100)
+    yield Case("Vehicle routes to 5,000 stops in twelve towns", solving(fleet), quality=lengths)
     if (path := OUTSIDE_DATA / "tsplib/pr1002.tsp").exists():
         yield Case(
             "neuralkit route pr1002.tsp --json",

@@ -1,6 +1,6 @@
 """Tours, open orderings and vehicle routes, found by self-organizing maps."""
 
-from neuralkit.routing.files import itinerary, read_problem, to_json, write_routes
+from neuralkit.routing.files import itinerary, read_problem, to_json
 from neuralkit.routing.problem import Problem, Solution
 from neuralkit.routing.router import Router, find_routes
 from neuralkit.routing.rules import RULES
@@ -14,5 +14,4 @@ __all__ = [
     "itinerary",
     "read_problem",
     "to_json",
-    "write_routes",
 ]

@@ -5,7 +5,7 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any, Unpack
 
-from neuralkit.io import Reading, read_table, write_csv
+from neuralkit.io import Reading, read_table
 from neuralkit.io.files import PathLike
 from neuralkit.io.tsplib import read_tsplib
 from neuralkit.routing.problem import Problem, Solution
@@ -57,7 +57,13 @@ def read_problem(
 
 
 def to_json(solution: Solution) -> dict[str, Any]:
-    """Return the result with stops numbered and named as in their file, and the depot left out."""
+    """Return what `--json` prints. Stops are numbered as in their file, and the depot is left out.
+
+    length, routes, names     the answer: each route's stops by number, and by name
+    map_length, map_routes    the answer before the polish
+    rule, closed              how distance is measured, and whether routes return
+    depot, capacity, loads    for vehicles only
+    """
     problem = solution.problem
     result = {
         "length": solution.length,
@@ -72,11 +78,6 @@ def to_json(solution: Solution) -> dict[str, Any]:
         result["depot"], result["capacity"] = problem.numbers[problem.depot], problem.capacity
         result["loads"] = [problem.load(route) for route in solution.routes]
     return result
-
-
-def write_routes(path: PathLike, solution: Solution) -> None:
-    """Write the `itinerary` as a CSV file."""
-    write_csv(path, *itinerary(solution))
 
 
 def itinerary(solution: Solution) -> tuple[list[str], list[list[Any]]]:

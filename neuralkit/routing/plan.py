@@ -9,6 +9,7 @@ from neuralkit.routing.nearness import distance_table, nearest_stops
 from neuralkit.routing.problem import Problem, Route
 
 NEIGHBORS = 30
+PASSERS = 200  # the most vehicles that are asked to make a detour
 
 
 class Plan:
@@ -26,9 +27,11 @@ class Plan:
             for stop in route:
                 self.vehicle[stop] = number
         self.length = problem.length(routes)
-        # With thousands of vehicles, these two spare a loop over all of them.
+        # With thousands of vehicles, these spare a loop over all of them.
         self._idle: set[int] = set()
         self._busy_loads = np.full(len(problem) + len(routes), np.inf)
+        self._ends = np.zeros((len(self._busy_loads), 2), dtype=np.intp)  # first and last stops
+        self._from_depot = np.linalg.norm(problem.space - problem.space[depot], axis=1)
         for number, load in enumerate(self.loads):
             self._set_load(number, load)
         self.keep()
@@ -72,8 +75,11 @@ class Plan:
         self._set_load(number, self.loads[number] - self.demands[stop])
         self.vehicle[stop] = -1
 
-    def insert(self, stop: int) -> None:
-        """Put a stop where it adds least, in a vehicle with room, or else in one of its own."""
+    def insert(self, stop: int, share: float = 1) -> None:
+        """Put a stop where it adds least, in a vehicle with room, or else in one of its own.
+
+        `share` is its part of the cost of a new vehicle, if other stops will follow it there.
+        """
         free = self.room - self.demands[stop]
         vehicle, loads, paths = self.vehicle, self.loads, self.paths
         beside = (
@@ -84,15 +90,27 @@ class Plan:
         best = self._cheapest(stop, beside)
         alone = 2 * self.cost[stop][self.depot]
         if best is None:  # every neighbour is full, but a route may pass by on its way out or home
-            roomy = (self._busy_loads[: len(paths)] <= free).nonzero()[0][:NEIGHBORS].tolist()
-            best = self._cheapest(stop, [(n, end) for n in roomy for end in (1, len(paths[n]) - 2)])
-        if best is None or (alone < best[0] and not self.problem.vehicles):
+            best = self._cheapest(stop, self._passing(stop, free))
+        if best is None or (share * alone < best[0] and not self.problem.vehicles):
             best = alone, self._idle_vehicle(), 1
         extra, number, place = best
         self._edit(number).insert(place, stop)
         self.length += extra
         self._set_load(number, loads[number] + self.demands[stop])
         vehicle[stop] = number
+
+    def _passing(self, stop: int, free: float) -> list[tuple[int, int]]:
+        """Return the (vehicle, place) whose way out or home passes nearest, of those with room."""
+        roomy = (self._busy_loads[: len(self.paths)] <= free).nonzero()[0]
+        if not len(roomy):
+            return []
+        roomy = roomy[:: 1 + len(roomy) // PASSERS]
+        ends = self._ends.take(roomy, axis=0).ravel()
+        offsets = self.problem.space.take(ends, axis=0) - self.problem.space[stop]
+        detours = np.sqrt(np.einsum("ij,ij->i", offsets, offsets)) - self._from_depot[ends]
+        which, is_homeward = divmod(int(detours.argmin()), 2)
+        number = int(roomy[which])
+        return [(number, len(self.paths[number]) - 2 if is_homeward else 1)]
 
     def _cheapest(
         self, stop: int, beside: Iterable[tuple[int, int]]
@@ -117,8 +135,9 @@ class Plan:
 
     def _set_load(self, number: int, load: float) -> None:
         self.loads[number] = load
-        if len(self.paths[number]) > 2:
+        if len(path := self.paths[number]) > 2:
             self._busy_loads[number] = load
+            self._ends[number, 0], self._ends[number, 1] = path[1], path[-2]
             self._idle.discard(number)
         else:
             self._busy_loads[number] = np.inf

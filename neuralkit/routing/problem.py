@@ -30,6 +30,14 @@ MAX_STOPS = 50_000
 MAX_FLEET_STOPS = 10_000
 
 
+def check_stops(count: int, for_vehicles: bool = False) -> None:
+    if count > (MAX_FLEET_STOPS + 1 if for_vehicles else MAX_STOPS):  # the depot is one more
+        raise ValueError(
+            f"There are {count:,} stops. The limit is {MAX_STOPS:,} for a tour and "
+            f"{MAX_FLEET_STOPS:,} for vehicle routes."
+        )
+
+
 @dataclass(init=False, eq=False, repr=False)
 class Problem:
     """Stops to visit: in one tour or, given demands and a capacity, with vehicles from a depot.
@@ -89,11 +97,7 @@ class Problem:
     ) -> None:
         self.points = as_training_matrix(as_matrix(points, "points")).copy()
         n_stops, width = self.points.shape
-        if n_stops > (MAX_STOPS if demands is None else MAX_FLEET_STOPS + 1):
-            raise ValueError(
-                f"There are {n_stops:,} stops. The limit is {MAX_STOPS:,} for a tour and "
-                f"{MAX_FLEET_STOPS:,} for vehicle routes."
-            )
+        check_stops(n_stops, for_vehicles=demands is not None)
         self.rule, self.closed = check_choice("rule", rule, RULES), check_flag("closed", closed)
         if width != 2 and (self.on_globe or rule == "ATT"):
             raise ValueError(f"The rule {rule} needs 2 columns; the points have {width}.")

@@ -90,7 +90,7 @@ class FleetSearch:
         """Yield ever shorter routes."""
         size, stops_per_route = len(self.stops), len(self.stops) / len(routes)
         # On long routes an attempt costs more, and polishing each route alone gains more.
-        attempts: float = min(100 * size, 5000 + 8 * size + 10 * len(routes))
+        attempts: float = min(100 * size, 6000 + 3 * size + 3 * len(routes))
         attempts /= max(1, stops_per_route / 15)
         return polish_fleet(self.problem, self.depot, routes, int(attempts), self.rng)
 
@@ -111,8 +111,12 @@ def within_capacity(problem: Problem, depot: int, routes: list[Route]) -> list[R
             loaded = (stop for stop in plan.paths[number] if plan.demands[stop] > 0)
             shed.append(min(loaded, key=plan.cost[depot].__getitem__))
             plan.remove(shed[-1])
+    waiting = problem.load(shed)
     for stop in sorted(shed, key=plan.demands.__getitem__, reverse=True):
-        plan.insert(stop)
+        # A new vehicle would also take stops that are waiting, so this one pays only its share.
+        demand = plan.demands[stop]
+        plan.insert(stop, share=demand / max(min(waiting, problem.room), demand))
+        waiting -= demand
     return plan.routes()
 
 

@@ -12,7 +12,7 @@ from neuralkit.routing.coordinates import (
     read_coordinates,
     refuse_unread_hemispheres,
 )
-from neuralkit.routing.problem import Problem
+from neuralkit.routing.problem import Problem, check_stops
 
 # Headers are compared without case or a unit in brackets.
 DEMAND = "demand demands demanda"
@@ -34,6 +34,7 @@ def problem_from_table(
     closed: bool = True,
 ) -> Problem:
     """Return the problem in a table. What was assumed is added to `table.notes`."""
+    check_stops(len(table))
     demands = table.find(demand) if demand else named(DEMAND, table.columns)
     capacities = named(CAPACITY, table.columns)
     label = table.find(label) if label else None

@@ -116,3 +116,11 @@ def test_a_fleet_of_many_sectors_comes_close_to_the_lower_bound():
     # A route is at least twice as long as the way to its farther stop.
     farther = np.sort(np.linalg.norm(problem.points[1:] - 0.5, axis=1))[1::2]
     assert solution.length < 1.1 * 2 * farther.sum()
+
+
+def test_stops_that_overflow_together_share_a_new_vehicle():
+    # Four small stops do not fit in the east. A detour by the other vehicle would take two of them.
+    points = [(0, 0), *[(10, 0)] * 5, (6, 6)]
+    problem = Problem(points, demands=[0, 1, 1, 1, 1, 10, 8], capacity=10)
+    routes = rings.within_capacity(problem, 0, [[1, 2, 3, 4, 5], [6]])
+    assert sorted(map(sorted, routes)) == [[1, 2, 3, 4], [5], [6]]
