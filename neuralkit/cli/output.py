@@ -3,7 +3,8 @@
 import json
 import sys
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
 from neuralkit.text import printable
@@ -41,6 +42,21 @@ def run_steps(steps: "Trace") -> None:
         watch(steps, console=make_console(stderr=True), pace=0.25, reraise=True)
     else:
         steps.drain()
+
+
+@contextmanager
+def stages(shown: bool) -> Iterator[Callable[[str], None]]:
+    """Yield a function that says which stage of a long job begins. "" only ends the last one."""
+    with ExitStack() as current:
+
+        def begin(label: str) -> None:
+            current.close()
+            if shown and label:
+                from neuralkit.terminal import progress
+
+                current.enter_context(progress(label))
+
+        yield begin
 
 
 def draw_to_files() -> None:

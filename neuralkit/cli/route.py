@@ -1,12 +1,15 @@
 """`neuralkit route`: a tour or vehicle routes."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
 from neuralkit.cli.options import JSON, OUT, READING, SEED, SHEET, comma_list, flag, option
-from neuralkit.cli.output import print_json, run_steps
+from neuralkit.cli.output import print_json, run_steps, stages
+
+LONG_JOB = 3000  # stops, from which each stage is announced
 
 
 @click.command(short_help="Find a short tour, or routes for vehicles.")
@@ -44,16 +47,18 @@ def route(
     output = OutputFolder("route", out, ["routes.csv", "routes.svg", WORKBOOK], overwrite, as_json)
     problem = routing.read_problem(file, closed=not is_open, **layout)
     router = routing.Router(polish=polish, random_state=seed)
-    run_steps(router.fit_steps(problem))
-    solution = router.solution_
+    with stages(shown=len(problem) > LONG_JOB) as begin:
+        begin("" if sys.stderr.isatty() else "Finding the routes")
+        run_steps(router.fit_steps(problem))
+        solution = router.solution_
+        if output.wanted:
+            begin("Writing the routes and their picture")
+            from neuralkit import plots
 
-    if output.wanted:
-        from neuralkit import plots
-
-        with output.writing() as folder:
-            write_tables(folder, {"routes": routing.itinerary(solution)})
-            figure = plots.plot_route(solution, ax=plots.new_axes())
-            plots.save_figure(figure, folder / "routes.svg")
+            with output.writing() as folder:
+                write_tables(folder, {"routes": routing.itinerary(solution)})
+                figure = plots.plot_route(solution, ax=plots.new_axes())
+                plots.save_figure(figure, folder / "routes.svg")
     if as_json:
         print_json(routing.to_json(solution), problem.notes)
         return

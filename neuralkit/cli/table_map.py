@@ -1,7 +1,8 @@
 """`neuralkit map`: a Kohonen map of any table."""
 
+import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -17,11 +18,16 @@ from neuralkit.cli.options import (
     option,
     repeated,
 )
-from neuralkit.cli.output import print_json, run_steps
+from neuralkit.cli.output import print_json, run_steps, stages
+
+if TYPE_CHECKING:
+    from neuralkit.core import Trace
+    from neuralkit.mapping import TableMap
 
 FILES = ["report.html", "rows.csv", "units.csv", "clusters.csv", "results.xlsx", "model.nk"]
 FILES += ["u-matrix.svg", "labels.svg", "components.svg"]
 SOM_PAK_FILES = ["rows.dat", "map.cod"]
+LONG_JOB = 1_000_000  # bytes in the table, from which each stage is announced
 
 CHOICES = ("columns", "exclude", "label", "color", "clusters", "method")
 TRAINING = ("scaling", "size", "lattice", "weight", "as_is")  # a saved map has settled these
@@ -80,22 +86,24 @@ def table_map(
         raise ValueError(f"{file} is a map. Place rows on it: neuralkit map TABLE --model {file}")
     output = OutputFolder("map", out, FILES + SOM_PAK_FILES * som_pak, overwrite, as_json)
 
-    table = read_table(file, **options)
-    if model:
-        result = mapping.apply_map(table, mapping.load_map(model), **choices)
-    else:
-        result = mapping.map_table(table, **choices, **training, seed=seed, train=run_steps)
+    with stages(shown=file.stat().st_size > LONG_JOB) as begin:
 
-    if output.wanted:
-        from neuralkit.web.table_map import write_report
+        def train(steps: "Trace") -> None:
+            begin("" if sys.stderr.isatty() else "Training the map")
+            run_steps(steps)
+            begin("Placing the rows and finding their clusters")
 
-        with output.writing() as folder:
-            mapping.write_tables(result, folder)
-            learned = result.unit_clusters, result.reach, result.classes, result.saved.literal
-            mapping.save_map(folder / "model.nk", result.som, *learned)
-            if som_pak:
-                mapping.write_som_pak(result, folder)
-            write_report(result, folder)
+        begin("Reading the table")
+        table = read_table(file, **options)
+        if model:
+            begin("Placing the rows")
+            result = mapping.apply_map(table, mapping.load_map(model), **choices)
+        else:
+            result = mapping.map_table(table, **choices, **training, seed=seed, train=train)
+        if output.wanted:
+            begin("Writing the tables and the report")
+            with output.writing() as folder:
+                _write(result, folder, som_pak)
     if as_json:
         print_json(result.to_json(), result.notes)
         return
@@ -110,3 +118,15 @@ def table_map(
     if result.classes:
         console.print(f"Class probabilities: {output.path / 'classes.csv'}", soft_wrap=True)
     console.print(f"Open in a browser: {output.path / 'report.html'}", soft_wrap=True)
+
+
+def _write(result: "TableMap", folder: Path, som_pak: bool) -> None:
+    from neuralkit import mapping
+    from neuralkit.web.table_map import write_report
+
+    mapping.write_tables(result, folder)
+    learned = result.unit_clusters, result.reach, result.classes, result.saved.literal
+    mapping.save_map(folder / "model.nk", result.som, *learned)
+    if som_pak:
+        mapping.write_som_pak(result, folder)
+    write_report(result, folder)

@@ -5,6 +5,7 @@ noise  the standard deviation of the Gaussian jitter added to every coordinate
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -44,7 +45,10 @@ FOUR_CENTRES = ((-2.5, -2.5), (2.5, -2.5), (2.5, 2.5), (-2.5, 2.5))
 
 
 def make_uniform(n: int = 1000, region: str = "square", random_state: int | None = 0) -> Dataset:
-    """Return points spread evenly over a region of the unit square, with no clusters."""
+    """Return points spread evenly over a region of the unit square, with no clusters.
+
+    The regions are "square", "triangle", "disc", "ring", "cross" and "ell".
+    """
     inside = REGIONS[check_choice("region", region, REGIONS)]
     n, random = check_count("n", n), random_generator(random_state)
     points = np.empty((0, 2))
@@ -68,8 +72,7 @@ def make_blobs(
 
 def make_weak_blobs(n: int = 2000, random_state: int | None = 0) -> Dataset:
     """Return four clusters that overlap, with no empty space between them."""
-    labels, random = _groups(n, 4), random_generator(random_state)
-    return _simulated("weak_blobs", np.array(FOUR_CENTRES)[labels], labels, random, noise=1.4)
+    return replace(make_blobs(n, noise=1.4, random_state=random_state), name="weak_blobs")
 
 
 def make_circles(n: int = 400, noise: float = 0.05, random_state: int | None = 0) -> Dataset:
@@ -111,7 +114,10 @@ def make_rings(n: int = 1000, noise: float = 0.05, random_state: int | None = 0)
 def make_sheet(
     n: int = 1000, bend: str = "horseshoe", noise: float = 0.0, random_state: int | None = 0
 ) -> Dataset:
-    """Return a sheet bent in space. `latent` is each point's place along and across it, 0 to 1."""
+    """Return a sheet bent in space as a "horseshoe", an "s" or a "roll".
+
+    `latent` is each point's place along and across it, from 0 to 1.
+    """
     curve = SHEETS[check_choice("bend", bend, SHEETS)]
     labels, random = _groups(n, 1), random_generator(random_state)
     flat = random.random((n, 2))

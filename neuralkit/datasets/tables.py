@@ -2,6 +2,7 @@
 
 import csv
 import json
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -52,7 +53,7 @@ def load_animals(symbol: float = 0.0) -> Dataset:
     names = list(animals.row_names or ())
     X = np.hstack([animals.X, symbol * np.eye(len(names))])
     columns = animals.columns + [f"is_{name}" for name in names]
-    return Dataset("animals", X, animals.labels, columns, names, animals.source)
+    return replace(animals, X=X, columns=columns)
 
 
 def load_seven_points() -> Dataset:

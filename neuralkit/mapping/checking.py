@@ -6,7 +6,15 @@ from typing import Self
 import numpy as np
 
 from neuralkit.mapping.variables import Variables
-from neuralkit.matrix import Indices, Matrix, Vector, nearest_rows, principal_axes, rank_nearest
+from neuralkit.matrix import (
+    Indices,
+    Matrix,
+    Vector,
+    distances_to,
+    nearest_rows,
+    principal_axes,
+    rank_nearest,
+)
 from neuralkit.som import ColumnScaling, Map
 
 MOST_TORN = 0.25  # of rows, on a map that has ordered
@@ -21,7 +29,10 @@ class Reach:
 
     @classmethod
     def learn(cls, som: Map, winners: Indices, distances: Vector) -> Self:
-        """Return Tukey's far fence, but no less than the map's usual spread along a column."""
+        """Return Tukey's far fence for the rows' distances from their units.
+
+        It is no less than twice their upper quartile, or twice the map's spread along a column.
+        """
         low, high = np.quantile(distances, [0.25, 0.75])
         spread = np.sqrt(som.weights_.var(axis=0).mean())
         return cls(np.unique(winners), float(max(high + 3 * (high - low), 2 * high, 2 * spread)))
@@ -34,7 +45,7 @@ class Reach:
             variance = max(variance, som.n_features_in_)
         return cls(np.arange(len(som.weights_)), float(2 * np.sqrt(variance)))
 
-    def beyond(self, som: Map, X: Matrix) -> Indices:
+    def beyond(self, som: Map, X: Matrix, winners: Indices) -> Indices:
         """Return the numbers of the rows that are outliers. Wild values count in full."""
         scaling = som.scaling_
         rows = (
@@ -42,8 +53,14 @@ class Reach:
             if isinstance(scaling, ColumnScaling)
             else scaling.apply(X)
         )
-        distances = nearest_rows(rows, som.weights_[self.units])[1]
-        return np.flatnonzero(distances > self.limit + 1e-9 * np.abs(som.weights_).max())
+        limit = self.limit + 1e-9 * np.abs(som.weights_).max()
+        # A row that its own winner reaches needs no search.
+        reached = np.isin(winners, self.units) & (
+            distances_to(rows, som.weights_, winners) <= limit
+        )
+        if not len(rest := np.flatnonzero(~reached)):
+            return rest
+        return np.compress(nearest_rows(rows[rest], som.weights_[self.units])[1] > limit, rest)
 
 
 def torn_share(som: Map, rows: Matrix) -> float:

@@ -1,6 +1,6 @@
 """A mapped table as files for other programs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +10,7 @@ from neuralkit.io.numerals import LIMITS
 from neuralkit.io.som_pak import SCALED, write_cod, write_dat
 from neuralkit.mapping.choosing import ADDED
 from neuralkit.mapping.result import TableMap
-from neuralkit.matrix import Indices
+from neuralkit.matrix import Indices, Labels, chunks
 
 Sheet = tuple[list[str], Iterable[Iterable[object]]]  # a header, and rows
 
@@ -30,7 +30,7 @@ def write_tables(result: TableMap, folder: Path) -> None:
     io.write_tables(folder, tables)
 
 
-def _rows(result: TableMap, original: dict[str, list[object]]) -> Sheet:
+def _rows(result: TableMap, original: dict[str, Labels]) -> Sheet:
     units, (down, across) = result.units, _places(result)
     outlying = np.isin(np.arange(len(units)), result.outliers).astype(int)
     added = [
@@ -41,7 +41,7 @@ def _rows(result: TableMap, original: dict[str, list[object]]) -> Sheet:
         result.distances,
         outlying,
     ]
-    rows = zip(*original.values(), *map(result.per_row, added), strict=True)
+    rows = _side_by_side([*original.values(), *map(result.per_row, added)])
     return [*_apart_from(ADDED, result.table.columns), *ADDED], rows
 
 
@@ -62,19 +62,25 @@ def _clusters(result: TableMap) -> Sheet:
     return header + _apart_from(header, result.variables.feature_names), rows
 
 
-def _filled(result: TableMap, original: dict[str, list[object]]) -> Sheet:
+def _filled(result: TableMap, original: dict[str, Labels]) -> Sheet:
     """Return the table with its blanks estimated, and a last column that says which they were."""
-    variables, columns = result.variables, {name: list(cells) for name, cells in original.items()}
-    estimated: list[list[str]] = [[] for _ in range(len(result.table))]
-    places = np.flatnonzero(variables.known).tolist()
+    variables, columns = result.variables, dict(original)
+    estimated = np.full(len(result.table), "", dtype=object)
+    places = np.flatnonzero(variables.known)
     for name, numbers in variables.columns.items():
-        for row in np.flatnonzero(np.isnan(variables.known_rows[:, numbers[0]])).tolist():
-            guesses = result.filled[row, numbers]
-            level = variables.features[numbers[guesses.argmax()]].level
-            columns[name][places[row]] = level or float(f"{guesses[0]:.7g}")
-            estimated[places[row]].append(name)
+        blanks = np.flatnonzero(np.isnan(variables.known_rows[:, numbers[0]]))
+        if not len(blanks):
+            continue
+        guesses, rows = result.filled[np.ix_(blanks, numbers)], places[blanks]
+        columns[name] = columns[name].astype(object)
+        if variables.is_level[numbers[0]]:
+            levels = np.array([variables.features[number].level for number in numbers])
+            columns[name][rows] = levels[guesses.argmax(axis=1)]
+        else:
+            columns[name][rows] = [float(f"{guess:.7g}") for guess in guesses[:, 0].tolist()]
+        estimated[rows] += np.where(estimated[rows] == "", name, f", {name}")
     header = [*_apart_from(["estimated"], result.table.columns), "estimated"]
-    return header, zip(*columns.values(), map(", ".join, estimated), strict=True)
+    return header, _side_by_side([*columns.values(), estimated])
 
 
 def _classes(result: TableMap, column: str, names: list[str]) -> Sheet:
@@ -83,7 +89,13 @@ def _classes(result: TableMap, column: str, names: list[str]) -> Sheet:
     likeliest[result.outliers] = None  # the map knows nothing of rows like these
     columns = [np.array(result.labels, dtype=object), likeliest, *chances.round(4).T]
     header = [result.label or "row", f"likeliest {column}", *(f"p({name})" for name in names)]
-    return header, zip(*map(result.per_row, columns), strict=True)
+    return header, _side_by_side([result.per_row(column) for column in columns])
+
+
+def _side_by_side(columns: list[Labels]) -> Iterator[tuple[object, ...]]:
+    """Yield the columns' rows. Only a few at a time become Python numbers, which are bulky."""
+    for part in chunks(len(columns[0]), len(columns)):
+        yield from zip(*(column[part].tolist() for column in columns), strict=True)
 
 
 def _places(result: TableMap) -> tuple[Indices, Indices]:
@@ -109,19 +121,19 @@ def _apart_from(taken: Iterable[str], names: list[str]) -> list[str]:
     return [f"{name} (original)" if name.casefold() in taken else name for name in names]
 
 
-def _cells(result: TableMap, column: str) -> list[object]:
+def _cells(result: TableMap, column: str) -> Labels:
     """Return a column to copy. Numbers get a decimal point, and all else stays as written."""
     table, packed = result.table, result.table.packed[column]
     is_used = column in result.variables.columns
     if not (is_used or ("," in packed and column != result.label)) or not table.is_numeric(column):
-        return list(table.text(column))
+        return np.array(table.text(column), dtype=object)
     read = table.values(column)
     kept = ~np.isfinite(read.numbers) | bool(read.doubt)
     if any(sign in packed for sign in LIMITS):
         kept |= [cell[:1] in LIMITS for cell in table.text(column)]
     numbers = np.where(kept, 0, read.numbers)
     whole = not (numbers % 1).any() and np.abs(numbers).max() < 1e15
-    cells = (numbers.astype(np.int64) if whole else numbers).astype(object)
-    if kept.any():
-        cells[kept] = np.array(table.text(column), dtype=object)[kept]
-    return list(cells)
+    cells = numbers.astype(np.int64) if whole else numbers
+    return (
+        np.where(kept, np.array(table.text(column), dtype=object), cells) if kept.any() else cells
+    )

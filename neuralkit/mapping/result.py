@@ -107,7 +107,7 @@ class TableMap:
     @cached_property
     def outliers(self) -> Indices:
         """The placed rows that are unlike all that the map has learned."""
-        return self.reach.beyond(self.som, self.variables.known_rows)
+        return self.reach.beyond(self.som, self.variables.known_rows, self.units)
 
     def worst_column(self, row: int) -> str:
         """Return the column in which a placed row is farthest from its unit."""
@@ -211,13 +211,25 @@ class TableMap:
         """Return how the map was made, as headed lines of text."""
         return summary.method(self)
 
-    def per_row(self, values: Labels) -> list[Any]:
+    def per_row(self, values: Labels) -> Labels:
         """Return one value for every row of the table: None for rows that have no unit."""
+        if self.variables.known.all():
+            return values
         spread = np.full(len(self.table), None)
         spread[self.variables.known] = values
-        return list(spread)
+        return spread
 
     def to_json(self) -> dict[str, Any]:
+        """Return what `--json` prints.
+
+        rows, columns, left_out     the number of rows; the columns used; why each other is not
+        scaling, treatments         the kind of scaling; what else was done to which column
+        shape, lattice              of the map
+        units, clusters             of each row; null for a row with no number
+        outliers                    rows, counted from 0
+        quantization_error, topographic_error, silhouette
+        gradients, notes            sentences
+        """
         return {
             "rows": len(self.table),
             "columns": self.variables.names,
@@ -225,8 +237,8 @@ class TableMap:
             "scaling": self.som.scaling_.kind,
             "shape": list(self.som.lattice_.shape),
             "lattice": self.som.lattice_.kind,
-            "units": self.per_row(self.units),
-            "clusters": self.per_row(self.unit_clusters[self.units]),
+            "units": self.per_row(self.units).tolist(),
+            "clusters": self.per_row(self.unit_clusters[self.units]).tolist(),
             "quantization_error": self.quantization_error,
             "topographic_error": self.topographic_error,
             "silhouette": self.silhouette,
@@ -240,5 +252,5 @@ class TableMap:
 def _group_means(X: Matrix, groups: Indices, count: int) -> Matrix:
     """Return each group's mean of the cells that it has; NaN where it has none."""
     sums = group_sums(np.nan_to_num(X), groups, count)
-    present = group_sums(np.isfinite(X).astype(float), groups, count)
+    present = group_sums(np.isfinite(X), groups, count)
     return np.asarray(np.divide(sums, present, out=np.full_like(sums, np.nan), where=present > 0))

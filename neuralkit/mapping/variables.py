@@ -7,6 +7,7 @@ A column of numbers is one feature. A category is one feature for each of its va
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from neuralkit.mapping.choosing import level_key, levels_of, no_level
 from neuralkit.matrix import Indices, Mask, Matrix, Vector
 
 IS = " = "
+MAX_VALUES = 100_000_000  # rows times features; the analysis takes some 40 bytes for each
 
 
 class Feature(NamedTuple):
@@ -99,18 +101,28 @@ def saved_features(names: Sequence[str]) -> list[Feature]:
 
 def read_variables(table: Table, features: list[Feature], left_out: dict[str, str]) -> Variables:
     """Return the features' values in every row."""
+    if len(features) * len(table) > MAX_VALUES:
+        raise ValueError(
+            f"{table.source} has {len(table):,} rows and, with a column for each value of a "
+            f"category, {len(features):,} columns. The limit is {MAX_VALUES:,} cells. Leave out "
+            "the categories with most values, with --exclude."
+        )
     values = np.empty((len(features), len(table)))
-    keys: dict[str, np.ndarray] = {}
-    for number, (column, level) in enumerate(features):
-        if level is None:
-            values[number] = _numbers(table, column)
-            continue
-        if column not in keys:
-            spellings, which = np.unique(table.text(column), return_inverse=True)
-            keys[column] = np.array([level_key(cell) for cell in spellings.tolist()])[which]
-            keys[column][no_level(table, column)] = ""
-        values[number] = np.where(keys[column] == "", np.nan, keys[column] == level_key(level))
+    for column, group in groupby(enumerate(features), lambda each: each[1].column):
+        levels = {number: feature.level for number, feature in group}
+        if None in levels.values():
+            values[list(levels)] = _numbers(table, column)
+        else:
+            values[list(levels)] = _indicators(table, column, list(map(str, levels.values())))
     return Variables(features, np.ascontiguousarray(values.T), left_out)
+
+
+def _indicators(table: Table, column: str, levels: list[str]) -> Matrix:
+    """Return (levels, rows): 1 where a row has the level, 0 where it has another, or else NaN."""
+    cells, numbers = table.text(column), {level_key(level): n for n, level in enumerate(levels)}
+    number_of = {cell: numbers.get(level_key(cell), -1) for cell in set(cells)}
+    has = np.arange(len(levels))[:, None] == np.array([number_of[cell] for cell in cells])
+    return np.where(no_level(table, column), np.nan, has)
 
 
 def _numbers(table: Table, column: str) -> Vector:

@@ -6,7 +6,7 @@ from neuralkit.bundled import DATASETS
 from neuralkit.clustering import adjusted_rand
 from neuralkit.datasets import make_blobs
 from neuralkit.io import read_table
-from neuralkit.mapping import apply_map, load_map, map_table, save_map, write_tables
+from neuralkit.mapping import apply_map, load_map, map_table, save_map, variables, write_tables
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +56,12 @@ def test_an_index_with_gaps_and_codes_are_no_measurements(table_of):
 def test_results_that_are_mapped_again_give_the_same_columns(table_of, tmp_path):
     write_tables(map_table(table_of(mass=[1, 5, 2], **{"Call #": [7, 7.1, 9]})), tmp_path)
     assert map_table(read_table(tmp_path / "rows.csv")).variables.names == ["mass"]
+
+
+def test_too_many_features_are_refused_before_room_is_made(table_of, monkeypatch):
+    monkeypatch.setattr(variables, "MAX_VALUES", 40)
+    with pytest.raises(ValueError, match=r"12 rows and, .* 4 columns. The limit is 40"):
+        map_table(table_of(mass=np.sin(range(12)), soil=["clay", "sand", "peat"] * 4))
 
 
 def test_rows_with_gaps_are_placed_and_rows_with_nothing_are_named(table_of):

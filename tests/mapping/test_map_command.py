@@ -129,3 +129,11 @@ def test_a_saved_map_repeats_as_is(tmp_path):
     again = as_json(table, "--model", tmp_path / "out" / "model.nk")
     assert again["units"] == first["units"] and None not in again["units"]
     assert again["quantization_error"] == pytest.approx(first["quantization_error"])
+
+
+def test_a_long_job_announces_its_stages_beside_the_json(monkeypatch, tmp_path):
+    monkeypatch.setattr("neuralkit.cli.table_map.LONG_JOB", 0)
+    arguments = ["map", str(DATASETS / "iris.csv"), "--json"]
+    printed = CliRunner().invoke(app, arguments, catch_exceptions=False)
+    assert printed.stderr.startswith("Reading the table...\nTraining the map...\nPlacing")
+    assert json.loads(printed.stdout)["rows"] == 150
