@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from neuralkit.core import runs_fast
-from neuralkit.matrix import Indices, Matrix, column_moments, principal_axes, rank_nearest
+from neuralkit.matrix import Indices, Matrix, column_moments, principal_axes, repeated_search
 from neuralkit.matrix.checks import as_matrix, as_row_weights, check_choice, check_count, check_flag
 from neuralkit.matrix.distances import distances_to
 from neuralkit.som.fast import BlockTrainer, blocks_suit
@@ -181,6 +181,7 @@ class Training:
         may_push = som.neighborhood == "mexican_hat" or callable(som.neighborhood)
         self._leash = _leash(X, self._start) if may_push and self.metric != "dot" else None
         self._watched = X if batch else _some(X)
+        self._search = repeated_search(self._watched, len(self._start), self.metric)
         self._searched: Matrix | None = None
 
     @cached_property
@@ -190,8 +191,7 @@ class Training:
     def winners(self, weights: Matrix) -> Indices:
         """Return the watched rows' winners. In batch, the search for the error serves twice."""
         if weights is not self._searched:
-            self._searched = weights
-            self._found = rank_nearest(self._watched, weights, 1, self.metric)[:, 0]
+            self._searched, self._found = weights, self._search(weights)
         return self._found
 
     def progress(self, before: Matrix, after: Matrix) -> dict[str, float]:
