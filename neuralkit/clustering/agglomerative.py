@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralkit.clustering import fast
+from neuralkit.clustering import chains
 from neuralkit.clustering.base import Clusterer, check_n_clusters, check_size
 from neuralkit.clustering.spanning import MAX_ROWS, connected_components, spanning_tree
 from neuralkit.core import Loop, Trace, runs_fast
@@ -38,13 +38,11 @@ def merged_distances(table: Matrix, sizes: Vector, a: int, b: int, method: str) 
     return np.asarray(distances)
 
 
-def merge_nearest(X: Matrix, method: str) -> tuple[Indices, Vector]:
-    """Merge the two nearest clusters until one is left. Return the pairs and their distances."""
-    return merge_by_table(pairwise_distances(X, X), method)
-
-
 def merge_by_table(table: Matrix, method: str) -> tuple[Indices, Vector]:
-    """Do the same from an (n, n) table of any distance, which is used up."""
+    """Merge the two nearest clusters until one is left. Return the pairs and their distances.
+
+    The (n, n) table can be of any distance, and is used up.
+    """
     sizes = np.ones(len(table))
     np.fill_diagonal(table, np.inf)
     pairs, heights = [], []
@@ -66,13 +64,13 @@ def linkage(X: ArrayLike, method: str = "ward", engine: str = "auto") -> Matrix:
     most = MAX_ROWS if is_fast and method in ("single", "ward") else MAX_ROWS_FOR_A_TABLE
     check_size(rows, most, f"{method.capitalize()} linkage")
     if not is_fast:
-        return merges_from_pairs(*merge_nearest(rows, method))
+        return merges_from_pairs(*merge_by_table(pairwise_distances(rows, rows), method))
     if method == "single":
         return merges_from_pairs(*spanning_tree(rows))
     if method == "ward":
-        pairs, rises = fast.follow_chains(fast.Centroids(rows))
+        pairs, rises = chains.follow_chains(chains.Centroids(rows))
         return merges_from_pairs(pairs, np.sqrt(2 * rises))
-    return merges_from_pairs(*fast.follow_chains(fast.DistanceTable(rows, method)))
+    return merges_from_pairs(*chains.follow_chains(chains.DistanceTable(rows, method)))
 
 
 def merges_from_pairs(pairs: Indices, heights: Vector) -> Matrix:
@@ -127,11 +125,18 @@ def _as_merges(merges: ArrayLike) -> Matrix:
 class Agglomerative(Clusterer):
     """Clusters made by merging.
 
+    Where two merges are equally near, either may come first, so the two engines and SciPy can
+    build different trees that are equally right.
+
     Parameters
     ----------
     n_clusters, height : int, float
         Stop when this many remain, or before a merge above this height. With neither, stop at 2.
     method : "ward", "single", "complete" or "average"
+        The distance between clusters a and b. Ward's is |c_a - c_b| · √(2 n_a n_b / (n_a + n_b)),
+        for centres c and sizes n. The others are the least, the greatest and the mean distance
+        between their rows. The last two keep about a quarter of the n x n distances in memory,
+        and take up to 20,000 rows; the first two take 100,000.
     scaling : "none", "zscore", "range" or "proportion"
     engine : "auto", "textbook" or "fast"
 
@@ -159,7 +164,11 @@ class Agglomerative(Clusterer):
     def fit_steps(
         self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
     ) -> Trace:
-        """Return one "merge" step for each merge below the cut, lowest first."""
+        """Return one "merge" step for each merge below the cut, lowest first.
+
+        Metrics: clusters, height and size. State: labels, and the pair of rows that stand for the
+        two clusters.
+        """
         with self._starting_afresh(X, detail) as rows:
             count = self.n_clusters
             if self.height is None:

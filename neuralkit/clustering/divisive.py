@@ -73,7 +73,10 @@ class Divisive(Clusterer):
     def fit_steps(
         self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
     ) -> Trace:
-        """Return one "split" step for each split."""
+        """Return one "split" step for each split.
+
+        Metrics: clusters, and as height the diameter that was split. State: labels and parent.
+        """
         with self._starting_afresh(X, detail) as rows:
             check_size(rows, MAX_ROWS, "Divisive clustering")
             count = check_n_clusters(self.n_clusters, rows)

@@ -215,7 +215,10 @@ class KMeans(Clusterer, Transformer):
         detail: str = "epoch",
         sample_weight: ArrayLike | None = None,
     ) -> Trace:
-        """Return an "epoch" step per round. Later starts open with "start"; "best" closes all."""
+        """Return an "epoch" step per round. Later starts open with "start"; "best" closes all.
+
+        Metrics: epoch, error, changes (also as changed) and start. State: centres and labels.
+        """
         with self._starting_afresh(X, detail) as rows:
             weights = None if sample_weight is None else as_row_weights(sample_weight, len(rows))
             most, tol = check_count("max_iter", self.max_iter), check_number("tol", self.tol)

@@ -94,6 +94,10 @@ def _sum_beyond(edges: Indices, values: Vector, depth: int) -> Array:
 class SpanningTreeClustering(Clusterer):
     """Clusters of any shape, parted where the tree has an edge much longer than its neighbours.
 
+    A gap in a thin, dense curve can be more inconsistent than the wider one between two clusters;
+    single linkage suits such data. By default, rows that only repeat up to ten points, each at
+    least `min_size` times, make one cluster for each point.
+
     Parameters
     ----------
     n_clusters : int or None
@@ -132,7 +136,10 @@ class SpanningTreeClustering(Clusterer):
     def fit_steps(
         self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
     ) -> Trace:
-        """Return one "cut" step for each edge cut, the most inconsistent first."""
+        """Return one "cut" step for each edge cut, the most inconsistent first.
+
+        Metrics: clusters, length and inconsistency. State: labels, edges and cut.
+        """
         with self._starting_afresh(X, detail) as rows:
             depth = min(check_count("depth", self.depth), len(rows))
             factor = 1 + math.log10(len(rows))

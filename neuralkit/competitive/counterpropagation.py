@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 
 from neuralkit.competitive.prototypes import nearest_label, summarize
 from neuralkit.core import Loop, Model, Trace
-from neuralkit.matrix import Array, Matrix, Vector, nearest_rows, r_squared
+from neuralkit.matrix import Array, Matrix, Vector, r_squared, rank_nearest
 from neuralkit.matrix.checks import as_targets, check_count, column_names, in_known_order
 
 
@@ -75,7 +75,7 @@ class Counterpropagation(Model):
             return Trace(self, loop, rows, targets, epochs=2, kind="regression", start=start)
 
     def _train(self, X: Matrix, targets: Array, detail: str) -> Loop:
-        winners, outputs = nearest_rows(X, self.weights_)[0], self.outputs_
+        winners, outputs = rank_nearest(X, self.weights_, 1)[:, 0], self.outputs_
         state = {"weights": self.weights_, "outputs": outputs}
         yield "epoch", {"epoch": 1, "error": ((outputs[winners] - targets) ** 2).mean()}, state
         wins = [0] * len(outputs)

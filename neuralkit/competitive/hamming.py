@@ -104,7 +104,8 @@ class HammingNetwork(Classifier):
 
     def _winners(self, X: ArrayLike) -> Indices:
         # The MAXNET always ends on the highest count, so it need not be played out.
-        probes, exemplars = as_patterns(self._rows(X), self.threshold), 2 * self.weights_
+        probes = as_patterns(self._rows(X), self.threshold)
+        exemplars = self._bipolar(self.exemplars_)
         parts = chunks(len(probes), max(exemplars.shape))
         return np.concatenate(
             [agreements(exemplars, 2 * probes[part] - 1).argmax(axis=1) for part in parts]

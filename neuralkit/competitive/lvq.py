@@ -82,6 +82,7 @@ class LVQ(NearestPrototype):
         By default 0.2, and less if there are more steps than that.
     decay : a name in SCHEDULES
     window : float from 0 to 1
+        It applies to distances. R's `class` applies it to their squares: its 0.6 is 1/3 here.
     keep_best : bool
         End on the prototypes that had the best training accuracy. Where classes overlap, both
         rules can go on to drive prototypes out of the data.

@@ -1,9 +1,11 @@
 """Summaries of a table: by column, by group of rows, and along its widest directions."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from neuralkit.matrix.checks import Indices, Mask, Matrix, Vector
-from neuralkit.matrix.distances import chunks, differences
+from neuralkit.matrix.distances import CHUNK_CELLS, chunks, differences
 
 
 def column_means(X: Matrix) -> Vector:
@@ -14,11 +16,18 @@ def column_means(X: Matrix) -> Vector:
     return means
 
 
+def centred_parts(X: Matrix, mean: Vector, least: int = 1) -> Iterator[Matrix]:
+    """Yield X - mean, at `least` so many rows at a time. A missing cell becomes 0."""
+    size = min(len(X), max(least, CHUNK_CELLS // X.shape[1]))
+    means = np.tile(mean, (size, 1))  # NumPy is slower to broadcast along short rows
+    for part in chunks(len(X), 1, size):
+        yield differences(X[part], means[: part.stop - part.start])
+
+
 def column_moments(X: Matrix) -> tuple[Vector, Vector]:
     """Return each column's mean and standard deviation, without a copy of X."""
     mean, squares = column_means(X), np.zeros(X.shape[1])
-    for part in chunks(*X.shape):
-        centred = differences(X[part], mean)
+    for centred in centred_parts(X, mean):
         squares += np.einsum("ij,ij->j", centred, centred)
     return mean, np.sqrt(squares / (len(X) - np.isnan(X).sum(axis=0)))
 
@@ -61,15 +70,18 @@ def principal_axes(X: Matrix) -> tuple[Vector, Vector, Matrix]:
         scatter = singular**2
     else:
         products = np.zeros((width, width))
-        for part in chunks(n_rows, width, max(1 << 16, 4 * width**2)):
-            centred = differences(X[part], mean)
+        for centred in centred_parts(X, mean, 4 * width):
             products += centred.T @ centred
         values, vectors = np.linalg.eigh(products)
         scatter, axes = values[::-1].clip(min=0), vectors.T[::-1]
-    # An eigenvector's sign is arbitrary: make its largest part positive, on every machine.
+    return mean, scatter / max(n_rows - 1, 1), with_usual_signs(axes)
+
+
+def with_usual_signs(axes: Matrix) -> Matrix:
+    """Return the axes, each turned so that its largest part is positive, on every machine."""
     largest = np.abs(axes).round(9).argmax(axis=1)
-    signs = np.sign(axes[np.arange(len(axes)), largest])
-    return mean, scatter / max(n_rows - 1, 1), axes * signs[:, None]
+    signed: Matrix = axes * np.sign(axes[np.arange(len(axes)), largest])[:, None]
+    return signed
 
 
 def r_squared(outputs: Matrix, targets: Matrix) -> float:

@@ -72,6 +72,9 @@ def place(X: Matrix, units: Matrix, positions: Matrix, radius: float) -> Matrix:
 class CurvilinearComponents(Transformer):
     """A projection that keeps short distances and gives up long ones.
 
+    The rate falls from 0.5 to 0.05. `transform` puts a row where it best keeps its distances to
+    its 8 nearest units.
+
     Parameters
     ----------
     n_components, epochs : int
@@ -111,7 +114,11 @@ class CurvilinearComponents(Transformer):
     def fit_steps(
         self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
     ) -> Trace:
-        """Start from the principal components. In an epoch each unit is pinned once."""
+        """Start from the principal components. In an epoch each unit is pinned once.
+
+        Metrics: epoch, rate, radius and error (also as stress). State: positions, and in a
+        "sample" step the unit that is pinned.
+        """
         with self._starting_afresh(X, detail) as rows:
             count = check_count("n_components", self.n_components, high=rows.shape[1])
             most = check_count("max_units", self.max_units, 2, MAX_UNITS)

@@ -16,7 +16,8 @@ from numpy.typing import ArrayLike
 from neuralkit.core import Loop, Trace, Transformer
 from neuralkit.matrix import Matrix, Vector, chunks, unit_rows
 from neuralkit.matrix.checks import check_count, check_number, random_generator
-from neuralkit.projection.pca import project
+from neuralkit.matrix.statistics import with_usual_signs
+from neuralkit.projection.pca import project_in_parts
 
 
 def hebb_rule(w: Vector, rows: Matrix, rate: float) -> Vector:
@@ -92,7 +93,10 @@ class HebbianPCA(Transformer):
     def fit_steps(
         self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
     ) -> Trace:
-        """Return the steps of training: one per epoch, and with "sample" one per batch too."""
+        """Return the steps of training: one per epoch, and with "sample" one per batch too.
+
+        Metrics: epoch, error and rate. State: axes, and in a sample step the batch's rows.
+        """
         with self._starting_afresh(X, detail) as rows:
             count = check_count("n_components", self.n_components, high=rows.shape[1])
             size = min(1 + len(rows) // 50, 256)
@@ -143,10 +147,7 @@ class HebbianPCA(Transformer):
     @property
     def components_(self) -> Matrix:
         """The weights, with the last of their error in length and in angle taken out."""
-        axes = np.linalg.qr(self.weights_.T)[0].T
-        largest = axes[np.arange(len(axes)), np.abs(axes).argmax(axis=1)]
-        signed: Matrix = axes * np.sign(largest)[:, None]  # as PCA signs them
-        return signed
+        return with_usual_signs(np.linalg.qr(self.weights_.T)[0].T)
 
     def _transform(self, rows: Matrix) -> Matrix:
-        return project(rows, self.mean_, self.components_)
+        return project_in_parts(rows, self.mean_, self.components_)

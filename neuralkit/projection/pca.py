@@ -7,16 +7,23 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from neuralkit.core import Loop, Trace, Transformer
-from neuralkit.matrix import Matrix, Vector, as_matrix, check_count, principal_axes
+from neuralkit.matrix import Matrix, Vector, as_matrix, check_count, chunks, principal_axes
 
 
 def project(X: Matrix, mean: Vector, axes: Matrix) -> Matrix:
     """Return the (n, p) coordinates of the rows along the axes."""
     centred: Matrix = X - mean
     return centred @ axes.T
+
+
+def project_in_parts(X: Matrix, mean: Vector, axes: Matrix) -> Matrix:
+    """Return the same without a centred copy of all the rows."""
+    axes = np.asfortranarray(axes)  # their transpose is then the quicker to multiply by
+    return np.vstack([project(X[part], mean, axes) for part in chunks(*X.shape)])
 
 
 def reconstruct(coordinates: Matrix, mean: Vector, axes: Matrix) -> Matrix:
@@ -57,7 +64,10 @@ class PCA(Transformer):
     def fit_steps(
         self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
     ) -> Trace:
-        """Find the axes now, and return one "component" step for each."""
+        """Find the axes now, and return one "component" step for each.
+
+        Metrics: variance, and the share explained so far. State: mean and axes.
+        """
         with self._starting_afresh(X, detail) as rows:
             count = min(rows.shape)
             if self.n_components is not None:
@@ -75,7 +85,7 @@ class PCA(Transformer):
             yield "component", metrics, {"mean": self.mean_, "axes": self.components_[:done]}
 
     def _transform(self, rows: Matrix) -> Matrix:
-        return project(rows, self.mean_, self.components_)
+        return project_in_parts(rows, self.mean_, self.components_)
 
     def inverse_transform(self, coordinates: ArrayLike) -> Matrix:
         """Return the rows at these coordinates, in the data's own units."""

@@ -96,6 +96,15 @@ def test_fast_rounds_equal_plain_ones_and_never_raise_the_error(start, weighted,
             before = plain.error
 
 
+@pytest.mark.parametrize(("width", "apart"), [(1, 0), (2, 0), (3, 3), (8, 1)])
+def test_long_runs_that_watch_the_borders_equal_plain_ones(width, apart, monkeypatch):
+    monkeypatch.setattr(fast, "FEW_SCORES", 0)
+    X = blobs(3000, width, 7, apart=apart)[0]
+    both = zip(lloyd(X, X[:7], None), fast.lloyd(NearestSearch(X), X[:7], None), strict=True)
+    for plain, quick in islice(both, 60):
+        assert np.array_equal(plain.labels, quick.labels)
+
+
 def test_both_engines_try_the_same_starts_and_keep_the_same_one():
     X = blobs(400, 3, 6, apart=1)[0]
     plain, quick = (KMeans(6, random_state=0, engine=e).fit(X) for e in ("textbook", "fast"))
