@@ -116,6 +116,21 @@ def test_an_edited_cell_runs_and_outdates_what_follows(visit):
     expect(later.locator("figcaption")).to_be_hidden()
 
 
+def test_a_cell_follows_what_is_typed_in_another_tab(visit):
+    page = visit("en/lesson-11.html")
+    with page.expect_popup() as opened:
+        page.evaluate("open(location.href)")
+    tabs = page, opened.value
+    cells = [tab.locator("[data-name=kernels]") for tab in tabs]
+    for tab in tabs:
+        tab.wait_for_load_state()
+        tab.click("#reveal")
+    cells[0].get_by_text("Edit", exact=True).click()
+    for here, there in ((0, 1), (1, 0)):
+        type_code(tabs[here], cells[here], f"tab = {here}")
+        expect(cells[there].locator(".cm-content")).to_have_text(f"tab = {here}")
+
+
 def test_the_theme_can_be_chosen_and_is_kept(visit):
     page = visit("en/glossary.html", color_scheme="light")
     page.click("#theme")

@@ -68,3 +68,10 @@ def test_faulty_addresses_and_tables_get_a_message_and_stay_text(visit, tmp_path
     expect(notice).to_contain_text("CSV")
     assert page.locator("main i, main u, main img").count() == 0
     assert "peixes" not in page.url
+
+
+def test_a_tile_of_the_u_matrix_tells_of_its_unit(visit):
+    page = opened(visit, "en/lab-som.html#patterns=fish&paused=1")
+    expect(page.locator("#stage header span")).to_contain_text("paused")
+    page.locator(".touchable").nth(1).click()
+    expect(page.locator("#arithmetic")).to_contain_text("Unit ")

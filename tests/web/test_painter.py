@@ -6,7 +6,7 @@ from every_run import RUNS
 from PIL import Image
 
 from neuralkit.scenes import Scene, Storyboard
-from neuralkit.scenes.shapes import Field, Pictures, Plane, Points, TextTable, Tiles
+from neuralkit.scenes.shapes import Field, Pictures, Plane, Points, TextTable, Tiles, Weights
 from neuralkit.som import Lattice
 from neuralkit.web.page import module, stylesheet
 
@@ -61,26 +61,19 @@ def test_every_kind_of_run_is_painted_and_fits_a_phone(stage):
         assert page.evaluate("document.documentElement.scrollWidth") <= 390, name
 
 
-def test_a_point_and_its_place_are_found_under_the_pointer(stage):
-    points = Points(np.array([[1.0, 9], [5, 5], [9, 2]]))
-    page = stage(Plane("", SQUARE, (Points(SQUARE), points), equal=False))
-    assert locate(page, 0.5, 0.5) == {
-        "panel": 0, "mark": 1, "point": 1, "place": pytest.approx([5, 5], abs=0.1)
-    }  # fmt: skip
+def test_a_place_is_found_under_the_pointer(stage):
+    page = stage(Plane("", SQUARE, (Points(SQUARE),), equal=False))
     assert locate(page, 0.25, 0.2) == {"panel": 0, "place": pytest.approx([2.5, 8.1], abs=0.15)}
     assert locate(page, 0.5, 1.2) is None
 
 
 def test_cells_and_pixels_are_found(stage):
     page = stage(Tiles("", Lattice.grid((2, 3), "hexagonal"), np.arange(6.0)), **PHONE)
-    assert [locate(page, *spot)["cell"] for spot in [(0.15, 0.2), (0.7, 0.2), (0.3, 0.6)]] == [
-        0,
-        2,
-        3,
-    ]
+    spots = (0.15, 0.2), (0.7, 0.2), (0.3, 0.6)
+    assert [locate(page, *spot)["place"] for spot in spots] == [[0], [2], [3]]
     assert locate(page, 0.02, 0.7) is None
     paint(page, Scene(((Pictures("", np.zeros((1, 2, 3))),),)))
-    assert locate(page, 0.9, 0.15) == {"panel": 0, "picture": 0, "row": 0, "column": 2}
+    assert locate(page, 0.9, 0.15) == {"panel": 0, "place": [0, 0, 2]}
 
 
 def test_a_fields_first_row_is_the_lowest_and_colours_follow_the_theme(stage):
@@ -91,6 +84,12 @@ def test_a_fields_first_row_is_the_lowest_and_colours_follow_the_theme(stage):
     page.wait_for_function(
         f"String(({PIXEL})([0.5, 0.9])) !== '{json.dumps(bottom)[1:-1]}'.replaceAll(' ', '')"
     )
+
+
+def test_a_large_matrix_is_painted_the_right_way_up(stage):
+    page = stage(Weights("", np.repeat([[1.0] * 300, [-1.0] * 300], 150, axis=0)))
+    top, bottom = (page.evaluate(PIXEL, [0.5, down]) for down in (0.2, 0.8))
+    assert top[2] > top[0] and bottom[0] > bottom[2]  # blue over red
 
 
 def test_text_stays_text(stage):

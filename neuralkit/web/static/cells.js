@@ -3,10 +3,10 @@
 import { INK, LIT, MUTED, shade } from "./colors.js";
 import { drawMarks } from "./marks.js";
 import { extent, nearest, share, write } from "./numbers.js";
-import { Frame, inset, LINE, polygon } from "./pen.js";
+import { Frame, holds, inset, LINE, polygon } from "./pen.js";
 
 /** @import { Pen } from "./pen.js" */
-/** @import { Area, Finder, Pictures, Spot, Tiles, Weights } from "./shapes.js" */
+/** @import { Area, Locator, Pictures, Spot, Tiles, Weights } from "./shapes.js" */
 
 const MOST_PICTURES = 48;
 
@@ -26,7 +26,7 @@ export function tileBox({ centres }) {
   ];
 }
 
-/** @param {Pen} pen @param {Tiles} tiles @param {Area} whole @returns {Finder} */
+/** @param {Pen} pen @param {Tiles} tiles @param {Area} whole @returns {Locator} */
 export function drawTiles(pen, tiles, whole) {
   const { lattice, values, colors, marks = [], legend = [] } = tiles;
   const [ramp, range] = [pen.theme.ramps[tiles.ramp ?? "heat"], extent(values)];
@@ -41,13 +41,12 @@ export function drawTiles(pen, tiles, whole) {
   });
   drawMarks(pen, marks, frame, box);
   return (x, y) => {
-    const place = frame.toPlace([x, y]);
-    const cell = nearest(lattice.centres, place, Math.hypot(...corners[0]));
-    return cell < 0 ? null : { place, cell };
+    const unit = nearest(lattice.centres, frame.toPlace([x, y]), Math.hypot(...corners[0]));
+    return unit < 0 ? null : [unit];
   };
 }
 
-/** @param {Pen} pen @param {Pictures} pictures @param {Area} whole @returns {Finder} */
+/** @param {Pen} pen @param {Pictures} pictures @param {Area} whole @returns {Locator} */
 export function drawPictures(pen, { levels, captions, marked, note, across: fixed }, whole) {
   const shown = fixed ? levels : levels.slice(0, MOST_PICTURES);
   const foot = note || (levels.length > shown.length ? `+ ${levels.length - shown.length}` : "");
@@ -68,31 +67,33 @@ export function drawPictures(pen, { levels, captions, marked, note, across: fixe
   const [width, height] = [pixel * columns, pixel * rows];
   const left = area.x + (area.width - across * (width + gap) + gap) / 2;
 
-  const finders = shown.map((picture, n) => {
+  const areas = shown.map((picture, n) => {
     const x = left + (n % across) * (width + gap);
     const y = area.y + Math.floor(n / across) * (height + gap + head) + head + gap / 2;
     const lit = n === marked;
     if (lit) pen.box(inset({ x, y, width, height }, -3, -3, -3, -3), LIT, 4);
     const style = { color: lit ? INK : MUTED, bold: lit, room: width + gap - 2 };
     pen.text(captions[n] ?? "", x + width / 2, y - head / 2 - 2, style);
-    return drawGrid(pen, picture, { x, y, width, height }, pen.theme.ramps.pixels, [0, 1]);
+    drawGrid(pen, picture, { x, y, width, height }, pen.theme.ramps.pixels, [0, 1]);
+    return { x, y, width, height };
   });
   const end = area.y + Math.ceil(shown.length / across) * (height + gap + head);
   pen.text(foot, area.x + area.width / 2, end + LINE / 2, { room: area.width });
   return (x, y) => {
-    const picture = finders.findIndex((find) => find(x, y));
-    return picture < 0 ? null : { picture, ...finders[picture](x, y) };
+    const n = areas.findIndex((each) => holds(each, x, y));
+    if (n < 0) return null;
+    return [n, Math.floor((y - areas[n].y) / pixel), Math.floor((x - areas[n].x) / pixel)];
   };
 }
 
-/** @param {Pen} pen @param {Weights} weights @param {Area} whole @returns {Finder} */
+/** @param {Pen} pen @param {Weights} weights @param {Area} whole */
 export function drawWeights(pen, { values }, whole) {
   const largest = Math.max(...extent(values.flat()).map(Math.abs)) || 1;
   const room = pen.scale(pen.theme.ramps.signed, [-largest, largest], whole);
   const side = Math.min(room.width / values[0].length, room.height / values.length);
   const [width, height] = [side * values[0].length, side * values.length];
   const area = { x: room.x + (room.width - width) / 2, y: room.y, width, height };
-  const find = drawGrid(pen, values, area, pen.theme.ramps.signed, [-largest, largest]);
+  drawGrid(pen, values, area, pen.theme.ramps.signed, [-largest, largest]);
   for (const [row, line] of side >= 34 ? values.entries() : []) {
     line.forEach((value, column) => {
       if (value === null) return;
@@ -101,23 +102,22 @@ export function drawWeights(pen, { values }, whole) {
       pen.text(write(Number(value.toPrecision(2))), x, y, { color, size: 11, room: side });
     });
   }
-  return find;
 }
 
 /** @param {Pen} pen @param {(number | null)[][]} values @param {Area} area @param {string[]} ramp
- * @param {Spot} range @returns {Finder} */
+ * @param {Spot} range */
 function drawGrid(pen, values, area, ramp, range) {
   const side = area.height / values.length;
-  const size = side > 7 ? side - 1 : side + 0.4;
-  values.forEach((line, row) => {
-    line.forEach((value, column) => {
-      if (value === null) return;
-      pen.context.fillStyle = shade(ramp, share(value, range));
-      pen.context.fillRect(area.x + column * side, area.y + row * side, size, size);
+  const colors = values.map((line) =>
+    line.map((value) => (value === null ? null : shade(ramp, share(value, range)))),
+  );
+  if (side <= 7) pen.image(colors, area, false);
+  // Larger cells have seams between them.
+  for (const [row, line] of side > 7 ? colors.entries() : []) {
+    line.forEach((color, column) => {
+      if (color === null) return;
+      pen.context.fillStyle = color;
+      pen.context.fillRect(area.x + column * side, area.y + row * side, side - 1, side - 1);
     });
-  });
-  return (x, y) => {
-    const [row, column] = [Math.floor((y - area.y) / side), Math.floor((x - area.x) / side)];
-    return values[row]?.[column] === undefined ? null : { row, column };
-  };
+  }
 }

@@ -1,27 +1,22 @@
-// Panels with axes: planes, curves and bars. Each drawing returns a way to find what is where.
+// Panels with axes: planes, curves and bars.
 
 import { FAINT, INK, LIT } from "./colors.js";
 import { drawMarks } from "./marks.js";
-import { clamp, extent, nearest, ticks, write } from "./numbers.js";
-import { Frame, inset, LINE } from "./pen.js";
+import { clamp, extent, ticks, write } from "./numbers.js";
+import { Frame, holds, inset, LINE } from "./pen.js";
 
 /** @import { Pen } from "./pen.js" */
-/** @import { Area, Bars, Curve, Finder, Plane, Spot } from "./shapes.js" */
+/** @import { Area, Bars, Curve, Locator, Plane } from "./shapes.js" */
 
-const REACH = 14; // pixels within which a point counts as pointed at
 const MARGIN = 42; // for the numbers of the y axis
 
-/** @param {Pen} pen @param {Plane} plane @param {Area} whole @returns {Finder} */
+/** @param {Pen} pen @param {Plane} plane @param {Area} whole @returns {Locator} */
 export function drawPlane(pen, { box, marks, equal, axes, legend }, whole) {
   const left = axes.length > 1 ? MARGIN + LINE : 1;
   const area = inset(pen.legend(legend, whole), left, 2, 1, axes.length ? 2 * LINE : 1);
   const filled = marks.some((mark) => mark.type === "Field");
   const frame = new Frame(box, filled ? area : inset(area, 8, 8, 8, 8), equal);
-  if (filled) {
-    [area.x, area.y] = frame.toCanvas([box[0][0], box[1][1]]);
-    area.width = (box[1][0] - box[0][0]) * frame.across;
-    area.height = (box[0][1] - box[1][1]) * frame.down;
-  }
+  if (filled) Object.assign(area, frame.areaOf(box));
   drawAxes(pen, frame, area, axes);
 
   pen.context.save();
@@ -32,20 +27,10 @@ export function drawPlane(pen, { box, marks, equal, axes, legend }, whole) {
   drawMarks(pen, marks, frame, box);
   pen.context.restore();
 
-  return (x, y) => {
-    if (x < area.x || x > area.x + area.width || y < area.y || y > area.y + area.height)
-      return null;
-    const place = frame.toPlace([x, y]);
-    for (const [mark, drawn] of [...marks.entries()].reverse()) {
-      const spots = drawn.type === "Points" ? drawn.xy.map(frame.toCanvas) : [];
-      const point = nearest(spots, [x, y], REACH);
-      if (point >= 0) return { place, mark, point };
-    }
-    return { place };
-  };
+  return (x, y) => (holds(area, x, y) ? frame.toPlace([x, y]) : null);
 }
 
-/** @param {Pen} pen @param {Curve} curve @param {Area} whole @returns {Finder} */
+/** @param {Pen} pen @param {Curve} curve @param {Area} whole */
 export function drawCurve(pen, { steps, values, color }, whole) {
   const [across, up] = [extent(steps), extent(values)];
   const area = inset(whole, MARGIN, 8, 10, LINE + 2);
@@ -66,10 +51,9 @@ export function drawCurve(pen, { steps, values, color }, whole) {
     const latest = write(values[n] ?? 0);
     pen.text(latest, whole.x + whole.width, whole.y - LINE / 2, { align: "right", color: INK });
   }
-  return (x, y) => ({ place: frame.toPlace([x, y]) });
 }
 
-/** @param {Pen} pen @param {Bars} bars @param {Area} whole @returns {Finder} */
+/** @param {Pen} pen @param {Bars} bars @param {Area} whole */
 export function drawBars(pen, { values, behind }, whole) {
   const [low, high] = extent([0, ...values, ...behind]);
   const area = inset(whole, MARGIN, 8, 4, LINE + 2);
@@ -92,11 +76,6 @@ export function drawBars(pen, { values, behind }, whole) {
       pen.box({ x, y, width: 0.8 * frame.across, height: -height * frame.down }, color);
     }
   });
-  return (x, y) => {
-    const place = frame.toPlace([x, y]);
-    const cell = Math.round(place[0]) + 0;
-    return cell in values ? { place, cell } : null;
-  };
 }
 
 /** Draw the grid and numbers of the axes that are named: none, x, or x and y.

@@ -78,7 +78,8 @@ function blend(ramp) {
     const place = (step / SHADES) * (stops.length - 1);
     const below = Math.min(Math.floor(place), stops.length - 2);
     const [low, high] = [stops[below], stops[below + 1]];
-    return `rgb(${low.map((part, n) => Math.round(part + (place - below) * (high[n] - part)))})`;
+    const parts = low.map((part, n) => Math.round(part + (place - below) * (high[n] - part)));
+    return `#${parts.map((part) => part.toString(16).padStart(2, "0")).join("")}`;
   });
   blended.set(ramp, shades);
   return shades;

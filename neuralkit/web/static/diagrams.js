@@ -1,16 +1,16 @@
 // Neurons and the wires between them.
 
 import { ALARM, INK, LIGHT, LIT, MUTED } from "./colors.js";
-import { extent, nearest, write } from "./numbers.js";
+import { extent, write } from "./numbers.js";
 import { Frame, inset, LINE } from "./pen.js";
 
 /** @import { Pen } from "./pen.js" */
-/** @import { Area, Diagram, Finder, Node, Spot, Wire } from "./shapes.js" */
+/** @import { Area, Diagram, Node, Spot, Wire } from "./shapes.js" */
 
 const MOST_NUMBERED = 16; // wires
 const NAME_ROOM = 80;
 
-/** @param {Pen} pen @param {Diagram} diagram @param {Area} whole @returns {Finder} */
+/** @param {Pen} pen @param {Diagram} diagram @param {Area} whole */
 export function drawDiagram(pen, { nodes, wires, headings }, whole) {
   const places = [
     ...nodes.map((node) => node.place),
@@ -50,12 +50,6 @@ export function drawDiagram(pen, { nodes, wires, headings }, whole) {
   for (const wire of wires.length > MOST_NUMBERED ? [] : wires) numberWire(pen, wire, frame);
   for (const node of nodes) drawNode(pen, node, frame.toCanvas(node.place), radius);
   for (const [place, text] of headings) pen.text(text, ...frame.toCanvas(place), { rim: true });
-
-  return (x, y) => {
-    const spots = nodes.map((node) => frame.toCanvas(node.place));
-    const cell = nearest(spots, [x, y], radius);
-    return cell < 0 ? null : { cell };
-  };
 }
 
 /** @param {Pen} pen @param {Wire} wire @param {Frame} frame */

@@ -1,16 +1,16 @@
 // The marks of a plane: points, links, a tinted field, texts and divided discs.
 
-import { channels, hue, INK, shade } from "./colors.js";
+import { INK, shade } from "./colors.js";
 import { clamp } from "./numbers.js";
 
 /** @import { Frame, Pen } from "./pen.js" */
-/** @import { Color, Field, Links, Mark, Pies, Points, Spot, Texts } from "./shapes.js" */
+/** @import { Color, Links, Mark, Pies, Points, Spot, Texts } from "./shapes.js" */
 
 /** @param {Pen} pen @param {Mark[]} marks @param {Frame} frame @param {[Spot, Spot]} box */
 export function drawMarks(pen, marks, frame, box) {
   for (const mark of marks) {
     if (mark.type === "Field") {
-      drawField(pen, mark, frame.toCanvas(box[0]), frame.toCanvas(box[1]));
+      pen.image(mark.colors.toReversed(), frame.areaOf(box), true);
       continue;
     }
     const spots = mark.xy.map(frame.toCanvas);
@@ -52,21 +52,6 @@ function drawLinks(pen, { pairs, color, dashed, width }, spots) {
     pen.stroke(ink, width ?? clamp(16 / Math.sqrt(pairs.length + 1), 0.5, 1.8));
   }
   context.setLineDash([]);
-}
-
-/** @param {Pen} pen @param {Field} field @param {Spot} bottomLeft @param {Spot} topRight */
-function drawField(pen, { colors }, [left, bottom], [right, top]) {
-  const image = new ImageData(colors[0].length, colors.length);
-  const cells = colors.toReversed().flat();
-  const tints = new Map(
-    [...new Set(cells)].map((color) => [color, [...channels(hue(pen.theme, color)), 60]]),
-  );
-  cells.forEach((color, n) => {
-    image.data.set(tints.get(color) ?? [], 4 * n);
-  });
-  const small = new OffscreenCanvas(image.width, image.height);
-  small.getContext("2d")?.putImageData(image, 0, 0);
-  pen.context.drawImage(small, left, top, right - left, bottom - top);
 }
 
 /** @param {Pen} pen @param {Texts} texts @param {Spot[]} spots */

@@ -51,8 +51,8 @@ export function ticks([low, high], count) {
 }
 
 /** Return the number of the spot nearest to a place, or -1 if none is within reach.
- * @param {Spot[]} spots @param {Spot} place @param {number} [reach] */
-export function nearest(spots, [x, y], reach = Infinity) {
+ * @param {Spot[]} spots @param {Spot} place @param {number} reach */
+export function nearest(spots, [x, y], reach) {
   let [best, least] = [-1, reach];
   spots.forEach((spot, number) => {
     const gap = Math.hypot(spot[0] - x, spot[1] - y);

@@ -2,7 +2,7 @@
 //
 //   const painter = new Painter(document.querySelector("#stage"));   // with painter.css
 //   painter.paint(scene);          // the parsed JSON of a Scene; call it again for every frame
-//   painter.locate(pointerEvent);  // { panel, place, mark, point, cell, ... }, or null
+//   painter.locate(pointerEvent);  // { panel, place }, or null
 //   painter.save("figure.png");
 //
 // Panels are drawn at the size at which they are shown, so that text is as large on a phone.
@@ -15,8 +15,8 @@ import { element } from "./dom.js";
 import { clamp } from "./numbers.js";
 import { inset, LINE, Pen } from "./pen.js";
 
-/** @import { Area, Finder, Found, Panel, Scene, TextTable } from "./shapes.js" */
-/** @typedef {{panel: Panel, node: HTMLElement, find?: Finder}} View */
+/** @import { Area, Locator, Panel, Scene, TextTable } from "./shapes.js" */
+/** @typedef {{panel: Panel, node: HTMLElement, locate?: Locator | void}} View */
 
 export class Painter {
   /** @type {Scene} */
@@ -71,7 +71,7 @@ export class Painter {
       const area = { x: 0, y: 0, width: widths[n], height: this.#height(panel, widths[n]) };
       node.style.height = `${area.height}px`;
       node.ariaLabel = panel.title || scene.title || "";
-      view.find = draw(new Pen(cleared(node, area, devicePixelRatio), theme), panel, area);
+      view.locate = draw(new Pen(cleared(node, area, devicePixelRatio), theme), panel, area);
     });
   }
 
@@ -81,13 +81,12 @@ export class Painter {
   }
 
   /** Return what lies under a pointer. `panel` counts column after column, as Scene.panels does.
-   * @param {{clientX: number, clientY: number}} pointer @returns {Found & {panel: number} | null} */
+   * @param {{clientX: number, clientY: number}} pointer */
   locate({ clientX, clientY }) {
-    for (const [panel, { node, find }] of this.#views.entries()) {
-      const { left, top, right, bottom } = node.getBoundingClientRect();
-      if (clientX < left || clientX > right || clientY < top || clientY > bottom) continue;
-      const found = find?.(clientX - left, clientY - top);
-      return found ? { panel, ...found } : null;
+    for (const [panel, { node, locate }] of this.#views.entries()) {
+      const { left, top } = node.getBoundingClientRect();
+      const place = locate?.(clientX - left, clientY - top);
+      if (place) return { panel, place };
     }
     return null;
   }
@@ -172,7 +171,7 @@ function cleared(canvas, { width, height }, density) {
   return context;
 }
 
-/** @param {Pen} pen @param {Panel} panel @param {Area} whole @returns {Finder} */
+/** @param {Pen} pen @param {Panel} panel @param {Area} whole @returns {Locator | void} */
 function draw(pen, panel, whole) {
   const room = whole.width - (panel.type === "Curve" ? 60 : 0); // for the curve's latest value
   pen.text(panel.title, whole.x, whole.y + LINE / 2, {
@@ -229,5 +228,4 @@ function drawTable(pen, { header, rows }, area) {
     });
     x += Math.max(...texts.map((text) => pen.measure(text))) + 12;
   }
-  return () => null;
 }

@@ -1,6 +1,6 @@
 // Drawing on a canvas in CSS pixels: text, lines, markers, and the keys under a panel.
 
-import { hue, INK, MUTED, shade } from "./colors.js";
+import { channels, hue, INK, MUTED, shade } from "./colors.js";
 import { write } from "./numbers.js";
 
 /** @import { Theme } from "./colors.js" */
@@ -102,12 +102,30 @@ export class Pen {
     this.fill(color);
   }
 
+  /** Stretch a table of colours over an area. As one image, it is far quicker than cell by cell.
+   * @param {(Color | null)[][]} rows @param {Area} area @param {boolean} tint pale and smooth */
+  image(rows, { x, y, width, height }, tint) {
+    const image = new ImageData(rows[0].length, rows.length);
+    /** @type {Map<Color, number[]>} */
+    const known = new Map();
+    rows.flat().forEach((color, n) => {
+      if (color === null) return;
+      const bytes = known.get(color) ?? [...channels(hue(this.theme, color)), tint ? 60 : 255];
+      known.set(color, bytes);
+      image.data.set(bytes, 4 * n);
+    });
+    const small = new OffscreenCanvas(image.width, image.height);
+    small.getContext("2d")?.putImageData(image, 0, 0);
+    this.context.imageSmoothingEnabled = tint || width < image.width;
+    this.context.drawImage(small, x, y, width, height);
+  }
+
   /** Begin a path that is a circle, or a polygon with these corners.
    * @param {Spot} centre @param {number} radius @param {Spot[] | null} [corners] */
   outline([x, y], radius, corners = null) {
     this.context.beginPath();
-    if (!corners) this.context.arc(x, y, radius, 0, TURN);
-    for (const [across, down] of corners ?? []) {
+    if (!corners) return this.context.arc(x, y, radius, 0, TURN);
+    for (const [across, down] of corners) {
       this.context.lineTo(x + radius * across, y + radius * down);
     }
     this.context.closePath();
@@ -180,11 +198,22 @@ export class Frame {
     this.centre[1] + (y - this.middle[1]) * this.down,
   ];
 
+  /** @param {[Spot, Spot]} box @returns {Area} */
+  areaOf(box) {
+    const [[left, bottom], [right, top]] = box.map(this.toCanvas);
+    return { x: left, y: top, width: right - left, height: bottom - top };
+  }
+
   /** @param {Spot} spot @returns {Spot} */
   toPlace = ([x, y]) => [
     this.middle[0] + (x - this.centre[0]) / this.across,
     this.middle[1] + (y - this.centre[1]) / this.down,
   ];
+}
+
+/** @param {Area} area @param {number} x @param {number} y */
+export function holds(area, x, y) {
+  return x >= area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height;
 }
 
 /** @param {Area} area @param {number} left @param {number} top @param {number} right

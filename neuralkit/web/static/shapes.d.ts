@@ -130,17 +130,6 @@ export type Scene = {
 /** A rectangle of a canvas, in CSS pixels. */
 export type Area = { x: number; y: number; width: number; height: number };
 
-/** What lies under a pointer. Each kind of panel fills in what it knows. */
-export type Found = {
-  /** In the plane's own units. */
-  place?: Spot;
-  /** The number of the mark, and of its point, if one is within reach. */
-  mark?: number;
-  point?: number;
-  /** The number of a tile, bar or node. */
-  cell?: number;
-  picture?: number;
-  row?: number;
-  column?: number;
-};
-export type Finder = (x: number, y: number) => Found | null;
+/** Given a spot of the canvas, it returns the place there, as `Lab.pointer` takes it: (x, y) in a
+ * plane, (unit) among tiles, or (picture, row, column) among pictures. */
+export type Locator = (x: number, y: number) => number[] | null;

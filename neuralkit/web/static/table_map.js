@@ -61,14 +61,14 @@ function find() {
 }
 
 stage.addEventListener("pointermove", (event) => {
-  const unit = painter.locate(event)?.cell;
+  const unit = painter.locate(event)?.place[0];
   // A finger that moves is scrolling.
   if (held || event.pointerType === "touch" || unit === undefined || unit === current) return;
   show(unit, false);
 });
 
 stage.addEventListener("click", (event) => {
-  const unit = painter.locate(event)?.cell;
+  const unit = painter.locate(event)?.place[0];
   if (unit === undefined) held = false;
   else show(unit, !(held && unit === current));
 });

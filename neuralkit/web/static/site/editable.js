@@ -40,11 +40,23 @@ class Cell {
       editor.text = this.original;
       editor.focus();
     };
-    this.code = recall(name) ?? this.original;
-    if (this.code !== this.original) {
-      this.listing.closest(".aside")?.setAttribute("open", "");
-      this.edit();
-    }
+    this.follow();
+    for (const event of ["storage", "pageshow"]) addEventListener(event, () => this.follow());
+  }
+
+  /** The code as it was last typed, in this tab or another. */
+  get kept() {
+    return recall(this.name) ?? this.original;
+  }
+
+  /** Show the code that is kept, so that typing here cannot overwrite work done elsewhere. */
+  async follow() {
+    if (this.code === this.kept) return;
+    this.code = this.kept;
+    this.listing.closest(".aside")?.setAttribute("open", "");
+    const editor = await this.edit();
+    if (editor.text !== this.code) editor.text = this.code;
+    for (const cell of cells) cell.refresh();
   }
 
   /** @returns {string[]} */
@@ -59,6 +71,7 @@ class Cell {
         label: words.editor,
         onRun: () => this.run(),
         onChange: (code) => {
+          if (code === this.code) return; // it came from another tab
           this.code = code;
           keep(this.name, code === this.original ? null : code);
           for (const cell of cells) cell.refresh();

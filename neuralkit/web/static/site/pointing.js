@@ -19,10 +19,7 @@ export function followPointer(surface, painter, send) {
   /** @param {Spot} spot */
   function under(spot) {
     const found = painter.locate(spot);
-    if (!found || !painter.nodes[found.panel].classList.contains("touchable")) return null;
-    const { panel, place, cell, picture, row, column } = found;
-    const numbers = picture === undefined ? [cell] : [picture, row, column];
-    return { panel, place: place ?? numbers.filter((each) => each !== undefined) };
+    return found && painter.nodes[found.panel].classList.contains("touchable") ? found : null;
   }
 
   /** @param {Spot} spot */
