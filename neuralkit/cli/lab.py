@@ -67,8 +67,6 @@ def lab(
         opened = open_lab(name, setup, **settings)
         if table:
             opened.load_table(str(table), read_bytes(table, MOST_BYTES), **reading)
-            if lattice := settings.get("lattice"):
-                opened.set("lattice", lattice)
         from neuralkit.terminal.lab.app import run_lab
 
         run_lab(opened)

@@ -22,7 +22,8 @@ from neuralkit.matrix import (
     squared_euclidean,
 )
 from neuralkit.scenes.arithmetic import figure, number, vector
-from neuralkit.scenes.shapes import INK, MUTED, Links, Mark, Points, Scene
+from neuralkit.scenes.shapes import MUTED, Mark, Points, Scene
+from neuralkit.scenes.spaces import centre_marks
 
 MOST_CENTRES = 10
 DATA: dict[str, tuple[Any, dict[str, Any]]] = {
@@ -154,13 +155,10 @@ class KMeansLab(PlaneLab):
         self.placed = read_numbers("centres", drawing.get("centres", ""), 2, MOST_CENTRES, 1)
 
     def draw(self) -> Scene:
-        k, path = len(self.centres), np.vstack(self.trail)
-        earlier = np.arange(len(path) - k)
         marks: list[Mark] = [
             self.regions(lambda places: assign(places, self.centres)),
             Points(self.X, "dot", MUTED if self.shown is None else self.shown),
-            Links(path, np.column_stack([earlier, earlier + k]), INK),
-            Points(self.centres, "centre", INK),
+            *centre_marks(np.vstack(self.trail), len(self.centres)),
         ]
         captions = [_("next: assign") if self.labels is None else _("next: move")]
         if self.shown is not None:

@@ -7,6 +7,7 @@ move. The lab comes to rest when the rate is spent.
 """
 
 from collections import Counter
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -71,6 +72,10 @@ class SOMLab(TableLab):
     )
     source = "patterns"
     touchable = (0, 1)
+
+    def __init__(self, setup: Mapping[str, Any] | None = None) -> None:
+        self.lattice_is_chosen = "lattice" in (setup or {})  # if so, a table is mapped on it
+        super().__init__(setup)
 
     def settings(self) -> list[Setting]:
         return map_settings(self)
@@ -190,8 +195,10 @@ class SOMLab(TableLab):
         return round(self.falling(name), 4) if is_falling else self.values[name]
 
     def change(self, name: str, value: Any) -> None:
-        if name == "patterns":
-            self.values["lattice"] = USUAL_LATTICE[value]
+        if name == "lattice":
+            self.lattice_is_chosen = True
+        elif name == "patterns" and not (value == "own" and self.lattice_is_chosen):
+            self.values["lattice"], self.lattice_is_chosen = USUAL_LATTICE[value], False
         elif name == "kernel":
             self.neighborhood = Neighborhood(self.lattice, value)
             self.script.assign(self.t, "neighborhood", f"Neighborhood(lattice, {value!r})")

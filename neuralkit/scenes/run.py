@@ -17,10 +17,10 @@ from neuralkit.scenes.shapes import Curve
 MOST_ROWS = 2000  # more would only fill a picture in
 
 # The events that are counted.
-PASSES = (
+PASSES = {
     N_("epoch"), N_("sweep"), N_("round"), N_("merge"), N_("split"), N_("cut"), N_("component"),
     N_("trial"), N_("step"),
-)  # fmt: skip
+}  # fmt: skip
 # A metric is not shown beside one that says the same.
 SAME_AS = {
     "changed": {"changes"},
@@ -78,27 +78,33 @@ class RunSoFar:
 
     def add(self, step: Step, remember: Callable[[Step], Any] | None = None) -> None:
         """Take in a step. This runs for every step, drawn or not, so it does little."""
-        trial_is_over = self.step.event == "trial" != step.event
-        if self.taken and (step.event in ("start", "best") or trial_is_over):
+        event = step.event
+        trial_is_over = self.step.event == "trial" != event
+        if self.taken and (event in ("start", "best") or trial_is_over):
             self._attempts[self.step.metrics.get("start")] = self.trail, self.history, self.passes
             self.trail, self.history, self.passes = [], {}, 0
         self.step, self.taken = step, self.taken + 1
         if self.taken == 1:
             self.first = {**step.state, **self.first}
-        self.latest[step.event] = step, self.passes
-        if step.event == "best" and (best := self._attempts.get(step.metrics.get("start"))):
+        self.latest[event] = step, self.passes
+        if event == "best" and (best := self._attempts.get(step.metrics.get("start"))):
             self.trail, self.history, self.passes = best
             return
-        if step.event in PASSES:
-            self.passes, self.passes_in_all = self.passes + 1, self.passes_in_all + 1
         if remember:
             self.trail.append(remember(step))
-        for name, value in step.metrics.items():
-            # One sample's error is noise, and there may be millions. Energy is worth every point.
-            if step.event not in ("sample", "fire") or name == "energy":
-                steps, values = self.history.setdefault(name, (array("q"), array("d")))
-                steps.append(self.taken)
-                values.append(value)
+        if event in PASSES:
+            self.passes, self.passes_in_all = self.passes + 1, self.passes_in_all + 1
+        # One sample's error is noise, and there may be millions. Energy is worth every point.
+        if event not in ("sample", "fire"):
+            for name, value in step.metrics.items():
+                self._record(name, value)
+        elif "energy" in step.metrics:
+            self._record("energy", step.metrics["energy"])
+
+    def _record(self, name: str, value: float) -> None:
+        steps, values = self.history.setdefault(name, (array("q"), array("d")))
+        steps.append(self.taken)
+        values.append(value)
 
     @property
     def state(self) -> dict[str, Any]:

@@ -233,7 +233,9 @@ class Scene:
 
         Numbers keep about four digits, which is all that a screen can show. NaN becomes null.
         """
-        return json.dumps(_plain(self), separators=(",", ":"), ensure_ascii=False, allow_nan=False)
+        return json.dumps(
+            as_plain(self), separators=(",", ":"), ensure_ascii=False, allow_nan=False
+        )
 
 
 def tile_centres(lattice: Lattice, positions: Matrix | None = None) -> Matrix:
@@ -243,17 +245,17 @@ def tile_centres(lattice: Lattice, positions: Matrix | None = None) -> Matrix:
     return np.column_stack([x + z * (lattice.shape[-1] + 1), y])
 
 
-def _plain(value: Any) -> Any:
-    """Return lists and dicts."""
+def as_plain(value: Any) -> Any:
+    """Return shapes and arrays as the lists and dicts of their JSON."""
     if value is None or isinstance(value, str | int):
         return value
     if isinstance(value, tuple | list):
-        return [_plain(item) for item in value]
+        return [as_plain(item) for item in value]
     if isinstance(value, Lattice):
-        return {"hexagonal": value.kind == "hexagonal", "centres": _plain(tile_centres(value))}
+        return {"hexagonal": value.kind == "hexagonal", "centres": as_plain(tile_centres(value))}
     if is_dataclass(value):
         # A page draws the whole of a mesh, and so has no use for its grid.
-        parts = {name: _plain(part) for name, part in vars(value).items() if name != "grid"}
+        parts = {name: as_plain(part) for name, part in vars(value).items() if name != "grid"}
         return {"type": type(value).__name__, **parts}
     array = np.asarray(value)
     if array.dtype.kind != "f":

@@ -75,14 +75,16 @@ def kmeans(run: RunSoFar) -> Scene:
         labels = np.asarray(run.state["labels"], dtype=np.intp)[run.shown]
     else:
         labels = nearest_rows(run.X[run.shown], np.nan_to_num(centres))[0]
-    earlier = np.arange(len(path) - len(centres))
-    marks: list[Mark] = [
-        Points(run.points, "dot", labels),
-        Links(path, np.column_stack([earlier, earlier + len(centres)]), INK),
-        Points(run.paper.place(centres), "centre", INK),
-    ]
+    marks = [Points(run.points, "dot", labels), *centre_marks(path, len(centres))]
     plane = over_rows(run, _("centres and their paths"), marks)
     return beside_curves(run, plane, "error", "changes")
+
+
+def centre_marks(path: Matrix, count: int) -> list[Mark]:
+    """Return so many centres and their trails. `path` has their places, round after round."""
+    earlier = np.arange(len(path) - count)
+    trails = Links(path, np.column_stack([earlier, earlier + count]), INK)
+    return [trails, Points(path[-count:], "centre", INK)]
 
 
 def mesh(units: Matrix, lattice: Lattice, pieces: Indices | None = None) -> Links:

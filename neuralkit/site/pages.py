@@ -5,14 +5,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 
-from neuralkit import __version__
 from neuralkit.course.lessons import Course
 from neuralkit.course.wheel import WHEEL
 from neuralkit.labs import LABS
 from neuralkit.language import _, current_language, languages, own_name
 from neuralkit.site import prose
+from neuralkit.web.page import templates_of
 
 
 @dataclass(frozen=True)
@@ -47,17 +47,9 @@ class Site:
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("neuralkit.site"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = templates_of("neuralkit.site")
     names = {code: own_name(code) for code in languages()}
-    environment.globals |= {"_": _, "version": __version__, "wheel": WHEEL, "languages": names}
-    environment.globals["labs"] = LABS
-    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
+    environment.globals |= {"_": _, "wheel": WHEEL, "languages": names, "labs": LABS}
     environment.filters |= {
         "paragraph": prose.paragraph,
         "phrase": prose.phrase,

@@ -42,6 +42,11 @@ def watch(
     A loop of your own yields dicts, and says which `kind` it is and what data it is given:
     `watch(train(X), kind="kmeans", X=X)`. That returns the last step's state.
 
+    A small run is slowed down, to last up to 8 seconds. A large one is never held back, and only
+    some of its steps are drawn. A pipe or a file gets a few rows of figures and the last picture,
+    and a notebook one picture that is updated in place. Under NO_COLOR, letters and shades stand
+    in for colours, and a stream that is not UTF-8 gets ASCII.
+
     Ctrl-C stops after the step at hand and leaves the model usable. `console`, `pace` and
     `reraise` are described in `Display`; left out, they are those set by `showing`.
     """

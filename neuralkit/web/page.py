@@ -1,18 +1,17 @@
-"""One HTML file from a template, with its style, scripts and figures inside it.
+"""One HTML file from a template, with its style and scripts inside it.
 
 Templates live in `templates/` and extend `base.html`. Every value is escaped, so users' text
-stays text. `{{ figure | image("what it shows") }}` embeds a matplotlib figure, and
-`{{ module("painter.js") }}` and `{{ stylesheet("painter.css") }}` embed files from `static/`.
+stays text. `{{ module("painter.js") }}` and `{{ stylesheet("painter.css") }}` embed files from
+`static/`.
 """
 
 import base64
-import io
 import json
 import math
 import re
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -21,34 +20,15 @@ from neuralkit import __version__
 from neuralkit.atomic import replacing
 from neuralkit.io.files import PathLike
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
 STATIC = Path(__file__).with_name("static")
 _IMPORT = re.compile(r'(?<=from ")\./([\w-]+\.js)(?=";)')
 
 
-def render_page(template: str, **values: Any) -> str:
-    """Return the page. The base template needs `title`, and takes `lang`."""
-    return _environment().get_template(template).render(values)
-
-
 def write_page(path: PathLike, template: str, **values: Any) -> None:
-    """Write the page atomically."""
-    page = render_page(template, **values)
+    """Write the page atomically. The base template needs `title`, and takes `lang`."""
+    page = _environment().get_template(template).render(values)
     with replacing(path) as draft:
         draft.write_text(page, encoding="utf-8", errors="replace")
-
-
-def image(picture: "Figure | Path | bytes", description: str) -> Markup:
-    """Return an <img> that holds a figure, a PNG file or PNG bytes."""
-    if isinstance(picture, Path):
-        picture = picture.read_bytes()
-    elif not isinstance(picture, bytes):
-        picture.savefig(buffer := io.BytesIO(), format="png", dpi=110)
-        picture = buffer.getvalue()
-    encoded = base64.b64encode(picture).decode()
-    return Markup('<img src="data:image/png;base64,{}" alt="{}">').format(encoded, description)
 
 
 def module(name: str) -> Markup:
@@ -83,19 +63,25 @@ def figure(value: float, spread: float = 0) -> str:
     return f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value:.4g}"
 
 
-@cache
-def _environment() -> Environment:
+def templates_of(package: str) -> Environment:
+    """Return a package's templates, which escape every value and refuse one that is missing."""
     environment = Environment(
-        loader=PackageLoader("neuralkit.web"),
+        loader=PackageLoader(package),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals |= {"version": __version__, "module": module, "stylesheet": stylesheet}
+    environment.globals["version"] = __version__
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    return environment
+
+
+@cache
+def _environment() -> Environment:
+    environment = templates_of("neuralkit.web")
+    environment.globals |= {"module": module, "stylesheet": stylesheet}
     environment.filters |= {
-        "image": image,
         "figure": figure,
         "thousands": "{:,}".format,
         "percent": lambda share, digits=0: f"{share:.{digits}%}",

@@ -1,6 +1,5 @@
 """The report of `neuralkit map`: a map to point at, figures, and a table of the clusters."""
 
-import math
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +8,10 @@ import numpy as np
 from neuralkit import plots
 from neuralkit.mapping import TableMap
 from neuralkit.mapping.summary import verdict
-from neuralkit.matrix import Indices, Vector, cross_counts
-from neuralkit.plots.cells import Mosaic, region_borders
+from neuralkit.matrix import Indices, cross_counts
+from neuralkit.plots.cells import region_borders
 from neuralkit.plots.regions import region_hearts
+from neuralkit.scenes.shapes import as_plain
 from neuralkit.som import unit_heights
 from neuralkit.web.page import write_page
 
@@ -76,17 +76,14 @@ def page_data(result: TableMap) -> dict[str, Any]:
     order = order[rank < np.repeat(listed, hits)]
     colors = np.resize(CLUSTER_COLORS, len(result.clusters))
     return {
-        "lattice": {
-            "hexagonal": lattice.kind == "hexagonal",
-            "centres": Mosaic.of(lattice).centres.round(3).tolist(),
-        },
+        "lattice": as_plain(lattice),
         "places": np.column_stack(np.divmod(lattice.cells, lattice.shape[-1])).tolist(),
         "borders": region_borders(lattice, result.unit_clusters).round(3).reshape(-1, 2).tolist(),
         "hearts": [int(unit) for unit in region_hearts(lattice, result.unit_clusters)],
         "columns": result.variables.feature_names[:MOST_COLUMNS],
         "planes": MOST_PLANES,
-        "weights": [_short(each) for each in som.scaling_.invert(som.weights_).T[:MOST_COLUMNS]],
-        "heights": _short(np.nan_to_num(unit_heights(som.weights_, lattice))),
+        "weights": [as_plain(each) for each in som.scaling_.invert(som.weights_).T[:MOST_COLUMNS]],
+        "heights": as_plain(np.nan_to_num(unit_heights(som.weights_, lattice))),
         "clusters": result.unit_clusters.tolist(),
         "clusterColors": colors.tolist(),
         "hits": hits.tolist(),
@@ -119,10 +116,3 @@ def _texts(result: TableMap, rows: Indices) -> list[dict[str, Any]]:
         which = [numbers.setdefault(cells[row][:LONGEST_LABEL], len(numbers)) for row in rows]
         texts.append({"values": list(numbers), "which": which})
     return texts
-
-
-def _short(values: Vector) -> list[float]:
-    """Return the values with only the digits that tell them apart."""
-    spread = np.ptp(values) or np.abs(values).max() or 1
-    places = 3 - math.floor(math.log10(spread))
-    return [round(value, places) for value in values.tolist()]

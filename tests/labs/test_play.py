@@ -247,3 +247,12 @@ def test_a_large_map_is_searched_once_an_iteration_until_it_is_paused():
     gaps = np.linalg.norm(lab.X[:, None] - lab.weights, axis=2)
     assert np.array_equal(lab.nearest(), gaps.argsort(axis=1)[:, :2])
     assert lab.error() == pytest.approx(gaps.min(axis=1).mean())
+
+
+@pytest.mark.parametrize(
+    ("setup", "shape"), [("", (4, 4)), ("patterns=points", (4, 4)), ("lattice=3x3", (3, 3))]
+)
+def test_a_table_is_mapped_on_the_lattice_that_was_chosen(setup, shape):
+    lab = open_lab("som", setup)
+    lab.load_table("mine.csv", "a,b\n1.5,2.5\n0.5,3.5\n4.5,1.5\n")
+    assert lab.lattice.shape == shape

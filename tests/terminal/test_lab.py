@@ -122,6 +122,14 @@ def test_the_keys_and_the_mouse_in_a_real_terminal(terminal):
     assert lab.raw.count(b"\x1b[?1049h") == lab.raw.count(b"\x1b[?1049l") == 1
 
 
+def test_quitting_tells_the_way_back_to_a_drawing(terminal):
+    lab = terminal("-m", "neuralkit", "lab", "hopfield")
+    lab.expect("q Quit")
+    lab.press("xq")
+    assert lab.finish() == 0
+    assert b"neuralkit lab hopfield --setup probe=0000000000000000" in lab.raw
+
+
 def test_ctrl_c_quits_an_ascii_terminal_without_colour(terminal):
     arguments = "-m", "neuralkit", "lab", "--lang", "pt"
     lab = terminal(*arguments, PYTHONIOENCODING="ascii", NO_COLOR="1")

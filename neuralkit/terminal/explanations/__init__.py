@@ -34,7 +34,20 @@ EXPLANATIONS: dict[type, Callable[[Trace], Iterator[Working]]] = {
 
 
 def explain(steps: Trace, *, limit: int = 12, console: Console | None = None) -> Any:
-    """Print the arithmetic of the first `limit` steps, finish the run, and return the model."""
+    """Print the arithmetic of the first `limit` steps, finish the run, and return the model.
+
+    Numbers are rounded to four decimals for print only. These models can be explained:
+
+    - Gates and circuits.
+    - `Perceptron`, with at most 10 columns.
+    - `MLP` and `MLPRegressor`, with at most 60 weights and 8 rows in a batch. Only the steps of
+      "sgd" are worked out in full.
+    - `Hopfield`, with at most 16 units: storing by Hebb's rule, and recall.
+    - `KMeans`, with at most 30 rows, 8 columns and 6 clusters.
+    - `SOM`, online and Euclidean, with at most 25 units and 7 columns.
+
+    The perceptron, the MLPs, the SOM and asynchronous recall need steps with `detail="sample"`.
+    """
     if not isinstance(steps, Trace):
         raise TypeError("explain takes a model's steps, as in explain(model.fit_steps(X)).")
     check_count("limit", limit)

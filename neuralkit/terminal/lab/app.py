@@ -13,6 +13,7 @@ from neuralkit.language import _
 from neuralkit.terminal.canvas import Canvas
 from neuralkit.terminal.console import make_console
 from neuralkit.terminal.lab.desk import Desk
+from neuralkit.terminal.lab.pages import way_back
 from neuralkit.terminal.screen import LARGEST_SIZE
 
 FRAME_SECONDS = 1 / 20
@@ -24,6 +25,8 @@ def run_lab(lab: Lab) -> None:
         raise ValueError(_("The lab needs a terminal. Without one, try: neuralkit lab --headless"))
     app = LabApp(Desk(lab))
     app.run()
+    if lab.drawing():  # or it would go with the screen
+        make_console().print("\n".join(way_back(lab)), soft_wrap=True)
     if app.return_code:  # Textual has caught an error, and shown it
         raise SystemExit(app.return_code)
 

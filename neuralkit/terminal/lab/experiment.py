@@ -1,7 +1,12 @@
 """Álvarez Llorente et al.'s experiment, over many seeds: 9 characters of 25 pixels on 3 x 3 units.
 
-A seed picks the nine letters, their order and the random start. The paper leaves out its
-constants and its test of convergence, so the ones here are ours.
+Maps train under 10 pairs of schedules, 3 kernels and 2 starts: random, or on the plane of greatest
+variance. A seed picks the nine letters, their order and the random start. A letter is misclassified
+if its unit is already taken. Grade 1 means that none is, 2 under 20%, 3 up to 50%, and 4 more.
+
+The paper gives neither its letters, its constants, the spacing of its units nor its test of
+convergence, so this repeats its design and cannot repeat its table. Here units are 1 apart, and a
+run has converged when an iteration changes no weight by more than 0.001, within 1,000 iterations.
 """
 
 from collections.abc import Callable

@@ -24,10 +24,17 @@ def page_lines(lab: Lab, page: str, width: int) -> list[str]:
     elif page == "arithmetic":
         lines = lab.arithmetic() or [_("Press s to take a step.")]
     else:
-        setup = f" --setup {shlex.quote(lab.address())}" if lab.address() else ""
-        if isinstance(lab, TableLab) and lab.own_table:
-            setup += f" --table {shlex.quote(lab.own_table.path)}"
         keys = [f"{_(key):<9}{_(meaning)}" for key, meaning in KEYS]
-        again = _("To open this set-up again, from seed {seed}:").format(seed=lab.seed)
-        lines = [_(lab.guide), "", *keys, "", again, f"neuralkit lab {lab.name}{setup}"]
+        lines = [_(lab.guide), "", *keys, "", *way_back(lab)]
     return [part for line in lines for part in wrap(line, max(width - 2, 1)) or [""]]
+
+
+def way_back(lab: Lab) -> list[str]:
+    """Return the command that opens a lab's set-up, under a line that says so."""
+    command = ["neuralkit", "lab", lab.name]
+    if address := lab.address():
+        command += ["--setup", address]
+    if isinstance(lab, TableLab) and lab.own_table:
+        command += ["--table", lab.own_table.path]
+    again = _("To open this set-up again, from seed {seed}:").format(seed=lab.seed)
+    return [again, shlex.join(command)]
