@@ -10,7 +10,7 @@ from neuralkit.matrix.distances import CHUNK_CELLS, chunks, differences
 
 def column_means(X: Matrix) -> Vector:
     """Return each column's mean, without a copy of X."""
-    means = np.ones(len(X)) @ X / len(X)
+    means: Vector = np.ones(len(X)) @ X / len(X)
     for column in np.flatnonzero(np.isnan(means)):
         means[column] = np.nanmean(X[:, column])
     return means
@@ -40,7 +40,7 @@ def typical_row(rows: Matrix) -> Vector:
 
 
 def group_sums(
-    X: Matrix | Mask, groups: Indices, n_groups: int, weights: Vector | None = None
+    X: Matrix | Mask, groups: Indices, n_groups: int | np.intp, weights: Vector | None = None
 ) -> Matrix:
     """Return the (n_groups, d) sums of the rows in each group, each row times its weight."""
     sums = np.zeros((n_groups, X.shape[1]))
@@ -53,7 +53,9 @@ def group_sums(
     return sums
 
 
-def cross_counts(first: Indices, second: Indices, shape: tuple[int, int]) -> Indices:
+def cross_counts(
+    first: Indices, second: Indices, shape: tuple[int | np.intp, int | np.intp]
+) -> Indices:
     """Return how many rows have each pair of values, as a table of the given shape."""
     return np.bincount(first * shape[1] + second, minlength=shape[0] * shape[1]).reshape(shape)
 

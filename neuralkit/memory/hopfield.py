@@ -41,7 +41,7 @@ def contribution_matrix(pattern: Vector) -> Matrix:
 def hebb_weights(patterns: Matrix) -> Matrix:
     """Return the sum of the patterns' contribution matrices, as one product."""
     patterns = np.asarray(patterns, dtype=float)
-    weights = patterns.T @ patterns
+    weights: Matrix = patterns.T @ patterns
     np.fill_diagonal(weights, 0)
     return weights
 

@@ -23,7 +23,8 @@ from neuralkit.projection.pca import project_in_parts
 def hebb_rule(w: Vector, rows: Matrix, rate: float) -> Vector:
     """Return w + rate · y · x, averaged over the rows. By itself it grows without limit."""
     y = rows @ w
-    return w + rate * (y @ rows) / len(rows)
+    change: Vector = rate * (y @ rows) / len(rows)
+    return w + change
 
 
 def oja_rule(w: Vector, rows: Matrix, rate: float) -> Vector:

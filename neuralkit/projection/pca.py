@@ -16,8 +16,8 @@ from neuralkit.matrix import Matrix, Vector, as_matrix, check_count, chunks, pri
 
 def project(X: Matrix, mean: Vector, axes: Matrix) -> Matrix:
     """Return the (n, p) coordinates of the rows along the axes."""
-    centred: Matrix = X - mean
-    return centred @ axes.T
+    coordinates: Matrix = (X - mean) @ axes.T
+    return coordinates
 
 
 def project_in_parts(X: Matrix, mean: Vector, axes: Matrix) -> Matrix:
@@ -28,7 +28,8 @@ def project_in_parts(X: Matrix, mean: Vector, axes: Matrix) -> Matrix:
 
 def reconstruct(coordinates: Matrix, mean: Vector, axes: Matrix) -> Matrix:
     """Return the (n, d) points at these coordinates. What lay off the axes is lost."""
-    return mean + coordinates @ axes
+    points: Matrix = mean + coordinates @ axes
+    return points
 
 
 @dataclass(eq=False, repr=False)

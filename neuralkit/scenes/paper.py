@@ -71,8 +71,9 @@ class Paper:
             mixed = _("Rows of {one} and {other} columns were mixed.")
             raise ValueError(mixed.format(one=table.shape[-1], other=width))
         table = np.where(np.isinf(table), np.nan, table)  # as when a student's loop blows up
-        offsets: Matrix = table - self.origin if width <= 2 else differences(table, self.origin)
-        return offsets @ self.directions
+        offsets = table - self.origin if width <= 2 else differences(table, self.origin)
+        places: Matrix = offsets @ self.directions
+        return places
 
     def lift(self, points: ArrayLike) -> Matrix:
         """Return the rows, as the model sees them, that lie at points of the plane."""

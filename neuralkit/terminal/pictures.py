@@ -32,7 +32,8 @@ def draw_picture(
 def _stand_ins(levels: Array) -> Array:
     """Return characters that show both of a cell's pixels, each as on or off."""
     lit = np.vstack([levels > 0.5, np.zeros((len(levels) % 2, levels.shape[1]), dtype=bool)])
-    pairs = np.array([" ", "▀", "▄", "█"])[lit[::2] + 2 * lit[1::2]]
+    upper, lower = lit[::2], lit[1::2]
+    pairs = np.array([" ", "▀", "▄", "█"])[upper + 2 * lower]
     return np.asarray(pairs.repeat(2, axis=0)[: len(levels)])
 
 

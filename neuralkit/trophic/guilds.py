@@ -105,7 +105,8 @@ class Judge:
 
     @cached_property
     def eaten(self) -> Matrix:
-        return self.diets @ self.survey.pooling
+        eaten: Matrix = self.diets @ self.survey.pooling
+        return eaten
 
     @cached_property
     def contents(self) -> Matrix:
