@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Callable
 from dataclasses import MISSING, fields, is_dataclass
 from importlib import import_module
+from pathlib import Path
 from typing import Any, NoReturn
 
 import numpy as np
@@ -31,7 +32,7 @@ def save(model: Any, path: str | os.PathLike[str]) -> None:
 
 def load(path: str | os.PathLike[str]) -> Any:
     """Return the model that `save` wrote."""
-    with open(path, "rb") as file:  # noqa: PTH123
+    with Path(path).open("rb") as file:
         try:
             archive = zipfile.ZipFile(file)
             if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:

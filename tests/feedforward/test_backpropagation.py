@@ -8,7 +8,6 @@ from neuralkit.feedforward import (
     forward,
     gradient_check,
     loss,
-    mlp,
     sigmoid,
     softmax,
 )
@@ -41,7 +40,7 @@ def test_gradients_agree_with_nudging(activation, output):
 
 
 def test_the_check_catches_a_wrong_slope(monkeypatch):
-    monkeypatch.setitem(mlp.SLOPES, "tanh", lambda a: 1 - a)
+    monkeypatch.setitem(SLOPES, "tanh", lambda a: 1 - a)
     assert gradient_check(*random_problem("linear"), "tanh", "linear") > 0.01
 
 
