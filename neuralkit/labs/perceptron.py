@@ -73,7 +73,7 @@ class PerceptronLab(PlaneLab):
         self.weights = np.array([self.values["w1"], self.values["w2"]])
         self.bias = np.array(self.values["bias"])
         self.last: tuple[Vector, int, Vector, float, float] | None = None
-        self.history.append(self.wrong().sum())
+        self.history.append(int(self.wrong().sum()))
         self.script = Script(
             data,
             f"""
@@ -93,7 +93,7 @@ class PerceptronLab(PlaneLab):
         self.last = point, target, self.weights, float(self.bias), rate
         error = target - threshold(point @ self.weights + self.bias)
         self.weights, self.bias = perceptron_rule(self.weights, self.bias, point, error, rate)
-        self.history.append(self.wrong().sum())
+        self.history.append(int(self.wrong().sum()))
 
     def classify(self, points: Matrix) -> Indices:
         return threshold(points @ self.weights + self.bias).astype(np.intp)
@@ -161,7 +161,9 @@ class PerceptronLab(PlaneLab):
         lines = [f"{products(point, weights)} + {term(bias)} = {figure(float(total))} {verdict}"]
         if not error:
             return [*lines, _("Right, so nothing changes.")]
-        moved, shifted = perceptron_rule(weights, np.array(bias), point, np.array(error), rate)
+        moved, shifted = perceptron_rule(
+            weights, np.array(bias), point, np.array(error, float), rate
+        )
         return [
             *lines,
             f"w ← {vector(weights)} + {rate:g}×{term(error)}×{vector(point)} = {vector(moved)}",

@@ -172,7 +172,9 @@ class TourLab(PlaneLab):
 
     def drawing(self) -> dict[str, str]:
         shared = self.route and not self.own_table
-        return super().drawing() | ({"route": numbers_text(np.array(self.route))} if shared else {})
+        return super().drawing() | (
+            {"route": numbers_text(np.array(self.route, float))} if shared else {}
+        )
 
     def restore(self, drawing: Mapping[str, str]) -> None:
         super().restore(drawing)

@@ -80,7 +80,7 @@ def _tips(tree: Matrix, hidden: int) -> list[int]:
 
 
 def _branches(tree: Matrix, hidden: int, tips: list[int], clusters: Indices) -> LineCollection:
-    count, hues = len(clusters), palette(clusters.max() + 1)
+    count, hues = len(clusters), palette(int(clusters.max()) + 1)
     cluster_of = clusters.tolist()  # grows to hold every node; -1 for one that spans clusters
     ends = {node: (0.0, float(place)) for place, node in enumerate(tips)}
     branches, colors = [], []

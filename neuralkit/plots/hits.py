@@ -37,7 +37,7 @@ def plot_hits(
             x, y = cells.centres[unit]
             write(ax, x, y, str(hits[unit]), em, color=ink_on(colors[unit]))
     draw_borders(ax, cells, som.lattice_, regions)
-    add_color_bar(ax, 0, hits.max(), COUNT, _("rows per unit"), whole=True)
+    add_color_bar(ax, 0, int(hits.max()), COUNT, _("rows per unit"), whole=True)
     return ax
 
 

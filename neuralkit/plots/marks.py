@@ -45,7 +45,7 @@ def frame_plane(ax: Axes | None, plane: Plane, hues: Sequence[str] = PALETTE) ->
     if plane.equal:
         spans = np.maximum(spans, 0.5 * spans.max())
         size = 4.6 * spans / spans.max()
-    ax = prepare(ax, tuple(size))
+    ax = prepare(ax, (size[0], size[1]))
     has_field = any(isinstance(mark, Field) for mark in plane.marks)
     x, y = plane.box.T if has_field else (plane.box.mean(axis=0) + np.outer([-0.5, 0.5], spans)).T
     ax.set(xlim=x, ylim=y, aspect="equal" if plane.equal else "auto")

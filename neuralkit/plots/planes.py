@@ -45,7 +45,7 @@ def plot_component_planes(
     ranges = ["" if shared_scale else _span(plane) for plane in planes]
     ax, cells = lay_out_panels(ax, som.lattice_, [titles[each] for each in shown], ranges, columns)
     if shared_scale:
-        low, high = low.min(), high.max()
+        low, high = np.asarray(low.min()), np.asarray(high.max())
         scaling = "" if som.scaling_.kind == "none" else f" ({som.scaling_.kind})"
         add_color_bar(ax, float(low), float(high), SEQUENTIAL, _("weight") + scaling)
     else:
@@ -145,7 +145,7 @@ def _find(wanted: Sequence[object], titles: list[object]) -> list[int]:
 
 
 def _span(plane: Vector) -> str:
-    low, high = plane.min(), plane.max()
+    low, high = float(plane.min()), float(plane.max())
     # Beside a large end, a tiny one reads better as 0.
     low, high = (end if abs(end) > 1e-3 * (high - low) else 0 for end in (low, high))
     first, last = numbers([low, high])

@@ -113,7 +113,8 @@ def u_matrix_cells(som: Map) -> tuple[Mosaic, Vector]:
         return Mosaic.of(lattice), som.u_matrix().ravel()[lattice.cells]
     heights, hexagonal = np.atleast_2d(som.u_matrix(expanded=True)), lattice.kind == "hexagonal"
     present = ~np.isnan(heights.ravel())
-    return Mosaic(_places(heights.shape, hexagonal)[present], hexagonal, 0.5), heights.flat[present]
+    cells = Mosaic(_places(heights.shape, hexagonal)[present], hexagonal, 0.5)
+    return cells, heights.ravel()[present]
 
 
 def _places(shape: tuple[int, ...], hexagonal: bool) -> Matrix:

@@ -23,7 +23,7 @@ TINY = 1e-12
 
 def content_order(rows: Matrix) -> Indices:
     """Return an order that the rows' values decide, so that sorting a table changes no result."""
-    direction = np.random.default_rng(0).normal(size=rows.shape[1])
+    direction = np.random.default_rng(0).normal(size=rows.shape[1:])
     return np.argsort(np.where(np.isnan(rows), np.pi, rows) @ direction)
 
 

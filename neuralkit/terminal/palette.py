@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralkit.matrix import Indices, Labels
+from neuralkit.matrix import Indices, Labels, Mask
 
 DEFAULT = -1  # the terminal's own colour
 BLACK, WHITE, GREY, FAINT = 0x000000, 0xFFFFFF, 0x8A8A8A, 0x585858
@@ -90,8 +90,8 @@ def darken(colours: ArrayLike, factor: ArrayLike) -> Indices:
 def contrasting(colours: ArrayLike) -> Indices:
     """Return black or white, whichever is easier to read on each colour."""
     red, green, blue = _channels(colours)
-    brightness = np.asarray(0.3 * red + 0.59 * green + 0.11 * blue)
-    return np.where(brightness > 125, BLACK, WHITE)
+    is_light: Mask = 0.3 * red + 0.59 * green + 0.11 * blue > 125
+    return np.where(is_light, BLACK, WHITE)
 
 
 def _channels(colours: ArrayLike) -> Indices:

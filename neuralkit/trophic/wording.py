@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import numpy as np
+
 from neuralkit.language import _, ngettext
 from neuralkit.trophic.guilds import Species
 from neuralkit.trophic.survey import GENERALIST, UNRESOLVED, WHOLE
 
 
-def number(value: float | None, digits: int = 0) -> str:
+def number(value: float | np.integer | None, digits: int = 0) -> str:
     """Return a number with the language's own marks, or a dash for none."""
     if value is None:
         return "–"

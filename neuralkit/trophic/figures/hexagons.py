@@ -115,7 +115,7 @@ def label_map(diet_map: DietMap, colors: Mapping[str, str]) -> Drawing:
 def hit_map(diet_map: DietMap, title: Text, rows: Indices, regions: Indices) -> Drawing:
     """Return how many of some stomachs fall on each unit."""
     hits = np.bincount(diet_map.units[rows], minlength=len(regions))
-    shades = ramp((hits - 1) / max(hits.max() - 1, 1))
+    shades = ramp((hits - 1) / max(int(hits.max()) - 1, 1))
     fills = [shade if count else WHITE for shade, count in zip(shades, hits, strict=True)]
     comb = Honeycomb(diet_map, 30, title)
     comb.fill(fills)
