@@ -27,7 +27,6 @@ class OutputFolder:
     overwrite: bool = False
     json: bool = False  # with --json and no --out, nothing is written
     merged: Sequence[str] = ()  # files whose edits the command carries over, and so may replace
-    adding: bool = False  # whether earlier results stay when this run does not replace them
     option: str = "--out"  # what the command calls the folder
 
     def __post_init__(self) -> None:
@@ -77,7 +76,7 @@ class OutputFolder:
         self._check(written)
         # Earlier results that this run does not replace would mislead, unless they were edited.
         earlier, edited = self._earlier(), self.edited()
-        stale = [name for name in earlier if not (self.adding or name in written or name in edited)]
+        stale = [name for name in earlier if name not in written and name not in edited]
         record = {name: earlier[name] for name in earlier.keys() - stale} | written
         (draft / self._record.name).write_text(json.dumps(record, sort_keys=True), encoding="utf-8")
         _swap([*stale, *written, self._record.name], draft, self.path, backup)

@@ -1,4 +1,9 @@
-"""Which columns of a table a map learns from, and which ones name and colour its rows."""
+"""Which columns of a table a map learns from, and which ones name and colour its rows.
+
+Numbers are used, and so are categories: columns of 2 to 30 words that repeat. Left out are other
+text, columns with one value, this command's own results, and columns without fractions whose name
+(id, Fish No, zip, date, class, species) or whose values (see `whole_numbers`) measure nothing.
+"""
 
 import re
 from collections import Counter

@@ -1,4 +1,10 @@
-"""What is done to each column before training, so that none takes over the map."""
+"""What is done to each column before training, so that none takes over the map.
+
+A repeated negative number, or one such as 999 or 8888, that stands apart from the rest is a code
+for "missing". A column with no negative value goes on a log scale if its upper tail is four times
+as long as the lower, over a twentyfold range. A few values that lie beyond the rest by twice their
+range are pulled in. A category weighs as much as one column of numbers.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Mapping

@@ -42,9 +42,7 @@ class Plan:
 
     def overflow(self) -> float:
         """Return the load on vehicles that the fleet does not have: the emptiest ones."""
-        fleet = self.problem.vehicles
-        extra = len(self.paths) - len(self._idle) - fleet if fleet else 0
-        if extra <= 0:
+        if (extra := -self._spare_vehicles()) <= 0:
             return 0
         return math.fsum(np.partition(self._busy_loads[: len(self.paths)], extra - 1)[:extra])
 
@@ -91,7 +89,7 @@ class Plan:
         alone = 2 * self.cost[stop][self.depot]
         if best is None:  # every neighbour is full, but a route may pass by on its way out or home
             best = self._cheapest(stop, self._passing(stop, free))
-        if best is None or (share * alone < best[0] and not self.problem.vehicles):
+        if best is None or (share * alone < best[0] and self._spare_vehicles() > 0):
             best = alone, self._idle_vehicle(), 1
         extra, number, place = best
         self._edit(number).insert(place, stop)
@@ -125,6 +123,11 @@ class Plan:
             if (extra := here + mine[after] - theirs[after]) < least:
                 best, least = (extra, number, place + 1), extra
         return best
+
+    def _spare_vehicles(self) -> int:
+        """Return how many more may set out. It is negative if too many have."""
+        fleet = self.problem.vehicles or len(self.problem)
+        return fleet - (len(self.paths) - len(self._idle))
 
     def _idle_vehicle(self) -> int:
         if self._idle:

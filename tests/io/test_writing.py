@@ -144,8 +144,8 @@ def test_an_edited_result_is_never_replaced(tmp_path):
     with pytest.raises(FileExistsError, match="marks has been edited"):
         write(OutputFolder("grade", tmp_path, overwrite=True), marks="2", other="2")
     assert contents(tmp_path) == {"marks": "by hand", "other": "1"}
-    write(OutputFolder("grade", tmp_path, overwrite=True, merged=["marks"], adding=True), marks="3")
-    assert contents(tmp_path) == {"marks": "3", "other": "1"}
+    write(OutputFolder("grade", tmp_path, overwrite=True, merged=["marks"]), marks="3")
+    assert contents(tmp_path) == {"marks": "3"}
 
 
 def test_drafts_of_killed_commands_are_cleared_and_live_ones_are_not(tmp_path):
