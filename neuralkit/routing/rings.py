@@ -69,7 +69,8 @@ class FleetSearch:
         handicaps, tied = np.zeros(n_rings), np.arange(n_rings) * n_units
         samples = np.vstack([customers, np.tile(home, (n_rings, 1))])  # the depot pulls every ring
         for radius in geometric_path(n_units / 8, 1, np.linspace(0, 1, self.epochs)):
-            winners = self._winners(sectors, rings, handicaps)
+            # Units much closer than the radius move as one, so a few of them can stand for all.
+            winners = self._winners(sectors, rings, handicaps, every=max(int(radius / 8), 1))
             gaps = distances_to(customers, rings.reshape(-1, len(home)), winners)
             fullness = np.bincount(winners // n_units, demands, n_rings) / room
             handicaps = next_handicaps(handicaps, fullness, STEP * float(np.mean(gaps**2)))
@@ -94,11 +95,14 @@ class FleetSearch:
         attempts /= max(1, stops_per_route / 15)
         return polish_fleet(self.problem, self.depot, routes, int(attempts), self.rng)
 
-    def _winners(self, sectors: list[Sector], rings: Array, handicaps: Vector) -> Indices:
-        winners, n_units = np.empty(len(self.customers), dtype=np.intp), rings.shape[1]
+    def _winners(
+        self, sectors: list[Sector], rings: Array, handicaps: Vector, every: int = 1
+    ) -> Indices:
+        winners, entrants = np.empty(len(self.customers), dtype=np.intp), rings[:, ::every]
         for members, rivals in sectors:
-            won = self.compete(self.customers[members], rings[rivals], handicaps[rivals])
-            winners[members] = rivals[won // n_units] * n_units + won % n_units
+            won = self.compete(self.customers[members], entrants[rivals], handicaps[rivals])
+            ring, entrant = np.divmod(won, entrants.shape[1])
+            winners[members] = rivals[ring] * rings.shape[1] + entrant * every
         return winners
 
 

@@ -124,3 +124,9 @@ def test_stops_that_overflow_together_share_a_new_vehicle():
     problem = Problem(points, demands=[0, 1, 1, 1, 1, 10, 8], capacity=10)
     routes = rings.within_capacity(problem, 0, [[1, 2, 3, 4, 5], [6]])
     assert sorted(map(sorted, routes)) == [[1, 2, 3, 4], [5], [6]]
+
+
+def test_one_roomy_vehicle_comes_close_to_a_tour():
+    problem = scattered(200, 1000)
+    mapped, toured = quickly(problem), quickly(Problem(problem.points))
+    assert len(mapped.routes) == 1 and mapped.map_length < 1.2 * toured.length
