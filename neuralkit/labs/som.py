@@ -27,7 +27,7 @@ from neuralkit.labs.patterns import (
 )
 from neuralkit.labs.script import Script
 from neuralkit.labs.table_lab import TableLab
-from neuralkit.language import N_, _
+from neuralkit.language import N_, _, ngettext
 from neuralkit.matrix import (
     Indices,
     Matrix,
@@ -163,7 +163,7 @@ class SOMLab(TableLab):
 
     def _search(self) -> None:
         self._nearest = rank_nearest(self.X, self.weights, min(len(self.weights), 2))[:, [0, -1]]
-        self._searched = self.weights
+        self._searched, self._searched_at = self.weights, self.t
 
     def error(self) -> float:
         return float(euclidean(self.X, self.weights[self.nearest()[:, 0]]).mean())
@@ -260,6 +260,9 @@ class SOMLab(TableLab):
             )
         else:
             caption = _("topographic error {share:.0%}").format(share=self.topographic_error())
+        if age := self.t - self._searched_at:
+            ago = ngettext("{figure}, {count:,} step ago", "{figure}, {count:,} steps ago", age)
+            caption = ago.format(figure=caption, count=age)
         status = _("iteration {number:,}").format(number=self.iteration)
         return Scene(((main,), side), (7, 3), (caption,), status=status)
 

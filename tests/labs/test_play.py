@@ -243,7 +243,9 @@ def test_a_large_map_is_searched_once_an_iteration_until_it_is_paused():
     at_start = lab.nearest()
     lab.advance(0.2, budget=60)
     assert lab.t == 40 and lab.nearest() is at_start
+    assert lab.scene().captions[0].endswith("%, 40 steps ago")
     lab.act("play")
+    assert lab.scene().captions[0].endswith("%")
     gaps = np.linalg.norm(lab.X[:, None] - lab.weights, axis=2)
     assert np.array_equal(lab.nearest(), gaps.argsort(axis=1)[:, :2])
     assert lab.error() == pytest.approx(gaps.min(axis=1).mean())
