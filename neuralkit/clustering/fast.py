@@ -29,6 +29,11 @@ class BoundedPartition:
            there lowers the error by size · |move|². Only rows that change cluster alter these.
     """
 
+    pulls: Matrix
+    sizes: Vector
+    error: float
+    counted_error: float  # as it stood at the last count from nothing
+
     def __init__(self, search: NearestSearch, centres: Matrix, weights: Vector | None) -> None:
         self.X, self.weights, self.watch = search.rows, weights, Watch(search)
         self.centres, self.labels = centres, search.winners(centres)
@@ -41,20 +46,22 @@ class BoundedPartition:
             self.labels = fill_empty(self.X, self.labels, self.centres, self.weights)
             self.watch = Watch(self.watch.whole)
             self._recount()
-        before = self.centres
-        self._move_centres()
-        changed, joined = self.watch.changes(self.centres, self.labels, self.centres - before)
+        moves = self._move_centres()
+        changed, joined = self.watch.changes(self.centres, self.labels, moves)
         self._transfer(changed, joined)
         return len(changed)
 
-    def _move_centres(self) -> None:
-        moves = self.pulls / np.maximum(self.sizes, 1e-300)[:, None]  # no rows, no pull
-        self.centres = self.centres + moves
-        self.error -= float(np.vdot(moves, self.pulls))
-        self.pulls.fill(0)
+    def _move_centres(self) -> Matrix:
+        """Move each centre to its mean, and return the moves."""
+        before, pulls, sizes = self.centres, self.pulls, self.sizes[:, None]
+        self.centres = before + pulls / np.maximum(sizes, 1e-300)  # no rows, no pull
+        moves: Matrix = self.centres - before
+        self.pulls = pulls - sizes * moves  # 0, but for what rounding kept of the move
+        self.error -= float(np.vdot(moves, pulls + self.pulls))
         if self.error < CANCELLED**2 * self.counted_error:  # a move from very far away
             self.centres = move_centres(self.X, self.labels, self.centres, self.weights)
             self._recount()
+        return moves
 
     def _transfer(self, rows: Indices, joined: Indices) -> None:
         left, sizes = self.labels[rows], self.sizes

@@ -31,7 +31,7 @@ EUCLIDEAN = ("euclidean", "sqeuclidean")
 LARGEST_SQUARE, SMALLEST_SQUARE = 1e36, 1e-36  # within single precision's range
 FEW_PROTOTYPES = 200  # NumPy reduces short lines slowly, so few prototypes go down the columns
 NUMBERS = np.arange(FEW_PROTOTYPES, dtype=np.uint8)[:, None]
-TILE, SMALL_PRODUCT = 128, 10**6  # OpenBLAS skips a copy in products of up to this many terms
+TILE, SMALL_PRODUCT = 256, 10**6  # OpenBLAS skips a copy in products of up to this many terms
 SCORES_AT_ONCE = 1 << 18
 SMALL_JOB = 1 << 13  # up to this many differences, the plain formula is also the quickest
 
@@ -43,7 +43,7 @@ def rank_quickly(
     if len(rows) * prototypes.size <= SMALL_JOB:
         return rank_plainly(rows, prototypes, count, metric)
     by_tree = metric in EUCLIDEAN and kd_tree.pays(rows, len(prototypes), count)
-    if by_tree and not (np.isnan(rows).any() or np.isnan(prototypes).any()):
+    if by_tree and kd_tree.can_hold(rows) and kd_tree.can_hold(prototypes):
         kept = kd_tree.without_surplus(prototypes, count)
         return kept[kd_tree.KDTree(prototypes.take(kept, axis=0), count).rank(rows)]
     ranked = np.empty((len(rows), count), dtype=np.intp)

@@ -13,6 +13,7 @@ from neuralkit.matrix.checks import Array, Indices, Matrix, Vector
 from neuralkit.matrix.distances import chunks, squared_euclidean
 
 LEAF = 12  # a leaf holds at least this many prototypes
+FARTHEST = 1e300  # above every squared distance
 ROWS_AT_ONCE, CELLS_AT_ONCE = 1024, 1 << 19
 
 
@@ -21,6 +22,11 @@ def pays(rows: Matrix, n_prototypes: int, count: int) -> bool:
     enough = max(300 * 3 ** rows.shape[1], 64 * count)  # each column makes a box rule out less
     repays_sorting = len(rows) * (count + 1) >= 2500
     return repays_sorting and n_prototypes >= enough
+
+
+def can_hold(points: Matrix) -> bool:
+    """Tell whether the points have no gaps, and are nearer to each other than FARTHEST."""
+    return float(np.vdot(points, points)) < FARTHEST / 10
 
 
 def without_surplus(prototypes: Matrix, count: int) -> Indices:
@@ -49,7 +55,8 @@ class KDTree:
         self.prototypes, self.count, total = prototypes, count, len(prototypes)
         depth = max(total // max(LEAF, 2 * count), 1).bit_length() - 1
         # Some prototypes are entered twice, to fill the leaves. The copies go to infinity below.
-        points = np.hstack([prototypes.T, prototypes[: -total % 2**depth].T], dtype=float).copy()
+        copies = prototypes[:: total // 2**depth][: -total % 2**depth]
+        points = np.vstack([prototypes, copies]).T.astype(float, order="C")
         members = np.arange(points.shape[1])[None]
         self.cuts: list[tuple[Indices, Vector]] = []
         for _ in range(depth):
@@ -100,7 +107,8 @@ class KDTree:
         for columns, values in self.cuts:
             node = 2 * node + (points[columns[node], each] >= values[node])
         squares = np.sort(_squares(self.leaves.take(node, axis=1), points[:, :, None]))
-        return squares[:, self.count - 1] * (1 + 1e-9) + 1e-300  # with room for rounding
+        reach = squares[:, self.count - 1] * (1 + 1e-9) + 1e-300  # with room for rounding
+        return np.minimum(reach, FARTHEST)  # short of the copies, even in a leaf full of them
 
     def _nearest(self, rows: Matrix, row: Indices, numbers: Indices) -> Indices:
         """Return the nearest of each row's candidates, by the plain formula."""

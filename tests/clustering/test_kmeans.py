@@ -201,6 +201,12 @@ def test_empty_clusters_are_filled_even_among_repeated_rows(copies):
     assert 0 <= model.inertia_ < 1e-15 and model.n_iter_ < 10
 
 
+def test_centres_that_rounding_holds_back_keep_a_true_error():
+    X = blobs(3000, 2, 5, apart=0)[0] + [1e15, 0]  # where floats are an eighth apart
+    model = KMeans(12, X[:12], max_iter=20, engine="fast").fit(X)
+    assert model.inertia_ == pytest.approx(-model.score(X))
+
+
 def test_a_start_far_from_the_data_still_ends_at_the_mean():
     X = blobs(5000, 3, 2)[0]
     np.testing.assert_allclose(KMeans(1, [[1e30] * 3]).fit(X).cluster_centers_[0], X.mean(axis=0))

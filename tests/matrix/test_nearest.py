@@ -119,6 +119,13 @@ def test_a_repeated_search_follows_the_prototypes(shape, metric):
         assert np.array_equal(search(moved), expected)
 
 
+def test_a_row_whose_leaf_is_short_of_prototypes_looks_further():
+    rows, prototypes = problem("plain", (50, 105, 2), 0)
+    tree = kd_tree.KDTree(prototypes, 1)
+    tree.count = tree.members.shape[1]  # so that one copy in a leaf makes it short
+    assert np.array_equal(tree.rank(rows), plain_ranks(rows, prototypes)[:, : tree.count])
+
+
 def test_only_the_first_copies_of_a_prototype_can_rank():
     prototypes = np.array([[1.0, 2], [1, 3], [1, 2], [0, 2], [1, 2], [1, 3]])
     assert kd_tree.without_surplus(prototypes, 2).tolist() == [0, 1, 2, 3, 5]
