@@ -6,6 +6,7 @@ import numpy as np
 
 from neuralkit.clustering.kmeans import Round, fill_empty, move_centres
 from neuralkit.matrix import Indices, Matrix, NearestSearch, Vector, chunks
+from neuralkit.matrix.fast import Numbers
 
 CANCELLED = 1e-3  # a running total that falls to this share has lost digits, and is counted anew
 LIFETIMES = np.array([2, 3, 5, 8, 15, 30, 60])  # how many rounds a survey might be made to last
@@ -35,8 +36,9 @@ class BoundedPartition:
     counted_error: float  # as it stood at the last count from nothing
 
     def __init__(self, search: NearestSearch, centres: Matrix, weights: Vector | None) -> None:
-        self.X, self.weights, self.watch = search.rows, weights, Watch(search)
+        self.X, self.weights = search.rows, weights
         self.centres, self.labels = centres, search.winners(centres)
+        self.watch = Watch(search, self.labels)
         self.cells = np.arange(centres.size).reshape(centres.shape)
         self._recount()
 
@@ -44,7 +46,7 @@ class BoundedPartition:
         """Move the centres, assign the rows again, and return how many then changed cluster."""
         if np.count_nonzero(self.sizes) < len(self.sizes):
             self.labels = fill_empty(self.X, self.labels, self.centres, self.weights)
-            self.watch = Watch(self.watch.whole)
+            self.watch = Watch(self.watch.whole, self.labels)
             self._recount()
         moves = self._move_centres()
         changed, joined = self.watch.changes(self.centres, self.labels, moves)
@@ -110,26 +112,22 @@ class Watch:
 
     outlook: Matrix
     reach: float
-    part: NearestSearch  # of the watched rows
-    labels: Indices  # likewise
 
-    def __init__(self, search: NearestSearch) -> None:
-        self.whole = search
-        self.watched: Indices | None = None  # None: search every row
+    def __init__(self, search: NearestSearch, labels: Indices) -> None:
+        self.whole = self.part = search
+        self.watched: Indices | None = None  # the rows in `part`; None for all
+        self.labels: Numbers = labels  # those rows' labels
 
     def changes(self, centres: Matrix, labels: Indices, moves: Matrix) -> tuple[Indices, Indices]:
         """Return the rows whose nearest centre these moves have changed, and their new ones."""
-        if self.watched is None or largest_loss(centres - self.outlook) > self.reach:
-            self.watched = None
-            if len(labels) * len(centres) > FEW_SCORES:
-                self._survey(centres, labels, moves)
-        if self.watched is None:
-            winners = self.whole.winners(centres)
-            changed = (winners != labels).nonzero()[0]
-            return changed, winners[changed]
-        before, self.labels = self.labels, self.part.winners(centres)
+        if self.watched is not None and largest_loss(centres - self.outlook) > self.reach:
+            self.part, self.watched, self.labels = self.whole, None, labels
+        if self.watched is None and len(labels) * len(centres) > FEW_SCORES:
+            self._survey(centres, labels, moves)
+        before, self.labels = self.labels, self.part.compact_winners(centres)
         places = (self.labels != before).nonzero()[0]
-        return self.watched[places], self.labels[places]
+        rows = places if self.watched is None else self.watched[places]
+        return rows, self.labels[places].astype(np.intp)
 
     def _survey(self, centres: Matrix, labels: Indices, moves: Matrix) -> None:
         """Watch many rows for long, few briefly, or all: whichever a sample says is least work."""

@@ -7,7 +7,7 @@ Rows that spread over less than about 1e-17, or more than 1e17, do not fit it an
 from collections.abc import Iterator
 from copy import copy
 from functools import cached_property
-from typing import Self, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +26,7 @@ from neuralkit.matrix.distances import (
 from neuralkit.matrix.statistics import typical_row
 
 Singles: TypeAlias = NDArray[np.float32]
+Numbers: TypeAlias = NDArray[np.integer[Any]]  # of prototypes; bytes if there are few
 
 EUCLIDEAN = ("euclidean", "sqeuclidean")
 LARGEST_SQUARE, SMALLEST_SQUARE = 1e36, 1e-36  # within single precision's range
@@ -74,12 +75,16 @@ class NearestSearch:
 
     def winners(self, prototypes: Matrix) -> Indices:
         """Return each row's nearest prototype, (n,)."""
+        return self.compact_winners(prototypes).astype(np.intp, copy=False)
+
+    def compact_winners(self, prototypes: Matrix) -> Numbers:
+        """Return the same, perhaps as bytes, which are quicker to write and to compare."""
         return self._search(prototypes, 1).ravel()
 
     def rank(self, prototypes: Matrix, count: int) -> Indices:
         """Return each row's `count` nearest prototypes, nearest first, as (n, count)."""
         check_count("count", count, high=len(prototypes))
-        return self._search(prototypes, count).T
+        return self._search(prototypes, count).T.astype(np.intp, copy=False)
 
     def leads(self, prototypes: Matrix, chosen: Indices) -> Singles:
         """Return at least how much nearer each row is to its chosen prototype than to any other.
@@ -109,7 +114,7 @@ class NearestSearch:
         check_same_width(self.rows, prototypes)
         return self.estimates.other_side(prototypes) if hasattr(self, "estimates") else None
 
-    def _search(self, prototypes: Matrix, count: int) -> Indices:
+    def _search(self, prototypes: Matrix, count: int) -> Numbers:
         """Return the (count, n) nearest prototypes."""
         if (side := self._side(prototypes)) is None:
             return rank_plainly(self.rows, prototypes, count, self.metric).T
@@ -188,13 +193,14 @@ class Estimates:
         limits += self.blur[rows]
         return limits
 
-    def lowest(self, side: Singles, count: int) -> tuple[Indices, Singles, Mask]:
+    def lowest(self, side: Singles, count: int) -> tuple[Numbers, Singles, Mask]:
         """Return each row's `count` lowest scorers, (count, n), the score of the last of them, and
         which rows are too close to call.
         """
-        order = np.empty((count, len(self.squares)), np.intp)
+        few = len(side) <= FEW_PROTOTYPES
+        order: Numbers = np.empty((count, len(self.squares)), np.uint8 if few else np.intp)
         last, close = np.empty_like(self.squares), np.zeros(len(self.squares), bool)
-        find = self._down_columns if len(side) <= FEW_PROTOTYPES else self._along_lines
+        find = self._down_columns if few else self._along_lines
         find(side, order, last, close)
         return order, last, close
 
@@ -212,7 +218,7 @@ class Estimates:
         others += (1 - 2 * self.rounding) * self.squares
         return at_most, others
 
-    def _along_lines(self, side: Singles, order: Indices, last: Singles, close: Mask) -> None:
+    def _along_lines(self, side: Singles, order: Numbers, last: Singles, close: Mask) -> None:
         """Fill in the results from (n, m) scores, striking out each lowest score in turn."""
         across = side.T.copy()
         for part in chunks(len(last), len(side), min(max(256 * len(side), 1 << 17), 1 << 20)):
@@ -225,7 +231,7 @@ class Estimates:
                 lowest = scores.argmin(axis=1)
                 close[part] |= flat[starts + lowest] <= self.limits(last[part], part)
 
-    def _down_columns(self, side: Singles, order: Indices, last: Singles, close: Mask) -> None:
+    def _down_columns(self, side: Singles, order: Numbers, last: Singles, close: Mask) -> None:
         """Do the same from (m, n) scores. Bytes stand in for argmin, which is slow down columns."""
         for part, scores, flat in self._scores(side):
             for place in range(len(order)):
@@ -235,7 +241,7 @@ class Estimates:
                 rivals = (scores <= limits).view(np.uint8)
                 close[part] |= rivals.sum(axis=0, dtype=np.uint8) > 1
                 rivals *= NUMBERS[: len(side)]
-                order[place, part] = rivals.max(axis=0)
+                rivals.max(axis=0, out=order[place, part])
 
     def _scores(self, side: Singles) -> Iterator[tuple[slice, Singles, Singles]]:
         """Yield as many rows as suit the cache, their (m, n) scores, and the memory under those."""
@@ -269,6 +275,8 @@ def _aligned(size: int) -> Singles:
     return room[-room.ctypes.data % 64 // 4 :][:size]
 
 
-def _cells(scores: Singles, chosen: Indices) -> Indices:
+def _cells(scores: Singles, chosen: Numbers) -> Indices:
     """Return where one chosen score of each column lies in memory. That is the quickest index."""
-    return chosen * (scores.strides[0] // scores.itemsize) + np.arange(len(chosen))
+    cells: Indices = chosen * np.intp(scores.strides[0] // scores.itemsize)
+    cells += np.arange(len(chosen))
+    return cells

@@ -136,13 +136,13 @@ def test_epochs_limit_the_rounds_and_scaling_evens_the_columns():
 
 
 def test_late_rounds_search_only_a_small_part_of_the_rows(monkeypatch):
-    searched, winners = [], NearestSearch.winners
+    searched, winners = [], NearestSearch.compact_winners
 
     def counting(search, centres):
         searched.append(len(search.rows))
         return winners(search, centres)
 
-    monkeypatch.setattr(NearestSearch, "winners", counting)
+    monkeypatch.setattr(NearestSearch, "compact_winners", counting)
     X = blobs(30_000, 2, 16)[0]
     KMeans(16, X[:16]).fit(X)
     assert np.mean(searched[len(searched) // 2 :]) < 0.3 * len(X)
