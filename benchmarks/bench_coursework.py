@@ -63,6 +63,11 @@ def cases():
                 quality=partial(marks_right, totals),
             )
 
+        (folder / "large.txt").write_text("\n".join(f"s{n:04}" for n in range(1000)), "utf-8")
+        options = "--students", "large.txt", "--out", "large", "--overwrite"
+        assign = partial(run, "assign", "hopfield", *options)
+        yield Case("`neuralkit assign hopfield`, 1,000 students", assign)
+
         options = "--students", "class.txt", "--out", "notebooks", "--notebook", "--overwrite"
         assign = partial(run, "assign", "hopfield", "--paper", *options)
         yield Case("`neuralkit assign hopfield --notebook --paper`, 100 students", assign)

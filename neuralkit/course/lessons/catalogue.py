@@ -107,7 +107,7 @@ def load_course(folder: Path | None = None) -> Course:
         lessons = tuple(map(Lesson, _numbered_files(LESSONS)))
         exercises, projects = (_numbered_files(LESSONS / part) for part in ("exercises", KIT))
         return Course(lessons, tuple(exercises), projects=tuple(projects))
-    path = folder if folder.suffix == ".toml" else folder / COURSE_FILE
+    path = folder if folder.suffix.lower() == ".toml" else folder / COURSE_FILE
     if not path.is_file():
         message = _("There is no {path}. `neuralkit course FOLDER` starts a course.")
         raise ValueError(message.format(path=path))
