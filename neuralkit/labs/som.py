@@ -128,7 +128,7 @@ class SOMLab(TableLab):
         )
 
     def learn(self) -> None:
-        row, rate = self.order[self.t % len(self.X)], self.falling("rate")
+        row, rate = int(self.order[self.t % len(self.X)]), self.falling("rate")
         winner = best_matching_unit(self.weights, self.X[row])
         influence = self.neighborhood.influence(winner, self.falling("radius"))
         self.last = row, winner, self.weights, influence, rate
