@@ -29,7 +29,7 @@ from neuralkit.som.web import content_order
 
 MAX_UNITS, MAX_WEIGHTS = 10_000, 20_000_000
 BATCH_ABOVE = 1000  # units; online training takes time in the square of their number
-ORDERING_ROWS = 20_000
+ORDERING_ROWS, TUNING_ROWS = 20_000, 200_000
 
 
 def parse_size(text: str) -> tuple[int, int]:
@@ -177,14 +177,16 @@ def _trained(
         )
     algorithm = "batch" if n_units > BATCH_ABOVE else "auto"
     som = SOM(size, lattice, algorithm=algorithm, random_state=seed, engine="fast")
-    sample = rows[np.random.default_rng(seed).permutation(len(rows))[:ORDERING_ROWS]]
+    shuffled = np.random.default_rng(seed).permutation(len(rows))
+    sample = rows[shuffled[:ORDERING_ROWS]]
     if len(rows) < 2 * ORDERING_ROWS or np.isnan(sample).all(axis=0).any():
         train(som.fit_steps(rows))
         return som
-    # A sample orders a map as well as a long table does. Then every row tunes it.
+    # A sample orders a map as well as a long table does. Then a far larger one tunes it.
     som.set_params(shape=size or default_shape(rows, lattice, "sheet"), algorithm="batch")
     train(som.fit_steps(sample))
-    return som.resume(rows, [Phase(5, radius=(1.0, 0.7))])
+    tuning = rows if len(rows) <= TUNING_ROWS else rows[shuffled[:TUNING_ROWS]]
+    return som.resume(tuning, [Phase(5, radius=(1.0, 0.7))])
 
 
 def _matched(

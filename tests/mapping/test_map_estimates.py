@@ -104,6 +104,7 @@ def test_a_long_table_is_ordered_on_a_sample_and_fits_as_well(table_of, monkeypa
     table = table_of(**dict(zip("abc", np.random.default_rng(0).random((3, 2400)), strict=True)))
     whole = map_table(table)
     monkeypatch.setattr(analysis, "ORDERING_ROWS", 1000)
+    monkeypatch.setattr(analysis, "TUNING_ROWS", 2000)
     sampled = map_table(table)
     assert len(sampled.som.phases_) == 3 and sampled.som.lattice_.shape == whole.som.lattice_.shape
     assert sampled.quantization_error == pytest.approx(whole.quantization_error, rel=0.03)
