@@ -48,7 +48,7 @@ def rank_quickly(
         kept = kd_tree.without_surplus(prototypes, count)
         return kept[kd_tree.KDTree(prototypes.take(kept, axis=0), count).rank(rows)]
     ranked = np.empty((len(rows), count), dtype=np.intp)
-    for part in chunks(len(rows), rows.shape[1], 500_000):
+    for part in chunks(len(rows), rows.shape[1], 10**6):
         ranked[part] = NearestSearch(rows[part], metric).rank(prototypes, count)
     return ranked
 
@@ -220,9 +220,11 @@ class Estimates:
 
     def _along_lines(self, side: Singles, order: Numbers, last: Singles, close: Mask) -> None:
         """Fill in the results from (n, m) scores, striking out each lowest score in turn."""
-        across = side.T.copy()
-        for part in chunks(len(last), len(side), min(max(256 * len(side), 1 << 17), 1 << 20)):
-            scores = self.table[:, part].T @ across
+        # Enough rows for a fast product, even if their scores overflow the cache.
+        size = max((1 << 17) // len(side), min(256, 1 + (1 << 20) // len(side)))
+        across, room = side.T.copy(), np.empty((min(size, len(last)), len(side)), np.float32)
+        for part in chunks(len(last), 1, size):
+            scores = np.matmul(self.table[:, part].T, across, out=room[: part.stop - part.start])
             flat, starts = scores.ravel(), np.arange(0, scores.size, len(side))
             lowest = scores.argmin(axis=1)
             for place in order:
@@ -251,13 +253,17 @@ class Estimates:
             yield slice(None), scores, scores.ravel()
             return
         # An odd number of tiles, since lines that lie a power of two apart evict each other.
-        count = min(len(self.tiles), max(SCORES_AT_ONCE // len(side) // TILE, 2)) | 1
+        count = min(1 + n_rows // TILE, max(SCORES_AT_ONCE // len(side) // TILE, 2)) | 1
         flat = _aligned(len(side) * count * TILE)
         by_tile = flat.reshape(len(side), count, TILE).swapaxes(0, 1)
         for part in chunks(n_rows, 1, count * TILE):
-            tiles = self.tiles[part.start // TILE :][:count]
-            np.matmul(side, tiles, out=by_tile[: len(tiles)])
-            yield part, flat.reshape(len(side), -1)[:, : part.stop - part.start], flat
+            scores = flat.reshape(len(side), -1)[:, : part.stop - part.start]
+            if side.size * TILE <= SMALL_PRODUCT:
+                tiles = self.tiles[part.start // TILE :][:count]
+                np.matmul(side, tiles, out=by_tile[: len(tiles)])
+            else:
+                np.matmul(side, self.table[:, part], out=scores)
+            yield part, scores, flat
 
     @cached_property
     def tiles(self) -> Singles:

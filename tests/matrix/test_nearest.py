@@ -132,7 +132,7 @@ def test_only_the_first_copies_of_a_prototype_can_rank():
 
 
 @pytest.mark.parametrize("kind", ["plain", "ties", "near ties", "far groups"])
-@pytest.mark.parametrize("shape", [(5000, 200, 2), (2560, 60, 9), (4300, 64, 4)])
+@pytest.mark.parametrize("shape", [(5000, 200, 2), (2560, 60, 9), (4300, 64, 4), (1400, 200, 20)])
 def test_scores_made_tile_by_tile_give_the_same_ranks_and_leads(kind, shape):
     rows, prototypes = problem(kind, shape, 0)
     search, expected = NearestSearch(rows), plain_ranks(rows, prototypes)[:, :2]
