@@ -18,6 +18,7 @@ TOLERANCE = 0.02  # of a sum, for its rounding
 MOSTLY = 0.6  # of the rows in which a summary is given
 FEWEST_PROOFS = 5  # different rows that add up; fewer may do so by chance
 MOST_SEARCHED, MOST_FITTED = 2000, 200  # rows of the table, and of one column
+MOST_SUSPECTS, MOST_CHOICES = 100, 30  # the largest columns: as summaries, and as parts of one
 
 
 class Summary(NamedTuple):
@@ -29,7 +30,7 @@ class Summary(NamedTuple):
 def find_summaries(amounts: Matrix) -> Iterator[Summary]:
     """Yield each column that is the sum of some others or the mean of all, the largest first."""
     some = spaced(amounts, MOST_SEARCHED)
-    for column in np.argsort(-np.nansum(some, axis=0), kind="stable").tolist():
+    for column in np.argsort(-np.nansum(some, axis=0), kind="stable")[:MOST_SUSPECTS].tolist():
         rows = spaced(some[some[:, column] > 0], MOST_FITTED)
         if len(rows) < FEWEST_PROOFS:
             continue
@@ -54,6 +55,8 @@ def parts_of(wholes: Vector, amounts: Matrix) -> Indices:
         return possible[:0]
     if _add_up(wholes, amounts[:, possible]):
         return possible
+    largest_first = np.argsort(-shares[:, possible].sum(axis=0), kind="stable")
+    possible = np.sort(possible[largest_first[:MOST_CHOICES]])
     if len(possible) >= len(shares):  # with so many to choose from, some would fit by chance
         return possible[:0]
     parts = possible[_weights(shares[:, possible]) > 0.5]
