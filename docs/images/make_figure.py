@@ -1,4 +1,4 @@
-"""Draw the README's figure: python docs/images/make_figure.py"""
+"""Draw the figure of docs/library.md: python docs/images/make_figure.py"""
 
 from pathlib import Path
 
