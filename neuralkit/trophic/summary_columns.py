@@ -56,11 +56,11 @@ def parts_of(wholes: Vector, amounts: Matrix) -> Indices:
     if _add_up(wholes, amounts[:, possible]):
         return possible
     largest_first = np.argsort(-shares[:, possible].sum(axis=0), kind="stable")
-    possible = np.sort(possible[largest_first[:MOST_CHOICES]])
-    if len(possible) >= len(shares):  # with so many to choose from, some would fit by chance
-        return possible[:0]
-    parts = possible[_weights(shares[:, possible]) > 0.5]
-    return parts if _add_up(wholes, amounts[:, parts]) else possible[:0]
+    choices: Indices = np.sort(possible[largest_first[:MOST_CHOICES]])
+    if len(choices) >= len(shares):  # with so many to choose from, some would fit by chance
+        return choices[:0]
+    parts = choices[_weights(shares[:, choices]) > 0.5]
+    return parts if _add_up(wholes, amounts[:, parts]) else choices[:0]
 
 
 def _add_up(wholes: Vector, parts: Matrix) -> bool:
