@@ -8,6 +8,7 @@ from neuralkit.matrix import Vector
 MOST_CLASSES = 12
 COMPARED = 50  # other columns
 TICKETS = 20  # fewer numbers than this cannot show that they were drawn at random
+ODDS = 100  # for an even spread and against a bell curve, before a column is left out
 
 
 def what_it_counts(table: Table, name: str) -> str | None:
@@ -46,16 +47,17 @@ def _look_like_tickets(distinct: Vector, is_first: bool) -> bool:
     """Return whether sorted numbers, none of them repeated, seem drawn from a hat.
 
     They lie evenly, with no peak or tail. That could be a measurement too, so they must also be
-    too close together for none to repeat by chance, or be long numbers that open the table, or
-    fill the range of their five digits or more.
+    too close together for none to repeat by chance, or open the table with four digits or more,
+    as many in each, or fill the range of their five digits or more.
     """
     count, low, high = len(distinct), distinct[0], distinct[-1]
-    if count < TICKETS or low < 0 or not _is_even(distinct):
+    if count < TICKETS or low < 0 or not _is_even(distinct) or _may_be_a_bell(distinct):
         return False
     expected_repeats = count**2 / (2 * (high - low))
     ceiling = 10 ** len(f"{high:.0f}")
     fills_its_digits = high > 10_000 and high - low > ceiling * 0.9 * (1 - 8 / count)
-    return bool(expected_repeats > 7 or (is_first and high > 2000) or fills_its_digits)
+    is_one_length = high > 2000 and low >= ceiling / 10
+    return bool(expected_repeats > 7 or (is_first and is_one_length) or fills_its_digits)
 
 
 def _is_even(ordered: Vector) -> bool:
@@ -63,6 +65,14 @@ def _is_even(ordered: Vector) -> bool:
     shares = (ordered - ordered[0]) / (ordered[-1] - ordered[0])
     departure = np.abs(shares - np.linspace(0, 1, len(ordered))).max()
     return bool(departure < 1.63 / np.sqrt(len(ordered)))
+
+
+def _may_be_a_bell(numbers: Vector) -> bool:
+    """Return whether a bell curve fits too. A few dozen prices or weights also pass for even."""
+    count = len(numbers)
+    width = np.ptp(numbers) * (count + 1) / (count - 1)  # of the range that they were drawn from
+    log_odds = count * np.log(np.sqrt(2 * np.pi * np.e) * numbers.std() / width)
+    return bool(log_odds < np.log(ODDS))
 
 
 def _stands_alone(table: Table, name: str) -> bool:

@@ -79,6 +79,14 @@ def test_large_whole_measurements_are_no_identifiers(table_of):
         assert map_table(table_of(**columns)).variables.left_out == {}
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_a_few_dozen_weights_or_heights_in_the_first_column_are_kept(table_of, seed):
+    rng = np.random.default_rng(seed)
+    for first in (rng.normal(4200, 700, 25), rng.uniform(200, 3200, 50)):
+        table = table_of(first=first.astype(int), other=rng.normal(size=len(first)))
+        assert map_table(table).variables.left_out == {}
+
+
 def test_a_category_weighs_as_one_column_and_is_shown_by_name(table_of):
     soil = np.resize(["clay", "Sand", "sand ", "none", "peat", "NA"], 120)
     result = map_table(table_of(**two_groups(), soil=soil), weights={"a": 4})
