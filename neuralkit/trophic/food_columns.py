@@ -7,7 +7,7 @@ import numpy as np
 
 from neuralkit.matrix import Indices, Labels, Mask, Matrix, Vector, row_proportions
 from neuralkit.trophic.names import describes_the_fish
-from neuralkit.trophic.summary_columns import MOST_FITTED, parts_of, spaced
+from neuralkit.trophic.summary_columns import MOST_FITTED, TOLERANCE, parts_of, spaced
 
 EVERYWHERE = 0.9  # a measurement is in this share of the rows or more
 SPARSE = 0.875  # and a food, plainly, in no more than this
@@ -85,12 +85,15 @@ def _outside_the_percentages(values: Matrix) -> Mask:
 
 
 def _is_steady_among_varied(values: Matrix, dense: Mask, owners: Indices) -> Mask:
-    """Return the columns that hardly vary within a species, though the others vary as meals do."""
-    spreads = np.array([_spread(column, owners) for column in values.T[dense]])
+    """Return the columns that hardly vary within a species, though the size of its meals does.
+
+    A staple is steady too, but only where the meals are.
+    """
     steady = np.zeros_like(dense)
-    if len(values) >= 2 * FEWEST_ROWS and np.count_nonzero(spreads >= 2 * STEADY) >= 2:
-        steady[dense] = spreads < STEADY
-    return steady
+    steady[dense] = [_spread(column, owners) < STEADY for column in values.T[dense]]
+    if len(values) < 2 * FEWEST_ROWS or np.count_nonzero(dense & ~steady) < 2:
+        return np.zeros_like(dense)
+    return steady & (_spread(values[:, ~steady].sum(axis=1), owners) >= 2 * STEADY)
 
 
 def _spread(column: Vector, owners: Indices) -> float:
@@ -104,8 +107,7 @@ def _alone_never_lacks(amounts: Matrix, dense: Mask, column: int) -> bool:
     """Return whether a column is never 0, though every stomach is fed by foods that often are."""
     if (amounts[:, column] == 0).any() or len(amounts) < 2 * FEWEST_ROWS:
         return False
-    lacking = ~dense | (amounts == 0).any(axis=0)
-    return bool((amounts[:, lacking] > 0).any(axis=1).all())
+    return bool((amounts[:, ~dense] > 0).any(axis=1).all())
 
 
 def _varies_as_food(values: Matrix, shares: Matrix, column: int) -> bool:
@@ -121,9 +123,11 @@ def _is_needed(values: Matrix, column: int, owners: Indices) -> bool:
     """Return whether the diets make sense only with this column in them."""
     own, totals = values[:, column], values.sum(axis=1)
     mixed = np.count_nonzero(values, axis=1) > 1
-    is_whole = np.isclose(totals, 100, atol=0.11) | np.isclose(totals, 1, atol=0.0011)
-    if mixed.any() and is_whole[mixed].mean() >= 0.9:
-        return True  # it is one of the percentages
+    for whole in (100, 1):
+        miss = np.abs(totals - whole)
+        completes = (miss <= TOLERANCE * whole) & (miss <= np.abs(totals - own - whole))
+        if mixed.any() and completes[mixed].mean() >= 0.9:
+            return True  # it is one of the percentages, however they were rounded
     if np.ptp(own) == 0 and np.median(own / totals) <= 0.6:
         return True  # a fixed portion, which measures nothing
     eats_more = np.bincount(owners, totals > own) > 0

@@ -182,6 +182,8 @@ def _subguilds(second: DietMap, rng: np.random.Generator) -> dict[str, tuple[str
     judge = Judge(survey, second.settings)
     shares = judge.shares(judge.votes_on_many(second, rng)) * judge.is_food
     for name, row in zip(survey.by_species, shares, strict=True):
+        if not row.any():  # all of its stomachs lie in regions of sand or the like
+            continue
         ranked = np.argsort(-row, kind="stable")[: max(1, np.count_nonzero(row >= SIDE_DISH))]
         names[name] = tuple(survey.foods[food] for food in [ranked[0], *sorted(ranked[1:])])
     return names

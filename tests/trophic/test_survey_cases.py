@@ -151,6 +151,19 @@ def test_a_length_is_told_though_every_food_is_in_every_stomach(written, as_perc
         survey_in(path, foods="a:Kx")
 
 
+@pytest.mark.parametrize("kind", ["a staple", "a few zeros", "rounded percentages"])
+def test_foods_that_are_in_nearly_every_stomach_are_foods(written, kind):
+    rng = np.random.default_rng(0)
+    shares = rng.dirichlet([12, 2, 2, 2], 200)
+    meals = {
+        "a staple": (shares * rng.lognormal(1, 0.35, (200, 1))).round(4),
+        "a few zeros": (everything_eaten(rng) * (1 - np.eye(60, 4) * [0, 1, 1, 1])).round(2),
+        "rounded percentages": (100 * rng.dirichlet([30, 1, 1, 0.3], 60)).round(),
+    }[kind]
+    path = written("species,a,b,c,d", [["A", *row] for row in meals])
+    assert survey_in(path, foods="a:d").foods == ["a", "b", "c", "d"]
+
+
 @pytest.mark.parametrize("dense", [False, True])
 @pytest.mark.parametrize(
     ("kind", "named"),
@@ -196,6 +209,15 @@ def test_what_is_no_food_names_no_guild(name):
     assert "--ignore" in study.notes[0]
     kept = analyse(Survey.from_arrays(amounts, species, foods, keep=[name]), epochs=7, maps=2)
     assert (kept.periods[0]["mullet"].guild, kept.notes) == (name, [])
+
+
+def test_a_species_full_of_sand_is_not_named_for_a_food_that_it_never_ate():
+    foods = ["algae", "detritus", "sand"]
+    amounts = [[9, 0, 0]] * 10 + [[0, 1, 9]] * 10
+    guilds = dict.fromkeys(foods, "bottom")
+    survey = Survey.from_arrays(amounts, ["pleco"] * 10 + ["mullet"] * 10, foods, guilds=guilds)
+    period = analyse(survey, epochs=7, maps=2).periods[0]
+    assert (period.subguild("pleco"), period.subguild("mullet")) == ("algae", None)
 
 
 def test_a_steady_mixture_is_a_generalist():
