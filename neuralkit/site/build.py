@@ -35,7 +35,7 @@ def build_site(folder: Path, course: Course) -> str | None:
     """
     output = OutputFolder("site", folder, ["index.html"], overwrite=True, option="DIR")
     output = replace(output, files=output.edited())  # refused now, and not after the long build
-    fetched, lack = None, None
+    fetched, lack = {}, None
     try:
         with progress(_("Getting Python for the browser")):
             fetched = vendor.fetched()
@@ -43,10 +43,10 @@ def build_site(folder: Path, course: Course) -> str | None:
         lack = str(error)
 
     with output.writing() as draft:
-        site = Site(draft.resolve(), course, has_python=fetched is not None)
+        site = Site(draft.resolve(), course, has_python=bool(fetched))
         shutil.copytree(STATIC, draft / "static", ignore=shutil.ignore_patterns("*.d.ts"))
-        if fetched:
-            shutil.copytree(fetched, draft / "vendor")
+        for name, content in fetched.items():
+            site.write(f"vendor/{name}", content)
         site.write(".nojekyll", "")  # GitHub Pages then serves the files as they are
         write_python(site)
         with workers() as pool:

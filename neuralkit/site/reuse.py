@@ -1,6 +1,7 @@
 """Keeping the slow parts of a build that are the same in every site: our lessons and the reference.
 
-Each part is one file in the user's cache. Its first line says which code made it.
+Each part is one file in the user's cache. Its first line is a checksum of the rest and of the code
+that made it, so a part that is outdated or damaged is made again.
 """
 
 import hashlib
@@ -8,7 +9,7 @@ import pickle
 import sys
 import tempfile
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import chdir, suppress
 from dataclasses import replace
 from functools import cache
 from importlib import metadata
@@ -23,8 +24,6 @@ from neuralkit.course.wheel import WHEEL
 from neuralkit.language import current_language
 from neuralkit.site.pages import Site
 
-_LIBRARIES = "numpy", "matplotlib", "rich", "pdoc"  # those whose version shows in the parts
-
 
 def parts_folder() -> Path:
     """Return where the parts are kept. It may be deleted at any time."""
@@ -36,12 +35,12 @@ def reused(site: Site, name: str, work: Callable[..., Any], *arguments: Any) -> 
     path = parts_folder() / f"{current_language.get()}-{name}"
     maker = _maker(site.folder / WHEEL)
     if not (part := _kept(path, maker)):
-        part = _made(site, work, arguments)
+        part = pickle.dumps(_made(site, work, arguments))
         with suppress(OSError):  # without a cache, the next build is only slower
             path.parent.mkdir(parents=True, exist_ok=True)
             with replacing(path) as draft:
-                draft.write_bytes(maker + pickle.dumps(part))
-    result, files = part
+                draft.write_bytes(_checksum(maker, part) + part)
+    result, files = pickle.loads(part)
     for address, content in files.items():
         site.write(address, content)
     return result
@@ -49,21 +48,28 @@ def reused(site: Site, name: str, work: Callable[..., Any], *arguments: Any) -> 
 
 @cache
 def _maker(wheel: Path) -> bytes:
-    """Return a line that changes with any file of this release, and with what it runs on."""
-    around = [sys.version, str(LESSONS), *map(metadata.version, _LIBRARIES)]
-    return hashlib.sha256(wheel.read_bytes() + str(around).encode()).hexdigest().encode() + b"\n"
+    """Return bytes that change with any file of this release, and with what it runs on."""
+    libraries = sorted(f"{each.name} {each.version}" for each in metadata.distributions())
+    around = [sys.version, str(LESSONS), *libraries]
+    return hashlib.sha256(wheel.read_bytes() + str(around).encode()).digest()
 
 
-def _kept(path: Path, maker: bytes) -> Any:
-    with suppress(OSError, EOFError, pickle.UnpicklingError), path.open("rb") as file:
-        if file.readline() == maker:
-            return pickle.load(file)
+def _checksum(maker: bytes, part: bytes) -> bytes:
+    return hashlib.sha256(maker + part).hexdigest().encode() + b"\n"
+
+
+def _kept(path: Path, maker: bytes) -> bytes | None:
+    with suppress(OSError), path.open("rb") as file:
+        checksum, part = file.readline(), file.read()
+        if checksum == _checksum(maker, part):
+            return part
     return None
 
 
 def _made(site: Site, work: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
     """Return the work's result, and the files that it writes, by their addresses."""
-    with tempfile.TemporaryDirectory() as scratch:
+    # A lesson may look for a file in the current folder, whose results no other site should get.
+    with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         result = work(replace(site, folder=Path(scratch)), *arguments)
         files = filter(Path.is_file, Path(scratch).rglob("*"))
         return result, {file.relative_to(scratch).as_posix(): file.read_bytes() for file in files}

@@ -44,20 +44,22 @@ class FetchError(OSError):
     """A tool is missing, or could not get what it was asked for."""
 
 
-def fetched() -> Path:
-    """Return the folder of ready files in the user's cache, filling it if need be."""
+def fetched() -> dict[str, bytes]:
+    """Return the ready files by name. They are fetched unless the user's cache holds them whole."""
     recipe = b"".join(path.read_bytes() for path in (PINS, EDITOR, Path(__file__)))
-    folder = user_cache_path("neuralkit") / f"site-{hashlib.sha256(recipe).hexdigest()[:12]}"
-    if not folder.is_dir():
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-            ready = Path(scratch, "ready")
-            ready.mkdir()
-            _from_npm(Path(scratch), ready)
-            _from_pip(Path(scratch), ready)
-            with suppress(OSError):  # another build may have got there first
-                ready.rename(folder)
-    return folder
+    kept = user_cache_path("neuralkit") / f"site-{hashlib.sha256(recipe).hexdigest()[:12]}.zip"
+    with suppress(Exception), zipfile.ZipFile(kept) as archive:  # damage raises many kinds of error
+        return {name: archive.read(name) for name in archive.namelist()}
+
+    kept.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=kept.parent) as scratch:
+        ready = Path(scratch, "ready")
+        ready.mkdir()
+        _from_npm(Path(scratch), ready)
+        _from_pip(Path(scratch), ready)
+        files = {path.name: path.read_bytes() for path in ready.iterdir()}
+    write_zip(kept, files)
+    return files
 
 
 def _from_npm(scratch: Path, ready: Path) -> None:

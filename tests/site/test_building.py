@@ -6,6 +6,8 @@ import subprocess
 import sys
 import urllib.request
 import zipfile
+from itertools import count
+from pathlib import Path
 
 import matplotlib
 import pytest
@@ -81,23 +83,61 @@ def test_without_npm_an_installed_wheel_still_builds_and_serves_the_book(course,
     assert (out / "manual" / "images" / "figure.png").exists()
 
 
-def test_a_part_is_made_again_only_by_other_code_or_when_damaged(tmp_path, monkeypatch):
+@pytest.fixture
+def build_part(tmp_path, monkeypatch):
+    """Builds a new site with one part, and returns what the run that made the part wrote."""
     monkeypatch.setattr(reuse, "parts_folder", lambda: tmp_path / "parts")
-    runs = []
+    runs, sites = count(1), count()
 
     def work(site):
-        runs.append(site)
-        return site.write("en/figure.svg", f"run {len(runs)}")
+        seen = " with a table" if Path("table.csv").exists() else ""
+        return site.write("en/figure.svg", f"run {next(runs)}{seen}")
 
-    def build(name, release):
-        site = Site(tmp_path / name, load_course(), has_python=False)
+    def build(release="old"):
+        site = Site(tmp_path / f"site-{next(sites)}", load_course(), has_python=False)
         site.write(WHEEL, release)
         return (site.folder / reuse.reused(site, "part", work)).read_text()
 
-    assert [build("a", "old"), build("b", "old"), build("c", "new")] == ["run 1", "run 1", "run 2"]
+    return build
+
+
+def test_a_part_is_made_again_by_another_release_or_library(build_part, tmp_path, monkeypatch):
+    assert [build_part(), build_part(), build_part("new")] == ["run 1", "run 1", "run 2"]
+    (library := tmp_path / "colours-2.dist-info").mkdir()
+    (library / "METADATA").write_text("Name: colours\nVersion: 2\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    assert build_part("new") == "run 3"
+
+
+@pytest.mark.parametrize("damage", [b"run 7", b"run \xff", b""])
+def test_a_damaged_part_is_made_again(build_part, tmp_path, damage):
+    build_part()
     [kept] = (tmp_path / "parts").iterdir()
-    kept.write_bytes(kept.read_bytes()[:-9])
-    assert build("d", "new") == "run 3"
+    kept.write_bytes(kept.read_bytes().replace(b"run 1", damage))
+    assert build_part() == "run 2"
+
+
+def test_a_part_does_not_see_the_folder_that_it_was_built_in(build_part, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("table.csv").touch()
+    assert build_part() == "run 1"
+
+
+def test_downloads_are_fetched_again_only_when_damaged(tmp_path, monkeypatch):
+    fetches = count(1)
+
+    def fetch(scratch, ready):
+        (ready / "editor.js").write_text(f"fetch {next(fetches)}")
+
+    monkeypatch.setattr(vendor, "user_cache_path", lambda name: tmp_path)
+    monkeypatch.setattr(vendor, "_from_npm", fetch)
+    monkeypatch.setattr(vendor, "_from_pip", lambda scratch, ready: None)
+    assert vendor.fetched() == vendor.fetched() == {"editor.js": b"fetch 1"}
+    [kept] = tmp_path.iterdir()
+    content = bytearray(kept.read_bytes())
+    content[content.index(b"editor.js") + 12] ^= 1  # within the file's packed bytes
+    kept.write_bytes(content)
+    assert vendor.fetched() == {"editor.js": b"fetch 2"}
 
 
 def test_a_tool_that_fails_is_quoted(tmp_path):
