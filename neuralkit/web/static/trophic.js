@@ -1,5 +1,10 @@
-const chooser = document.getElementById("chooser");
+// The trophic report: choosing a species, saving a figure, and printing.
+import { element } from "./dom.js";
 
+const chooser = /** @type {HTMLSelectElement} */ (document.getElementById("chooser"));
+const finder = /** @type {HTMLInputElement} */ (document.querySelector(".finder"));
+
+/** @param {string} id */
 function choose(id) {
   const card = document.getElementById(id);
   if (!card?.classList.contains("card")) return null;
@@ -13,8 +18,8 @@ function followAddress() {
   choose(location.hash.slice(1))?.scrollIntoView();
 }
 
-function find(text) {
-  const wanted = text.trim().toLowerCase();
+function find() {
+  const wanted = finder.value.trim().toLowerCase();
   const options = [...chooser.options];
   const match =
     options.find((option) => option.text.toLowerCase() === wanted) ??
@@ -30,25 +35,23 @@ const RESOLUTION = new Uint8Array([
   0, 0, 0, 9, 112, 72, 89, 115, 0, 0, 46, 35, 0, 0, 46, 35, 1, 120, 165, 63, 118,
 ]);
 
+/** @param {string} svg */
 async function asPng(svg) {
-  const image = new Image();
-  image.src = "data:image/svg+xml," + encodeURIComponent(svg);
+  const image = element("img", { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
   await image.decode();
-  const canvas = document.createElement("canvas");
-  canvas.width = (image.width * 300) / 96;
-  canvas.height = (image.height * 300) / 96;
-  canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
+  const [width, height] = [image.width, image.height].map((side) => (side * 300) / 96);
+  const canvas = element("canvas", { width, height });
+  canvas.getContext("2d")?.drawImage(image, 0, 0, width, height);
   const png = await new Promise((done) => canvas.toBlob(done));
   return new Blob([png.slice(0, 33), RESOLUTION, png.slice(33)], { type: "image/png" });
 }
 
+/** @param {HTMLElement} figure @param {string} kind */
 async function save(figure, kind) {
-  const svg = new XMLSerializer().serializeToString(figure.querySelector("svg"));
+  const svg = new XMLSerializer().serializeToString(figure.getElementsByTagName("svg")[0]);
   const file = kind === "png" ? await asPng(svg) : new Blob([svg], { type: "image/svg+xml" });
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(file);
-  link.download = `${figure.dataset.file}.${kind}`;
-  link.click();
+  const download = `${figure.dataset.file}.${kind}`;
+  element("a", { href: URL.createObjectURL(file), download }).click();
 }
 
 document.body.classList.add("choosing");
@@ -59,14 +62,17 @@ chooser.addEventListener("change", () => {
   choose(chooser.value);
   history.replaceState(null, "", `#${chooser.value}`);
 });
-document.querySelector(".finder").addEventListener("change", (event) => find(event.target.value));
-document.addEventListener("click", ({ target }) => {
-  if (target.dataset.save) save(target.closest("figure"), target.dataset.save);
+finder.addEventListener("change", find);
+document.addEventListener("click", (event) => {
+  const target = /** @type {HTMLElement} */ (event.target);
+  const figure = target.closest("figure");
+  if (figure && target.dataset.save) save(figure, target.dataset.save);
 });
 
+/** @type {HTMLDetailsElement[]} */
 let folded = [];
 addEventListener("beforeprint", () => {
-  folded = [...document.querySelectorAll("details:not([open])")];
+  folded = [...document.querySelectorAll("details")].filter((each) => !each.open);
   for (const each of folded) each.open = true;
 });
 addEventListener("afterprint", () => {
