@@ -79,23 +79,33 @@ class Running:
 
 
 class Block:
-    """Room to work on `size` samples at once."""
+    """The quantities above for `size` samples, each (size, n_units), in memory that is reused."""
 
     def __init__(self, size: int, n_units: int) -> None:
         self.mass = Running(np.multiply, size, n_units)
         self.spread = Running(np.add, size, n_units)
-        self.earlier = np.tri(size, k=-1)
-        self.steps = np.arange(size).repeat(n_units).reshape(size, n_units)
+        self.far, self.share, self._spare = np.empty((3, size, n_units))
+        self._earlier = np.tri(size, k=-1)
+        self._steps = np.arange(size).repeat(n_units).reshape(size, n_units)
 
-    def winners(self, far: Matrix, apart: Matrix, share: Matrix) -> Indices:
-        """Return each x[t]'s winner, from its squared distances to w(0) and to the other x."""
-        apart *= self.earlier
-        far += apart.dot(share)
-        np.multiply(share, far, self.spread.terms)
+    def weigh(self, growth: Vector, cells: Indices) -> None:
+        """Work out mass and share. Unit m's 1 / (1 - a[t]) is growth[cells[t, m] + t]."""
+        cells += self._steps
+        growth.take(cells, out=self.mass.terms, mode="wrap")  # the quickest mode
+        self.mass.run()
+        np.subtract(self.mass.after, self.mass.before, self.share)
+
+    def winners(self, apart: Matrix) -> Indices:
+        """Return each x[t]'s winner, given |x[t] - x[s]|², and with |x[t] - w(0)|² in `far`."""
+        far, mass = self.far, self.mass.before
+        apart *= self._earlier
+        far += apart.dot(self.share, self._spare)
+        np.multiply(self.share, far, self.spread.terms)
         self.spread.run()
-        far -= self.spread.before / self.mass.before
-        far /= self.mass.before
-        return np.asarray(far.argmin(axis=1))
+        far -= np.divide(self.spread.before, mass, self._spare)
+        far /= mass
+        winners: Indices = far.argmin(axis=1)
+        return winners
 
 
 class BlockTrainer:
@@ -160,23 +170,19 @@ class BlockTrainer:
             size = min(self.longest, 1 << int(1.5 * self.usual + 3).bit_length())
             block = self.block(size)
             x, y = rows[t : t + size], as_units[:, t : t + size].copy()
-            quarters.dot(w * w, units[-2])
-            far = x.dot(units)
-            guesses = far.argmin(axis=1)
+            quarters.dot(w * w, units[-2])  # |w|², from -2w
+            guesses = x.dot(units, block.far).argmin(axis=1)
             if len(carried):
                 guesses[: len(carried)] = carried[:size]
 
             cells = self._cells(guesses) if self.listed is None else self.listed.take(guesses, 0)
-            cells += block.steps
-            growth[t:].take(cells, out=block.mass.terms, mode="wrap")  # the quickest mode
-            block.mass.run()
-            share = block.mass.after - block.mass.before
-            winners = block.winners(far, x.dot(y), share)
+            block.weigh(growth[t:], cells)
+            winners = block.winners(x.dot(y))
 
             wrong = winners != guesses
             wrong[0] = False  # the first guess rests on no other
             kept = int(wrong.argmax()) or size
-            w += y[:-2, :kept].dot(share[:kept])
+            w += y[:-2, :kept].dot(block.share[:kept])
             w /= block.mass.after[kept - 1]
             t, carried = t + kept, winners[kept:]
             self.usual += (kept - self.usual) / 4
