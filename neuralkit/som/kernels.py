@@ -72,6 +72,9 @@ class Neighborhood:
             kernel if callable(kernel) else KERNELS[check_choice("neighborhood", kernel, KERNELS)]
         )
         self.levels, self.level_of = _distance_levels(lattice, square=kernel == "square")
+        if lattice.n_units <= 1000:  # few enough to list every pair
+            listed = self.level_of(np.arange(lattice.n_units)).astype(np.intp)
+            self.level_of = lambda winners: listed.take(winners, axis=0)
 
     def influence(self, winners: int | Indices, radius: float) -> Array:
         """Return the pull of one winner, (n_units,), or of each of several, (k, n_units)."""
