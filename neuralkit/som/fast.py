@@ -129,7 +129,7 @@ class BlockTrainer:
         n_levels = len(neighborhood.levels)
         stretch = 8 * self.longest + min(len(X), 40_000 // max(n_levels, width))
         self.growth = np.empty((n_levels, stretch))
-        self.listed = self._cells(np.arange(n_units)) if n_units <= 1000 else None
+        self.listed = self._cells(np.arange(n_units)) if neighborhood.is_listed else None
 
     @np.errstate(over="ignore", invalid="ignore")  # the caller reports a map that flies apart
     def train(self, weights: Matrix, order: Indices, rates: Vector, radii: Vector) -> Matrix:
