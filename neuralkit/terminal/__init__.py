@@ -1,13 +1,19 @@
 """Training as you watch, arithmetic you can check, and the parts they are drawn with."""
 
+from neuralkit.scenes.arithmetic import number
 from neuralkit.terminal.canvas import Canvas
-from neuralkit.terminal.console import can_animate, legible, make_console
+from neuralkit.terminal.console import (
+    can_animate,
+    legible,
+    make_console,
+    matrix_table,
+    progress,
+    table,
+)
 from neuralkit.terminal.explanations import explain, explain_worked_example
 from neuralkit.terminal.painter import paint, paint_panels
-from neuralkit.terminal.plot import Plot, curve
-from neuralkit.terminal.progress import progress
+from neuralkit.terminal.planes import Plot, curve
 from neuralkit.terminal.screen import showing
-from neuralkit.terminal.tables import matrix_table, number, table
 from neuralkit.terminal.tiles import category_map, value_map
 from neuralkit.terminal.watching import watch
 

@@ -9,9 +9,10 @@ text    one character
 Pixels and dots are close to square. Without colour, a cell shows its stand-in if it has one.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from functools import lru_cache
+from html import escape
 from itertools import pairwise
 from typing import NamedTuple, Self, TypeAlias
 
@@ -27,13 +28,14 @@ from rich.style import Style
 from neuralkit.matrix import Indices, Labels
 from neuralkit.terminal.console import has_braille, has_colour, legible
 from neuralkit.terminal.palette import ASCII_DOTS, BRAILLE, BRAILLE_BITS, DEFAULT, Span, contrasting
-from neuralkit.terminal.svg import to_svg
 
 # Given a row and a column of the whole canvas, it returns the place in a panel there, if any.
 Locator: TypeAlias = Callable[[int, int], tuple[float, ...] | None]
 
 # Emoji joiners and selectors go, since terminals disagree on how wide they make a text.
 _ONE_LINE = str.maketrans("\n\t", "  ", "\u200d\ufe0f")
+WIDE, TALL = 8, 16  # one cell of an SVG picture
+PAPER, INK = 0x14161A, 0xDDDDDD
 
 
 class _Label(NamedTuple):
@@ -226,3 +228,43 @@ def _style(ink: int, paper: int, bold: bool) -> Style:
         for colour in (ink, paper)
     )
     return Style(color=front, bgcolor=back, bold=bool(bold) or None)
+
+
+def to_svg(rows: Iterable[list[Span]], width: int, height: int) -> str:
+    """Return the rows as a picture, since a notebook's fonts do not line up blocks and braille."""
+    wide, tall = (width + 2) * WIDE, (height + 1) * TALL
+    shapes = [_box(0, 0, wide, tall, PAPER)]
+    for row, runs in enumerate(rows):
+        x = WIDE
+        for run in runs:
+            shapes += _shapes(run, x, row * TALL + TALL // 2)
+            x += WIDE * cell_len(run.text)
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{wide}" height="{tall}" font-size="13" '
+        f'font-family="monospace" shape-rendering="crispEdges">{"".join(shapes)}</svg>'
+    )
+
+
+def _shapes(run: Span, x: int, y: int) -> Iterator[str]:
+    ink = INK if run.ink == DEFAULT else run.ink
+    if run.paper != DEFAULT:
+        yield _box(x, y, WIDE * cell_len(run.text), TALL, run.paper)
+    letters, dots = "", ""
+    for letter in run.text:
+        if letter in "▀▄":
+            yield _box(x, y + TALL // 2 * (letter == "▄"), WIDE, TALL // 2, ink)
+        elif "\u2800" <= letter <= "\u28ff":
+            for down, across in zip(*(BRAILLE_BITS & ord(letter) % 256).nonzero(), strict=True):
+                dots += f"M{x + 1 + 4 * across} {y + 1 + 4 * down}h2v2h-2z"
+        elif letter != " ":
+            letters += f'<tspan x="{x}">{escape(letter)}</tspan>'
+        x += WIDE * cell_len(letter)
+    if dots:
+        yield f'<path d="{dots}" fill="#{ink:06x}"/>'
+    if letters:
+        weight = "bold" if run.bold else "normal"
+        yield f'<text y="{y + 12}" fill="#{ink:06x}" font-weight="{weight}">{letters}</text>'
+
+
+def _box(x: int, y: int, width: int, height: int, colour: int) -> str:
+    return f'<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="#{colour:06x}"/>'

@@ -1,15 +1,25 @@
-"""A rich console on which text stays text, whatever it holds and whatever the stream can encode."""
+"""Text in a terminal: a console, tables and a progress bar.
+
+On this console text stays text, whatever it holds and whatever the stream can encode.
+"""
 
 import os
 import sys
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from numbers import Real
 from typing import Any
 
+import numpy as np
+from numpy.typing import ArrayLike
+from rich import box
 from rich.console import Console, ConsoleOptions, RenderableType
 from rich.segment import Segment
+from rich.table import Table
 from rich.text import Text
 
+from neuralkit.scenes.arithmetic import number
 from neuralkit.text import printable
 
 # How to write the textbooks' symbols on a stream that lacks them.
@@ -20,6 +30,9 @@ _SPELLED = {
     **{"²": "^2", "³": "^3", "⁴": "^4", "ᵀ": "^T", "√": "sqrt", "∜": "root4", "½": "1/2"},
     **{"Σ": "sum", "‖": "|", "∞": "inf", "′": "'", "’": "'", "“": '"', "”": '"', "∂": "d"},
 }
+
+# One rule, under the header. It passes as ASCII because our console spells it with hyphens there.
+_RULED = box.Box("    \n    \n ── \n" + "    \n" * 5, ascii=True)
 
 
 def legible(text: object, encoding: str = "utf-8") -> str:
@@ -81,3 +94,85 @@ def has_braille(console: Console) -> bool:
 def can_animate(console: Console) -> bool:
     """Return whether a picture can be redrawn in place: on a terminal, or in a notebook."""
     return console.is_jupyter or (console.is_terminal and not console.is_dumb_terminal)
+
+
+def table(
+    header: Sequence[object],
+    rows: Iterable[Sequence[object]],
+    *,
+    title: str | None = None,
+    right: Iterable[int] = (),
+    marked: Iterable[int] = (),
+) -> Table:
+    """Return a table to print. Columns of numbers, and those in `right`, align to the right.
+
+    Rows whose index is in `marked` are bold. Long cells wrap, so nothing is cut off.
+    """
+    body, right, marked = [list(row) for row in rows], set(right), set(marked)
+    result = Table(box=_RULED, show_edge=False, pad_edge=False, collapse_padding=True)
+    result.title, result.title_justify, result.title_style = title, "left", "bold"
+    result.min_width = len(title or "")
+    for column, name in enumerate(header):
+        is_right = column in right or any(isinstance(row[column], Real) for row in body)
+        result.add_column(str(name), justify="right" if is_right else "left", overflow="fold")
+    for index, row in enumerate(body):
+        result.add_row(*map(_cell, row), style="bold" if index in marked else None)
+    return result
+
+
+def matrix_table(
+    values: ArrayLike,
+    *,
+    title: str | None = None,
+    rows: Sequence[object] | None = None,
+    columns: Sequence[object] | None = None,
+    decimals: int = 4,
+    marked: Iterable[int] = (),
+) -> Table:
+    """Return a matrix to print, with the fewest decimals that show it, up to `decimals`."""
+    matrix = np.atleast_2d(np.asarray(values, dtype=float)).round(decimals) + 0.0
+    places = next(
+        places
+        for places in range(decimals + 1)
+        if places == decimals or np.array_equal(matrix.round(places), matrix, equal_nan=True)
+    )
+    names = range(len(matrix)) if rows is None else rows
+    header = ["", *(range(matrix.shape[1]) if columns is None else columns)]
+    body = [
+        [str(name), *(f"{value:.{places}f}" for value in row)]
+        for name, row in zip(names, matrix, strict=True)
+    ]
+    return table(header, body, title=title, right=range(1, len(header)), marked=marked)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, Real) and not isinstance(value, bool):
+        return number(value)
+    return "" if value is None else str(value)
+
+
+@contextmanager
+def progress(
+    label: str, total: int | None = None, *, console: Console | None = None
+) -> Iterator[Callable[[], None]]:
+    """Yield a function to call after each of `total` pieces of work.
+
+    A terminal shows a bar, which goes when the work is done. Anything else gets one plain line.
+    """
+    console = console or make_console(stderr=True)
+    if not console.is_interactive:
+        console.print(f"{label}...", soft_wrap=True)
+        yield lambda: None
+        return
+    # Imported here because a command whose output is piped should not wait for it.
+    from rich import progress as bars
+
+    columns = (
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(complete_style="cyan", pulse_style="cyan"),
+        bars.TaskProgressColumn(),
+        bars.TimeElapsedColumn(),
+    )
+    with bars.Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(legible(label, console.encoding), total=total)
+        yield lambda: bar.advance(task)

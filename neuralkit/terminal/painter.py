@@ -8,10 +8,8 @@ from rich.cells import cell_len
 from neuralkit.scenes import Scene, shapes
 from neuralkit.terminal import palette
 from neuralkit.terminal.canvas import Canvas, Locator
-from neuralkit.terminal.pictures import draw_bars, draw_pictures, draw_weights
-from neuralkit.terminal.planes import draw_diagram, draw_plane
-from neuralkit.terminal.plot import curve
-from neuralkit.terminal.tiles import Tiling, draw_values
+from neuralkit.terminal.planes import curve, draw_diagram, draw_plane
+from neuralkit.terminal.tiles import Tiling, draw_bars, draw_pictures, draw_values, draw_weights
 
 SMALLEST = 40, 10  # below this many cells, only the captions are shown
 CURVE_SIZE = 18, 5  # the least that a curve needs

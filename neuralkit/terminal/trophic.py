@@ -11,9 +11,7 @@ from neuralkit.core import Trace
 from neuralkit.io import some_of
 from neuralkit.language import _
 from neuralkit.terminal.canvas import Canvas
-from neuralkit.terminal.console import make_console
-from neuralkit.terminal.progress import progress
-from neuralkit.terminal.tables import table
+from neuralkit.terminal.console import make_console, progress, table
 from neuralkit.terminal.tiles import category_map
 from neuralkit.trophic import DietMap, Period, Species, Study, corumba, findings, wording
 from neuralkit.trophic.colors import StudyColors

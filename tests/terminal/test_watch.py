@@ -13,8 +13,7 @@ import neuralkit as nk
 from neuralkit.language import speaking
 from neuralkit.scenes import Storyboard
 from neuralkit.terminal import Canvas, paint, paint_panels, showing, watch
-from neuralkit.terminal.pacing import SHOW_SECONDS, Pacer, forecast, is_small
-from neuralkit.terminal.screen import Interrupt
+from neuralkit.terminal.screen import SHOW_SECONDS, Interrupt, Pacer, forecast, is_small
 
 
 @pytest.mark.parametrize("name", RUNS)
