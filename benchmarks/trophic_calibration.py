@@ -13,7 +13,7 @@ from itertools import product
 import numpy as np
 
 from neuralkit.trophic import StudySettings, Survey, read_survey, shift_test
-from neuralkit.trophic.guilds import Judge
+from neuralkit.trophic.analysis.guilds import Judge
 
 MAD_ISLAND = {"species": "Fish Species", "foods": "Detritus:Unidentified fish larvae"}
 

@@ -12,7 +12,7 @@ from sklearn.metrics import silhouette_score
 from neuralkit.clustering import adjusted_rand, cut_tree
 from neuralkit.matrix import group_sums, row_proportions
 from neuralkit.trophic import Survey, find_clusters, read_survey, simulate_corumba
-from neuralkit.trophic.clusters import bray_curtis, diet_tree
+from neuralkit.trophic.analysis.clusters import bray_curtis, diet_tree
 
 
 def simulated_survey(rng):

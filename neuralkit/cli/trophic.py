@@ -73,7 +73,7 @@ def trophic(
     Without a file, it runs the Corumbá case study on simulated stomachs. With a file alone, it
     lists the columns and suggests a command.
     """
-    from neuralkit.trophic.setup_file import read_setup
+    from neuralkit.trophic.reading.layout import read_setup
 
     files = setup["files"] = list(setup["files"])
     kinds = {each.name: _kind(each) for each in context.command.params if each.name in setup}
@@ -107,7 +107,7 @@ def _run(options: dict[str, Any], out: Path | None, overwrite: bool, as_json: bo
     from neuralkit.terminal import make_console, progress
     from neuralkit.terminal.trophic import show_study, showing_training
     from neuralkit.trophic import analyse, summary
-    from neuralkit.trophic.setup_file import write_setup
+    from neuralkit.trophic.reading.layout import write_setup
 
     settings, formats = _settings(options), _formats(options.get("figures", ""))
     output = OutputFolder("trophic", out, ["report.html", "species.csv"], overwrite, as_json)
@@ -137,7 +137,7 @@ def _run(options: dict[str, Any], out: Path | None, overwrite: bool, as_json: bo
 
 
 def _write_groups(options: dict[str, Any], path: Path) -> None:
-    from neuralkit.trophic.suggested_groups import write_groups
+    from neuralkit.trophic.reading.groups import write_groups
 
     if path.exists():
         raise ValueError(f"{path} exists, and may hold your edits. Choose another name.")

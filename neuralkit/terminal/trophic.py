@@ -13,10 +13,11 @@ from neuralkit.language import _
 from neuralkit.terminal.canvas import Canvas
 from neuralkit.terminal.console import make_console, progress, table
 from neuralkit.terminal.tiles import category_map
-from neuralkit.trophic import DietMap, Period, Species, Study, corumba, findings, wording
+from neuralkit.trophic import DietMap, Period, Species, Study, corumba
+from neuralkit.trophic.analysis.maps import Watcher
 from neuralkit.trophic.colors import StudyColors
-from neuralkit.trophic.maps import Watcher
-from neuralkit.trophic.spreadsheets import error_rows
+from neuralkit.trophic.reporting import wording
+from neuralkit.trophic.reporting.tables import error_rows
 
 MAP_HEIGHT = 17  # two whole lines for each row of units, so that the rows are evenly spaced
 MOST_PERIODS, MOST_ROWS = 6, 80  # past these, the report has the rest
@@ -70,18 +71,18 @@ def show_study(study: Study, console: Console | None = None) -> None:
         )
         console.print(key, style="dim")
         section(_("Map quality"), _errors(study))
-    topics, found = findings.findings(study), _("Guilds found in the data")
+    topics, found = wording.findings(study), _("Guilds found in the data")
     section(found, _clusters(study), *topics.pop(found))
     if any(change.shifted for change in study.sizes):
         section(_("Species whose diet changes with size"), _sizes(study))
     if any(change.changed or change.shifted for change in study.changes):
         section(_("Species that changed guild or diet"), _changes(study))
-    section(_("Left out"), *findings.exclusion_lines(study)[:MOST_ROWS] or [_("Nothing.")])
+    section(_("Left out"), *wording.exclusion_lines(study)[:MOST_ROWS] or [_("Nothing.")])
     for topic, sentences in topics.items():
         section(topic, *sentences)
     section(_("To check"), *study.notes[:MOST_ROWS])
     if study.simulated:
-        console.print(f"\n{findings.caveat(study)}", style="bold")
+        console.print(f"\n{wording.caveat(study)}", style="bold")
 
 
 def _shortened(header: list[str], rows: list[list[object]], right: tuple[int, ...] = ()) -> Table:

@@ -6,19 +6,17 @@ for species in study.periods[0].species:
     print(species.name, species.guild, species.main, study.cluster("all", species.name)[0].name)
 """
 
-from neuralkit.trophic.clusters import DietCluster, DietClustering, find_clusters, settle
-from neuralkit.trophic.comparison import Change
-from neuralkit.trophic.corumba import (
-    published_errors,
-    published_guilds,
-    published_subguilds,
-    real_stomachs,
-    simulate_corumba,
+from neuralkit.trophic.analysis.clusters import (
+    DietCluster,
+    DietClustering,
+    find_clusters,
+    indicator_values,
+    settle,
 )
-from neuralkit.trophic.differences import Difference, compare_species
-from neuralkit.trophic.guilds import Species
-from neuralkit.trophic.indicators import indicator_values
-from neuralkit.trophic.indices import (
+from neuralkit.trophic.analysis.comparisons import Change, Difference, SizeChange, compare_species
+from neuralkit.trophic.analysis.guilds import Errors, Period, Species, Split
+from neuralkit.trophic.analysis.indices import (
+    Profile,
     feeding_index,
     iri_share,
     levins_breadth,
@@ -26,24 +24,18 @@ from neuralkit.trophic.indices import (
     occurrence,
     pianka_overlap,
     pooled_amount,
+    prey_curve,
     prey_specific_abundance,
+    prey_table,
     psiri,
     relative_importance,
     schoener_overlap,
     standardised_breadth,
     vacuity,
 )
-from neuralkit.trophic.layout import Layout
-from neuralkit.trophic.maps import DietMap, protocol
-from neuralkit.trophic.period import Errors, Period, Split
-from neuralkit.trophic.prey_tables import prey_curve, prey_table
-from neuralkit.trophic.profiles import Profile
-from neuralkit.trophic.reading import read_survey
-from neuralkit.trophic.results import summary
-from neuralkit.trophic.settings import StudySettings
-from neuralkit.trophic.sizes import SizeChange
-from neuralkit.trophic.spreadsheets import tables
-from neuralkit.trophic.statistics import (
+from neuralkit.trophic.analysis.maps import DietMap, protocol
+from neuralkit.trophic.analysis.settings import StudySettings
+from neuralkit.trophic.analysis.statistics import (
     benjamini_hochberg,
     bootstrap_diet,
     diet_interval,
@@ -51,7 +43,17 @@ from neuralkit.trophic.statistics import (
     wilson_interval,
     wilson_limits,
 )
-from neuralkit.trophic.study import Study, analyse
+from neuralkit.trophic.analysis.study import Study, analyse
+from neuralkit.trophic.corumba import (
+    published_errors,
+    published_guilds,
+    published_subguilds,
+    real_stomachs,
+    simulate_corumba,
+)
+from neuralkit.trophic.reading.layout import Layout
+from neuralkit.trophic.reading.reader import read_survey
+from neuralkit.trophic.reporting.tables import summary, tables
 from neuralkit.trophic.survey import Exclusion, Survey
 
 __all__ = [

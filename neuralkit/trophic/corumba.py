@@ -14,7 +14,7 @@ from neuralkit.bundled import DATASETS
 from neuralkit.io import Table, read_table
 from neuralkit.language import N_
 from neuralkit.matrix import Matrix, Vector, random_generator
-from neuralkit.trophic.period import Errors
+from neuralkit.trophic.analysis.guilds import Errors
 from neuralkit.trophic.survey import GENERALIST, Survey
 
 CAVEAT = N_(

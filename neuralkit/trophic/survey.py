@@ -24,9 +24,7 @@ from neuralkit.matrix import (
     group_sums,
     row_proportions,
 )
-from neuralkit.trophic.names import can_name_a_guild, is_unidentified, listing
-from neuralkit.trophic.order import are_sizes, in_order
-from neuralkit.trophic.statistics import numbered
+from neuralkit.trophic.names import are_sizes, can_name_a_guild, in_order, is_unidentified, listing
 
 # The fields of a survey that hold one value for each stomach.
 BY_STOMACH = (
@@ -340,6 +338,13 @@ class Survey:
             food for food, guild in pairs if is_unidentified(guild) and food not in self.vouched
         ]
         return self.without(unknown, UNIDENTIFIED)
+
+
+def numbered(labels: ArrayLike | None, n: int, name: str = "hauls") -> Indices:
+    """Return each label as a number from 0. Without labels, every row has its own."""
+    if labels is None:
+        return np.arange(n)
+    return np.unique(as_labels(labels, n, name), return_inverse=True)[1]
 
 
 def membership(labels: Sequence[str]) -> Matrix:

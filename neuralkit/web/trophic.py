@@ -11,17 +11,18 @@ from markupsafe import Markup, escape
 from neuralkit import io
 from neuralkit.io.files import PathLike
 from neuralkit.language import _, current_language
-from neuralkit.trophic import Study, corumba, findings, methods, summary, tables, wording
-from neuralkit.trophic.clusters import STABLE
+from neuralkit.trophic import Study, corumba, summary, tables
+from neuralkit.trophic.analysis.clusters import STABLE
 from neuralkit.trophic.figures.gallery import Figure, Gallery
-from neuralkit.trophic.results import Row
-from neuralkit.trophic.spreadsheets import (
+from neuralkit.trophic.reading.groups import write_groups
+from neuralkit.trophic.reporting import methods, wording
+from neuralkit.trophic.reporting.tables import (
     PER_STOMACH,
+    Row,
     error_rows,
     real_stomach_rows,
     stomach_by_prey,
 )
-from neuralkit.trophic.suggested_groups import write_groups
 from neuralkit.web.page import write_page
 
 MOST_WORKBOOK_CELLS = 60_000  # the tables that would take it past this are in CSV alone
@@ -58,7 +59,6 @@ def write_results(study: Study, folder: PathLike, formats: Sequence[str] = ()) -
         lang=current_language.get(),
         title=title + " " + _("(simulated)") if study.simulated else title,
         study=study,
-        say=findings,
         words=wording,
         italic=_italicising(study.survey.by_species),
         methods=methods,

@@ -9,9 +9,9 @@ import pytest
 
 from neuralkit import trophic
 from neuralkit.clustering import adjusted_rand
-from neuralkit.report.trophic import write_results
 from neuralkit.terminal import make_console
 from neuralkit.terminal.trophic import show_study
+from neuralkit.web.trophic import write_results
 
 
 @pytest.fixture(scope="module")

@@ -14,8 +14,8 @@ from neuralkit.trophic import (
     shift_test,
     wilson_interval,
 )
-from neuralkit.trophic.comparison import diet_tests
-from neuralkit.trophic.statistics import effective_stomachs
+from neuralkit.trophic.analysis.comparisons import diet_tests
+from neuralkit.trophic.analysis.statistics import effective_stomachs
 
 
 def sparse_stomachs(rng, n, diet=(0.6, 0.25, 0.1, 0.05)):

@@ -11,10 +11,9 @@ from neuralkit import trophic
 from neuralkit.clustering import adjusted_rand
 from neuralkit.matrix import row_proportions
 from neuralkit.trophic import Survey, analyse
-from neuralkit.trophic.clusters import bray_curtis, diet_tree, modularity
-from neuralkit.trophic.findings import size_findings
-from neuralkit.trophic.indicators import indicator_test
-from neuralkit.trophic.sizes import even_limits
+from neuralkit.trophic.analysis.clusters import bray_curtis, diet_tree, indicator_test, modularity
+from neuralkit.trophic.analysis.comparisons import even_limits
+from neuralkit.trophic.reporting.wording import size_findings
 
 QUICK = {"epochs": 7, "maps": 1}
 # The expected values for this table are from R's vegan 2.7.5 and labdsv.

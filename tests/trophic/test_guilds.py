@@ -11,8 +11,8 @@ from trophic_clusters import mad_island
 
 from neuralkit import SOM, trophic
 from neuralkit.trophic import DietMap, StudySettings, Survey, analyse, read_survey
-from neuralkit.trophic.guilds import Judge
-from neuralkit.trophic.maps import epochs_for
+from neuralkit.trophic.analysis.guilds import Judge
+from neuralkit.trophic.analysis.maps import epochs_for
 
 FOODS = ["algae", "plants", "insects", "fish"]
 GUILDS = {

@@ -8,9 +8,8 @@ import pytest
 from pytest import approx
 
 from neuralkit.trophic import Survey, analyse, read_survey, summary
-from neuralkit.trophic.findings import call_findings
-from neuralkit.trophic.names import is_unidentified
-from neuralkit.trophic.order import in_order
+from neuralkit.trophic.names import in_order, is_unidentified
+from neuralkit.trophic.reporting.wording import call_findings
 
 CASES = Path(__file__).parent / "cases"
 LONG = {"stomach": "id", "prey": "prey"}

@@ -10,8 +10,8 @@ import pytest
 from PIL import Image
 
 from neuralkit.cli import main
-from neuralkit.trophic.setup_file import read_setup
-from neuralkit.trophic.suggested_groups import suggested_group
+from neuralkit.trophic.reading.groups import suggested_group
+from neuralkit.trophic.reading.layout import read_setup
 
 ODD = "<b>=[red]$x^$"  # markup for a page, a spreadsheet, rich and matplotlib
 

@@ -1,18 +1,30 @@
-"""Each prey's food group and, if wanted, each group's guild; and a survey pooled by them."""
+"""Each prey's food group: from a groups file or a table of taxa, or suggested for editing."""
 
 import difflib
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Self
 
 import numpy as np
 
-from neuralkit.io import Table, name_key, read_table
+from neuralkit.io import Table, name_key, read_table, write_csv
 from neuralkit.io.files import PathLike
-from neuralkit.language import _
-from neuralkit.trophic.layout import Names, chosen_names
-from neuralkit.trophic.names import is_unidentified, is_vague, listing, one_spelling, row_ranges
+from neuralkit.language import N_, _
+from neuralkit.trophic.names import (
+    Names,
+    chosen_names,
+    code_key,
+    is_unidentified,
+    is_vague,
+    listing,
+    one_spelling,
+    plain,
+    row_ranges,
+)
+from neuralkit.trophic.reading.layout import with_column
 from neuralkit.trophic.survey import UNIDENTIFIED, Survey
 
 # A header that starts with one of these words gives its column that part.
@@ -21,6 +33,35 @@ HEADINGS = (
     ("group", "food group", "prey group", "grupo", "categor"),
     ("guild", "trophic", "gremio"),
 )
+
+# The starts of words, in English, Portuguese, Spanish and Latin. The first group to fit is taken.
+CLUES = {
+    N_("detritus"): r"detrit|sediment|sand( grains?)?$|mud$|silt|areia|organic mat|materia organ",
+    N_("algae"): r"alga|diatom|\w*phyce|chlorophyt|cyano|phytopl|fitopl|peri[pf]h?[iy]t|dinofl",
+    N_("zooplankton"): r"zoopl|\w*copepod|calan|cladoc|daphn|rotif|naupl|zoea|ostracod|microcrust",
+    N_("shrimps and crabs"): (
+        r"shrimp|prawn|crab|crayfish|lobster|dec[ao]pod|\w*pena?ea?[iu]|palaemon|callinect|carid|"
+        r"crangon|brach[yi]?ur|anomur|pagur|portun|xanthid|camar[ao]|caranguej|cangrej|siri\b"
+    ),
+    N_("small crustaceans"): r"amphipod|anfipod|gammar|isopod|mysid|krill|euphaus|cumac|crust",
+    N_("insects"): (
+        r"inse[ct]|\w*ptera|\w*pter[oa]s|chironom|odonat|ants?\b|beetle|\w*fl(y|ies)\b|"
+        r"formig|formic|arachn|spider|aranh"
+    ),
+    N_("molluscs"): (
+        r"moll?us?[ck]|bivalv|gastropod|snail|clam|mussel|oyster|squid|cephalop|octop|"
+        r"cuttle|shellfish"
+    ),
+    N_("worms"): r"pol[yi][cq]|oligo[cq]|an+el[iy]d|worms?$|nemat|nemert|nerei|verme",
+    N_("echinoderms"): r"e[cq][hu]ino|ophiur|asteroid|starfish|urchin|holothur",
+    N_("fish"): (
+        r"(?!jelly)\w*fish|peix|pe(z|ces)\b|pisc|teleost|actinopt|osteich|\w*iformes|scale|escama|"
+        r"otol|eel"
+    ),
+    N_("plants"): (
+        r"plant|veget|seed|sement|semill|fru[it]|lea(f|ves)|folha|\w*grass|macro[pf]h?[iy]t"
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -161,3 +202,71 @@ def _one_each(
                     f"puts it in {earlier!r}. Keep one."
                 )
     return {key: value for key, (value, _row) in found.items()}
+
+
+@dataclass(frozen=True)
+class Taxa:
+    table: Table
+
+    def named(self, survey: Table, column: str) -> Table:
+        """Return the survey's table with the codes in one column replaced by their names."""
+        cells = survey.text(column)
+        key = self._column_holding(cells)
+        if key is None or not self.table.is_numeric(key):
+            return survey
+        codes = map(code_key, self.table.text(key))
+        names = dict(zip(codes, self.table.text(self._name_column), strict=True))
+        known = {cell: names.get(code_key(cell)) or cell for cell in set(cells)}
+        return with_column(survey, column, [known[cell] for cell in cells])
+
+    def groups(self, prey: list[str], rank: str) -> dict[str, str]:
+        """Return each prey's taxon at a rank, by name_key. One known less finely stays itself."""
+        key = self._column_holding(prey)
+        if key is None:
+            raise ValueError(f"No column of {self.table.source} holds any of the survey's prey.")
+        rows = zip(
+            self.table.text(key), self.table.text(rank), self.table.missing(rank), strict=True
+        )
+        return {name_key(name): name if lacking else group for name, group, lacking in rows}
+
+    @property
+    def _name_column(self) -> str:
+        worded = [column for column in self.table.columns if not self.table.is_numeric(column)]
+        if not worded:
+            raise ValueError(f"{self.table.source} has no column of names.")
+        named = (each for each in worded if re.search("name|nome|nombre|taxon", plain(each)))
+        return next(named, worded[0])
+
+    def _column_holding(self, cells: Iterable[str]) -> str | None:
+        """Return the column that has the most of these codes or names."""
+        wanted = set(map(code_key, set(cells))) - {"", "na"}
+        found = {
+            column: len(wanted & set(map(code_key, set(self.table.text(column)))))
+            for column in self.table.columns
+        }
+        best = max(found, key=found.__getitem__)
+        return best if found[best] else None
+
+
+def suggested_group(prey: str, predators: set[str]) -> str | None:
+    """Return the group that a prey's name suggests. One of the predators' genera is a fish."""
+    name = plain(prey)
+    for group, clue in CLUES.items():
+        if re.search(rf"\b(?:{clue})", name):
+            return _(group)
+    return _("fish") if predators & set(name.split()) else None
+
+
+def write_groups(survey: Survey, path: Path) -> None:
+    """Write the file, the largest prey first. A prey with no suggestion is its own group."""
+    prey, predators = survey.prey, {name_key(name).split(" ")[0] for name in survey.by_species}
+    shares = (1 / survey.totals) @ prey.amounts / max(int(survey.fed.sum()), 1)
+    stomachs, guilds = np.count_nonzero(prey.amounts, axis=0), survey.guild_of
+    rows = []
+    for at in np.argsort(-shares, kind="stable").tolist():
+        name = prey.names[at]
+        group = prey.groups[at] if survey.is_grouped else suggested_group(name, predators)
+        guild = guilds.get(prey.groups[at]) if survey.guilds != survey.foods else None
+        remark = None if group else _("no suggestion: fill this in")
+        rows.append([name, group or name, guild, round(100 * shares[at], 3), stomachs[at], remark])
+    write_csv(path, ["prey", "group", "guild", "percent_of_diet", "stomachs", "remark"], rows)

@@ -7,8 +7,8 @@ import numpy as np
 
 from neuralkit.io import Table
 from neuralkit.matrix import Indices
-from neuralkit.trophic.layout import Names, columns_named, listed
-from neuralkit.trophic.names import header_words, plain
+from neuralkit.trophic.names import Names, header_words, listed, plain
+from neuralkit.trophic.reading.layout import columns_named
 
 _TAG = r"(id|no|nr|n|num|number|numero|code|codigo|cod|name|nome|tbl|of|de|do|da|the)"
 _OF_SAMPLING = r"(sampl\w+|collect\w+|capture|catch|fishing|captura|coleta|amostragem|muestreo)"

@@ -1,5 +1,8 @@
-"""What wide and long tables share: which rows count, and how an amount is read."""
+"""What wide and long tables share: which rows count, and how amounts and lengths are read."""
 
+import math
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -7,12 +10,20 @@ from typing import Self
 import numpy as np
 
 from neuralkit.io import DASHES, Table, is_total, name_key
-from neuralkit.language import N_
+from neuralkit.language import N_, _
 from neuralkit.matrix import Indices, Labels, Mask, Matrix, Vector
-from neuralkit.trophic.hauls import combinations_of, haul_columns, tells_when
-from neuralkit.trophic.layout import Layout, chosen_names, columns_named, listed
-from neuralkit.trophic.names import EMPTY_WORDS, one_spelling, row_ranges
-from neuralkit.trophic.order import in_order
+from neuralkit.trophic.names import (
+    EMPTY_WORDS,
+    chosen_names,
+    header_words,
+    in_order,
+    listed,
+    listing,
+    one_spelling,
+    row_ranges,
+)
+from neuralkit.trophic.reading.hauls import combinations_of, haul_columns, tells_when
+from neuralkit.trophic.reading.layout import Layout, columns_named
 from neuralkit.trophic.survey import WHOLE, Exclusion, Survey
 
 TOTALS = N_("row of totals")
@@ -24,6 +35,16 @@ AS_ABOVE = "seems to mean 'as above'. Unmerge any cells, and fill the name in on
 NOT_AN_AMOUNT = (
     "is not an amount. Write a number: a small one for a trace, and 0, a blank or Empty for "
     "nothing eaten."
+)
+
+MASSES = {"kg": 1e3, "g": 1.0, "gr": 1.0, "mg": 1e-3, "μg": 1e-6, "ug": 1e-6, "gram": 1.0}
+MASSES |= {"grams": 1.0, "milligram": 1e-3, "milligrams": 1e-3}
+VOLUMES = {"l": 1e3, "ml": 1.0, "cm3": 1.0, "cc": 1.0, "mm3": 1e-3, "μl": 1e-3, "ul": 1e-3}
+UNITS = MASSES | VOLUMES
+_IN_A_HEADER = re.compile(r".*?[\s_(\[]+(\w+|%)[)\]]?")
+
+_WEIGHT = re.compile(
+    r"(ind|individual|fish|body|total|predator|pred)? ?(wgt|wt|weight|mass|peso)\b"
 )
 
 
@@ -212,3 +233,119 @@ def labels(table: Table, column: str, notes: list[str]) -> Labels:
     if len(longest := max(names, key=len)) > 200:
         raise table.error(names.index(longest), column, "is too long for a name: over 200 letters.")
     return np.array(names)
+
+
+def factors(units: Sequence[str], where: str, notes: list[str]) -> dict[str, float]:
+    """Return what converts each of several units to grams or to millilitres."""
+    for scale, base in ((MASSES, "g"), (VOLUMES, "ml")):
+        if all(unit in scale for unit in units):
+            note = _("Amounts in {units} were converted to {base}, as {where} shows them.")
+            notes.append(note.format(units=listing(units), base=base, where=where))
+            return scale
+    raise ValueError(
+        f"The amounts are in {listing(units)}, as {where} shows, and these cannot be converted "
+        "to one another. Give every amount in units of weight, or every one in units of volume."
+    )
+
+
+def header_factors(table: Table, foods: Sequence[str], notes: list[str]) -> Vector:
+    """Return what converts each column, if "krill (mg)" or a row of units names different ones."""
+    foods = [f"{f} ({table.units[f].strip('()[]')})" if table.units.get(f) else f for f in foods]
+    endings = [found[1] if (found := _IN_A_HEADER.fullmatch(name_key(f))) else "" for f in foods]
+    # A lone "l" or "g" may as well be a label, as in "Diptera L".
+    units = [
+        unit if unit in (*UNITS, "%", "n") and (len(unit) > 1 or unit == "g" or ")" in food) else ""
+        for food, unit in zip(foods, endings, strict=True)
+    ]
+    distinct = sorted(set(units) - {""})
+    if len(distinct) < 2:
+        return np.ones(len(foods))
+    if "" in units:
+        raise ValueError(
+            f"The food columns are in {listing(distinct)}, but {foods[units.index('')]!r} names no "
+            "unit. Add it to that header."
+        )
+    scale = factors(distinct, _("the header"), notes)
+    return np.array([scale[unit] for unit in units])
+
+
+def row_factors(table: Table, amount: str, measured: Mask, notes: list[str]) -> Vector:
+    """Return what converts each row's amount, if a column gives them different units."""
+    column = _unit_column(table, amount)
+    if column is None:
+        return np.ones(len(table))
+    units = np.where(table.missing(column), "", _keys(table, column))
+    distinct = np.unique(units[measured & (units != "")]).tolist()
+    if len(distinct) < 2:
+        return np.ones(len(table))
+    if (lacking := measured & (units == "")).any():
+        raise table.error(lacking.argmax(), column, "is no unit, and other rows differ in theirs.")
+    scale = factors(distinct, repr(column), notes)
+    return np.array([scale.get(unit, 1.0) for unit in units.tolist()])
+
+
+def _unit_column(table: Table, amount: str) -> str | None:
+    """Return the column of units that is nearest to the amounts, if there is one."""
+
+    def holds_units(column: str) -> bool:
+        if table.is_numeric(column):
+            return False
+        cells = set(map(name_key, set(np.array(table.text(column))[~table.missing(column)])))
+        is_named = re.match("unit|unid", " ".join(header_words(column))) is not None
+        known = cells & UNITS.keys()
+        return bool(known) and (is_named or (known == cells and cells != {"l", "g"}))
+
+    # A unit usually follows its number, so the next column comes before the previous one.
+    place = table.columns.index(amount) + 0.1
+    nearest = sorted(table.columns, key=lambda column: abs(table.columns.index(column) - place))
+    return next(filter(holds_units, nearest), None)
+
+
+def _keys(table: Table, column: str) -> list[str]:
+    cells = table.text(column)
+    keys = {cell: name_key(cell) for cell in set(cells)}
+    return [keys[cell] for cell in cells]
+
+
+def read_lengths(sheet: Sheet, column: str) -> Vector:
+    """Return each row's length, or NaN. Those in millimetres among centimetres are converted."""
+    lengths = _positive(sheet, column)
+    if not sheet.table.is_numeric(column):
+        problem = "is not a length. For classes that are already named, use --period."
+        sheet.refuse(np.isnan(lengths), column, problem)
+    sheet.note_rows(np.isnan(lengths), _("Fish with no length are in no size class: row {rows}."))
+    tenfold = _ten_times_too_long(sheet, lengths)
+    note = _(
+        "Some lengths were divided by 10: beside the fish's weights and the rest of their "
+        "species, they are millimetres among centimetres. Check row {rows}."
+    )
+    sheet.note_rows(tenfold, note)
+    return np.where(tenfold, lengths / 10, lengths)
+
+
+def _positive(sheet: Sheet, column: str) -> Vector:
+    values = sheet.table.parse(column, blank=math.nan)[0]
+    return np.where(sheet.kept & (values > 0), values, math.nan)
+
+
+def _ten_times_too_long(sheet: Sheet, lengths: Vector) -> Mask:
+    """Return the fish that weigh a thousandth of what their length implies, and are too long.
+
+    Weights in kilograms look as light, so a haul must also have a fish that is far longer than
+    any of its species with a fitting weight.
+    """
+    table, too_long = sheet.table, np.zeros(len(lengths), dtype=bool)
+    named = (each for each in table.columns if _WEIGHT.match(" ".join(header_words(each))))
+    weight = next(filter(table.is_numeric, named), None)
+    if weight is None or not sheet.haul_columns:
+        return too_long
+    plumpness = np.log10(_positive(sheet, weight) / lengths**3)
+    if np.isnan(plumpness).all():
+        return too_long
+    below = np.nanquantile(plumpness, 0.9) - plumpness
+    fitting, light = np.abs(below) < 1, np.abs(below - 3) < 1
+    for name in np.unique(sheet.species[fitting]):
+        own = sheet.species == name
+        if (own & fitting).sum() >= 20:
+            too_long |= own & light & (lengths > 2 * lengths[own & fitting].max())
+    return np.asarray(light & np.isin(sheet.hauls, sheet.hauls[too_long]))

@@ -18,7 +18,6 @@ from neuralkit.matrix import (
     Indices,
     Matrix,
     Vector,
-    as_labels,
     as_matrix,
     check_count,
     check_number,
@@ -27,6 +26,7 @@ from neuralkit.matrix import (
     group_sums,
     random_generator,
 )
+from neuralkit.trophic.survey import numbered
 
 RESAMPLES = 999
 SIGNIFICANT = 0.05
@@ -150,13 +150,6 @@ def benjamini_hochberg(p_values: ArrayLike) -> Vector:
     q = np.empty_like(p)
     q[largest_first] = np.minimum.accumulate(p[largest_first] * len(p) / np.arange(len(p), 0, -1))
     return q
-
-
-def numbered(labels: ArrayLike | None, n: int, name: str = "hauls") -> Indices:
-    """Return each label as a number from 0. Without labels, every row has its own."""
-    if labels is None:
-        return np.arange(n)
-    return np.unique(as_labels(labels, n, name), return_inverse=True)[1]
 
 
 def _can_be_tested(labels: Indices, strata: Indices) -> bool:

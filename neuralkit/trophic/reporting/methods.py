@@ -2,10 +2,10 @@
 
 from neuralkit import __version__
 from neuralkit.language import _
+from neuralkit.trophic.analysis.study import Study
 from neuralkit.trophic.names import listing
-from neuralkit.trophic.study import Study
+from neuralkit.trophic.reporting.wording import number, percent
 from neuralkit.trophic.survey import IGNORED, UNIDENTIFIED
-from neuralkit.trophic.wording import number, percent
 
 REFERENCES = (
     "Barber, M. J. (2007). Modularity and community detection in bipartite networks. Physical "

@@ -7,11 +7,10 @@ import numpy as np
 from neuralkit.io import is_total, name_key
 from neuralkit.language import _
 from neuralkit.matrix import Indices, Labels, Matrix, Vector
-from neuralkit.trophic.hauls import cell_codes, tells_when_or_where
 from neuralkit.trophic.names import EMPTY_WORDS, header_words
-from neuralkit.trophic.sheet import Sheet, labels
+from neuralkit.trophic.reading.hauls import cell_codes, tells_when_or_where
+from neuralkit.trophic.reading.sheet import Sheet, labels, row_factors
 from neuralkit.trophic.survey import Survey
-from neuralkit.trophic.units import row_factors
 
 MAX_CELLS = 50_000_000  # stomachs times prey
 NAMELESS = "unidentified"

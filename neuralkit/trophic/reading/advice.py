@@ -10,11 +10,16 @@ from typing import Any
 import numpy as np
 
 from neuralkit.io import Table, is_total, name_key
-from neuralkit.trophic.food_columns import FEWEST_ROWS, is_dense, is_score, is_sparse
-from neuralkit.trophic.hauls import combinations_of, tells_when_or_where
 from neuralkit.trophic.names import describes_the_fish, is_unnamed, listing
-from neuralkit.trophic.sheet import NOTHING
-from neuralkit.trophic.summary_columns import find_summaries
+from neuralkit.trophic.reading.hauls import combinations_of, tells_when_or_where
+from neuralkit.trophic.reading.sheet import NOTHING
+from neuralkit.trophic.reading.wide_table import (
+    FEWEST_ROWS,
+    find_summaries,
+    is_dense,
+    is_score,
+    is_sparse,
+)
 
 # Words in headers, in English, Portuguese and Spanish, the surest first.
 CLUES = {

@@ -1,0 +1,1 @@
+"""From a `Survey` to a `Study`. `study.analyse` is the way in."""

@@ -1,0 +1,237 @@
+"""The classic measures of a diet.
+
+amounts  (stomachs, foods) volumes or weights, for one species. Empty stomachs are skipped
+counts   (stomachs, foods) numbers of prey
+diet     (foods,) proportions P, or percentages; the last axis of a larger array serves too
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from neuralkit.matrix import Array, Indices, Matrix, Vector, as_matrix, group_sums, row_proportions
+from neuralkit.trophic.analysis.statistics import diet_interval
+from neuralkit.trophic.survey import Survey, numbered
+
+LEVELLED = 0.05  # new prey per further stomach, at which a curve has levelled off
+MOST_POINTS = 40
+
+
+def vacuity(amounts: ArrayLike) -> float:
+    """Return the share of the examined stomachs that were empty."""
+    return float(np.mean(~as_matrix(amounts, "amounts").any(axis=1)))
+
+
+def mean_diet(amounts: ArrayLike) -> Vector:
+    """Return each food's mean proportion. Every stomach counts the same, whatever its size."""
+    return np.asarray(row_proportions(_with_food(amounts)).mean(axis=0))
+
+
+def occurrence(amounts: ArrayLike) -> Vector:
+    """Return F, the share of stomachs that hold each food."""
+    return np.asarray((_with_food(amounts) > 0).mean(axis=0))
+
+
+def pooled_amount(amounts: ArrayLike) -> Vector:
+    """Return V, each food's share of all the contents put together."""
+    return _shares(_with_food(amounts).sum(axis=0))
+
+
+def feeding_index(amounts: ArrayLike) -> Vector:
+    """Return Kawakami and Vazzoler's index, F·V / Σ F·V."""
+    return _shares(occurrence(amounts) * pooled_amount(amounts))
+
+
+def relative_importance(amounts: ArrayLike, counts: ArrayLike) -> Vector:
+    """Return Pinkas's index, F·(N + V), from 0 to 2. In percentages it is 10,000 times this."""
+    numbers = as_matrix(counts, "counts")
+    if numbers.shape != np.shape(amounts):
+        raise ValueError(f"counts has shape {numbers.shape}; amounts has {np.shape(amounts)}.")
+    return occurrence(amounts) * (_shares(numbers.sum(axis=0)) + pooled_amount(amounts))
+
+
+def iri_share(amounts: ArrayLike, counts: ArrayLike) -> Vector:
+    """Return Cortés's %IRI, from 0 to 1: each food's share of the sum of Pinkas's indices."""
+    return _shares(relative_importance(amounts, counts))
+
+
+def psiri(amounts: ArrayLike, counts: ArrayLike) -> Vector:
+    """Return Brown and others' %PSIRI, F·(PN + PW) / 2, from 0 to 1.
+
+    PN and PW are a food's mean shares in the stomachs that hold it, so F·PW is its mean share.
+    """
+    return (mean_diet(counts) + mean_diet(amounts)) / 2
+
+
+def prey_specific_abundance(amounts: ArrayLike) -> Vector:
+    """Return Amundsen's measure: each food's share of the contents of the stomachs that hold it."""
+    fed = _with_food(amounts)
+    contents = fed.sum(axis=1) @ (fed > 0)
+    return np.asarray(fed.sum(axis=0) / np.where(contents > 0, contents, 1))
+
+
+def levins_breadth(diet: ArrayLike) -> Array:
+    """Return B = 1 / Σ P²: the number of foods that, eaten equally, would be as varied."""
+    return np.asarray(1 / np.square(_shares(diet)).sum(axis=-1))
+
+
+def standardised_breadth(diet: ArrayLike) -> Array:
+    """Return (B - 1) / (m - 1): 0 for one food, 1 for all m foods in equal parts."""
+    return (levins_breadth(diet) - 1) / max(np.shape(diet)[-1] - 1, 1)
+
+
+def pianka_overlap(first: ArrayLike, second: ArrayLike) -> Array:
+    """Return Σ P·Q / √(Σ P² · Σ Q²): 0 with no food in common, 1 for the same diet."""
+    shared = (_shares(first) * _shares(second)).sum(axis=-1)
+    return np.asarray(shared * np.sqrt(levins_breadth(first) * levins_breadth(second)))
+
+
+def schoener_overlap(first: ArrayLike, second: ArrayLike) -> Array:
+    """Return 1 - Σ |P - Q| / 2: the part of their diets that two species share."""
+    return np.asarray(1 - np.abs(_shares(first) - _shares(second)).sum(axis=-1) / 2).clip(0, 1)
+
+
+def _with_food(amounts: ArrayLike) -> Matrix:
+    table = as_matrix(amounts, "amounts")
+    if table.min() < 0 or table.max() == 0:
+        raise ValueError("amounts must hold no negative value, and some stomach must hold food.")
+    return table[table.any(axis=1)]
+
+
+def _shares(values: ArrayLike) -> Array:
+    amounts = np.asarray(values, dtype=float)
+    totals = amounts.sum(axis=-1, keepdims=True)
+    return np.asarray(amounts / np.where(totals > 0, totals, 1))
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """A species' diet in figures. Each array has one value per food."""
+
+    examined: int  # stomachs, empty ones included
+    vacuity: float
+    unidentified: float  # its mean share of the contents of the stomachs that were not empty
+    standardised_breadth: float  # over the foods that any fish of the survey ate
+    diet: Vector
+    diet_interval: Matrix | None  # (2, foods), 95%; one haul cannot give one
+    occurrence: Vector
+    pooled_amount: Vector
+    feeding_index: Vector
+    prey_specific_abundance: Vector
+    relative_importance: Vector | None  # needs counts of prey
+
+    @classmethod
+    def of(cls, survey: Survey, species: str, period: str | None = None) -> Self:
+        """Return the profile of a species, from its stomachs in one period or in all."""
+        examined = survey.by_species[species]
+        if period is not None:
+            examined = examined[survey.periods[examined] == period]
+        rows = examined[survey.fed[examined]]
+        amounts, counts, hauls = survey.amounts[rows], survey.counts, survey.hauls[rows]
+        diet = mean_diet(amounts)
+        return cls(
+            examined=len(examined),
+            vacuity=float(survey.empty[examined].mean()),
+            unidentified=survey.unidentified_share(examined),
+            standardised_breadth=float(standardised_breadth(diet[survey.eaten])),
+            diet=diet,
+            diet_interval=diet_interval(row_proportions(amounts), hauls) if np.ptp(hauls) else None,
+            occurrence=occurrence(amounts),
+            pooled_amount=pooled_amount(amounts),
+            feeding_index=feeding_index(amounts),
+            prey_specific_abundance=prey_specific_abundance(amounts),
+            relative_importance=None
+            if counts is None
+            else relative_importance(amounts, counts[rows]),
+        )
+
+
+class PreyRow(NamedTuple):
+    """One prey, or one group's subtotal, in percentages. Some need counts, or single stomachs."""
+
+    group: str
+    prey: str  # "" in a subtotal
+    number: float | None  # %N
+    weight: float  # %W
+    occurrence: float | None  # %FO
+    iri: float | None
+    psiri: float | None
+    feeding_index: float | None
+
+
+@dataclass(frozen=True, eq=False)
+class PreyCurve:
+    """The kinds of prey to be expected in a part of the sample, taken haul by haul."""
+
+    stomachs: Vector
+    prey: Vector
+    slope: float | None  # new prey per further stomach at its end; one haul cannot give one
+
+    @property
+    def suffices(self) -> bool | None:
+        return None if self.slope is None else self.slope <= LEVELLED
+
+
+def prey_table(survey: Survey, rows: Indices) -> list[PreyRow]:
+    """Return the table of some non-empty stomachs: each group's subtotal, and then its prey.
+
+    A subtotal is worked out from the group's own amounts, since occurrences do not add up.
+    """
+    prey = survey.prey
+    table = _rows(prey.groups, prey.names, prey.amounts, prey.counts, rows)
+    if survey.ungrouped:
+        unnamed = [""] * len(survey.foods)
+        subtotals = _rows(survey.foods, unnamed, survey.amounts, survey.counts, rows)
+        place = {row.group: at for at, row in enumerate(subtotals)}
+        table = sorted(subtotals + table, key=lambda row: place[row.group])
+    if survey.is_summarised:
+        return [PreyRow(*row[:4], None, None, None, None) for row in table]
+    return table
+
+
+def prey_curve(amounts: Matrix, hauls: Indices | None = None) -> PreyCurve:
+    """Return the mean of the curves that every order of the hauls would give."""
+    units = numbered(hauls, len(amounts))
+    n = int(units.max()) + 1
+    holding = np.count_nonzero(group_sums(amounts[:, amounts.any(axis=0)], units, n), axis=0)
+    frequencies, kinds = np.unique(holding, return_counts=True)
+    # The chance that a prey is still unseen falls with each haul that is drawn.
+    left = n - np.arange(n)[:, None]
+    unseen = np.cumprod((1 - frequencies / left).clip(min=0), axis=0)
+    shown = np.unique(np.geomspace(1, n, MOST_POINTS).round().astype(int))
+    slope = int(np.sum(holding == 1)) / len(amounts) if n > 1 else None
+    return PreyCurve(shown * len(amounts) / n, (1 - unseen[shown - 1]) @ kinds, slope)
+
+
+def _rows(
+    groups: list[str], names: list[str], amounts: Matrix, counts: Matrix | None, rows: Indices
+) -> list[PreyRow]:
+    """Return a row for each column that the stomachs hold, the heaviest first."""
+    weights = amounts[rows].sum(axis=0)
+    eaten = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
+    held = amounts[np.ix_(rows, eaten)]
+    numbers = None if counts is None else counts[np.ix_(rows, eaten)]
+
+    def percent(shares: Vector) -> list[float | None]:
+        return list((100 * shares).tolist())
+
+    unknown: list[float | None] = [None] * len(eaten)
+    number = iri = psiri = unknown
+    if numbers is not None and numbers.any():
+        number = percent(pooled_amount(numbers))
+        iri = percent(iri_share(held, numbers))
+        psiri = percent(psiri(held, numbers))
+    columns = zip(
+        [groups[at] for at in eaten],
+        [names[at] for at in eaten],
+        number,
+        percent(pooled_amount(held)),
+        percent(occurrence(held)),
+        iri,
+        psiri,
+        percent(feeding_index(held)),
+        strict=True,
+    )
+    return list(map(PreyRow._make, columns))

@@ -1,0 +1,191 @@
+"""Training maps of stomachs, and dividing them into regions that stand for guilds."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+import numpy as np
+
+from neuralkit.clustering import Validity, validity_table
+from neuralkit.core import Trace
+from neuralkit.matrix import Indices, Labels, Mask, Matrix, Vector, group_sums, row_proportions
+from neuralkit.som import SOM, Phase, find_regions
+from neuralkit.trophic.analysis.settings import FULL_EPOCHS, SHAPE, TRAINING_SHARE, StudySettings
+from neuralkit.trophic.survey import EVERY, Survey
+
+FULL_SIZE = 8000  # stomachs, up to which the published protocol runs; Corumbá has 7,337
+LARGE_STEPS = 400_000  # for all the main maps of a larger survey
+MOST_BATCH_ROWS = 4000
+BATCH_PHASES = [Phase(6, radius=(2, 1)), Phase(10, radius=(1, 0))]
+
+# Called with a title and a map's trace, to show the training. It may take the steps or leave them.
+Watcher: TypeAlias = Callable[[str, Trace], object]
+
+
+def protocol(epochs: int = FULL_EPOCHS) -> list[Phase]:
+    """Return Francisco's two phases: a seventh of the epochs to order the map, the rest to tune."""
+    ordering = max(1, round(epochs / 7))
+    return [
+        Phase(ordering, rate=0.5, radius=(2, 1), decay="reciprocal"),
+        Phase(max(1, epochs - ordering), rate=0.05, radius=(1, 0), decay="reciprocal"),
+    ]
+
+
+def epochs_for(n_stomachs: int) -> int:
+    """Return 350, or fewer when there are so many stomachs that fewer passes teach as much."""
+    if n_stomachs <= FULL_SIZE:
+        return FULL_EPOCHS
+    return max(2, int(LARGE_STEPS / (TRAINING_SHARE * n_stomachs)))
+
+
+def training_split(survey: Survey, rng: np.random.Generator) -> Mask:
+    """Return which stomachs train the map: 70% of each species', and at least one."""
+    chosen = np.zeros(len(survey), dtype=bool)
+    for rows in survey.by_species.values():
+        chosen[rng.permutation(rows)[: max(1, round(TRAINING_SHARE * len(rows)))]] = True
+    return chosen
+
+
+def map_rows(survey: Survey, settings: StudySettings, chosen: Indices) -> Matrix:
+    """Return some stomachs as a map sees them."""
+    rows = survey.proportions_of(chosen)
+    return np.sqrt(rows, out=rows) if settings.hellinger else rows
+
+
+def stomach_weights(species: Labels, settings: StudySettings) -> Vector:
+    """Return how much each stomach counts in training, given its species."""
+    if not settings.equal_weight:
+        return np.ones(len(species))
+    _, owners, sizes = np.unique(species, return_inverse=True, return_counts=True)
+    return np.asarray(1 / sizes[owners])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class DietMap:
+    """A trained map, with the stomachs that lie on it."""
+
+    som: SOM
+    survey: Survey  # non-empty stomachs only
+    settings: StudySettings
+
+    @classmethod
+    def online(
+        cls,
+        survey: Survey,
+        settings: StudySettings,
+        rng: np.random.Generator,
+        title: str,
+        epochs: float,
+        watch: Watcher | None = None,
+        training: Mask | slice = EVERY,
+    ) -> "DietMap":
+        """Return a map trained by the dissertation's protocol, on all stomachs or on some."""
+        chosen = np.arange(len(survey))[training]
+        if settings.equal_weight:
+            weights = stomach_weights(survey.species[chosen], settings)
+            chosen = chosen[_draw(weights, len(chosen), rng)]
+        if epochs < 2 and len(chosen) > FULL_SIZE:  # each phase takes an epoch, so thin the rows
+            chosen = rng.permutation(chosen)[: max(FULL_SIZE, int(len(chosen) * epochs / 2))]
+        seed = int(rng.integers(1 << 32))
+        som = SOM(
+            SHAPE,
+            "hexagonal",
+            algorithm="online",
+            init="random",
+            phases=protocol(int(epochs)),
+            engine="fast",
+            random_state=seed,
+        )
+        trace = som.fit_steps(map_rows(survey, settings, chosen))
+        if watch:
+            watch(title, trace)
+        trace.drain()
+        return cls(som, survey, settings)
+
+    @classmethod
+    def batch(cls, survey: Survey, settings: StudySettings, rng: np.random.Generator) -> "DietMap":
+        """Return a map of the same shape, trained in a few milliseconds by the batch rule."""
+        chosen, weights = np.arange(len(survey)), stomach_weights(survey.species, settings)
+        if len(survey) > MOST_BATCH_ROWS:
+            chosen, weights = _draw(weights, MOST_BATCH_ROWS, rng), np.ones(MOST_BATCH_ROWS)
+        rows = map_rows(survey, settings, chosen)
+        seed = int(rng.integers(1 << 32))
+        som = SOM(
+            SHAPE,
+            "hexagonal",
+            algorithm="batch",
+            init="samples",
+            phases=BATCH_PHASES,
+            random_state=seed,
+        )
+        return cls(som.fit(rows, sample_weight=weights), survey, settings)
+
+    @cached_property
+    def units(self) -> Indices:
+        """Each stomach's unit."""
+        return self.place(self.survey)
+
+    @cached_property
+    def hits(self) -> Indices:
+        return np.bincount(self.units, minlength=len(self.som.weights_))
+
+    @cached_property
+    def unit_diets(self) -> Matrix:
+        """The (units, foods) proportions that the weights stand for."""
+        weights = self.som.weights_.clip(min=0)
+        return row_proportions(np.square(weights) if self.settings.hellinger else weights)
+
+    @property
+    def method(self) -> str:
+        """The way of clustering the units: the one chosen for the regions, or else Ward's."""
+        return "ward" if self.settings.regions == "dominant" else self.settings.regions
+
+    @cached_property
+    def validity(self) -> list[Validity]:
+        """The validity indices of 2 to 10 clusters of the units that hold stomachs."""
+        used = self.som.weights_[self.hits > 0]
+        counts = range(2, min(10, len(used) - 1) + 1)
+        return validity_table(used, counts, self.method, random_state=0) if counts else []
+
+    @cached_property
+    def regions(self) -> Indices:
+        """Each unit's region. Under the dominant-food rule, a region is a guild."""
+        if self.settings.regions == "dominant":
+            return np.asarray((self.unit_diets @ self.survey.pooling).argmax(axis=1))
+        count = self.settings.n_regions
+        if count is None:
+            best = max(self.validity, key=lambda each: each.silhouette, default=None)
+            count = best.n_clusters if best else len(self.hits)
+        count = min(count, int(np.count_nonzero(self.hits)))
+        return find_regions(self.som.weights_, count, self.settings.regions, self.hits)
+
+    @cached_property
+    def unit_guilds(self) -> Indices:
+        """Each unit's index into `survey.guilds`: the largest guild in its region's diet."""
+        if self.settings.regions == "dominant":
+            return self.regions
+        eaten = group_sums(
+            self.unit_diets, self.regions, self.regions.max() + 1, self.hits.astype(float)
+        )
+        return np.asarray((eaten @ self.survey.pooling).argmax(axis=1)[self.regions])
+
+    @cached_property
+    def guild_names(self) -> list[str]:
+        """Each unit's guild by name, as the figures take it."""
+        return [self.survey.guilds[guild] for guild in self.unit_guilds]
+
+    def place(self, survey: Survey) -> Indices:
+        """Return the unit of each stomach of a survey that has the same foods."""
+        if survey.foods != self.survey.foods:
+            raise ValueError(f"The map's foods are {self.survey.foods}; got {survey.foods}.")
+        blocks = (map_rows(survey, self.settings, part) for part in survey.in_blocks())
+        return np.concatenate(list(map(self.som.predict, blocks)))
+
+
+def _draw(weights: Vector, count: int, rng: np.random.Generator) -> Indices:
+    """Return `count` rows, each as often as its weight deserves, to within one."""
+    order = rng.permutation(len(weights))
+    ends = np.cumsum(weights[order])
+    marks = (np.arange(count) + rng.random()) * ends[-1] / count
+    return np.asarray(order[np.searchsorted(ends[:-1], marks)])

@@ -1,0 +1,264 @@
+"""The whole analysis: from a survey to each period's guilds, and the changes between them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from neuralkit.io import name_key
+from neuralkit.language import N_, _
+from neuralkit.matrix import Indices, Mask
+from neuralkit.trophic.analysis.clusters import DietCluster, DietClustering, Meals, find_clusters
+from neuralkit.trophic.analysis.comparisons import (
+    Change,
+    Difference,
+    SizeChange,
+    compare_periods,
+    compare_species,
+    size_changes,
+)
+from neuralkit.trophic.analysis.guilds import Period, Species, analyse_period
+from neuralkit.trophic.analysis.indices import PreyCurve, PreyRow, prey_curve, prey_table
+from neuralkit.trophic.analysis.maps import DietMap, Watcher, epochs_for
+from neuralkit.trophic.analysis.settings import StudySettings
+from neuralkit.trophic.names import chosen_names, listing, near_duplicates
+from neuralkit.trophic.survey import GENERALIST, UNRESOLVED, Exclusion, Survey
+
+MOST_PERIODS, MOST_SPECIES, MOST_FOODS = 40, 2000, 2000
+SHARED_STEPS = 100_000  # train the map of all periods, on which no call rests
+MOST_COMPARED = 60  # species, which make 1,770 pairs
+EMPTY = N_("empty stomach")
+UNWEIGHED = N_("stomach with a prey that has no amount")
+SET_ASIDE = N_("stomach that held only unidentified or left-out items")
+TOO_FEW = N_("too few non-empty stomachs")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Study:
+    """The result of `analyse`. `study["river"]` gives a period."""
+
+    survey: Survey
+    settings: StudySettings
+    epochs: int  # of each period's main map
+    periods: list[Period]
+    shared: DietMap | None  # one map of all the periods, if there are several
+    excluded: list[Exclusion]
+    notes: list[str]
+
+    def __getitem__(self, name: str) -> Period:
+        return {period.name: period for period in self.periods}[name]
+
+    def __repr__(self) -> str:
+        return f"<{'Simulated study' if self.simulated else 'Study'}: {self.periods}>"
+
+    @property
+    def simulated(self) -> bool:
+        return self.survey.simulated
+
+    @property
+    def overall_map(self) -> DietMap:
+        """The map of every analysed stomach: the shared one, or the only period's."""
+        return self.shared or self.periods[0].map
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        """What became of each species across the periods; empty if there is one period."""
+        if len(self.survey.period_names) < 2:
+            return []
+        return compare_periods(self.survey, self.periods, self.settings.seed)
+
+    @cached_property
+    def calls(self) -> list[tuple[Period, Species]]:
+        """Every species in every period where it was classified: the owners of `found`."""
+        return [(period, each) for period in self.periods for each in period.species]
+
+    @cached_property
+    def found(self) -> DietClustering:
+        """The guilds found in the data. One clustering serves all periods, so numbers compare."""
+        survey = self.overall_map.survey
+        keys = zip(survey.periods.tolist(), survey.species.tolist(), strict=True)
+        owners = np.array([self._owners[key] for key in keys])
+        return find_clusters(survey, owners, self.settings.seed, survey.non_foods)
+
+    def cluster(self, period: str, species: str) -> tuple[DietCluster, float | None]:
+        """Return a species' guild as found in the data, and how often resampling keeps it there."""
+        owner = self._owners[period, species]
+        return self.found.of(owner), self.found.stability[owner]
+
+    def species_in(self, cluster: DietCluster) -> list[str]:
+        return sorted({self.calls[owner][1].name for owner in cluster.members})
+
+    @cached_property
+    def meals(self) -> Meals:
+        """The kinds of meal on the overall map."""
+        return Meals(self.overall_map)
+
+    @cached_property
+    def sizes(self) -> list[SizeChange]:
+        """Each species' size classes; empty if the survey has no lengths."""
+        return size_changes(self.survey, self.settings) if self.survey.length_column else []
+
+    @cached_property
+    def meals_by_size(self) -> dict[tuple[str, str], Indices]:
+        """How many meals of each kind each size class ate, for species that have several."""
+        return {
+            (change.name, size): self.meals.among(self.survey.bare().take(rows))
+            for change in self.sizes
+            for size, rows in change.rows.items()
+            if len(change.rows) > 1
+        }
+
+    @cached_property
+    def differences(self) -> list[Difference]:
+        """The tests between the species in `settings.compare`."""
+        names = _compared(self.survey, self.settings, list(self.fed_rows))
+        return compare_species(self.survey, names, self.settings.seed)
+
+    @cached_property
+    def fed_rows(self) -> dict[str, Indices]:
+        """The non-empty stomachs, from all periods, of each species that was ever classified."""
+        names, survey = {each.name for _period, each in self.calls}, self.survey
+        return {k: rows[survey.fed[rows]] for k, rows in survey.by_species.items() if k in names}
+
+    @cached_property
+    def prey_tables(self) -> dict[str, list[PreyRow]]:
+        return {name: prey_table(self.survey, rows) for name, rows in self.fed_rows.items()}
+
+    @cached_property
+    def prey_curves(self) -> dict[str, PreyCurve]:
+        """Each species' cumulative prey curve; none if the rows are whole diets."""
+        amounts, hauls = self.survey.prey.amounts, self.survey.hauls
+        if self.survey.is_summarised:
+            return {}
+        return {k: prey_curve(amounts[rows], hauls[rows]) for k, rows in self.fed_rows.items()}
+
+    def work_out(self) -> None:
+        """Do now the clustering and the tests, which otherwise wait until they are asked for."""
+        for name in ("found", "changes", "sizes", "differences"):
+            getattr(self, name)
+
+    @cached_property
+    def _owners(self) -> dict[tuple[str, str], int]:
+        return {(period.name, each.name): at for at, (period, each) in enumerate(self.calls)}
+
+
+def analyse(survey: Survey, *, watch: Watcher | None = None, **choices: Any) -> Study:
+    """Return the guilds of each period of a survey. The choices are the fields of `StudySettings`.
+
+    `watch(title, trace)` is called for each map that trains online, so that it can be shown.
+    """
+    settings, survey = StudySettings(**choices), survey.identified()
+    _check(survey, settings)
+    usable, excluded = _usable(survey, settings.min_stomachs)
+    epochs, periods = settings.epochs or epochs_for(int(usable.sum())), []
+    bare = survey.bare()
+    for name in survey.period_names:
+        if (chosen := usable & (survey.periods == name)).any():
+            periods.append(analyse_period(survey, bare.take(chosen), settings, epochs, watch))
+    shared = None
+    if len(periods) > 1:
+        rng, title = np.random.default_rng(settings.seed), _("shared map of all periods")
+        analysed = bare if usable.all() else bare.take(usable)
+        shorter = min(epochs, SHARED_STEPS / len(analysed))
+        shared = DietMap.online(analysed, settings, rng, title, shorter, watch)
+    notes = [*survey.notes, *_remarks(survey, periods, settings)]
+    return Study(survey, settings, epochs, periods, shared, [*survey.excluded, *excluded], notes)
+
+
+def _check(survey: Survey, settings: StudySettings) -> None:
+    for kind, count, most, advice in (
+        ("periods", len(survey.period_names), MOST_PERIODS, "Use broader ones, such as seasons"),
+        ("species", len(survey.by_species), MOST_SPECIES, "Check the species column"),
+        ("foods", len(survey.foods), MOST_FOODS, "Pool them with --groups"),
+    ):
+        if count > most:
+            raise ValueError(f"The survey has {count:,} {kind}; the limit is {most:,}. {advice}.")
+    if not survey.fed.any():
+        raise ValueError("Every stomach is empty. Check which columns hold the amounts.")
+    if taken := {GENERALIST, UNRESOLVED} & set(survey.guilds):
+        raise ValueError(
+            f"{taken.pop()!r} is kept for species of no guild. Rename that food or guild."
+        )
+    if survey.length_column and not (survey.lengths > 0).any():
+        raise ValueError(f"Column {survey.length_column!r} holds no lengths.")
+    if settings.size_classes and not survey.length_column:
+        raise ValueError("--size-classes needs --length: the column of the fish's length.")
+    _compared(survey, settings, [])
+    guilds = [*survey.guilds, GENERALIST]
+    if settings.split and name_key(settings.split) not in map(name_key, guilds):
+        raise ValueError(f"Cannot split {settings.split!r}: the guilds are {listing(guilds, 30)}.")
+
+
+def _compared(survey: Survey, settings: StudySettings, classified: list[str]) -> list[str]:
+    names = classified
+    if settings.compare not in ("all", ["all"]):
+        names = chosen_names("--compare", settings.compare, survey.by_species)
+    if len(names) == 1 or len(names) > MOST_COMPARED:
+        raise ValueError(f"--compare takes from 2 to {MOST_COMPARED} species; got {len(names)}.")
+    return names
+
+
+def _usable(survey: Survey, min_stomachs: int) -> tuple[Mask, list[Exclusion]]:
+    """Return which stomachs are analysed, and the reasons why the others are not."""
+    usable, excluded, most = survey.fed.copy(), [], 0
+    lost = {EMPTY: survey.empty, UNWEIGHED: survey.unweighed}
+    lost[SET_ASIDE] = ~(survey.fed | survey.empty | survey.unweighed)
+    for period in survey.period_names:
+        here = survey.periods == period
+        for reason, chosen in lost.items():
+            if numbers := survey.rows[here & chosen].tolist():
+                excluded.append(Exclusion("", reason, period, len(numbers), tuple(numbers)))
+        for name, rows in survey.by_species.items():
+            if not here[rows].any():
+                continue
+            fed = rows[here[rows] & survey.fed[rows]]
+            count = round(survey.sample_sizes[fed].sum())
+            most, is_unstated = max(most, count), len(fed) > 0 and count == 0
+            if count < min_stomachs and not is_unstated:
+                numbers = survey.rows[fed].tolist()
+                excluded.append(Exclusion(name, TOO_FEW, period, count, tuple(numbers)))
+                usable[fed] = False
+    if not usable.any():
+        where = " in any one period" * (len(survey.period_names) > 1)
+        raise ValueError(
+            f"No species has {min_stomachs} non-empty stomachs{where}; the most is {most}. Lower "
+            "--min-stomachs: use 1 for a table with one row per species."
+        )
+    return usable, excluded
+
+
+def _remarks(survey: Survey, periods: list[Period], settings: StudySettings) -> list[str]:
+    alike = _(
+        "{first!r} and {second!r} look alike, and were kept apart. If they are the same, correct "
+        "the file."
+    )
+    notes = [
+        alike.format(first=first, second=second)
+        for names in (survey.by_species, survey.foods, survey.period_names)
+        for first, second in near_duplicates(names)
+    ]
+    analysed = [period.name for period in periods]
+    if lost := [name for name in survey.period_names if name not in analysed]:
+        note = _("No species has enough stomachs in {periods}, so it has no map.")
+        notes.append(note.format(periods=listing(lost)))
+    if settings.split and (whole := [period.name for period in periods if not period.split]):
+        note = _("No species is in the guild {guild!r} in {periods}, so none was split.")
+        notes.append(note.format(guild=settings.split, periods=listing(whole)))
+    if np.count_nonzero(survey.eaten @ survey.pooling) == 1:
+        notes.append(_("All the food eaten belongs to one guild, so every species is in it."))
+    named = {each.main for period in periods for each in period.species}
+    if doubtful := sorted(named & survey.non_foods):
+        note = _(
+            "Some species hold mainly {foods}, which names no guild. Leave it out with --ignore, "
+            "give it a group, or take it for a food with --keep."
+        )
+        notes.append(note.format(foods=listing(doubtful)))
+    if survey.is_summarised and (survey.sample_sizes <= 1).all():
+        notes.append(_("Each row is a species' diet. Without --sample-size, no call can be firm."))
+    if (
+        settings.size_classes
+        and np.ptp(np.digitize(survey.lengths[survey.lengths > 0], settings.size_classes)) == 0
+    ):
+        notes.append(_("All the fish are in one size class. Check the unit of --size-classes."))
+    return notes

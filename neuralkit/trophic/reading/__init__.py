@@ -1,0 +1,1 @@
+"""From a user's files to a `Survey`. `reader.read_survey` is the way in."""

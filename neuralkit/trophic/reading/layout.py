@@ -1,0 +1,224 @@
+"""How a survey is laid out in its files: the options that say so, and the TOML that keeps them."""
+
+import json
+import os
+import re
+import tomllib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from neuralkit.io import Table, name_key, read_text
+from neuralkit.io.columns import BETWEEN
+from neuralkit.io.files import PathLike
+from neuralkit.trophic.names import Names, listed, listing
+
+# The columns that are made here. No file has such names.
+SPECIES, AMOUNT, SAMPLE_SIZE, ROW = "(species)", "(amount)", "(sample size)", "(row)"
+
+PATHS = ("files", "predators", "groups", "taxa")  # these count from the TOML file's own folder
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Which columns and files hold what. A list of columns may use FIRST:LAST, and * as a wildcard.
+
+    Parameters
+    ----------
+    species : the column of the predator
+    foods : the food columns of a table with a row per stomach
+    stomach : the columns of a stomach's id. Without it, a long table holds a diet per species
+    prey, amount : the columns of a table with a row per prey; lists, if they repeat along the row
+    count : the numbers of prey: a column for each `amount`, or for each of `foods`
+    predators : a file, or another sheet, with a row per fish, linked by `stomach`
+    species_columns : the columns of a table with a row per prey and a column per species
+    sample_size : the stomachs behind each species' diet: a column, or with `species_columns` a row
+    sheet : a workbook's sheet. Several become periods
+    period : the columns whose values are analysed apart and compared
+    order : the periods, earliest first
+    haul : the columns that name a haul, or "none". By default, the file's haul, date and site
+    length : the column of the fish's length
+    groups : a table of prey, group and, if wanted, guild
+    group_by : a column of the survey that gives each prey's group
+    taxa, rank : a table that names the codes of prey and predators, and its column to group by
+    ignore : prey or groups to leave out
+    keep : real foods that were taken for measurements or for unidentified matter
+    skip : rows to leave out, each as "COLUMN=VALUE"
+    """
+
+    species: str | None = None
+    foods: Names = ()
+    stomach: Names = ()
+    prey: Names = ()
+    amount: Names = ()
+    count: Names = ()
+    predators: PathLike | None = None
+    species_columns: Names = ()
+    sample_size: str | None = None
+    sheet: Names = ()
+    period: Names = ()
+    order: Names = ()
+    haul: Names = ()
+    length: str | None = None
+    groups: PathLike | None = None
+    group_by: str | None = None
+    taxa: PathLike | None = None
+    rank: str | None = None
+    ignore: Names = ()
+    keep: Names = ()
+    skip: Names = ()
+
+    def __post_init__(self) -> None:
+        if self.foods and (self.prey or self.amount or self.group_by):
+            raise ValueError(
+                "--foods is for a table with a column per food; --prey, --amount and --group-by "
+                "are for one with a row per prey. Give one kind or the other."
+            )
+        if self.rank and not self.taxa:
+            raise ValueError("--rank names a column of the --taxa table, so give that too.")
+        if self.predators and not self.stomach:
+            raise ValueError("--predators needs --stomach: the id that both tables have.")
+        if sum(map(bool, (self.groups, self.group_by, self.rank))) > 1:
+            raise ValueError("Take the groups from one of --groups, --group-by and --rank.")
+
+    @property
+    def is_complete(self) -> bool:
+        if self.species_columns:
+            return bool(self.prey)
+        return bool(self.species and (self.foods or (self.prey and self.amount)))
+
+
+def columns_named(table: Table, names: Names) -> list[str]:
+    """Return the columns that some options name, each once."""
+    found: list[str] = []
+    for text in listed(names):
+        found += wildcard_matches(table, text) or table.select(text)
+    return list(dict.fromkeys(found))
+
+
+def wildcard_matches(table: Table, pattern: str) -> dict[str, str]:
+    """Return the columns that a pattern such as "*_weight" fits, and what * stands for in each."""
+    before, star, after = pattern.partition("*")
+    if not star or table.matches(pattern):
+        return {}
+    shape = re.compile(f"{re.escape(before)}(.*){re.escape(after)}", re.IGNORECASE)
+    return {column: fit[1].strip() for column in table.columns if (fit := shape.fullmatch(column))}
+
+
+def as_long(table: Table, layout: Layout) -> tuple[Table, Layout]:
+    """Return the table with one prey to a row, and the layout that now describes it."""
+    if layout.species_columns:
+        return _species_into_rows(table, layout)
+    if len(columns_named(table, layout.prey)) > 1:
+        return _repeats_into_rows(table, layout)
+    return table, layout
+
+
+def with_column(table: Table, name: str, cells: Sequence[str]) -> Table:
+    """Return the table with a column added or replaced."""
+    return replace(table, packed=table.packed | {name: BETWEEN.join(cells)})
+
+
+def _species_into_rows(table: Table, layout: Layout) -> tuple[Table, Layout]:
+    """Each species is a column of amounts. One row may give the sample sizes."""
+    species, prey = columns_named(table, layout.species_columns), columns_named(table, layout.prey)
+    sizes = {}
+    if layout.sample_size:
+        is_size = np.array(list(map(name_key, table.text(prey[0])))) == name_key(layout.sample_size)
+        if not is_size.any():
+            raise ValueError(f"--sample-size: {prey[0]!r} has no row {layout.sample_size!r}.")
+        sizes = {name: table.text(name)[is_size.argmax()] for name in species}
+        table = table.without(is_size, table.totals)
+    long = _interleaved(table, {AMOUNT: species})
+    long = with_column(long, SPECIES, species * len(table))
+    if sizes:
+        long = with_column(long, SAMPLE_SIZE, list(sizes.values()) * len(table))
+    sample_size = SAMPLE_SIZE if sizes else None
+    return long, replace(layout, species=SPECIES, amount=[AMOUNT], sample_size=sample_size)
+
+
+def _repeats_into_rows(table: Table, layout: Layout) -> tuple[Table, Layout]:
+    """Each row is a stomach, with columns such as prey 1, weight 1, prey 2, weight 2."""
+    prey, amounts, counts = (
+        columns_named(table, names) for names in (layout.prey, layout.amount, layout.count)
+    )
+    if len(amounts) != len(prey) or len(counts) not in (0, len(prey)):
+        raise ValueError(
+            f"--prey names {len(prey)} columns, so --amount must name as many, and --count too if "
+            "it is given."
+        )
+    table = with_column(table, ROW, [str(number) for number in table.row_numbers])
+    long = _interleaved(table, {each[0]: each for each in (prey, amounts, counts) if each})
+    stomach = layout.stomach or [ROW]
+    return long, replace(
+        layout, prey=prey[:1], amount=amounts[:1], count=counts[:1], stomach=stomach
+    )
+
+
+def _interleaved(table: Table, merged: Mapping[str, list[str]]) -> Table:
+    """Return each row several times, each time with the next of every list of columns."""
+    times = len(next(iter(merged.values())))
+    used = {column for columns in merged.values() for column in columns}
+    sources = {column: [column] * times for column in table.columns if column not in used}
+    packed = {}
+    for name, columns in (sources | dict(merged)).items():
+        rows = zip(*(table.packed[column].split(BETWEEN) for column in columns), strict=True)
+        packed[name] = BETWEEN.join(map(BETWEEN.join, rows))
+    return replace(table, packed=packed, row_numbers=np.repeat(table.row_numbers, times))
+
+
+def read_setup(path: Path, kinds: Mapping[str, type]) -> dict[str, Any]:
+    """Return the options in a file. `kinds` gives the type of each option that it may hold."""
+    try:
+        written = tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise ValueError(f"{path} is not valid TOML: {error}.") from None
+    options = {}
+    for key, value in written.items():
+        name = {"file": "files"}.get(key, key.replace("-", "_"))
+        if name not in kinds:
+            raise ValueError(
+                f"{path}: {key!r} is no option. Choose from {listing(list(kinds), 60)}."
+            )
+        options[name] = _as_kind(value, kinds[name], f"{path}: {key}")
+        if name in PATHS:
+            options[name] = _moved(options[name], lambda each: str(path.parent / each))
+    return options
+
+
+def write_setup(path: Path, options: Mapping[str, Any], home: Path) -> None:
+    """Write the options, with paths that will hold once the file is in the folder `home`."""
+
+    def from_home(place: str) -> str:
+        try:
+            return Path(os.path.relpath(Path(place).resolve(), home.resolve())).as_posix()
+        except ValueError:  # on another drive
+            return Path(place).resolve().as_posix()
+
+    lines = [f"# To run this analysis again: neuralkit trophic {path.name}"]
+    for name, value in options.items():
+        value = _moved(value, from_home) if name in PATHS else value
+        lines.append(f"{name.replace('_', '-')} = {json.dumps(value, ensure_ascii=False)}")
+    path.write_text("\n".join(lines) + "\n", encoding="utf-8")
+
+
+def _as_kind(value: object, kind: type, place: str) -> object:
+    """Return a value as the command line would give it."""
+    items = value if isinstance(value, list) else [value]
+    if kind in (list, str) and all(type(item) in (str, int, float) for item in items):
+        texts = list(map(str, items))
+        return texts if kind is list else ",".join(texts)
+    if type(value) is not kind:
+        wanted = {int: "a whole number", bool: "true or false"}.get(kind, "text in quotation marks")
+        raise ValueError(f"{place} must be {wanted}; got {value!r}.")
+    return value
+
+
+def _moved(value: Any, move: Callable[[str], str]) -> Any:
+    """Return one path or several, moved. A name with no extension is a sheet's, and stays."""
+    if isinstance(value, list):
+        return list(map(move, value))
+    return move(value) if Path(value).suffix else value
