@@ -84,10 +84,12 @@ print("links across:", crossed)
 print("lower peak:  ", lower_peak(crossed))
 
 # %% count
-noise = SOM(random_state=0).fit(square).clusters(square)
-print(f"square (simulated): best evidence {noise.splits.max():.1f}")
 found = som.clusters(X)
 print(f"penguins: evidence for each border {found.borders.round(1)}")
+noise = SOM(random_state=0).fit(square).clusters(square)
+print(f"case 2 (simulated): best evidence {noise.splits.max():.3f}")
+faint = weak.clusters(overlapping)
+print(f"case 3 (simulated): {faint.count} clusters")
 numbers = [str(number) for number in found.units]
 show(value_map(som.lattice_, som.u_matrix(), labels=numbers, height=13))
 plots.plot_u_matrix(som, regions=found.units)

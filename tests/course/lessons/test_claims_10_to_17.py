@@ -68,6 +68,13 @@ def test_12_ridges_are_tall_only_where_there_are_gaps(taken):
     assert lesson.weighted[at_border].mean() > lesson.weighted[~at_border].mean()
 
 
+def test_12_says_what_the_test_for_clusters_finds(taken):
+    lesson = taken(12)
+    assert lesson.noise.count == 1 and 0.9 < round(lesson.noise.splits.max(), 3) < 1
+    assert 1 < lesson.faint.count < 4
+    assert lesson.found.count == 3 and 1 < lesson.found.borders.min() < 1.5
+
+
 def test_12_reads_the_penguins_and_the_rings(taken):
     lesson = taken(12)
     halves = lesson.som.regions(2, X=lesson.X)[lesson.som.predict(lesson.X)]
