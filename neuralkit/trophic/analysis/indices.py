@@ -218,11 +218,11 @@ def _rows(
         return list((100 * shares).tolist())
 
     unknown: list[float | None] = [None] * len(eaten)
-    number = iri = psiri = unknown
+    number = iri = prey_specific = unknown
     if numbers is not None and numbers.any():
         number = percent(pooled_amount(numbers))
         iri = percent(iri_share(held, numbers))
-        psiri = percent(psiri(held, numbers))
+        prey_specific = percent(psiri(held, numbers))
     columns = zip(
         [groups[at] for at in eaten],
         [names[at] for at in eaten],
@@ -230,7 +230,7 @@ def _rows(
         percent(pooled_amount(held)),
         percent(occurrence(held)),
         iri,
-        psiri,
+        prey_specific,
         percent(feeding_index(held)),
         strict=True,
     )
