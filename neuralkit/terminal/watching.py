@@ -12,14 +12,16 @@ from neuralkit.scenes import Storyboard
 from neuralkit.scenes.run import PASSES
 from neuralkit.terminal.canvas import Canvas
 from neuralkit.terminal.console import can_animate
-from neuralkit.terminal.pacing import Pacer, forecast, is_small
 from neuralkit.terminal.painter import one_line, paint
 from neuralkit.terminal.screen import (
     LARGEST_SIZE,
     Interrupt,
+    Pacer,
     chosen_console,
     current_display,
     deferred_interrupt,
+    forecast,
+    is_small,
     live_screen,
 )
 

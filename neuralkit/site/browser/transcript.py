@@ -16,8 +16,8 @@ from rich.style import Style
 from neuralkit.language import _
 from neuralkit.scenes import Scene, Storyboard
 from neuralkit.terminal import make_console, showing
+from neuralkit.terminal.canvas import to_svg
 from neuralkit.terminal.palette import DEFAULT, Span
-from neuralkit.terminal.svg import to_svg
 
 FRAMES = 60
 MAX_LETTERS = 200_000

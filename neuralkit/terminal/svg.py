@@ -1,5 +1,0 @@
-"""Moved to `canvas`."""
-
-from neuralkit.terminal.canvas import to_svg
-
-__all__ = ["to_svg"]
