@@ -14,10 +14,11 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.path import Path
 from matplotlib.transforms import AffineDeltaTransform
 
-from neuralkit.matrix import Array, Labels, Matrix, Vector
+from neuralkit.matrix import Array, Matrix, Vector
 from neuralkit.plots.canvas import prepare
 from neuralkit.plots.lettering import points_per_unit
 from neuralkit.plots.style import INK
+from neuralkit.scenes.shapes import region_borders as region_borders
 from neuralkit.scenes.shapes import tile_centres
 from neuralkit.som.lattice import ROW_HEIGHT, Lattice
 
@@ -154,22 +155,3 @@ def check_grid(lattice: Lattice) -> None:
             "This figure needs units on a grid, and these form a graph. "
             "Draw them over the data with plot_mesh."
         )
-
-
-def region_borders(lattice: Lattice, regions: Labels) -> Array:
-    """Return the (n, 2, 2) cell sides that lie between units of different regions.
-
-    Where a map wraps around, the side appears at both of its edges.
-    """
-    first, second = lattice.edges[regions[lattice.edges[:, 0]] != regions[lattice.edges[:, 1]]].T
-    start, end = lattice.positions[first], lattice.positions[second]
-    turns = np.round((end - start) / lattice.periods)
-    step = end - start - turns * np.nan_to_num(lattice.periods, posinf=0)
-    wraps = turns.any(axis=1)
-    middles = np.vstack([start + step / 2, (end - step / 2)[wraps]])
-    step = np.vstack([step, step[wraps]])
-    in_layer = ~step[:, 2:].any(axis=1)
-    half_side = 0.5 / math.sqrt(3) if lattice.kind == "hexagonal" else 0.5
-    along = tile_centres(lattice, step[in_layer])[:, ::-1] * (-half_side, half_side)
-    middles = tile_centres(lattice, middles[in_layer])
-    return np.stack([middles - along, middles + along], axis=1)

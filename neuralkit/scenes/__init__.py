@@ -1,9 +1,85 @@
-"""A step as plain data to draw. The terminal, matplotlib and the browser paint the same scenes.
+"""Figures and steps as plain data. The terminal, matplotlib and the browser paint the same scenes.
 
 The shapes that they are made of are in `neuralkit.scenes.shapes`.
 """
 
-from neuralkit.scenes.shapes import Scene
+from neuralkit.scenes.marks import arrow, boundary, confidence, contours, line, shading
+from neuralkit.scenes.paper import Paper, grid_over
+from neuralkit.scenes.patterns import as_pictures
+from neuralkit.scenes.shapes import (
+    ALARM,
+    FAINT,
+    INK,
+    LIT,
+    MODEL,
+    MUTED,
+    Areas,
+    Bars,
+    Curve,
+    Diagram,
+    Field,
+    Grid,
+    LegendEntry,
+    Links,
+    Mark,
+    Node,
+    Panel,
+    Pictures,
+    Pies,
+    Plane,
+    Points,
+    Scale,
+    Scene,
+    Texts,
+    TextTable,
+    Tiles,
+    Wire,
+    scene,
+)
+from neuralkit.scenes.spaces import centre_marks, mesh_links
 from neuralkit.scenes.storyboard import KINDS, Kind, Storyboard
 
-__all__ = ["KINDS", "Kind", "Scene", "Storyboard"]
+__all__ = [
+    "ALARM",
+    "FAINT",
+    "INK",
+    "KINDS",
+    "LIT",
+    "MODEL",
+    "MUTED",
+    "Areas",
+    "Bars",
+    "Curve",
+    "Diagram",
+    "Field",
+    "Grid",
+    "Kind",
+    "LegendEntry",
+    "Links",
+    "Mark",
+    "Node",
+    "Panel",
+    "Paper",
+    "Pictures",
+    "Pies",
+    "Plane",
+    "Points",
+    "Scale",
+    "Scene",
+    "Storyboard",
+    "TextTable",
+    "Texts",
+    "Tiles",
+    "Wire",
+    "arrow",
+    "as_pictures",
+    "boundary",
+    "centre_marks",
+    "confidence",
+    "contours",
+    "grid_over",
+    "line",
+    "mesh_links",
+    "scene",
+    "shading",
+]

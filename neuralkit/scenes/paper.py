@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from neuralkit.language import _
 from neuralkit.matrix import Indices, Matrix, Scaling, Vector, differences, principal_axes
-from neuralkit.scenes.shapes import FAINT, Field, LegendEntry, Links, Mark, Plane, Texts
+from neuralkit.scenes.shapes import FAINT, Field, LegendEntry, Links, Mark, Plane, Texts, box_around
 
 # Where the x, y and z axes of a box point on paper.
 OBLIQUE = np.array([[0.91, -0.16], [0.42, 0.34], [0.0, 0.93]])
@@ -97,14 +97,6 @@ def grid_over(box: Matrix, side: int) -> Matrix:
     """Return the centres of side × side cells that fill a box, row by row from the bottom."""
     x, y = (box[0] + (np.arange(side)[:, None] + 0.5) / side * (box[1] - box[0])).T
     return np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
-
-
-def box_around(points: Matrix) -> Matrix:
-    """Return the lowest and highest (x, y) of a box that holds the points, with a margin."""
-    known = points[np.isfinite(points).all(axis=1)]
-    low, high = (known.min(axis=0), known.max(axis=0)) if len(known) else np.zeros((2, 2))
-    spans = np.where(high > low, high - low, (high - low).max() or 1)
-    return np.asarray((low + high) / 2 + np.outer([-0.56, 0.56], spans))
 
 
 def column_titles(names: Iterable[object] | None, width: int, what: str = "names") -> list[object]:

@@ -1,17 +1,20 @@
 """What a scene is made of. A painter knows these shapes, and no model.
 
 A colour is a whole number: 0, 1, 2, ... for categories, or one of the roles below. Each painter
-chooses what they look like. Every text is already in the reader's language.
+chooses what they look like. Every text is already in the reader's language. Wherever a shape holds
+an array, a list will do.
 """
 
 import json
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, is_dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from neuralkit.language import _
 from neuralkit.matrix import Array, Indices, Matrix, Vector
 from neuralkit.som.lattice import Lattice
 
@@ -20,6 +23,7 @@ MOST_ON_CURVE = 500
 
 Color: TypeAlias = int | Indices  # one for all, or one each
 Spot: TypeAlias = tuple[float, float]
+Ramp: TypeAlias = Literal["levels", "heat", "distance", "signed"]  # "signed" is white halfway
 Look: TypeAlias = Literal[
     "cloud",  # rows in the background
     "dot",  # rows, whose shape follows their colour
@@ -33,31 +37,50 @@ Look: TypeAlias = Literal[
     "born",
     "pruned",
     "depot",
+    "handle",  # a point that the reader can drag
+    "cell",  # in a legend, a patch of colour
 ]
 
 
-@dataclass(frozen=True, eq=False)
-class Points:
-    """Marks at (n, 2) places. Given `levels` from 0 to 1, a ramp colours them."""
+@dataclass(eq=False)
+class _Placed:
+    """Something drawn at (n, 2) places. One (x, y) will do for a single place."""
 
     xy: Matrix
+
+    def __post_init__(self) -> None:
+        self.xy = _places(self.xy)
+        if np.ndim(color := getattr(self, "color", 0)):
+            self.color: Color = np.asarray(color, dtype=np.intp)
+
+
+@dataclass(eq=False)
+class Points(_Placed):
+    """Marks. Given `levels` from 0 to 1, a ramp colours them. `names` go where there is room."""
+
     look: Look = "dot"
     color: Color = MUTED
     levels: Vector | None = None
+    names: Sequence[str] = ()
 
 
-@dataclass(frozen=True, eq=False)
-class Links:
-    """Lines between pairs of (n, 2) places.
+@dataclass(eq=False)
+class Links(_Placed):
+    """Lines between pairs of places, as `arrows` from the first to the second if so asked.
 
     `grid` holds each place's row and column in a mesh, so that a coarse painter can thin it out.
     """
 
-    xy: Matrix
     pairs: Indices
     color: Color = MODEL
     dashed: bool = False
     grid: Indices | None = None
+    arrows: bool = False
+    bold: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.pairs = np.asarray(self.pairs, dtype=np.intp).reshape(-1, 2)
 
     @classmethod
     def along(cls, xy: Matrix, color: Color = MODEL, *, closed: bool = False) -> Self:
@@ -66,26 +89,54 @@ class Links:
         return cls(xy, np.column_stack([starts, (starts + 1) % len(xy)]), color)
 
 
-@dataclass(frozen=True, eq=False)
-class Field:
-    """A tint over the whole of a plane's box: a table of colours, whose first row is the lowest.
+@dataclass(eq=False)
+class Texts(_Placed):
+    """Short texts, centred on their places. A `plated` one stands on a badge of its colour."""
 
-    FAINT cells are background, which a painter may leave bare.
-    """
+    texts: Sequence[str]
+    color: Color = INK
+    plated: bool = False
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.texts = _texts([self.texts] if isinstance(self.texts, str) else self.texts)
+
+
+@dataclass(eq=False)
+class Pies(_Placed):
+    """Discs, each divided among the `colors` by its row of counts, clockwise from the top."""
+
+    counts: Matrix
+    radii: Vector  # in the panel's units
     colors: Indices
 
 
-@dataclass(frozen=True, eq=False)
-class Texts:
-    """Short texts, centred on (n, 2) places."""
+@dataclass(eq=False)
+class Areas:
+    """Filled polygons, all with the same number of corners."""
 
-    xy: Matrix
-    texts: tuple[str, ...]
-    color: int = INK
+    corners: Array  # (polygons, corners, 2)
+    color: Color = FAINT
+
+    def __post_init__(self) -> None:
+        self.corners = np.array(self.corners, dtype=float, ndmin=3)
 
 
-Mark: TypeAlias = Points | Links | Field | Texts
+@dataclass(eq=False)
+class Field:
+    """A tint over the whole of a plane's box, as a table whose first row is the lowest.
+
+    It holds `colors`, of which FAINT is background that a painter may leave bare; or `levels`
+    from 0 to 1 along a ramp; or both, and then a level is the strength of its cell's colour.
+    """
+
+    colors: Indices | None = None
+    levels: Matrix | None = None
+    ramp: Ramp = "heat"
+
+
+Mark: TypeAlias = Points | Links | Texts | Pies | Areas | Field
+OverBox: TypeAlias = Callable[[Matrix], Mark]  # a mark that waits to know its plane's box
 
 
 @dataclass(frozen=True)
@@ -97,61 +148,195 @@ class LegendEntry:
     look: Look = "dot"
 
 
-@dataclass(frozen=True, eq=False)
-class Plane:
-    """Marks, from back to front, with y pointing up."""
+@dataclass(frozen=True)
+class Scale:
+    """A colour bar: the numbers at the two ends of a ramp, or the words that replace them."""
 
-    title: str
-    box: Matrix  # [[left, bottom], [right, top]]
-    marks: tuple[Mark, ...]
-    equal: bool = True  # whether both axes share one scale
-    axes: tuple[str, ...] = ()  # the names of the axes that are worth showing: none, x, or x and y
-    legend: tuple[LegendEntry, ...] = ()
+    ramp: Ramp
+    low: float
+    high: float
+    label: str = ""
+    ends: tuple[str, ...] = ()
+
+    def levels(self, values: ArrayLike) -> Array:
+        """Return where values lie on the ramp, from 0 to 1: halfway, if its ends are the same."""
+        above, span = np.asarray(values, dtype=float) - self.low, self.high - self.low
+        # Differences at the level of rounding are not painted as structure.
+        return above / span if span > 1e-12 * abs(self.high) else above * 0 + 0.5
+
+    @classmethod
+    def of(cls, values: ArrayLike, ramp: Ramp = "heat", label: object = "") -> Self:
+        """Return the scale that spans some values. A signed one has 0 in its middle."""
+        known = np.asarray(values, dtype=float)
+        known = known[np.isfinite(known)]
+        low, high = (float(known.min()), float(known.max())) if known.size else (0.0, 0.0)
+        if ramp == "signed":
+            high = max(-low, high) or 1.0
+            low = -high
+        return cls(ramp, low, high, str(label))
 
 
-@dataclass(frozen=True, eq=False)
-class Tiles:
-    """A map's units as hexagons or squares, each coloured by a number."""
+def _title_first(*names: str) -> Callable[[Any], Any]:
+    """Let a panel be given its title first, and then the parts that have these names."""
 
-    title: str
-    lattice: Lattice
-    values: Vector
+    def adapt(panel: Any) -> Any:
+        plain = panel.__init__
+
+        def either(self: Any, *given: Any, **named: Any) -> None:
+            if given and isinstance(given[0], str):
+                given, named = (), dict(zip(("title", *names), given, strict=False)) | named
+            plain(self, *given, **named)
+
+        panel.__init__ = either
+        return panel
+
+    return adapt
 
 
-@dataclass(frozen=True, eq=False)
-class Pictures:
-    """Small pictures of one size, each under its caption. NaN leaves a pixel out."""
+@dataclass(eq=False, kw_only=True)
+class Panel:
+    """What every panel may have: a title above it, and keys and small print beside or below it."""
 
-    title: str
-    levels: Array  # (pictures, rows, columns), from 0 for off to 1 for on
-    captions: tuple[str, ...] = ()  # none for a lone picture
-    marked: int | None = None
+    title: str = ""
+    legend: Sequence[LegendEntry] = ()
+    scale: Scale | None = None
     note: str = ""
+    palette: Sequence[str] = ()  # the categories' colours, if the painter is not to choose them
+
+    def titled(self, title: str) -> Self:
+        """Return a copy under another title."""
+        return replace(self, title=title)
+
+
+@_title_first("box", "marks", "equal", "axes", "legend")
+@dataclass(eq=False)
+class Plane(Panel):
+    """Marks, from back to front, with y pointing up. With no `box`, it fits around them."""
+
+    marks: Sequence[Mark | OverBox]  # the latter become marks at once
+    box: Matrix = field(default_factory=lambda: np.empty((0, 2)))  # [[left, bottom], [right, top]]
+    equal: bool = True  # whether both axes share one scale
+    axes: Sequence[str] = ()  # the names of the axes that are worth showing: none, x, or x and y
+    x_ticks: Mapping[float, str] = field(default_factory=dict)  # in place of round numbers
+    y_ticks: Mapping[float, str] = field(default_factory=dict)  # shown even with no y axis
+    counted: bool = False  # whether x takes only whole numbers
+
+    def __post_init__(self) -> None:
+        self.box = _places(self.box)
+        if not len(self.box):
+            spots = [mark.xy for mark in self.marks if isinstance(mark, _Placed)]
+            spots += [mark.corners.reshape(-1, 2) for mark in self.marks if isinstance(mark, Areas)]
+            self.box = box_around(np.vstack([self.box, *spots]))
+        self.marks = tuple(mark(self.box) if callable(mark) else mark for mark in self.marks)
+
+    def plus(self, *marks: Mark | OverBox) -> Self:
+        """Return a copy with more marks in front, in the same box."""
+        return replace(self, marks=(*self.marks, *marks))
+
+
+@_title_first("lattice", "values")
+@dataclass(eq=False)
+class Tiles(Panel):
+    """A map's units as hexagons or squares, coloured by `values` along the scale or by `colors`.
+
+    A unit whose value is NaN, or whose colour is FAINT, is blank. Marks lie among the
+    `tile_centres`, where y points down.
+    """
+
+    lattice: Lattice
+    values: Vector | None = None
+    colors: Indices | None = None  # tints, on which text can be read
+    texts: Sequence[str] = ()  # one for each unit; of its lines, the first matter most
+    regions: Indices | None = None  # each unit's; borders run between them
+    marks: Sequence[Mark] = ()
+    # The centres and values of tiles of half the size, for a painter that has room for them.
+    finer: tuple[Matrix, Vector] | None = None
+
+    def __post_init__(self) -> None:
+        if self.values is not None:
+            self.values = np.asarray(self.values, dtype=float).ravel()
+            self.scale = self.scale or Scale.of(self.values)
+        elif self.colors is None:
+            self.colors = np.full(self.lattice.n_units, FAINT)
+        self.texts = _texts(self.texts)
+
+    @property
+    def borders(self) -> Array:
+        """The (n, 2, 2) sides of tiles that lie between regions."""
+        if self.regions is None:
+            return np.empty((0, 2, 2))
+        return region_borders(self.lattice, np.asarray(self.regions))
+
+
+@_title_first("levels", "captions", "marked", "note", "across")
+@dataclass(eq=False)
+class Pictures(Panel):
+    """Small pictures of one size, each under its caption. NaN leaves a pixel out.
+
+    They are grey, unless the panel has a scale, whose ramp then colours the levels.
+    """
+
+    levels: Array  # (pictures, rows, columns), from 0 for off to 1 for on
+    captions: Sequence[str] = ()  # none for a lone picture
+    marked: int | None = None
     across: int | None = None  # pictures in a row, if their places mean something
 
+    def __post_init__(self) -> None:
+        self.levels = np.array(self.levels, dtype=float, ndmin=3)
+        self.captions = _texts(self.captions)
 
-@dataclass(frozen=True, eq=False)
-class Weights:
+
+@dataclass(eq=False)
+class Grid(Panel):
+    """A matrix, coloured along a signed scale unless given another. NaN leaves a cell out.
+
+    Cells show their numbers, or their `texts`, if there is room.
+    """
+
+    values: Matrix
+    rows: Sequence[str] = ()  # names; without them, rows and columns are counted from 0
+    columns: Sequence[str] = ()
+    axes: Sequence[str] = ()  # what the columns are, and what the rows are
+    texts: Sequence[Sequence[str]] = ()
+    lit: Sequence[tuple[int, int]] = ()  # the row and column of each cell to be outlined
+
+    def __post_init__(self) -> None:
+        self.values = np.array(self.values, dtype=float, ndmin=2)
+        self.rows, self.columns = _texts(self.rows), _texts(self.columns)
+        self.scale = self.scale or Scale.of(self.values, "signed")
+
+
+@_title_first("values")
+@dataclass(eq=False)
+class Weights(Grid):
     """A matrix of signed numbers."""
 
-    title: str
-    values: Matrix
+
+@_title_first("values", "behind")
+@dataclass(eq=False)
+class Bars(Panel):
+    """A bar from 0 for each value. A row of values is one bar, in parts of colours 0, 1, 2, ...
+
+    Bars with `names` lie on their side, one under another. The others stand in a row.
+    """
+
+    values: Array
+    names: Sequence[str] = ()
+    color: Color | None = None  # without one, the longest bar is lit
+    behind: Vector | None = None  # fainter bars
+    axis: str = ""  # what the values are
+    span: Spot = (0, 0)  # the axis reaches at least from the one to the other
+    headings: Sequence[str] = ()  # one for each named bar, written where it changes
+
+    def __post_init__(self) -> None:
+        self.values, self.names = np.asarray(self.values, dtype=float), _texts(self.names)
 
 
-@dataclass(frozen=True, eq=False)
-class Bars:
-    """A bar for each value, in front of fainter ones. The tallest is lit."""
-
-    title: str
-    values: Vector
-    behind: Vector
-
-
-@dataclass(frozen=True, eq=False)
-class Curve:
+@_title_first("steps", "values", "color")
+@dataclass(eq=False)
+class Curve(Panel):
     """A metric so far, against the numbers of the steps that reported it."""
 
-    title: str
     steps: Indices
     values: Vector
     color: int = 1
@@ -164,17 +349,21 @@ class Curve:
         count = len(values)
         kept = np.linspace(0, count - 1, min(count, MOST_ON_CURVE)).round().astype(int).tolist()
         x, y = [steps[index] for index in kept], [values[index] for index in kept]
-        return cls(title, np.array(x), np.array(y), color)
+        return cls(np.array(x), np.array(y), color, title=title)
 
 
-@dataclass(frozen=True)
-class TextTable:
+@_title_first("header", "rows", "lit")
+@dataclass(eq=False)
+class TextTable(Panel):
     """Rows of text, some of them lit. The latest matter most. With a header they hold numbers."""
 
-    title: str
-    header: tuple[str, ...]
-    rows: tuple[tuple[str, ...], ...]
-    lit: tuple[tuple[bool, ...], ...]
+    rows: Sequence[Sequence[str]]
+    header: Sequence[str] = ()
+    lit: Sequence[Sequence[bool]] = ()
+
+    def __post_init__(self) -> None:
+        self.rows, self.header = tuple(map(_texts, self.rows)), _texts(self.header)
+        self.lit = self.lit or tuple((False,) * len(row) for row in self.rows)
 
 
 @dataclass(frozen=True)
@@ -187,33 +376,32 @@ class Node:
     inside: str = ""
     value: str = ""
     color: int | None = None  # LIT or FAINT, once it has an answer
+    below: str = ""  # such as its δ
 
 
 @dataclass(frozen=True)
 class Wire:
-    """A link between neurons, through some places. A live one is carrying a signal."""
+    """A link between neurons, through some places. Its width and colour show its weight."""
 
     places: tuple[Spot, ...]
     weight: float | None = None
-    live: bool = False
+    live: bool = False  # whether it is carrying a signal
+    text: str = ""  # written in place of the weight
 
 
-@dataclass(frozen=True)
-class Diagram:
+@_title_first("nodes", "wires", "headings")
+@dataclass(eq=False)
+class Diagram(Panel):
     """Neurons in columns, with y pointing down and rows about 1 apart."""
 
-    title: str
-    nodes: tuple[Node, ...]
-    wires: tuple[Wire, ...]
-    headings: tuple[tuple[Spot, str], ...] = ()
-
-
-Panel: TypeAlias = Plane | Tiles | Pictures | Weights | Bars | Curve | TextTable | Diagram
+    nodes: Sequence[Node]
+    wires: Sequence[Wire]
+    headings: Sequence[tuple[Spot, str]] = ()
 
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """One moment of a run: columns of panels, under a heading and some captions."""
+    """A figure, or one moment of a run: columns of panels, under a heading and some captions."""
 
     columns: tuple[tuple[Panel, ...], ...]
     widths: tuple[float, ...] = (1,)  # each column's share
@@ -222,11 +410,18 @@ class Scene:
     status: str = ""  # such as "epoch 3 of 20"
     progress: float | None = None  # from 0 to 1, while a run of known length goes on
     step: int = 0  # how many steps have been taken
+    warning: str = ""  # never left out: that the data is simulated
 
     @property
     def panels(self) -> list[Panel]:
         """All the panels, column after column."""
         return [panel for column in self.columns for panel in column]
+
+    @property
+    def in_reading_order(self) -> list[Panel]:
+        """All the panels, row after row."""
+        rows = range(max(map(len, self.columns), default=0))
+        return [column[row] for row in rows for column in self.columns if row < len(column)]
 
     def to_json(self) -> str:
         """Return the scene as JSON, in which each shape names its class under "type".
@@ -238,6 +433,49 @@ class Scene:
         )
 
 
+def scene(
+    *parts: Panel | Scene,
+    title: str = "",
+    caption: str = "",
+    across: int | None = None,
+    widths: Sequence[float] = (),
+    simulated: bool = False,
+) -> Scene:
+    """Lay panels out in rows of `across`: by default, up to four side by side, or else three.
+
+    A scene among the parts gives its panels, and one given alone keeps its own layout.
+
+    >>> [len(column) for column in scene(Bars([1, 2]), Bars([3]), Bars([4]), across=2).columns]
+    [2, 1]
+    """
+    if len(parts) == 1 and isinstance(parts[0], Scene) and across is None:
+        laid = parts[0]
+    else:
+        groups = (part.in_reading_order if isinstance(part, Scene) else [part] for part in parts)
+        panels = [panel for group in groups for panel in group]
+        if not panels or not all(isinstance(panel, Panel) for panel in panels):
+            raise TypeError("A scene is made of panels. Put marks in one, as Plane([Points(X)]).")
+        across = min(len(panels), across or (4 if len(panels) == 4 else 3))
+        warning = max((part.warning for part in parts if isinstance(part, Scene)), default="")
+        columns = tuple(tuple(panels[column::across]) for column in range(across))
+        laid = Scene(columns, (1,) * across, warning=warning)
+    return replace(
+        laid,
+        widths=tuple(widths) or laid.widths,
+        captions=(caption,) if caption else laid.captions,
+        title=title or laid.title,
+        warning=_("Simulated data") if simulated else laid.warning,
+    )
+
+
+def box_around(points: Matrix) -> Matrix:
+    """Return the lowest and highest (x, y) of a box that holds the points, with a margin."""
+    known = points[np.isfinite(points).all(axis=1)]
+    low, high = (known.min(axis=0), known.max(axis=0)) if len(known) else np.zeros((2, 2))
+    spans = np.where(high > low, high - low, (high - low).max() or 1)
+    return np.asarray((low + high) / 2 + np.outer([-0.56, 0.56], spans))
+
+
 def tile_centres(lattice: Lattice, positions: Matrix | None = None) -> Matrix:
     """Return the units', or other, grid positions as (x, y). Layers lie side by side."""
     positions = lattice.positions if positions is None else positions
@@ -245,17 +483,39 @@ def tile_centres(lattice: Lattice, positions: Matrix | None = None) -> Matrix:
     return np.column_stack([x + z * (lattice.shape[-1] + 1), y])
 
 
+def region_borders(lattice: Lattice, regions: Indices) -> Array:
+    """Return the (n, 2, 2) cell sides that lie between units of different regions.
+
+    Where a map wraps around, the side appears at both of its edges.
+    """
+    first, second = lattice.edges[regions[lattice.edges[:, 0]] != regions[lattice.edges[:, 1]]].T
+    start, end = lattice.positions[first], lattice.positions[second]
+    turns = np.round((end - start) / lattice.periods)
+    step = end - start - turns * np.nan_to_num(lattice.periods, posinf=0)
+    wraps = turns.any(axis=1)
+    middles = np.vstack([start + step / 2, (end - step / 2)[wraps]])
+    step = np.vstack([step, step[wraps]])
+    in_layer = ~step[:, 2:].any(axis=1)
+    half_side = 0.5 / math.sqrt(3) if lattice.kind == "hexagonal" else 0.5
+    along = tile_centres(lattice, step[in_layer])[:, ::-1] * (-half_side, half_side)
+    middles = tile_centres(lattice, middles[in_layer])
+    return np.stack([middles - along, middles + along], axis=1)
+
+
 def as_plain(value: Any) -> Any:
-    """Return shapes and arrays as the lists and dicts of their JSON."""
+    """Return shapes and arrays as the lists and dicts of their JSON. Ticks become pairs."""
     if value is None or isinstance(value, str | int):
         return value
-    if isinstance(value, tuple | list):
-        return [as_plain(item) for item in value]
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, tuple | list | Mapping):
+        return list(map(as_plain, value.items() if isinstance(value, Mapping) else value))
     if isinstance(value, Lattice):
         return {"hexagonal": value.kind == "hexagonal", "centres": as_plain(tile_centres(value))}
     if is_dataclass(value):
-        # A page draws the whole of a mesh, and so has no use for its grid.
-        parts = {name: as_plain(part) for name, part in vars(value).items() if name != "grid"}
+        # A page draws the whole of a mesh, and wants the borders of regions ready made.
+        names = [{"regions": "borders"}.get(part.name, part.name) for part in fields(value)]
+        parts = {name: as_plain(getattr(value, name)) for name in names if name != "grid"}
         return {"type": type(value).__name__, **parts}
     array = np.asarray(value)
     if array.dtype.kind != "f":
@@ -275,3 +535,14 @@ def _rounded(values: Array) -> Any:
     if known.size < values.size:
         values = np.where(finite, values, np.array(None))
     return values.tolist()
+
+
+def _places(xy: ArrayLike) -> Matrix:
+    places = np.asarray(xy, dtype=float)
+    if places.size and (places.ndim > 2 or places.shape[-1:] != (2,)):
+        raise ValueError(f"Places must be (x, y), or a list of them; got shape {places.shape}.")
+    return places.reshape(-1, 2)
+
+
+def _texts(given: Sequence[object]) -> tuple[str, ...]:
+    return tuple(each if isinstance(each, str) else str(each) for each in given)

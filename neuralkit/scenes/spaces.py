@@ -87,7 +87,7 @@ def centre_marks(path: Matrix, count: int) -> list[Mark]:
     return [trails, Points(path[-count:], "centre", INK)]
 
 
-def mesh(units: Matrix, lattice: Lattice, pieces: Indices | None = None) -> Links:
+def mesh_links(units: Matrix, lattice: Lattice, pieces: Indices | None = None) -> Links:
     """Return the links between units. Each piece, or each layer of a grid, has its own colour."""
     edges, shape = lattice.edges, (1, 1, *lattice.shape)[-3:]
     if 1 in shape[1:] or lattice.n_units < math.prod(shape):
@@ -129,7 +129,7 @@ def _map(run: RunSoFar, more: Iterable[Mark], keys: Sequence[LegendEntry], *metr
         keys = [LegendEntry(str(name), n, "cloud") for n, name in enumerate(run.state["classes"])]
     marks = [
         Points(run.points, "cloud", hues),
-        mesh(units, lattice, now.get("unit_clusters")),
+        mesh_links(units, lattice, now.get("unit_clusters")),
         *more,
     ]
     if "removed" in now:
@@ -200,3 +200,6 @@ def routes(run: RunSoFar) -> Scene:
     plane = Paper.of(run.X, ["x", "y"]).plane(title, run.X, marks)
     curves = run.curves("length") or run.curves("units")
     return Scene(((plane,), curves), (5, 2), run.figures(["length", "map_length"]))
+
+
+mesh = mesh_links
