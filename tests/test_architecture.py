@@ -24,7 +24,7 @@ LAYERS = [
     ["web"],
     ["report"],
     ["course"],
-    ["coursework", "site"],
+    ["site"],
     ["cli"],
     ["__main__"],
 ]

@@ -13,11 +13,9 @@ from pathlib import Path
 from markupsafe import Markup
 
 from neuralkit.course.exercises import translated
-from neuralkit.course.exercises.calls import Job
-from neuralkit.course.exercises.feedback import worked_solution
 from neuralkit.course.exercises.master import Master
-from neuralkit.course.exercises.proof import given_files
-from neuralkit.course.exercises.solutions import build_task
+from neuralkit.course.exercises.running import Job
+from neuralkit.course.exercises.solutions import build_task, given_files, worked_solution
 from neuralkit.course.exercises.task import Task
 from neuralkit.course.lessons.catalogue import split_name
 from neuralkit.language import languages, speaking

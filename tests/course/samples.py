@@ -4,7 +4,7 @@ import io
 import zipfile
 from contextlib import redirect_stdout
 
-from neuralkit.course.exercises.calls import Job, Run
+from neuralkit.course.exercises.running import Job, Run
 
 DOUBLE = '''\
 """Twice
@@ -73,7 +73,8 @@ def weighed(x):
 
 
 # CHECKS
-from neuralkit.course.exercises import Call, Exercise
+from neuralkit.course.exercises import Call
+from neuralkit.course.exercises import Exercise
 
 exercise = Exercise(kind="implement", checks=[Call("weighed", 2), Call("weighed", 5)])
 '''

@@ -1,11 +1,13 @@
 """Exercises that check themselves. This file holds what their authors write them with.
 
-master, solutions   an exercise as written, and the values that its solution gives
-task                an exercise worked out for one set of numbers: plain data, with no solution
-calls, process      running a student's file: here, or in a process with limits
-kit                 a student's project, as the trials of its milestones call it
-checks, marks       whether each value is right, and what the file earns
-workspace, tutor    a student's folder, and what the student is told about it
+master, solutions     an exercise as written, and the values that its solution gives
+arithmetic            sums written out, for the working of one that is done by hand
+task                  an exercise worked out for one set of numbers: plain data, with no solution
+running, process      running a student's file: here, or in a process with limits
+library_use           whether it leans on the library's own version
+marks, feedback       what the file earns, and that put into words
+workspace, notebook   where a student works
+tutor                 the student's commands
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence

@@ -9,11 +9,8 @@ from typing import Any
 import numpy as np
 
 from neuralkit.course.exercises import translated
-from neuralkit.course.exercises.marks import Mark, Verdict
-from neuralkit.course.exercises.master import Master
-from neuralkit.course.exercises.solutions import working
-from neuralkit.course.exercises.task import Task
-from neuralkit.course.exercises.values import BLANK, FAILED, decode, same, shape
+from neuralkit.course.exercises.marks import Mark, Verdict, same
+from neuralkit.course.exercises.task import BLANK, FAILED, decode, shape
 from neuralkit.language import N_, _
 from neuralkit.text import printable
 
@@ -216,14 +213,3 @@ def headline(marked: Mark, file: str) -> str:
         return told.format(file=file, passes=marked.passes, checks=len(marked.verdicts))
     told = _("FILLED IN  {file}") if marked.task.form_only else _("PASS  {file}")
     return told.format(file=file)
-
-
-def worked_solution(master: Master, task: Task) -> list[str]:
-    """Return the arithmetic of an exercise done by hand, or else the code, and then the answers."""
-    code = master.solution(task.numbers).partition('\nif __name__ == "__main__":')[0]
-    lines = [*(working(master, task) or code.rstrip().split("\n")), ""]
-    for check in task.checks:
-        if check.arguments is None:
-            indent = "\n#" + " " * (len(check.name) + 4)
-            lines.append(f"# {check.name} = " + show(decode(check.expected)).replace("\n", indent))
-    return lines

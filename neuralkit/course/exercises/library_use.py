@@ -10,21 +10,20 @@ from functools import cache
 from types import FrameType, ModuleType
 
 from neuralkit.course.exercises import PEERS
-from neuralkit.course.exercises.old_modules import ONCE_IN
 
 _WATCHED = tuple(f"{package}." for package in ("neuralkit", *PEERS))
 _HARMLESS = (sys.stdlib_module_names | {"numpy"}) - {"importlib", "pkgutil", "sys"}
 _importing = threading.Lock()  # so that no thread sees a package half imported
 
 
-def homes(names: Iterable[str]) -> list[str]:
+def qualified_names(names: Iterable[str]) -> list[str]:
     """Return where these dotted names are defined. One that is not to be found is a ValueError."""
     with _importing:
-        return [home for name in names for home in _homes(name)]
+        return [home for name in names for home in _qualified(name)]
 
 
 @cache
-def _homes(name: str) -> list[str]:
+def _qualified(name: str) -> list[str]:
     if name in PEERS:  # which need not be installed
         return [name]
     # A function that has changed files is still offered by its package.
@@ -121,3 +120,34 @@ def _set_by(node: ast.AST) -> set[str]:
 
 def _names(node: ast.AST) -> set[str]:
     return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
+
+
+# Modules that a stored key or an instructor's exercise may name in `library`, and what each held.
+ONCE_IN = {
+    "clustering.choosing": "Validity validity_table",
+    "clustering.dendrogram": "cut_tree",
+    "clustering.graphs": "spanning_tree connected_components",
+    "clustering.lloyd": "assign move_centres total_error fill_empty",
+    "clustering.seeding": "kmeans_plus_plus",
+    "competitive.labelled_map": "label_units LabelledMap",
+    "feedforward.activations": "threshold sigmoid relu softmax loss",
+    "feedforward.backpropagation": "forward layer_deltas backward "
+    "numerical_gradients gradient_check",
+    "feedforward.circuits": "Circuit XOR HALF_ADDER",
+    "matrix.axes": "principal_axes",
+    "matrix.bipolar": "to_bipolar to_binary",
+    "matrix.groups": "group_sums cross_counts",
+    "matrix.nearest": "best_matching_unit nearest_rows rank_nearest distances_to NearestSearch",
+    "matrix.scores": "r_squared",
+    "matrix.settings": "check_choice check_count check_number check_flag random_generator",
+    "memory.dynamics": "activations energy update_unit update_all",
+    "memory.rules": "contribution_matrix hebb_weights storkey_update pseudoinverse_weights",
+    "som.batch": "batch_update",
+    "som.chain": "chain_update units_to_clone with_clones units_to_prune order_along",
+    "som.neighborhood": "Neighborhood",
+    "som.online": "kohonen_update",
+    "som.pruning": "prune prune_steps",
+    "som.umatrix": "edge_lengths unit_heights hit_weighted_heights expanded_u_matrix",
+}
+
+homes = qualified_names

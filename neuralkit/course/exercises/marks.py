@@ -1,17 +1,31 @@
 """Marking one file from the records of its run. Each check is worth the same."""
 
 import ast
+import math
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from neuralkit.course.exercises import Wording
-from neuralkit.course.exercises.calls import Code, Record, Run
-from neuralkit.course.exercises.checks import fault, likely_mistake
+import numpy as np
+
+from neuralkit.course.exercises import Wording, translated
 from neuralkit.course.exercises.library_use import borrowed
 from neuralkit.course.exercises.master import constants_in, parse
-from neuralkit.course.exercises.task import Check, Limits, Task
-from neuralkit.course.exercises.values import FAILED, decode, same
+from neuralkit.course.exercises.running import Code, Record, Run
+from neuralkit.course.exercises.task import (
+    BLANK,
+    FAILED,
+    Check,
+    Foreign,
+    Limits,
+    Task,
+    compiled,
+    decode,
+    failure,
+    plain,
+    shape,
+)
 from neuralkit.language import N_, _
 
 # What to say of a run that was stopped, and of the errors that have a plainer name.
@@ -95,7 +109,7 @@ def mark(task: Task, source: Code, run: Run) -> Mark:
     """Return the mark that a run of this source earns, wherever it ran."""
     failed = run.loaded.get("failed", [])
     remark = _absent_module([run.loaded, *failed, *run.results])
-    if problem := trouble(run.loaded, task.limits):
+    if problem := why_no_value(run.loaded, task.limits):
         return replace(Mark.nothing(task, problem), remark=remark, output=run.output)
     tree, verdicts = _tree(source), []
     values = [record.get("value", FAILED) for record in run.results]
@@ -109,7 +123,7 @@ def mark(task: Task, source: Code, run: Run) -> Mark:
             )
             verdicts.append(Verdict(check, told.format(name=used)))
             continue
-        wrong = trouble(record, task.limits) or fault(check, values[place], task.given)
+        wrong = why_no_value(record, task.limits) or fault(check, values[place], task.given)
         named = wrong and likely_mistake(task, run.results, place)
         verdicts.append(Verdict(check, wrong, values[place], named, record.get("call")))
     changed = [
@@ -120,7 +134,7 @@ def mark(task: Task, source: Code, run: Run) -> Mark:
     if changed:
         told = _("The numbers in this file are not the ones that were given: {names}.")
         remark = told.format(names=", ".join(changed))
-    skipped = trouble(failed[0], task.limits) if failed else None
+    skipped = why_no_value(failed[0], task.limits) if failed else None
     return Mark(task, _without_luck(verdicts), None, remark, run.output, skipped)
 
 
@@ -132,7 +146,7 @@ def _tree(source: Code) -> ast.Module:
     return tree
 
 
-def trouble(record: Record, limits: Limits) -> str | None:
+def why_no_value(record: Record, limits: Limits) -> str | None:
     """Return why a record holds no value, if it holds none."""
     if "value" in record:
         return None
@@ -175,3 +189,153 @@ def _idleness(calls: list[Verdict]) -> str | None:
         if not any(same(value, echo) for echo in [*arguments, arguments[:2]]):
             return None
     return _("The function always gives back its input unchanged, which earns nothing.")
+
+
+def fault(check: Check, value: Any, given: dict[str, Any]) -> str | None:
+    """Return what is wrong with an encoded value, or None if it passes."""
+    if value == BLANK:
+        return _("Not answered yet.")
+    actual, expected = decode(value), decode(check.expected)
+    if check.arguments is None and _has_gap(actual):
+        return _("There is still a ... in this answer.")
+    if check.form_only:
+        return _wrong_sort(check, actual, expected)
+    if check.judge:
+        inputs = [{name: decode(number) for name, number in given.items()}]
+        try:
+            with np.errstate(all="ignore"):
+                verdict = compiled(check.judge)(
+                    actual, *(inputs if check.arguments is None else decode(check.arguments))
+                )
+        except Exception:  # a judge need not foresee every sort of wrong value
+            verdict = _("The value does not have the form that the statement asks for.")
+        # Only None passes, so that a judge that answers True or False fails its own solution.
+        if isinstance(verdict, str | tuple | dict):
+            return translated(verdict)
+        return None if verdict is None else _("That is not the right value.")
+    if same(actual, expected, check.tolerance, check.up_to):
+        return None
+    if reason := _wrong_sort(check, actual, expected):
+        return reason
+    shapes = shape(actual), shape(expected)
+    if None not in shapes and shapes[0] != shapes[1]:
+        return _("The shape is {actual}, and should be {expected}.").format(
+            actual=shapes[0], expected=shapes[1]
+        )
+    return _("That is not the right value.")
+
+
+def _wrong_sort(check: Check, actual: Any, expected: Any) -> str | None:
+    if actual is None and (check.form_only or expected is not None):
+        if check.arguments is None:
+            return _("Not answered yet.")
+        return _("The function gave None. Is a return missing?")
+    if isinstance(expected, int | float) and not isinstance(actual, int | float):
+        if check.arguments is None and isinstance(actual, tuple) and len(actual) == 2:
+            return _(
+                "One number is wanted here. Python writes decimals with a point: 0.5, not 0,5."
+            )
+        return _("One value is wanted here: a number, True or False, with no quotes or brackets.")
+    if isinstance(expected, str) and type(actual) is not str:
+        return _("Text in quotes is wanted here.")
+    if isinstance(plain(expected), list) and not isinstance(plain(actual), list):
+        return _(
+            "A list or an array is wanted here, such as [1, 2] or [1], with no quotes around it."
+        )
+    return None
+
+
+def _has_gap(value: Any) -> bool:
+    if isinstance(value, list | tuple):
+        return any(map(_has_gap, value))
+    return isinstance(value, Foreign) and value == BLANK["foreign"]
+
+
+def likely_mistake(task: Task, records: Sequence[dict[str, Any]], failed: int) -> str | None:
+    """Return the message of the typical mistake that best explains one failed check."""
+    check = task.checks[failed]
+    # A function's mistake must explain all of its calls, since one could agree by chance.
+    needed = [place for place, other in enumerate(task.checks) if other.name == check.name]
+    best, most = None, 0
+    for number, message in enumerate(task.mistakes[: len(check.wrong)]):
+        agrees = [
+            bool(other.wrong) and _alike(other, record, other.wrong[number])
+            for other, record in zip(task.checks, records, strict=True)
+        ]
+        if all(agrees[place] for place in needed) and sum(agrees) > most:
+            best, most = translated(message), sum(agrees)
+    return best
+
+
+def _alike(check: Check, record: dict[str, Any], wrong: Any) -> bool:
+    value = record.get("value", failure(record.get("error", ""), record.get("text", "")))
+    return value == wrong or same(decode(value), decode(wrong), check.tolerance, check.up_to)
+
+
+def equal(actual: Any, expected: Any, tolerance: float) -> bool:
+    """Return whether the shapes match and each number is within tolerance. True counts as 1."""
+    if isinstance(expected, list):
+        return (
+            isinstance(actual, list)
+            and len(actual) == len(expected)
+            and all(equal(a, e, tolerance) for a, e in zip(actual, expected, strict=True))
+        )
+    if isinstance(expected, dict):
+        return (
+            isinstance(actual, dict)
+            and actual.keys() == expected.keys()
+            and all(equal(plain(actual[key]), plain(expected[key]), tolerance) for key in expected)
+        )
+    if isinstance(actual, Foreign):
+        return False
+    if isinstance(expected, str):
+        return isinstance(actual, str) and actual.strip().casefold() == expected.strip().casefold()
+    if isinstance(expected, int | float) and isinstance(actual, int | float):
+        if not math.isfinite(expected):
+            return actual == expected or (actual != actual and expected != expected)
+        # The small extra keeps a value rounded at exactly the tolerance from failing.
+        slack = tolerance * (1 + 1e-9) + 1e-12 * abs(expected)
+        return expected - slack <= actual <= expected + slack
+    return actual is None and expected is None
+
+
+def _any_order(actual: Any, expected: Any, tolerance: float) -> bool:
+    left = list(actual)
+    for row in expected:
+        left.remove(next(other for other in left if equal(other, row, tolerance)))
+    return isinstance(actual, list) and not left
+
+
+def _any_renaming(actual: Any, expected: Any, tolerance: float) -> bool:
+    pairs = set(zip(actual, expected, strict=True))
+    return isinstance(actual, list) and len(pairs) == len(set(actual)) == len(set(expected))
+
+
+def _either_sign(actual: Any, expected: Any, tolerance: float) -> bool:
+    return any(equal(actual, (sign * np.array(expected)).tolist(), tolerance) for sign in (1, -1))
+
+
+def _any_mirror(actual: Any, expected: Any, tolerance: float) -> bool:
+    weights = np.atleast_1d(expected)
+    images = [weights, weights[::-1]]
+    if weights.ndim == 3:  # (rows, columns, features); fewer axes are a chain
+        images += [image[:, ::-1] for image in images]
+        images += [image.swapaxes(0, 1) for image in images]
+    return any(equal(actual, image.tolist(), tolerance) for image in images)
+
+
+UP_TO: dict[str | None, Callable[[Any, Any, float], bool]] = {
+    None: equal,
+    "order": _any_order,
+    "renaming": _any_renaming,
+    "sign": _either_sign,
+    "mirror": _any_mirror,
+}
+
+
+def same(actual: Any, expected: Any, tolerance: float = 0, up_to: str | None = None) -> bool:
+    """Return whether `actual` is the expected answer, apart from what `up_to` leaves free."""
+    try:
+        return UP_TO[up_to](plain(actual), plain(expected), tolerance)
+    except (TypeError, ValueError, OverflowError, StopIteration):
+        return False  # it is not even the right sort of thing

@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import Any
 
 from neuralkit.course.exercises import translated
-from neuralkit.course.exercises.calls import Job, Run
-from neuralkit.course.exercises.feedback import explain, headline, paragraph, worked_solution
+from neuralkit.course.exercises.feedback import explain, headline, paragraph
 from neuralkit.course.exercises.marks import mark
 from neuralkit.course.exercises.master import bundled_master, parse, unknown_exercise
-from neuralkit.course.exercises.solutions import build_task
+from neuralkit.course.exercises.running import Job, Run
+from neuralkit.course.exercises.solutions import build_task, worked_solution
 from neuralkit.course.exercises.task import Task
 from neuralkit.course.notebooks import Cell
 from neuralkit.language import _, current_language, speaking

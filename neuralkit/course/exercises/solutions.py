@@ -4,6 +4,7 @@ import ast
 import copy
 import io
 import os
+import tempfile
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import chdir, contextmanager, redirect_stdout
@@ -16,12 +17,20 @@ from typing import Any
 import numpy as np
 
 from neuralkit.course.exercises import KINDS, Answer, Call, Exercise, Mistake, in_each_language
-from neuralkit.course.exercises.calls import importing_from
-from neuralkit.course.exercises.checks import fault
-from neuralkit.course.exercises.library_use import homes
+from neuralkit.course.exercises.feedback import show
+from neuralkit.course.exercises.library_use import qualified_names
+from neuralkit.course.exercises.marks import UP_TO, fault, mark
 from neuralkit.course.exercises.master import Master, with_plain_texts
-from neuralkit.course.exercises.task import PROJECT_LIMITS, Check, Task
-from neuralkit.course.exercises.values import UP_TO, decode, encode, failure, shape
+from neuralkit.course.exercises.running import importing_from
+from neuralkit.course.exercises.task import (
+    PROJECT_LIMITS,
+    Check,
+    Task,
+    decode,
+    encode,
+    failure,
+    shape,
+)
 from neuralkit.course.tracebacks import described, last_line
 from neuralkit.io.files import read_bytes
 from neuralkit.language import _
@@ -74,7 +83,7 @@ def definition(master: Master) -> Exercise:
             raise ValueError("checks is a list of one or more Call or Answer.")
         if any(check.up_to not in UP_TO for check in exercise.checks):
             raise ValueError(f"up_to is one of: {', '.join(filter(None, UP_TO))}.")
-        homes(exercise.library)
+        qualified_names(exercise.library)
         for mistake in exercise.mistakes:
             if master.body.count(mistake.right) != 1:
                 raise ValueError(f"the text {mistake.right!r} must occur once above # CHECKS.")
@@ -143,6 +152,17 @@ def working(master: Master, task: Task) -> list[str]:
     with _running(master):
         exercise = _execute(master.solved(task.numbers), master, master.checks)["exercise"]
         return list(exercise.working()) if exercise.working else []
+
+
+def worked_solution(master: Master, task: Task) -> list[str]:
+    """Return the arithmetic of an exercise done by hand, or else the code, and then the answers."""
+    code = master.solution(task.numbers).partition('\nif __name__ == "__main__":')[0]
+    lines = [*(working(master, task) or code.rstrip().split("\n")), ""]
+    for check in task.checks:
+        if check.arguments is None:
+            indent = "\n#" + " " * (len(check.name) + 4)
+            lines.append(f"# {check.name} = " + show(decode(check.expected)).replace("\n", indent))
+    return lines
 
 
 def unseen_mistakes(task: Task) -> list[int]:
@@ -313,3 +333,38 @@ def _source(master: Master, function: Callable[..., Any] | None) -> str | None:
 @cache
 def _functions(code: str) -> dict[str, ast.FunctionDef]:
     return {node.name: node for node in ast.parse(code).body if isinstance(node, ast.FunctionDef)}
+
+
+@contextmanager
+def given_files(master: Master) -> Iterator[Path]:
+    """Yield a place for the student's file, beside its data and any earlier projects, solved."""
+    earlier = {f"{one.name}.py": one.solution().encode() for one in master.builds_on()}
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        for name, data in (data_files(master) | earlier).items():
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(folder, name).write_bytes(data)
+        yield Path(folder, f"{master.name}.py")
+
+
+def prove(master: Master, task: Task) -> None:
+    """Raise ValueError unless, with only what students get, the solution earns everything.
+
+    The starter must earn nothing, or else a marker is missing.
+    """
+    from neuralkit.course.exercises.process import run  # here, since a browser has no processes
+
+    task = replace(task, library=[])  # an author may take the answers from the library
+    starter, solution = task.starter["en"], master.solution(task.numbers)
+    with given_files(master) as file:
+        started, solved = (mark(task, code, run(task, file, code)) for code in (starter, solution))
+    if started.passes:
+        raise ValueError(
+            f"{master.path}: the file that students would get already passes a check. Is a "
+            "solution marker missing?"
+        )
+    for failed in solved.failures:
+        raise ValueError(
+            f"{master.path}: with only what students get, the solution fails at "
+            f"{failed.check.name}: {failed.fault}\nList any file that it needs in "
+            "Exercise(files=[...]), and give any random numbers a seed."
+        )

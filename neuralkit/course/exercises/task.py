@@ -1,11 +1,108 @@
-"""An exercise worked out for one set of numbers. It is plain data, and is stored as JSON."""
+"""An exercise as plain data: its values, its checks, and the JSON files that keep them.
 
+Only such data leaves a student's run, and only such data is in a handout or a key. Later releases
+must open what was stored.
+"""
+
+import json
+import math
+import zlib
+from collections import deque
+from collections.abc import Callable, Iterator, KeysView, Mapping, ValuesView
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cache
+from numbers import Number
+from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from neuralkit.course.exercises import Wording
-from neuralkit.course.exercises.values import decode, plain
 from neuralkit.course.lessons.catalogue import KIT
+from neuralkit.io.files import read_bytes
+from neuralkit.language import _
+
+FORMAT = 3
+
+
+class Foreign(str):
+    """Stands for a value that is not data, such as a function. It holds the name of its type."""
+
+    def __repr__(self) -> str:
+        return f"<{self!s}>"
+
+
+def encode(value: Any) -> Any:
+    """Return the value as JSON can hold it. Whatever JSON lacks becomes {tag: content}."""
+    if hasattr(value, "columns") and hasattr(value, "to_numpy"):  # a data frame
+        value = value.to_numpy()
+    if hasattr(value, "dtype") and hasattr(value, "tolist"):
+        if value.dtype.kind == "f":
+            value = value.astype(float)
+        if value.shape and value.dtype.kind in "biuf":
+            numbers = value.tolist() if np.isfinite(value).all() else encode(value.tolist())
+            return {"array": [numbers, value.dtype.name, list(value.shape)]}
+        value = value.tolist()
+    if isinstance(value, float) and not math.isfinite(value):
+        return {"float": str(value)}
+    if value is None or isinstance(value, bool | int | float | str):
+        return value
+    if isinstance(value, Number) and not isinstance(value, complex):
+        return encode(float(value))  # type: ignore[arg-type]
+    if isinstance(value, list | range | deque | KeysView | ValuesView):
+        return [encode(item) for item in value]
+    if isinstance(value, tuple):
+        return {"tuple": [encode(item) for item in value]}
+    if isinstance(value, set | frozenset):
+        return [encode(item) for item in sorted(value)]
+    if isinstance(value, Mapping):
+        return {"dict": [[encode(key), encode(item)] for key, item in value.items()]}
+    return {"foreign": type(value).__name__}
+
+
+def decode(data: Any) -> Any:
+    """Return the value that `encode` was given."""
+    if isinstance(data, list):
+        return [decode(item) for item in data]
+    if not isinstance(data, dict):
+        return data
+    [(tag, content)] = data.items()
+    if tag == "array":
+        numbers, dtype, shape = content
+        return np.array(decode(numbers), dtype=dtype).reshape(shape)
+    if tag == "float":
+        return float(content)
+    if tag == "tuple":
+        return tuple(decode(content))
+    if tag == "dict":
+        return dict(decode(content))
+    return Foreign(content)
+
+
+BLANK = encode(...)  # an answer left as the starter has it
+FAILED = {"foreign": "error"}  # the value of a call that raised
+
+
+def failure(kind: str, message: str) -> dict[str, str]:
+    """Return what stands for one particular error, by which a typical mistake can be known."""
+    return {"foreign": f"{kind}: {message[:300]}"}
+
+
+def plain(value: Any) -> Any:
+    """Return the value with every array and tuple in it turned into a list."""
+    if isinstance(value, np.ndarray):
+        return value.tolist()
+    return [plain(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def shape(value: Any) -> tuple[int, ...] | None:
+    """Return the shape of a number or a regular table of numbers, and None for anything else."""
+    try:
+        array = np.array(value)
+    except ValueError:
+        return None
+    return array.shape if array.dtype.kind in "biuf" else None
 
 
 @dataclass(frozen=True)
@@ -107,3 +204,39 @@ def _form(expected: Any) -> Any:
     if isinstance(value, int | float):
         return 0
     return "" if isinstance(value, str) else None
+
+
+@cache
+def compiled(source: str) -> Callable[..., Any]:
+    """Return the last function that this text defines: a judge or a trial."""
+    names: dict[str, Any] = {"np": np, "_": _}
+    exec(source, names)
+    judge: Callable[..., Any] = names.popitem()[1]
+    return judge
+
+
+def stored_text(content: dict[str, Any], *, sealed: bool = False) -> str:
+    """Return the content as a stored file. Any change to a sealed one is noticed on reading."""
+    content = json.loads(json.dumps(content, default=vars))
+    seal = {"checksum": _checksum(content)} if sealed else {}
+    return json.dumps({"format": FORMAT, **seal, **content}) + "\n"
+
+
+@contextmanager
+def reading_stored(path: Path, remedy: str, *, sealed: bool = False) -> Iterator[dict[str, Any]]:
+    """Yield a stored file's content. A fault in it, found here or in the block, is a ValueError."""
+    raw, newer = read_bytes(path), False
+    try:
+        content = json.loads(raw)
+        newer = content.pop("format") > FORMAT
+        if newer or (sealed and content.pop("checksum") != _checksum(content)):
+            raise ValueError
+        yield content
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+        if newer:
+            raise ValueError(f"{path} was made by a newer neuralkit. Upgrade to open it.") from None
+        raise ValueError(f"{path} is damaged. {remedy}") from None
+
+
+def _checksum(content: dict[str, Any]) -> int:
+    return zlib.crc32(json.dumps(content, sort_keys=True).encode())

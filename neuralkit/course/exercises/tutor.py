@@ -12,10 +12,11 @@ from typing import Any
 from rich.console import Console
 
 from neuralkit.course.exercises import translated
-from neuralkit.course.exercises.calls import run_as_program
-from neuralkit.course.exercises.feedback import explain, headline, paragraph, worked_solution
-from neuralkit.course.exercises.marks import Mark, mark, trouble
+from neuralkit.course.exercises.feedback import explain, headline, paragraph
+from neuralkit.course.exercises.marks import Mark, mark, why_no_value
 from neuralkit.course.exercises.process import get_ready, in_parallel, run, run_script
+from neuralkit.course.exercises.running import run_as_program
+from neuralkit.course.exercises.solutions import worked_solution
 from neuralkit.course.exercises.task import Task
 from neuralkit.course.exercises.workspace import Workspace
 from neuralkit.course.lessons.catalogue import KIT
@@ -192,7 +193,7 @@ class Tutor:
         elif task.kind == "implement":
             file, source = self.space.files[task.name], self.space.source(task.name)
             shown = run_script(task, file, source)
-            problem = trouble(shown.loaded, task.limits)
+            problem = why_no_value(shown.loaded, task.limits)
             if shown.output.strip() or problem:
                 self.tell(_("The demonstration, on your code:"), "dim")
                 self._print(f"  {line}" for line in shown.output.splitlines()[:60])

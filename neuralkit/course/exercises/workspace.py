@@ -15,10 +15,10 @@ from pathlib import Path
 
 from neuralkit import __version__
 from neuralkit.atomic import replacing
-from neuralkit.course.exercises import json_files, notebook, translated
+from neuralkit.course.exercises import notebook, translated
 from neuralkit.course.exercises.master import Master, read_source, unknown_exercise
 from neuralkit.course.exercises.solutions import build_task, data_files
-from neuralkit.course.exercises.task import Task
+from neuralkit.course.exercises.task import Task, reading_stored, stored_text
 from neuralkit.course.lessons import load_course
 from neuralkit.course.lessons.catalogue import KIT, is_bundled, split_name
 from neuralkit.course.notebooks import install_cell, notebook_text
@@ -47,12 +47,12 @@ class Workspace:
         space = cls(folder, chosen_language())
         if (folder / HANDOUT).exists():
             remedy = "Take it again from the handout that you were given."
-            with json_files.reading(folder / HANDOUT, remedy, sealed=True) as content:
+            with reading_stored(folder / HANDOUT, remedy, sealed=True) as content:
                 space.language = content["language"]
                 space.handout = {task["name"]: Task.from_stored(task) for task in content["tasks"]}
         if (folder / STATE).exists():
             remedy = f"Delete it and run: neuralkit init {folder}. Your work will be kept."
-            with json_files.reading(folder / STATE, remedy) as content:
+            with reading_stored(folder / STATE, remedy) as content:
                 space.language = chosen_language(content["language"])
                 space.current = content["current"] and str(content["current"])
                 space.hints = {name: max(int(seen), 0) for name, seen in content["hints"].items()}
@@ -78,7 +78,7 @@ class Workspace:
         """Record the language and the progress."""
         names = "language", "current", "hints", "passed", "course"
         kept = {name: getattr(self, name) for name in names}
-        _write(self.folder / STATE, json_files.dumps(kept).encode())
+        _write(self.folder / STATE, stored_text(kept).encode())
 
     def follow(self, folder: Path, language: str | None) -> str | None:
         """Take the exercises from the course in this folder. Return the language to speak."""

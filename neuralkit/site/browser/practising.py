@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from neuralkit.bundled import LESSONS
-from neuralkit.course.exercises.calls import Job, Record, Run, run_as_program
 from neuralkit.course.exercises.feedback import explain, headline
 from neuralkit.course.exercises.marks import mark
+from neuralkit.course.exercises.running import Job, Record, Run, run_as_program
 from neuralkit.course.exercises.task import Task
 from neuralkit.course.exercises.workspace import RECORDS, Workspace
 from neuralkit.language import current_language

@@ -11,14 +11,12 @@ import pytest
 from course.samples import DOUBLE, RIGHT, SUMS, write
 
 from neuralkit.course.exercises import process
-from neuralkit.course.exercises.checks import fault
 from neuralkit.course.exercises.feedback import explain
 from neuralkit.course.exercises.library_use import borrowed
-from neuralkit.course.exercises.marks import mark
+from neuralkit.course.exercises.marks import fault, mark
 from neuralkit.course.exercises.master import Master, bundled_master, parse
 from neuralkit.course.exercises.solutions import build_task
-from neuralkit.course.exercises.task import Limits
-from neuralkit.course.exercises.values import encode
+from neuralkit.course.exercises.task import Limits, encode
 from neuralkit.language import speaking
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX processes")
@@ -131,12 +129,16 @@ import sys
 from pathlib import Path
 absent = "subprocess resource matplotlib PIL markupsafe python_calamine"
 sys.modules.update(dict.fromkeys(absent.split()))
-from neuralkit.course.exercises import calls, feedback, marks, master, solutions
+from neuralkit.course.exercises import feedback
+from neuralkit.course.exercises import marks
+from neuralkit.course.exercises import master
+from neuralkit.course.exercises import running
+from neuralkit.course.exercises import solutions
 exercise = master.bundled_master("contribution_matrix")
 task = solutions.build_task(exercise)
 source = exercise.solution().replace(" - np.eye(len(pattern))", "")
-loaded, *results = calls.Job.of(task, Path("work.py"), source).records()
-print(*feedback.explain(marks.mark(task, source, calls.Run(loaded, results))))
+loaded, *results = running.Job.of(task, Path("work.py"), source).records()
+print(*feedback.explain(marks.mark(task, source, running.Run(loaded, results))))
 """
     told = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
     assert "The diagonal is not zero" in told
@@ -294,7 +296,8 @@ def test_an_exercise_ends_with_its_grader(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     code = """
 from pathlib import Path
-from neuralkit.course.exercises import process, task
+from neuralkit.course.exercises import process
+from neuralkit.course.exercises import task
 nothing = task.Task("", "", "", "", {}, [], [], [], [])
 process.run(nothing, Path("work.py"), "import time; pipe = open('pipe', 'w'); time.sleep(50)")
 """
@@ -335,3 +338,20 @@ def test_data_frames_and_views_are_values():
     pandas = pytest.importorskip("pandas")
     assert encode(pandas.DataFrame([[1.0, 2.0]])) == encode(np.array([[1.0, 2.0]]))
     assert encode({"a": 1, "b": 2}.values()) == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("statement", "prefix"),
+    [
+        ("from neuralkit.coursework import Answer, Exercise", ""),
+        ("from neuralkit import coursework", "coursework."),
+        ("from neuralkit import coursework as cw", "cw."),
+        ("import neuralkit.coursework", "neuralkit.coursework."),
+        ("import neuralkit.coursework as cw", "cw."),
+    ],
+)
+def test_a_master_that_imports_coursework_still_opens(tmp_path, statement, prefix):
+    exercise = f'exercise = {prefix}Exercise("by hand", [{prefix}Answer("x")])'
+    path = tmp_path / "old.py"
+    path.write_text(f'"""Old"""\nx = 3  # SOLUTION\n# CHECKS\n{statement}\n{exercise}\n')
+    assert build_task(Master.read(path)).checks[0].expected == 3

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from neuralkit.course.exercises.feedback import show
-from neuralkit.course.exercises.values import UP_TO, decode, encode, same
+from neuralkit.course.exercises.marks import UP_TO, same
+from neuralkit.course.exercises.task import decode, encode
 
 SHEET = np.arange(12.0).reshape(2, 3, 2)
 DATA = st.recursive(
@@ -18,7 +19,7 @@ DATA = st.recursive(
 
 
 def sent(value):
-    return decode(json.loads(json.dumps(encode(value))))
+    return decode(json.loads(json.dumps(encode(value), allow_nan=False)))
 
 
 @pytest.mark.parametrize(
@@ -32,6 +33,7 @@ def sent(value):
         (0.13, 0.12, None),
         (" Fish ", "fish", None),
         ([np.nan, np.inf], [np.nan, np.inf], None),
+        (np.array([[np.nan, -np.inf, 1]]), [[np.float64(np.nan), -np.inf, 1]], None),
         ({"a": np.zeros(1)}, {"a": [0]}, None),
         ([[3, 4], [1, 2]], [[1, 2], [3, 4]], "order"),
         ({2, 1}, [2, 1], "order"),

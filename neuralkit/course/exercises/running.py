@@ -1,0 +1,252 @@
+"""Running a student's code in this process, and recording what it gives. Nothing is judged here.
+
+There is a record for loading the file, and then one for each check. It is plain data:
+{"value": ...}, {"error": ...}, or {"stopped": reason} from whoever had to end the run.
+"""
+
+import sys
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import chdir, contextmanager
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from neuralkit.course.exercises.library_use import LibraryWatch, qualified_names
+from neuralkit.course.exercises.task import Task, compiled, decode, encode
+from neuralkit.course.lessons.catalogue import KIT
+from neuralkit.course.tracebacks import last_line, message_of
+
+MAX_STEPS = 200_000
+KEPT_STEPS = 600
+
+Record: TypeAlias = dict[str, Any]
+# A file's text. Or statements from a notebook, each with its cell's name: any of those may fail.
+Code: TypeAlias = str | list[tuple[str, str]]
+
+
+@dataclass
+class Run:
+    """What came of running one file."""
+
+    loaded: Record
+    results: list[Record]  # one for each check, if the file loaded
+    output: str = ""
+
+
+@dataclass
+class Job:
+    """What to run and what to call. It never says what to expect."""
+
+    file: str
+    source: Code
+    # A name, its encoded arguments if it is called, and the trial if one makes the calls.
+    wanted: list[tuple[str, list[Any] | None, str | None]]
+    library: list[str]
+    module: str = "__exercise__"
+
+    @classmethod
+    def of(cls, task: Task, file: Path, source: Code) -> "Job":
+        """Return the job of running the source as `file`, for the task's checks."""
+        wanted = [(check.name, check.arguments, check.trial) for check in task.checks]
+        return cls(str(file.resolve()), source, wanted, qualified_names(task.library))
+
+    def records(self, starting: Callable[[int], None] = lambda place: None) -> Iterator[Record]:
+        """Load the code and make each call, yielding each record as soon as it is known.
+
+        `starting` is told of each of a notebook's statements before it runs.
+        """
+        module = sys.modules[self.module] = ModuleType(self.module)
+        module.__file__, module.__package__ = self.file, KIT
+        folder = Path(self.file).parent
+        with importing_from(folder), chdir(folder), as_package(folder):
+            loaded = self._load(vars(module), starting)
+            yield loaded
+            if "value" in loaded:
+                yield from self.results(vars(module))
+
+    def results(self, names: dict[str, Any]) -> Iterator[Record]:
+        """Yield a record for each check, from code that has run and left these names."""
+        for name, arguments, trial in self.wanted:
+            if trial:
+                yield self._attempt(partial(compiled(trial), Kit(names), *decode(arguments)))
+            else:
+                yield self._attempt(partial(_fetch, names, name, decode(arguments)))
+
+    def _load(self, names: dict[str, Any], starting: Callable[[int], None]) -> Record:
+        if isinstance(self.source, str):
+            return self._attempt(partial(_execute, self.source, self.file, names))
+        loaded: Record = {"value": None, "library": None, "failed": []}
+        for place, (cell, text) in enumerate(self.source):
+            starting(place)
+            record = self._attempt(partial(_execute, text, self.file + cell, names))
+            loaded["library"] = loaded["library"] or record["library"]
+            loaded["failed"] += [record] if "error" in record else []
+        return loaded
+
+    def _attempt(self, work: Callable[[], Any]) -> Record:
+        watch, earlier = LibraryWatch(self.library), sys.gettrace()
+        if self.library:
+            sys.settrace(watch)
+            threading.settrace(watch)
+        try:
+            record = {"value": encode(work())}
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            record = {"error": type(error).__name__, "text": message_of(error)[:300]}
+            record |= _place(error, Path(self.file).parent)
+            record["call"] = getattr(error, "during_call", None)
+        finally:
+            sys.settrace(earlier)
+            threading.settrace(None)
+        return record | {"library": watch.used}
+
+
+def run_as_program(file: Path, source: str, arguments: Sequence[str] = ()) -> None:
+    """Run a student's file in this process, as `python file` would."""
+    sys.argv = [str(file), *arguments]
+    with importing_from(file.parent), as_package(file.parent):
+        _execute(
+            source, str(file), {"__name__": "__main__", "__file__": str(file), "__package__": KIT}
+        )
+
+
+@contextmanager
+def importing_from(folder: Path) -> Iterator[None]:
+    """Let code import the modules in this folder, and forget them afterwards."""
+    folder, known = folder.resolve(), set(sys.modules)
+    sys.path.insert(0, str(folder))
+    try:
+        yield
+    finally:
+        sys.path[:] = [place for place in sys.path if place != str(folder)]
+        for name in set(sys.modules) - known:
+            own = folder / name.partition(".")[0]
+            if own.name != "neuralkit" and (own.is_dir() or own.with_suffix(".py").is_file()):
+                del sys.modules[name]
+
+
+def _execute(source: str, file: str, names: dict[str, Any]) -> None:
+    exec(compile(source, file, "exec"), names)
+
+
+def _fetch(names: dict[str, Any], name: str, arguments: list[Any] | None) -> Any:
+    if name not in names:
+        raise NameError(f"name {name!r} is not defined")
+    return names[name] if arguments is None else names[name](*arguments)
+
+
+def _place(error: BaseException, folder: Path) -> Record:
+    """Return the last line of the student's own files that the error came through."""
+
+    def is_own(file: str) -> bool:
+        return Path(file).is_relative_to(folder) and "site-packages" not in Path(file).parts
+
+    place = last_line(error, is_own)
+    return {"file": Path(place[0]).name, "line": place[1]} if place else {}
+
+
+# marks.py has a sentence for each of these, by its name.
+class NoFunctionError(Exception): ...
+
+
+class NotEarlierError(Exception): ...
+
+
+class NoValueError(Exception): ...
+
+
+class NoStepsError(Exception): ...
+
+
+class NoKeyError(Exception): ...
+
+
+class NoEndError(Exception): ...
+
+
+@dataclass
+class Kit:
+    """The names that a project's file defines."""
+
+    names: dict[str, Any]
+
+    def call(self, name: str, *arguments: Any) -> Any:
+        """Return what the student's function gives."""
+        if not callable(self.names.get(name)):
+            raise NoFunctionError(name)
+        with _calling(name, arguments):
+            value = self.names[name](*arguments)
+        if value is None:
+            raise NoValueError(name)
+        return value
+
+    def steps(
+        self,
+        name: str,
+        *arguments: Any,
+        keys: list[str],
+        until: Callable[[Any], bool] = lambda step: False,
+        most: int = MAX_STEPS,
+    ) -> list[dict[str, Any]]:
+        """Return these keys of a loop's steps. Of very many, ever fewer are kept, and the last."""
+        loop, kept, every = self.call(name, *arguments), [], 1
+        with _calling(name, arguments):
+            for number, step in enumerate(loop if isinstance(loop, Iterator) else []):
+                if not isinstance(step, Mapping) or not step.keys() >= set(keys):
+                    raise NoKeyError(", ".join(f'"{key}"' for key in keys))
+                if number == most:
+                    raise NoEndError(name)
+                last = deepcopy({key: step[key] for key in keys}) | {"number": number + 1}
+                if number % every == 0:
+                    kept.append(last)
+                    if len(kept) > KEPT_STEPS:
+                        kept, every = kept[::2], 2 * every
+                    if until(last):
+                        break
+        if not kept:
+            raise NoStepsError(name)
+        return kept if kept[-1] is last else [*kept, last]
+
+
+@contextmanager
+def _calling(name: str, arguments: tuple[Any, ...]) -> Iterator[None]:
+    """Mark an error with the call that it came from, since most are a matter of shapes."""
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, AttributeError) and getattr(error.obj, "__package__", None) == KIT:
+            raise NotEarlierError(f"{vars(error.obj)['__name__']}.{error.name}") from None
+        vars(error).setdefault("during_call", f"{name}({', '.join(map(_outline, arguments))})")
+        raise
+
+
+def _outline(value: Any) -> str:
+    if isinstance(value, np.ndarray):
+        return f"array[{'×'.join(map(str, value.shape))}]"
+    if isinstance(value, float):
+        return f"{value:.3g}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_outline, value))}]"
+    return "rng" if isinstance(value, np.random.Generator) else str(value)
+
+
+@contextmanager
+def as_package(folder: Path) -> Iterator[None]:
+    """Let the files in a folder import one another from mykit, wherever they were handed in."""
+    package = sys.modules[KIT] = ModuleType(KIT)
+    package.__path__ = [str(folder / KIT), str(folder)]
+    # A cached module is known by its size and its second, so a quick small edit would be missed.
+    caching, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    try:
+        yield
+    finally:
+        sys.dont_write_bytecode = caching
+        for name in [name for name in sys.modules if name.partition(".")[0] == KIT]:
+            del sys.modules[name]
