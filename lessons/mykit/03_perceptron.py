@@ -67,7 +67,6 @@ if __name__ == "__main__":
 
 # CHECKS
 import numpy as np
-
 from neuralkit.course.exercises import Milestone, project
 
 

@@ -71,7 +71,6 @@ if __name__ == "__main__":
 
 # CHECKS
 import numpy as np
-
 from neuralkit.course.exercises import Milestone, project
 
 

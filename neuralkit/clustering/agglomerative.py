@@ -1,8 +1,11 @@
 """Agglomerative clustering: start from single rows and keep merging the two nearest clusters.
 
-pairs   (n - 1, 2) the clusters merged, each known by one of its rows
+pairs   (n - 1, 2) the clusters merged, each known by its first row
 merges  (n - 1, 4), in SciPy's layout: two clusters, the height at which they join, and the size of
         the result. Clusters 0 to n - 1 are single rows; merge i makes cluster n + i.
+
+Of pairs that are equally near, the one with the earliest row merges first, and of those, the one
+whose other cluster starts earliest. Distances that differ only by rounding count as equal.
 """
 
 from __future__ import annotations
@@ -12,12 +15,13 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralkit.clustering import chains
 from neuralkit.clustering.base import Clusterer, check_n_clusters, check_size
+from neuralkit.clustering.chains import merge_by_chains
 from neuralkit.clustering.spanning import MAX_ROWS, connected_components, spanning_tree
 from neuralkit.core import Loop, Trace, runs_fast
 from neuralkit.matrix import Indices, Matrix, Vector, pairwise_distances
 from neuralkit.matrix.checks import as_training_matrix, check_choice, check_count, check_number
+from neuralkit.matrix.distances import TIE, first_lowest
 
 LINKAGES = ("single", "complete", "average", "ward")
 MAX_ROWS_FOR_A_TABLE = 20_000
@@ -47,13 +51,13 @@ def merge_by_table(table: Matrix, method: str) -> tuple[Indices, Vector]:
     np.fill_diagonal(table, np.inf)
     pairs, heights = [], []
     for _ in range(len(table) - 1):
-        a, b = divmod(int(table.argmin()), len(table))
+        a, b = divmod(first_lowest(table.ravel()), len(table))
         pairs.append((a, b))
         heights.append(table[a, b])
         table[a] = table[:, a] = merged_distances(table, sizes, a, b, method)
         table[b] = table[:, b] = table[a, a] = np.inf
         sizes[a] += sizes[b]
-    return np.array(pairs, dtype=np.intp), np.array(heights)
+    return np.array(pairs, dtype=np.intp).reshape(-1, 2), np.array(heights)
 
 
 def linkage(X: ArrayLike, method: str = "ward", engine: str = "auto") -> Matrix:
@@ -61,21 +65,23 @@ def linkage(X: ArrayLike, method: str = "ward", engine: str = "auto") -> Matrix:
     check_choice("method", method, LINKAGES)
     rows = as_training_matrix(X)
     is_fast = runs_fast(engine, large=len(rows) ** 2 * (len(rows) + 10 * rows.shape[1]) > 1e8)
-    most = MAX_ROWS if is_fast and method in ("single", "ward") else MAX_ROWS_FOR_A_TABLE
+    most = (
+        MAX_ROWS if method == "single" or (is_fast and method == "ward") else MAX_ROWS_FOR_A_TABLE
+    )
     check_size(rows, most, f"{method.capitalize()} linkage")
-    if not is_fast:
-        return merges_from_pairs(*merge_by_table(pairwise_distances(rows, rows), method))
-    if method == "single":
+    if method == "single":  # its merges are the edges of the minimum spanning tree
         return merges_from_pairs(*spanning_tree(rows))
-    if method == "ward":
-        pairs, rises = chains.follow_chains(chains.Centroids(rows))
-        return merges_from_pairs(pairs, np.sqrt(2 * rises))
-    return merges_from_pairs(*chains.follow_chains(chains.DistanceTable(rows, method)))
+    if is_fast:
+        return merges_from_pairs(*merge_by_chains(rows, method))
+    return merges_from_pairs(*merge_by_table(pairwise_distances(rows, rows), method))
 
 
 def merges_from_pairs(pairs: Indices, heights: Vector) -> Matrix:
     """Return the merges that join the clusters of each pair of rows, lowest first."""
-    n_rows, order = len(pairs) + 1, np.argsort(heights, kind="stable")
+    levels = np.sort(heights)
+    levels = levels[np.diff(levels, prepend=-np.inf) > TIE * levels]  # one for each run of ties
+    heights = levels[levels.searchsorted(heights, "right") - 1]
+    n_rows, order = len(pairs) + 1, np.lexsort((pairs.max(axis=1), pairs.min(axis=1), heights))
     parent, sizes = list(range(2 * n_rows - 1)), [1] * n_rows
 
     def top(cluster: int) -> int:
@@ -104,7 +110,7 @@ def cut_tree(
     if height is None:
         made = n_rows - check_count("n_clusters", n_clusters, high=n_rows)
     else:
-        made = int(np.count_nonzero(tree[:, 2] <= check_number("height", height)))
+        made = int(np.count_nonzero(tree[:, 2] <= check_number("height", height) * (1 + TIE)))
     children = tree[:made, :2].astype(np.intp).ravel()
     edges = np.column_stack([children, np.arange(n_rows, n_rows + made).repeat(2)])
     return connected_components(n_rows + made, edges)[:n_rows]
@@ -125,8 +131,8 @@ def _as_merges(merges: ArrayLike) -> Matrix:
 class Agglomerative(Clusterer):
     """Clusters made by merging.
 
-    Where two merges are equally near, either may come first, so the two engines and SciPy can
-    build different trees that are equally right.
+    Where two merges are equally near, the order of the rows decides, in the same way for both
+    engines. SciPy may choose another tree that is equally right.
 
     Parameters
     ----------

@@ -5,31 +5,32 @@ from __future__ import annotations
 import numpy as np
 
 from neuralkit.matrix import Indices, Matrix, Vector
+from neuralkit.matrix.distances import first_lowest
 from neuralkit.matrix.pairs import PairDistances
 from neuralkit.matrix.statistics import typical_row
 
 
-def follow_chains(clusters: Centroids | DistanceTable) -> tuple[Indices, Vector]:
-    """Return the (n - 1, 2) pairs merged and their distances, in no particular order.
+def merge_by_chains(rows: Matrix, method: str) -> tuple[Indices, Vector]:
+    """Return the pairs and distances of `merge_by_table`, in another order.
 
     Walk from a cluster to its nearest, then to that one's nearest, until two are each other's
-    nearest. No merge elsewhere can bring anything nearer to them, so they may merge now
-    (Murtagh, 1983). A cluster is known by one of its rows, and is infinitely far once merged away.
+    nearest. No merge elsewhere can bring anything nearer to them, or give it an earlier place in a
+    tie, so they may merge now (Murtagh, 1983). A cluster is infinitely far once merged away.
     """
+    clusters = Centroids(rows) if method == "ward" else DistanceTable(rows, method)
     chain, pairs, gaps = [0], list[tuple[int, int]](), []
-    while len(pairs) < len(clusters.sizes) - 1:
+    while len(pairs) < len(rows) - 1:
         distances = clusters.distances_from(chain[-1])
-        nearest = int(distances.argmin())
-        # A tie goes to the link before. Only rounding could lead to a still earlier link.
-        if nearest not in chain and (len(chain) == 1 or distances[nearest] < distances[chain[-2]]):
+        if (nearest := first_lowest(distances)) not in chain:
             chain.append(nearest)
-        else:
-            a, b = chain.pop(), chain.pop()
-            pairs.append((a, b))
-            gaps.append(distances[b])
-            clusters.merge(a, b)
-            chain = chain or [b]
-    return np.array(pairs), np.array(gaps)
+        else:  # it is the link before, unless rounding has led back to a still earlier one
+            gaps.append(distances[chain[-2]])
+            first, second = sorted((chain.pop(), chain.pop()))
+            pairs.append((first, second))
+            clusters.merge(second, first)
+            chain = chain or [first]
+    heights = np.sqrt(2 * np.array(gaps)) if method == "ward" else np.array(gaps)
+    return np.array(pairs, dtype=np.intp).reshape(-1, 2), heights
 
 
 class Centroids:

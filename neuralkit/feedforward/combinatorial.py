@@ -79,7 +79,8 @@ def without_needless(combinations: Indices, weights: Matrix) -> Matrix:
         for size in range(1, len(reads)):
             for fewer in map(frozenset, itertools.combinations(reads, size)):
                 if fewer in units:
-                    kept[unit, weights[units[fewer]] >= weights[unit]] = 0
+                    # A needless condition leaves the weights equal, but for rounding.
+                    kept[unit, weights[units[fewer]] >= weights[unit] - 1e-9] = 0
     return kept
 
 

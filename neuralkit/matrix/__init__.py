@@ -49,6 +49,7 @@ from neuralkit.matrix.scaling import (
     to_binary,
     to_bipolar,
     unit_range,
+    varies,
     zscore,
 )
 from neuralkit.matrix.statistics import (
@@ -107,5 +108,6 @@ __all__ = [
     "to_bipolar",
     "unit_range",
     "unit_rows",
+    "varies",
     "zscore",
 ]

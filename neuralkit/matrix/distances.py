@@ -8,6 +8,7 @@ import numpy as np
 from neuralkit.matrix.checks import Array, Indices, Matrix, Vector, check_choice
 
 CHUNK_CELLS = 1 << 16  # a working array of this many numbers stays in the processor's cache
+TIE = 1e-9  # distances that differ by less than this share are equal but for rounding
 
 
 def chunks(n_rows: int, row_cells: int, cells: int = CHUNK_CELLS) -> Iterator[slice]:
@@ -105,6 +106,11 @@ def smallest(distances: Matrix, count: int) -> Indices:
     if count == 1:
         return np.asarray(distances.argmin(axis=1, keepdims=True))
     return np.argsort(distances, axis=1, kind="stable")[:, :count]
+
+
+def first_lowest(distances: Vector) -> int:
+    """Return the place of the lowest distance. Of those equal up to rounding, the first wins."""
+    return int((distances <= distances.min() * (1 + TIE)).argmax())
 
 
 def check_same_width(A: Array, B: Array) -> None:

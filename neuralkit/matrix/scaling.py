@@ -16,6 +16,13 @@ from neuralkit.matrix.distances import check_same_width
 from neuralkit.matrix.statistics import column_moments
 
 SCALINGS = ("none", "zscore", "range", "proportion")
+ROUNDING = 1e-13  # values that agree to 13 digits differ only by rounding
+
+
+def varies(X: Matrix) -> Mask:
+    """Return which columns vary by more than rounding. Shares that add up to 1 ± 1e-16 do not."""
+    lowest, highest = np.nanmin(X, axis=0), np.nanmax(X, axis=0)
+    return np.asarray(highest - lowest > ROUNDING * np.maximum(-lowest, highest))
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,16 +50,15 @@ class Scaling:
 
     @classmethod
     def learn(cls, X: Matrix, kind: str) -> Self:
-        """Return the scaling of X. A constant column becomes zeros."""
+        """Return the scaling of X. A column that is constant, up to rounding, becomes zeros."""
         offset, spread = np.zeros(X.shape[1]), np.ones(X.shape[1])
         if check_choice("scaling", kind, SCALINGS) in ("zscore", "range"):
-            offset = np.nanmin(X, axis=0)
-            spread = np.nanmax(X, axis=0) - offset
-            varies = spread > 0
-            if kind == "zscore":
-                mean, spread = column_moments(X)
-                offset = np.where(varies, mean, offset)
-            spread = np.where(varies & (spread > 0), spread, 1.0)
+            lowest, varying = np.nanmin(X, axis=0), varies(X)
+            width = np.nanmax(X, axis=0) - lowest
+            centre, size = column_moments(X) if kind == "zscore" else (lowest, width)
+            offset = np.where(varying, centre, lowest)
+            # Even the rounding of a huge constant must come out as next to nothing.
+            spread = np.where(varying, np.where(size > 0, size, 1), np.maximum(width / ROUNDING, 1))
         return cls(kind, offset, spread)
 
     def apply(self, X: Matrix) -> Matrix:

@@ -35,19 +35,21 @@ def oja_rule(w: Vector, rows: Matrix, rate: float) -> Vector:
 
 
 def sanger_rule(weights: Matrix, rows: Matrix, rates: Vector) -> Matrix:
-    """Return the weights after each neuron takes Oja's step on what those before it leave."""
-    moved = []
-    for w, rate in zip(weights, rates, strict=True):
-        moved.append(oja_rule(w, rows, rate))
-        rows = rows - np.outer(rows @ w, w)
-    return np.array(moved)
+    """Return W + rate · (y xᵀ - LT[y yᵀ] W), averaged over the rows, with a rate for each neuron.
+
+    LT keeps the lower triangle, so a neuron forgets what it and those before it account for.
+    """
+    y = rows @ weights.T  # every neuron sees the whole input
+    hebb, forgetting = y.T @ rows, np.tril(y.T @ y) @ weights
+    change: Matrix = np.reshape(rates, (-1, 1)) * (hebb - forgetting) / len(rows)
+    return weights + change
 
 
 def leftovers(weights: Matrix, rows: Matrix) -> Matrix:
-    """Return |x|² for each row as it reaches each neuron, and as it leaves the last: (p + 1, n)."""
+    """Return the (p + 1, n) squared lengths of what the first 0, 1, ... p neurons miss."""
     squares = [np.vecdot(rows, rows)]
-    for w in weights:
-        rows = rows - np.outer(rows @ w, w)
+    for w, y in zip(weights, weights @ rows.T, strict=True):
+        rows = rows - np.outer(y, w)
         squares.append(np.vecdot(rows, rows))
     return np.array(squares)
 
@@ -118,30 +120,33 @@ class HebbianPCA(Transformer):
     def _train(
         self, rows: Matrix, epochs: int, size: int, rng: np.random.Generator, detail: str
     ) -> Loop:
-        squares = self._leftovers(rows)
+        strengths = np.zeros(len(self.weights_))
         for epoch in range(1, epochs + 1):
-            rates = self._rates(squares[:-1], size, 1 - (epoch - 1) / epochs)
             order = rng.permutation(len(rows))
             for part in chunks(len(rows), 1, size):
                 batch = rows.take(order[part], axis=0)
+                # A rate that followed every batch would favour the weak ones, so peaks fade slowly.
+                strengths = np.maximum(0.99 * strengths, self._strengths(batch) / size)
+                rates = self._rates(strengths, 1 - (epoch - 1) / epochs)
                 moved = sanger_rule(self.weights_, batch, rates * (len(batch) / size))
                 if not np.vdot(moved, moved) < 1e6:
                     raise ValueError("Training diverged. Use a lower learning_rate, or None.")
                 self.weights_ = moved
                 if detail == "sample":
                     yield "sample", {"epoch": epoch}, {"axes": moved, "rows": order[part]}
-            squares = self._leftovers(rows)
-            metrics = {"epoch": epoch, "error": squares[-1].mean(), "rate": rates[0]}
+            missed = sum(leftovers(moved, rows[part])[-1].sum() for part in chunks(*rows.shape))
+            metrics = {"epoch": epoch, "error": missed / len(rows), "rate": rates[0]}
             yield "epoch", metrics, {"axes": self.weights_}
 
-    def _leftovers(self, rows: Matrix) -> Matrix:
-        return np.hstack([leftovers(self.weights_, rows[part]) for part in chunks(*rows.shape)])
+    def _strengths(self, batch: Matrix) -> Vector:
+        """Return the sum of squares of what is left to each neuron, and of its outputs."""
+        squares = leftovers(self.weights_[:-1], batch) + (self.weights_ @ batch.T) ** 2
+        return np.asarray(squares.sum(axis=1))
 
-    def _rates(self, squares: Matrix, size: int, remaining: float) -> Vector:
-        """Return each neuron's rate. The weaker its inputs, the bolder it can be."""
+    def _rates(self, strengths: Vector, remaining: float) -> Vector:
+        """Return each neuron's rate. The weaker its signals, the bolder it can be."""
         if self.learning_rate is not None:
-            return np.full(len(squares), self.learning_rate)
-        strengths = squares.mean(axis=1) + squares.max(axis=1) / size
+            return np.full(len(strengths), self.learning_rate)
         rates: Vector = remaining**2 / (strengths + 1e-12 * (strengths[0] or 1))
         return rates
 

@@ -22,6 +22,7 @@ from neuralkit.som.growing import (
 from neuralkit.som.growing_grid import GrowingGrid, place_to_grow, with_new_line
 from neuralkit.som.kernels import (
     KERNELS,
+    Kernel,
     Neighborhood,
     bubble,
     cut_gaussian,
@@ -34,7 +35,8 @@ from neuralkit.som.lattice import Lattice
 from neuralkit.som.phase import Phase
 from neuralkit.som.regions import REGION_METHODS, find_regions
 from neuralkit.som.selection import best_map, combined_error, fit_many, prune, prune_steps
-from neuralkit.som.start import pca_weights
+from neuralkit.som.start import default_shape, initial_weights, pca_weights
+from neuralkit.som.web import content_order
 
 __all__ = [
     "KERNELS",
@@ -47,6 +49,7 @@ __all__ = [
     "GrowingGrid",
     "GrowingNeuralGas",
     "GrowingSOM",
+    "Kernel",
     "Lattice",
     "Map",
     "Neighborhood",
@@ -57,7 +60,9 @@ __all__ = [
     "bubble",
     "chain_update",
     "combined_error",
+    "content_order",
     "cut_gaussian",
+    "default_shape",
     "edge_lengths",
     "epanechnikov",
     "expanded_u_matrix",
@@ -65,6 +70,7 @@ __all__ = [
     "fit_many",
     "gaussian",
     "hit_weighted_heights",
+    "initial_weights",
     "kohonen_update",
     "lower_peak",
     "mexican_hat",

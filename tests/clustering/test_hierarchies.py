@@ -59,6 +59,29 @@ def test_among_ties_every_merge_is_of_a_nearest_pair(method, engine, seed):
 
 
 @every_linkage
+@given(
+    seed=st.integers(0, 9999),
+    shape=st.tuples(st.integers(2, 60), st.integers(1, 4)),
+    levels=st.integers(2, 6),
+    step=st.sampled_from([1, 0.1, 7e5]),
+)
+def test_both_engines_break_ties_alike(method, seed, shape, levels, step):
+    X = np.random.default_rng(seed).integers(levels, size=shape) * step
+    plain, quick = linkage(X, method, "textbook"), linkage(X, method, "fast")
+    np.testing.assert_array_equal(plain[:, [0, 1, 3]], quick[:, [0, 1, 3]])
+    np.testing.assert_allclose(plain[:, 2], quick[:, 2], rtol=1e-9)
+    for height in plain[::7, 2]:
+        assert np.array_equal(cut_tree(plain, height=height), cut_tree(quick, height=height))
+
+
+@both_engines
+def test_a_tie_goes_to_the_earliest_rows(engine):
+    # 1 takes 2, and 5 takes 4. Then 3 is as near to both pairs, and joins that of the first row.
+    labels = Agglomerative(2, engine=engine).fit_predict([[1, 1], [1, 5], [1, 2], [1, 4], [1, 3]])
+    assert labels.tolist() == [0, 1, 0, 1, 0]
+
+
+@every_linkage
 @both_engines
 def test_one_row_identical_rows_and_one_long_chain(method, engine):
     assert linkage([[1, 2]], method, engine).shape == (0, 4)

@@ -73,3 +73,10 @@ def test_defaults_classify_wine():
 def test_too_many_combinations_are_refused_at_once():
     with pytest.raises(ValueError, match="Lower order"):
         CombinatorialNetwork(5).fit(np.eye(100), np.arange(100) % 2)
+
+
+def test_the_order_of_the_rows_changes_no_rule():
+    iris = datasets.load_iris()
+    shuffled = (iris.take(np.random.default_rng(seed).permutation(150)) for seed in range(8))
+    models = [CombinatorialNetwork().fit(data.X, data.labels) for data in shuffled]
+    assert len({model.combinations_.tobytes() for model in models}) == 1

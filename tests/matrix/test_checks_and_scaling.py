@@ -77,6 +77,16 @@ def test_scalings_by_hand_with_a_constant_column_and_a_missing_cell():
         matrix.row_proportions([[1, -3]])
 
 
+@pytest.mark.parametrize("scale", [matrix.zscore, matrix.unit_range])
+@pytest.mark.parametrize("size", [1, -100, 1e-20, 1e20])
+def test_a_column_that_is_constant_up_to_rounding_is_constant(scale, size):
+    total = size * np.random.default_rng(0).dirichlet([1, 2, 3], 60).sum(axis=1)
+    assert np.ptp(total) > 0
+    scaled = scale(np.column_stack([total, 1.7e12 + np.arange(60) % 2]))
+    assert np.abs(scaled[:, 0]).max() < 1e-12
+    assert np.ptp(scaled[:, 1]) >= 1  # a small difference between large values is still real
+
+
 @pytest.mark.parametrize("rows", [X, X[:3]])
 def test_principal_axes_are_the_covariances_eigenvectors(rows):
     mean, variances, axes = matrix.principal_axes(rows + 1e6)

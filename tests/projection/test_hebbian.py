@@ -10,9 +10,20 @@ def test_the_rules_by_hand():
     w, x = np.array([1.0, 0]), np.array([[2.0, 3]])  # y = 2
     assert hebb_rule(w, x, 0.1) == pytest.approx([1.4, 0.6])
     assert oja_rule(w, x, 0.1) == pytest.approx([1, 0.6])
-    # The second neuron is left (0, 3), so its y is 2.4.
-    both = sanger_rule(np.array([w, [0.6, 0.8]]), x, [0.1, 0.5])
-    np.testing.assert_allclose(both, [[1, 0.6], [0.6 - 2.88 * 0.6, 0.8 + 3.6 - 2.88 * 0.8]])
+    # Both outputs are 2, so the second neuron moves by 0.1 · 2 · ((2, 1) - (2, 0) - (1.2, 1.6)).
+    both = sanger_rule(np.array([w, [0.6, 0.8]]), np.array([[2.0, 1]]), [0.1, 0.1])
+    np.testing.assert_allclose(both, [[1, 0.2], [0.36, 0.68]])
+
+
+def test_sangers_rule_is_the_papers_sum_and_its_first_neuron_is_ojas():
+    rng, rates = np.random.default_rng(0), [0.1, 0.2, 0.3]
+    W, X = rng.normal(size=(3, 4)), rng.normal(size=(5, 4))
+    expected = W.copy()
+    for x, y in zip(X, X @ W.T, strict=True):
+        for i, rate in enumerate(rates):
+            expected[i] += rate * y[i] * (x - sum(y[k] * W[k] for k in range(i + 1))) / len(X)
+    np.testing.assert_allclose(sanger_rule(W, X, rates), expected)
+    np.testing.assert_allclose(oja_rule(W[0], X, 0.1), expected[0])
 
 
 @pytest.mark.parametrize("name", ["iris", "wine", "digits"])
