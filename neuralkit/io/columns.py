@@ -107,7 +107,7 @@ def _check_width(
 
 def is_unnamed(column: str) -> bool:
     """Return whether a column's name is one that `unique_names` made up, such as "column C"."""
-    return bool(re.fullmatch("column [A-Z]+", column))
+    return bool(re.fullmatch(r"column [A-Z]+|Unnamed: \d+", column))
 
 
 def unique_names(header: list[str]) -> list[str]:

@@ -10,6 +10,21 @@ MAX_FILE_BYTES = 500_000_000
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .ods; .xls
 
 
+class TableError(ValueError):
+    """A table that cannot be used as it stands. Its text is the cause, and then the advice.
+
+    Attributes
+    ----------
+    cause : whole sentences in the current language, which name no option
+    advice : which option of the command mends it, if any does
+    choices : for a doubt, the option that settles it and its values, the likeliest first
+    """
+
+    def __init__(self, cause: str, advice: str = "", **choices: list[str | int | bool]) -> None:
+        super().__init__(f"{cause} {advice}".strip())
+        self.cause, self.advice, self.choices = cause, advice, choices
+
+
 def read_bytes(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
     """Return the content of a file or pipe of at most `limit` bytes."""
     if Path(path).is_dir():

@@ -4,9 +4,11 @@ from neuralkit.mapping.analysis import apply_map, map_table, parse_size, parse_w
 from neuralkit.mapping.export import write_som_pak, write_tables
 from neuralkit.mapping.result import Cluster, TableMap
 from neuralkit.mapping.saved import SavedMap, load_map, save_map
+from neuralkit.mapping.scaling import ColumnScaling
 
 __all__ = [
     "Cluster",
+    "ColumnScaling",
     "SavedMap",
     "TableMap",
     "apply_map",
