@@ -142,3 +142,9 @@ def test_the_workings_are_translated(explained):
         text += explained(nk.KMeans(3, init=SEVEN.X[:3]).fit_steps(SEVEN.X))
         text += explained(nk.SOM((2, 2)).fit_steps(BITS, detail="sample"))
     assert not re.search(r"\b(the|row|unit|sum|bias|rate|error|target|Epoch)\b", text)
+
+
+def test_a_row_that_goes_to_an_empty_cluster_leaves_the_other_mean(explained):
+    text = explained(nk.KMeans(3, init=[[1, 3], [7, 5], [50, 50]]).fit_steps(SEVEN.X), limit=1)
+    assert "c1 = [(6, 4) + (7, 4) + (8, 7)] / 3 = (7, 5)" in text
+    assert "c2 has no rows, and is put at (6, 7)" in text

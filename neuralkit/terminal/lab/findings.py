@@ -11,6 +11,7 @@ from rich.padding import Padding
 from neuralkit.labs.patterns import STARTS
 from neuralkit.language import N_, _
 from neuralkit.matrix import Labels
+from neuralkit.terminal.console import table
 from neuralkit.terminal.lab.experiment import (
     EIGHTH,
     FAST,
@@ -22,7 +23,6 @@ from neuralkit.terminal.lab.experiment import (
     Trials,
     run_trials,
 )
-from neuralkit.terminal.tables import table
 
 FROM_START = {"random": N_("From a random start"), "plane": N_("From a plane start")}
 HOLDS, REVERSED, NOT_SHOWN = N_("holds"), N_("reversed"), N_("not shown")
