@@ -34,10 +34,9 @@ def assign(
     """Build an assignment: each student's handout, and a private key."""
     from neuralkit.course.grading import key as keys
     from neuralkit.course.grading.assignment import read_assignment
+    from neuralkit.course.grading.grades import HUMAN_MARKS, start_table
     from neuralkit.course.grading.gradescope import write_autograder
-    from neuralkit.course.grading.handout import write_assignment
-    from neuralkit.course.grading.human_marks import HUMAN_MARKS, start_table
-    from neuralkit.course.grading.pages import write_paper
+    from neuralkit.course.grading.handout import write_assignment, write_paper
     from neuralkit.io import OutputFolder
     from neuralkit.terminal import make_console, progress
 
@@ -125,15 +124,21 @@ def grade(
     as_json: bool,
 ) -> None:
     """Mark submissions. Exits 1 if any of them needs your review."""
-    from neuralkit.course.grading import gradebook, human_marks
+    from neuralkit.course.grading import gradebook
     from neuralkit.course.grading import gradescope as scope
-    from neuralkit.course.grading.archives import read_files
-    from neuralkit.course.grading.grades import Grade
+    from neuralkit.course.grading.class_page import write_class_page
+    from neuralkit.course.grading.grades import (
+        HUMAN_MARKS,
+        Entry,
+        Grade,
+        read_entries,
+        start_table,
+        table_in_use,
+    )
     from neuralkit.course.grading.key import key_file, read_key
-    from neuralkit.course.grading.pages import write_class_page
     from neuralkit.course.grading.roster import read_roster
     from neuralkit.course.grading.scoring import score_all
-    from neuralkit.course.grading.submissions import sort_out
+    from neuralkit.course.grading.submissions import read_files, sort_out
     from neuralkit.io import OutputFolder
     from neuralkit.terminal import make_console, progress
 
@@ -144,8 +149,8 @@ def grade(
         key.refresh(read_roster(students or remembered, notes), notes)
         notes += ["The class is as last given with --students."] * (not students)
     output = OutputFolder("grade", out, ["marks.csv"], overwrite, as_json)
-    table = key_file(assignment).with_name(Path(human_marks.HUMAN_MARKS).name)
-    table = human_marks.table_in_use(table)
+    table = key_file(assignment).with_name(Path(HUMAN_MARKS).name)
+    table = table_in_use(table)
     with speaking(key.language):
         files = read_files(submissions) if submissions else []
         if not files and (submissions or "paper" not in key.forms):
@@ -154,11 +159,11 @@ def grade(
             )
         handed_in, unmatched = sort_out(files, key)
         ids = [one.student for one in handed_in]
-        entries = human_marks.read_entries(table, key, ids)
+        entries = read_entries(table, key, ids)
         with progress("Grading", len(handed_in) * len(key.points)) as advance:
             scored = score_all(key, handed_in, best=best, advance=advance)
         grades = [
-            Grade(key, one, work, scores, entries.get(one.student, human_marks.Entry()))
+            Grade(key, one, work, scores, entries.get(one.student, Entry()))
             for one, (work, scores) in zip(handed_in, scored, strict=True)
         ]
         if output.wanted:
@@ -173,7 +178,7 @@ def grade(
                 if students and any(one.platform for one in key.roster.values()):
                     remembered.write_bytes(students.read_bytes())
                 if not table.exists():
-                    human_marks.start_table(table, key, ids)
+                    start_table(table, key, ids)
         if as_json:
             rows = list(map(gradebook.summary, grades))
             print_json({"out_of": key.out_of, "students": rows, "unmatched": unmatched})

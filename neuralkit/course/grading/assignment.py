@@ -15,11 +15,11 @@ from neuralkit.course.exercises import Call, Wording
 from neuralkit.course.exercises.master import MAX_SOURCE_BYTES, Master, bundled_master, suggestion
 from neuralkit.course.exercises.solutions import definition
 from neuralkit.course.exercises.task import PROJECT_LIMITS, Limits
-from neuralkit.course.grading.archives import DOCUMENTS
 from neuralkit.course.grading.roster import Roster, Student, read_roster, roster_of, squeezed
 from neuralkit.io import read_text
 from neuralkit.language import languages
 
+DOCUMENTS = {".ipynb", ".md", ".pdf", ".docx", ".odt", ".png", ".jpg", ".jpeg"}
 MAX_EXERCISES = 100
 # Those that the tables of marks have of their own, as `squeezed` gives them.
 _HEADINGS = "student name email total outof status dayslate extensionindays notes comment"

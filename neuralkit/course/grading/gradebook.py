@@ -1,18 +1,19 @@
 """What grading leaves behind: the marks, for you and for the platform, and everyone's feedback."""
 
+import re
+from collections.abc import Collection, Sequence
 from itertools import count
 from pathlib import Path
 from textwrap import shorten
 from typing import Any
 
-from neuralkit.course.exercises import translated
+from neuralkit.course.exercises import Wording, translated
 from neuralkit.course.exercises.feedback import WIDTH, explain, paragraph, writable
-from neuralkit.course.grading.archives import safe_name
 from neuralkit.course.grading.assignment import Question, column_of
-from neuralkit.course.grading.grades import Grade
-from neuralkit.course.grading.human_marks import DAYS_LATE, TOTAL
+from neuralkit.course.grading.grades import DAYS_LATE, TOTAL, Grade
+from neuralkit.course.grading.handout import write_for_moodle
 from neuralkit.course.grading.key import Key
-from neuralkit.course.grading.platforms import write_for_moodle, write_imports
+from neuralkit.course.grading.roster import Roster, Student, columns, safe_name, squeezed
 from neuralkit.io import write_csv
 from neuralkit.language import _
 
@@ -179,3 +180,61 @@ def overview(key: Key, grades: list[Grade], unmatched: dict[str, str]) -> list[s
         lines.append(f"To review ({len(doubts)}; the table has them in full):")
         lines += [f"  {shorten(doubt, WIDTH, placeholder='...')}" for doubt in doubts[:8]]
     return lines
+
+
+def write_imports(
+    folder: Path,
+    roster: Roster,
+    marks: dict[str, tuple[float | None, str]],
+    out_of: float,
+    names: Sequence[Wording],
+    missing: Collection[str],
+) -> list[str]:
+    """Write each mark and comment in the layout that the class list came in. Return what to say.
+
+    The marks go to the column that has the first of `names` that any has, or else to a new one.
+    A student whose work is `missing` keeps any mark that is there, such as EX for excused.
+    """
+    told = []
+    for platform in sorted({student.platform for student in roster.values()} - {""}):
+        students = {one: student for one, student in roster.items() if student.platform == platform}
+        first = next(iter(students.values()))
+        column = _column(first, list(map(translated, names)))
+        worth = _points_possible(first.maxima.get(column, "")) or out_of
+        header = list(dict.fromkeys([*first.row, column]))
+        rows: list[dict[str, object]] = []
+        if label := {"canvas": "    Points Possible", "classroom": "Points"}.get(platform):
+            rows.append({header[0]: label, column: worth})
+        for one, student in students.items():
+            total, comment = marks[one]
+            row: dict[str, object] = dict(student.row)
+            no_mark = "-" if platform == "moodle" else None  # a new item there takes no blank
+            row[column] = no_mark if total is None else round(total * worth / (out_of or 1), 2)
+            if one in missing and column in student.marks:
+                row[column] = student.marks[column]
+            rows.append(row | dict.fromkeys(columns("comment", header) if comment else [], comment))
+        path = folder / f"{platform.replace(' ', '-')}.csv"
+        write_csv(path, header, [map(row.get, header) for row in rows])
+
+        new = "" if column in first.maxima else " (a new one; --column names another)"
+        scaled = f", scaled from {out_of:g} to its {worth:g} points" if worth != out_of else ""
+        told.append(f"{path.name} has the marks in the column {column!r}{new}{scaled}.")
+        if absent := [one for one in roster if not roster[one].platform]:
+            told.append(f"It lacks {', '.join(absent)}: name a newer export with --students.")
+    return told
+
+
+def _column(student: Student, names: list[str]) -> str:
+    if student.platform == "moodle worksheet":
+        return next(iter(student.maxima), "Grade")
+    for name in names:
+        for heading in student.maxima:
+            # Canvas writes "Name (5521)", and Moodle "Assignment: Name (Real)".
+            bare = re.sub(r"^(Assignment|Tarefa): | \((\d+|Real)\)$", "", heading)
+            if squeezed(name) in (squeezed(bare), squeezed(heading)):
+                return heading
+    return names[0]
+
+
+def _points_possible(text: str) -> float:
+    return float(text.replace(",", ".")) if re.fullmatch(r"\d+([.,]\d+)?", text) else 0

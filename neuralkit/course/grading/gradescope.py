@@ -13,14 +13,12 @@ from typing import Any
 
 from neuralkit.atomic import replacing
 from neuralkit.course.exercises.feedback import explain
-from neuralkit.course.exercises.task import Limits
-from neuralkit.course.exercises.values import BLANK
-from neuralkit.course.grading.archives import read_files
+from neuralkit.course.exercises.task import BLANK, Limits
 from neuralkit.course.grading.grades import Grade
 from neuralkit.course.grading.key import EVERYONE, Key, read_key
 from neuralkit.course.grading.roster import Directory
 from neuralkit.course.grading.scoring import Score, score_all
-from neuralkit.course.grading.submissions import Submission, stamps
+from neuralkit.course.grading.submissions import Submission, read_files, stamps
 from neuralkit.course.wheel import WHEEL, write_wheel, write_zip
 from neuralkit.language import _, speaking
 

@@ -1,24 +1,29 @@
-"""Writing an assignment: a zip file or a notebook for each student, and the private folder."""
+"""What `assign` writes: each student's zip file, notebook or paper, and the private folder."""
 
 import base64
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from neuralkit.course.exercises import json_files, notebook, translated
-from neuralkit.course.exercises.task import Task
-from neuralkit.course.exercises.values import decode, plain
+import numpy as np
+
+from neuralkit.course.exercises import notebook, translated
+from neuralkit.course.exercises.feedback import show
+from neuralkit.course.exercises.master import Master
+from neuralkit.course.exercises.solutions import working
+from neuralkit.course.exercises.task import Task, decode, plain, shape, stored_text
 from neuralkit.course.exercises.workspace import HANDOUT
-from neuralkit.course.grading.archives import safe_name
 from neuralkit.course.grading.assignment import Assignment, Question
 from neuralkit.course.grading.key import EVERYONE, KEY_FILE, Key
-from neuralkit.course.grading.platforms import write_for_moodle
+from neuralkit.course.grading.roster import Student, safe_name
 from neuralkit.course.notebooks import install_cell, notebook_text
 from neuralkit.course.wheel import WHEEL, write_wheel, write_zip
 from neuralkit.io import write_csv
 from neuralkit.language import _
+from neuralkit.web.page import write_page
 
 
 def write_assignment(
@@ -73,7 +78,7 @@ def _files(assignment: Assignment, key: Key, student: str) -> dict[str, bytes]:
         "README.md": _instructions(assignment, key, student, sections),
         **{task.path: translated(task.starter) for task in tasks},
         **{f"{one.name}.md": "\n\n".join(_asking(one)) for one in key.questions if not one.file},
-        HANDOUT: json_files.dumps({"language": key.language, "tasks": tasks}, sealed=True),
+        HANDOUT: stored_text({"language": key.language, "tasks": tasks}, sealed=True),
     }
     return _data(key) | {name: text.encode() for name, text in texts.items()}
 
@@ -191,3 +196,63 @@ def _answers(key: Key) -> Iterator[list[object]]:
 
 def _text(encoded: object) -> str:
     return json.dumps(plain(decode(encoded)), ensure_ascii=False, default=plain)
+
+
+def write_for_moodle(path: Path, files: Mapping[tuple[str, str], dict[str, bytes]]) -> None:
+    """Write files, given by each student's name and participant number, for upload in bulk."""
+    inside = {}
+    for (name, number), own in files.items():
+        # Moodle reads the number after the first underscore.
+        folder = re.sub(r"[^\w' -]|_", " ", name).strip() or "Participant"
+        for file, content in own.items():
+            inside[f"{folder}_{number}_assignsubmission_file_/{file}"] = content
+    if inside:
+        write_zip(path, inside)
+
+
+def write_paper(assignment: Assignment, key: Key, folder: Path) -> None:
+    """Write a sheet for each student to paper.html, and the worked key to private/."""
+    sheets = []
+    for student in key.roster or [EVERYONE]:
+        problems = [
+            _problem(item.master, task) | {"points": item.points}
+            for item in assignment.items
+            if (task := key.task(item.master.name, student)).kind == "by hand"
+        ]
+        name = key.roster.get(student, Student()).name
+        sheets.append({"student": student, "name": name, "problems": problems})
+    if not problems:
+        raise ValueError("--paper prints the exercises done by hand, and this assignment has none.")
+    labels = {
+        "name": _("Name"),
+        "points": _("Points"),
+        "working": _("Room for your working."),
+        "example": _("or any other that works"),
+    }
+    values = {"title": translated(key.title), "lang": key.language, "labels": labels}
+    write_page(folder / "paper.html", "paper.html", sheets=sheets, is_key=False, **values)
+    write_page(
+        folder / "private/paper-key.html", "paper.html", sheets=sheets, is_key=True, **values
+    )
+
+
+def _problem(master: Master, task: Task) -> dict[str, Any]:
+    title, *paragraphs = master.statement.split("\n\n")
+    answers = []
+    for check in (check for check in task.checks if check.arguments is None):
+        # The comment above an answer says what form it takes.
+        comment = re.search(rf"(?m)((?:^# .*\n)*)^{check.name} = \.\.\.", translated(task.starter))
+        answers.append(
+            {
+                "name": check.name,
+                "form": re.sub(r"(?m)^# ", "", comment[1]) if comment else "",
+                "value": show(decode(check.expected)),
+                "is_example": bool(check.judge),
+            }
+        )
+    given = {  # a table is set out in rows
+        name: show(np.array(value) if len(shape(value) or ()) > 1 else value)
+        for name, value in task.numbers.items()
+    }
+    shown = {"title": title, "paragraphs": paragraphs, "given": given, "answers": answers}
+    return shown | {"working": working(master, task)}

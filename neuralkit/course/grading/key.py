@@ -17,10 +17,9 @@ from itertools import repeat
 from pathlib import Path
 from typing import Any
 
-from neuralkit.course.exercises import Wording, json_files
-from neuralkit.course.exercises.proof import prove
-from neuralkit.course.exercises.solutions import build_task, data_files, definition
-from neuralkit.course.exercises.task import Task
+from neuralkit.course.exercises import Wording
+from neuralkit.course.exercises.solutions import build_task, data_files, definition, prove
+from neuralkit.course.exercises.task import Task, reading_stored, stored_text
 from neuralkit.course.grading.assignment import Assignment, Criterion, Item, Question
 from neuralkit.course.grading.roster import Roster, Student, joined, squeezed
 from neuralkit.course.workers import in_language, workers
@@ -80,7 +79,7 @@ class Key:
         return found[1].strip() if found and found[1].strip() in self.roster else None
 
     def dumps(self) -> str:
-        return json_files.dumps(vars(self), sealed=True)
+        return stored_text(vars(self), sealed=True)
 
 
 def key_file(path: Path) -> Path:
@@ -95,7 +94,7 @@ def key_file(path: Path) -> Path:
 def read_key(path: Path) -> Key:
     """Return the key that `key_file` finds."""
     remedy = "Restore it from a copy: it must not be edited."
-    with json_files.reading(key_file(path), remedy, sealed=True) as content:
+    with reading_stored(key_file(path), remedy, sealed=True) as content:
         tasks = {
             name: {student: Task.from_stored(task) for student, task in versions.items()}
             for name, versions in content.pop("tasks").items()

@@ -1,8 +1,10 @@
 """The class list, as typed or as a platform exports it, and which students a name mentions."""
 
+import os
 import re
 import unicodedata
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from pathlib import Path
 from typing import TypeAlias
 
@@ -30,6 +32,8 @@ COPY_NUMBER = re.compile(r" ?\(\d+\)")  # what a browser adds to a second downlo
 _ID = re.compile(r"[^\W_][\w.@+' -]{0,99}")
 _NO_STUDENT = re.compile(r"points(possible)?|pont(os|uacao)|dat[ae]|classaverage|mediadaturma")
 _TEST_STUDENT = {"studenttest", "teststudent", "alunotestar", "testaraluno", "testealuno"}
+_MONTHS = "jan feb|fev mar apr|abr may|mai jun jul aug|ago sep|set oct|out nov dec|dez"
+_TIME = re.compile(r"(\d+)(?: de)? ([^\W\d]+)\.?(?: de)? (\d{4}),?(?: às)? (\d+):(\d+)\s*([ap]m)?")
 
 
 @dataclass
@@ -267,3 +271,26 @@ class Directory:
             if not any(a <= start and end <= b and b - a > end - start for a, b in found)
             for student in students
         }
+
+
+def handed_in_at(student: Student) -> datetime | None:
+    """Return the time in Moodle's worksheet, as in "Monday, 1 March 2027, 9:51 PM"."""
+    if not (found := _TIME.search(cell("handed in", student.row).lower())):
+        return None
+    day, month, year, hour, minute, half = found.groups()
+    hours = int(hour) % 12 + 12 * (half == "pm") if half else int(hour)
+    for number, names in enumerate(_MONTHS.split(), 1):
+        if re.match(names, month):
+            return datetime(int(year), number, int(day), hours, int(minute))
+    return None
+
+
+def has_extension(student: Student) -> bool:
+    """Return whether the status in Moodle's worksheet speaks of an extension."""
+    return bool(re.search(r"(?i)extens|prorroga", student.row.get("Status", "")))
+
+
+def safe_name(name: str) -> str:
+    """Return a name for one file, which no system reads as a path, a drive or an option."""
+    safe = re.sub(r"[^\w.@+' ()-]|^[-.]", "_", name)[-100:]
+    return os.fsdecode(safe.encode())  # so that accents can be written under any locale

@@ -12,7 +12,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from neuralkit.course.exercises import translated
-from neuralkit.course.exercises.values import decode
+from neuralkit.course.exercises.task import decode
 from neuralkit.course.grading import handout
 from neuralkit.course.grading.assignment import read_assignment, ready_assignments
 from neuralkit.course.grading.key import make_key, read_key

@@ -13,7 +13,7 @@ from course.samples import RIGHT, TOML, WEIGHED, handed_to, solved_by, write, wr
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from neuralkit.course.grading import archives, gradebook, gradescope, scoring
+from neuralkit.course.grading import gradebook, gradescope, scoring, submissions
 from neuralkit.course.grading.key import read_key
 from neuralkit.course.grading.roster import Directory, Student
 
@@ -189,7 +189,7 @@ def test_archives_cannot_write_outside_or_unpack_without_end(grade, tmp_path):
         "..\\escaped.py",
     ]
     write_zip(tmp_path / "in" / "s001.zip", dict.fromkeys(escapes, "") | {"double.py": RIGHT})
-    write_zip(tmp_path / "in" / "s002.zip", {"double.py": " " * (archives.MAX_FILE_BYTES + 1)})
+    write_zip(tmp_path / "in" / "s002.zip", {"double.py": " " * (submissions.MAX_FILE_BYTES + 1)})
     nested = b""
     for _ in range(9):
         nested = write_zip(tmp_path / "nested.zip", {"again.zip": nested}).read_bytes()
@@ -206,7 +206,7 @@ def test_a_damaged_zip_file_is_never_more_than_its_owners_problem(tmp_path, edit
     raw = bytearray(write_zip(tmp_path / "s001.zip", {"é/double.py": RIGHT}).read_bytes())
     for place, byte in edits:
         raw[place % len(raw)] = byte
-    files = archives.read_files(write(tmp_path, {"s001.zip": bytes(raw)}))
+    files = submissions.read_files(write(tmp_path, {"s001.zip": bytes(raw)}))
     assert {file.parts[0] for file in files} == {"s001.zip"}
 
 

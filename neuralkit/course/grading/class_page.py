@@ -1,4 +1,4 @@
-"""Work that is nearly the same as other work. It is shown for review, and never changes a mark."""
+"""class.html: how the class did, its written answers, and work that is nearly the same."""
 
 import ast
 import builtins
@@ -9,18 +9,83 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
+from urllib.parse import quote
 
-from neuralkit.course.exercises.library_use import homes
+from neuralkit.course.exercises import translated
+from neuralkit.course.exercises.feedback import writable
+from neuralkit.course.exercises.library_use import qualified_names
 from neuralkit.course.exercises.master import bundled_master, bundled_masters
 from neuralkit.course.exercises.task import Task
-from neuralkit.course.grading.cells import as_python
+from neuralkit.course.grading.gradebook import file_names, summary
 from neuralkit.course.grading.grades import Grade
 from neuralkit.course.grading.key import Key
+from neuralkit.course.grading.roster import safe_name
+from neuralkit.course.grading.statements import as_python
+from neuralkit.web.page import write_page
 
+COMMONEST = 5  # mistakes shown for each exercise
 SHORTEST = 45  # words and symbols; shorter right answers are alike by nature
 RUN = 4  # how many of them in a row are compared
 ALIKE = 0.8  # the share of all their runs that two texts have in common
 _FIXED = {*keyword.kwlist, *dir(builtins), "np"}
+
+
+def write_class_page(
+    key: Key, grades: list[Grade], unmatched: dict[str, str], folder: Path
+) -> None:
+    """Write class.html, and under written/ the reports that it links to."""
+    present = [grade for grade in grades if grade.submission.files]
+    answers: dict[str, list[dict[str, Any]]] = {question.name: [] for question in key.questions}
+    for name, grade in file_names(present).items():
+        for question in key.questions:
+            texts, links = [], {}
+            for number, answer in enumerate(grade.work.answers[question.name], 1):
+                if isinstance(answer, str):
+                    texts.append(writable(answer))
+                    continue
+                path = (
+                    f"written/{name}/{question.name}-{number}{safe_name('x' + answer.suffix)[1:]}"
+                )
+                (folder / path).parent.mkdir(parents=True, exist_ok=True)
+                (folder / path).write_bytes(answer.data or b"")
+                links[quote(path, errors="surrogateescape")] = answer.name
+            answers[question.name].append({"row": summary(grade), "texts": texts, "links": links})
+    write_page(
+        folder / "class.html",
+        "class.html",
+        title=translated(key.title),
+        key=key,
+        translated=translated,
+        rows=list(map(summary, grades)),
+        present=len(present),
+        unmatched=unmatched,
+        exercises=[_exercise(name, key, present) for name in key.points],
+        answers=answers,
+        pairs=similar_pairs(key, present),
+    )
+
+
+def _exercise(name: str, key: Key, grades: list[Grade]) -> dict[str, Any]:
+    scores = [grade.scores[name] for grade in grades]
+    made = defaultdict[str, list[str]](list)
+    for grade, score in zip(grades, scores, strict=True):
+        marked = score.mark
+        reasons = {one.mistake for one in marked.failures if one.mistake} or {
+            # Without the place, so that the same error in two files is one mistake.
+            f"{one.check.name}: " * (not marked.problem and one.check.name != name)
+            + re.sub(r"^.* \d+: ", "", one.fault or "")
+            for one in marked.failures[:1]
+        }
+        for reason in sorted(reasons):
+            made[writable(reason)].append(grade.submission.student)
+    return {
+        "name": name,
+        "worth": key.points[name],
+        "passed": sum(score.mark.passed for score in scores),
+        "mean": sum(score.points for score in scores) / max(len(scores), 1),
+        "mistakes": sorted(made.items(), key=lambda item: -len(item[1]))[:COMMONEST],
+    }
 
 
 @dataclass(frozen=True)
@@ -44,7 +109,7 @@ class Pair:
     others: list[str] = field(default_factory=list)  # whose work matches just as the first does
 
 
-def alike_pairs(key: Key, grades: list[Grade]) -> list[Pair]:
+def similar_pairs(key: Key, grades: list[Grade]) -> list[Pair]:
     """Return, for each exercise and question, each student's closest match if it is close."""
     pairs = []
     for name in key.points:
@@ -100,7 +165,9 @@ def _references(task: Task) -> Iterator[Sample]:
     if task.name in bundled_masters():
         solution = bundled_master(task.name).solution()
         yield from _code_samples("the bundled solution", [solution], task, student=False)
-    for package in sorted({".".join(home.split(".")[:2]) for home in homes(task.library)}):
+    for package in sorted(
+        {".".join(home.split(".")[:2]) for home in qualified_names(task.library)}
+    ):
         spec = importlib.util.find_spec(package)
         for folder in (spec and spec.submodule_search_locations) or []:
             for path in sorted(Path(folder).glob("*.py")):
