@@ -1,6 +1,7 @@
 """What the commands share in showing their work."""
 
 import json
+import os
 import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
@@ -61,6 +62,4 @@ def stages(shown: bool) -> Iterator[Callable[[str], None]]:
 
 def draw_to_files() -> None:
     """Choose the backend of matplotlib with which no window opens and waits."""
-    import matplotlib
-
-    matplotlib.use("agg")
+    os.environ["MPLBACKEND"] = "agg"

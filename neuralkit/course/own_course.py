@@ -9,7 +9,6 @@ from neuralkit.course.exercises.master import Master
 from neuralkit.course.exercises.proof import prove
 from neuralkit.course.exercises.solutions import build_task
 from neuralkit.course.lessons.catalogue import COURSE_FILE, Course, is_bundled
-from neuralkit.course.lessons.offstage import unseen
 from neuralkit.course.lessons.rehearsal import rehearse
 from neuralkit.language import languages
 
@@ -40,7 +39,7 @@ def checked(course: Course) -> Iterator[tuple[Path, str]]:
             prose = {code: lesson.script.with_suffix(f".{code}.md") for code in languages()}
             written = [code for code in prose if prose[code].is_file()]
             for code in written or [course.language or "en"]:
-                yield _tried(prose[code], partial(rehearse, lesson, code, lambda step: unseen()))
+                yield _tried(prose[code], partial(rehearse, lesson, code))
     for path in course.exercises:
         if not is_bundled(path):
             yield _tried(path, partial(_prove, path))

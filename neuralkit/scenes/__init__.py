@@ -3,6 +3,8 @@
 The shapes that they are made of are in `neuralkit.scenes.shapes`.
 """
 
+from neuralkit.scenes.controls import Choice, Handle, Pick, Pixels, Slider
+from neuralkit.scenes.live_figure import LiveFigure, live
 from neuralkit.scenes.marks import arrow, boundary, confidence, contours, line, shading
 from neuralkit.scenes.paper import Paper, grid_over
 from neuralkit.scenes.patterns import as_pictures
@@ -49,23 +51,29 @@ __all__ = [
     "MUTED",
     "Areas",
     "Bars",
+    "Choice",
     "Curve",
     "Diagram",
     "Field",
     "Grid",
+    "Handle",
     "Kind",
     "LegendEntry",
     "Links",
+    "LiveFigure",
     "Mark",
     "Node",
     "Panel",
     "Paper",
+    "Pick",
     "Pictures",
     "Pies",
+    "Pixels",
     "Plane",
     "Points",
     "Scale",
     "Scene",
+    "Slider",
     "Storyboard",
     "TextTable",
     "Texts",
@@ -79,6 +87,7 @@ __all__ = [
     "contours",
     "grid_over",
     "line",
+    "live",
     "mesh_links",
     "scene",
     "shading",

@@ -11,6 +11,7 @@ from neuralkit.terminal.console import (
     table,
 )
 from neuralkit.terminal.explanations import explain, explain_worked_example
+from neuralkit.terminal.figures import draw
 from neuralkit.terminal.painter import paint, paint_panels
 from neuralkit.terminal.planes import Plot, curve
 from neuralkit.terminal.screen import showing
@@ -23,6 +24,7 @@ __all__ = [
     "can_animate",
     "category_map",
     "curve",
+    "draw",
     "explain",
     "explain_worked_example",
     "legible",

@@ -15,11 +15,12 @@ from rich.console import Console
 from rich.live import Live
 
 from neuralkit.matrix import check_number
-from neuralkit.scenes import Storyboard
+from neuralkit.scenes import LiveFigure, Scene, Storyboard
 from neuralkit.terminal.canvas import Canvas
 from neuralkit.terminal.console import make_console
 
 LARGEST_SIZE = 160, 44  # cells; a larger picture says no more and takes longer to draw
+USUAL_SIZE = 80, 23
 SHOW_SECONDS = 8.0  # how long a small run is made to last, at most
 LONGEST_PAUSE = 0.7
 FRAME_SECONDS = 1 / 20
@@ -37,12 +38,14 @@ class Display:
     pace     0 for no pauses, 1 for the usual ones, 2 for slow motion
     reraise  whether Ctrl-C, after stopping training, goes on to stop the program
     host     a function that gets each run's `Storyboard` to show, in place of the terminal
+    figures  a function that gets each scene or live figure that is drawn, likewise
     """
 
     console: Console | None = None
     pace: float = 1.0
     reraise: bool = False
     host: Callable[[Storyboard], object] | None = None
+    figures: Callable[[Scene | LiveFigure], object] | None = None
 
 
 _DISPLAY: ContextVar[Display] = ContextVar("display")
@@ -58,7 +61,7 @@ def current_display(**changes: Any) -> Display:
 
 @contextmanager
 def showing(**settings: Any) -> Iterator[None]:
-    """Set `console`, `pace`, `reraise` or `host` for every `watch` and `explain` in the block."""
+    """Change settings of `Display` for every `watch`, `draw` and `explain` in the block."""
     token = _DISPLAY.set(current_display(**settings))
     try:
         yield
@@ -69,6 +72,16 @@ def showing(**settings: Any) -> Iterator[None]:
 def chosen_console(console: Console | None) -> Console:
     """Return the given console, or the one in force, or a new one on standard output."""
     return current_display(console=console).console or make_console()
+
+
+def canvas_for(console: Console) -> Canvas:
+    """Return a blank canvas of the console's size now, with a line to spare for the prompt."""
+    if console.is_jupyter:
+        return Canvas(100, 26)
+    if console.is_terminal:
+        width = min(console.width, LARGEST_SIZE[0])
+        return Canvas(width, max(min(console.height - 1, LARGEST_SIZE[1], width * 3 // 10), 1))
+    return Canvas(min(console.width, USUAL_SIZE[0]), USUAL_SIZE[1])
 
 
 @contextmanager

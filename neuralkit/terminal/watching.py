@@ -14,9 +14,9 @@ from neuralkit.terminal.canvas import Canvas
 from neuralkit.terminal.console import can_animate
 from neuralkit.terminal.painter import one_line, paint
 from neuralkit.terminal.screen import (
-    LARGEST_SIZE,
     Interrupt,
     Pacer,
+    canvas_for,
     chosen_console,
     current_display,
     deferred_interrupt,
@@ -24,8 +24,6 @@ from neuralkit.terminal.screen import (
     is_small,
     live_screen,
 )
-
-USUAL_SIZE = 80, 23
 
 
 def watch(
@@ -100,12 +98,4 @@ def _print_rows(board: Storyboard, console: Console, interrupt: Interrupt) -> No
 
 
 def _frame(board: Storyboard, console: Console) -> Canvas:
-    """Paint the scene at the console's size now, with a line to spare for the prompt."""
-    if console.is_jupyter:
-        size = 100, 26
-    elif console.is_terminal:
-        width = min(console.width, LARGEST_SIZE[0])
-        size = width, max(min(console.height - 1, LARGEST_SIZE[1], width * 3 // 10), 1)
-    else:
-        size = min(console.width, USUAL_SIZE[0]), USUAL_SIZE[1]
-    return paint(board.scene(), Canvas(*size))
+    return paint(board.scene(), canvas_for(console))

@@ -1,7 +1,6 @@
 """Finding lessons, reading them, running their cells, and teaching them in a terminal.
 
-`catalogue`, `parsing`, `cells`, `guesses`, `glossary` and `library_source` need neither a terminal
-nor matplotlib. Only the first is gathered here, so that listing lessons never waits for NumPy.
+Only the catalogue is gathered here, so that listing lessons never waits for NumPy.
 """
 
 from neuralkit.course.lessons.catalogue import Course, Lesson, load_course

@@ -13,6 +13,7 @@ from neuralkit.language import _, chosen_language, current_language, folded, lan
 
 COURSE_FILE = "course.toml"
 KIT = "mykit"  # the package that a student's projects make up
+FIGURE = "figure "  # starts the key of a cell that draws a figure, and is not a step
 CELL_MARKER = re.compile(r"^# %% *(.*?) *$\n?", re.MULTILINE)
 _NUMBERED = re.compile(r"(\d+)([a-z]?)_(.+)")
 _PARTS_OF_NAME = re.compile(r"(?:0*(\d+[a-z]?)_(?:\d+_)?)?(.*)")
@@ -41,8 +42,9 @@ class Lesson:
         return self.script.parent / "answers" / self.script.name
 
     def step_keys(self) -> list[str]:
-        """Return the names of the script's cells, in order."""
-        return CELL_MARKER.findall(read_text(self.script))
+        """Return the keys of the lesson's steps, in order."""
+        keys = CELL_MARKER.findall(read_text(self.script))
+        return [key for key in keys if not key.startswith(FIGURE)]
 
     def translations(self, language: str) -> Path:
         """Return the catalogue of the code's strings and comments, which need not exist."""

@@ -9,24 +9,16 @@ from neuralkit.atomic import save_beside
 from neuralkit.course.lessons import parsing
 from neuralkit.course.lessons.catalogue import Lesson
 from neuralkit.course.lessons.library_source import library_source
-from neuralkit.course.lessons.offstage import unseen
 from neuralkit.course.lessons.parsing import Section, read_sections, things_to_try
-from neuralkit.course.lessons.rehearsal import Settled, rehearse
+from neuralkit.course.lessons.rehearsal import Settled, rehearse, unseen
 from neuralkit.course.notebooks import Cell, install_cell, notebook_text
 from neuralkit.language import _, speaking
 
 _SPEAK = 'from neuralkit.language import speak\n\nspeak("{language}")'
-_SHOW_FIGURES = "pyplot.show()"
-_SAVE_FIGURES = """\
-for number in pyplot.get_fignums():
-    path = f"{{__file__.removesuffix('.py')}}_figure_{{number}}.png"
-    pyplot.figure(number).savefig(path, dpi=150, bbox_inches="tight")
-    print(f"{message}")
-"""
 
 
 def save_script(lesson: Lesson, language: str, folder: Path) -> Path:
-    """Save the lesson's code in this language, with its things to try. It saves its figures."""
+    """Save the lesson's code in this language, with its things to try."""
     sections = read_sections(lesson, language)
     with speaking(language):
         parts = [_comment(lesson.heading())]
@@ -34,8 +26,7 @@ def save_script(lesson: Lesson, language: str, folder: Path) -> Path:
             parts.append(_SPEAK.format(language=language))
         for section in sections:
             questions = [f"{x.number}. {x.question}" for x in things_to_try([section])]
-            saving = _SAVE_FIGURES.format(message=_("Figure: {path}"))
-            code = section.cell.code.replace(_SHOW_FIGURES, saving + _SHOW_FIGURES)
+            code = "\n\n".join(cell.code for cell in section.cells if cell.code)
             lines = [f"# %% {section.heading}", *map(_comment, questions)]
             parts.append("\n".join([*lines, "\n" * bool(questions) + code]).rstrip())
     return save_beside(("\n\n".join(parts) + "\n").encode(), folder / lesson.script.name)
@@ -56,14 +47,19 @@ def _notebook_cells(section: Section, language: str) -> Iterator[Cell]:
     paragraphs, hidden = [f"## {section.heading}"], False
     for block in section.blocks:
         paragraphs += _paragraphs(block, language)
-        if isinstance(block, parsing.CellRun | Settled) and section.cell.code:
-            yield _markdown(paragraphs)
-            yield _code(section.cell.code)
+        cell = block.cell if isinstance(block, parsing.Figure) else section.cell
+        if isinstance(block, parsing.CellRun | Settled | parsing.Figure) and cell.code:
+            yield from _prose_cell(paragraphs, hidden)
+            yield _code(cell.code)
             paragraphs = []
         if isinstance(block, Settled):
             hidden = True  # what follows a question gives its answer away
             if block.answer:
                 paragraphs.append(_("The answer is {answer}.").format(answer=block.in_words))
+    yield from _prose_cell(paragraphs, hidden)
+
+
+def _prose_cell(paragraphs: list[str], hidden: bool) -> Iterator[Cell]:
     if paragraphs:
         summary = _("Guess, run the cell, then open this")
         yield _markdown(_folded_away(summary, paragraphs) if hidden else paragraphs)
@@ -73,6 +69,8 @@ def _paragraphs(block: parsing.Block, language: str) -> list[str]:
     match block:
         case parsing.Paragraph(text, latex):
             return [f"$${latex}$$" if latex else text]
+        case parsing.Figure(text=text) if text:
+            return [text]
         case parsing.Source(name):
             file, source = library_source(name, language)
             return [_("In the library, {file}").format(file=f"`{file}`") + ":", _fenced(source)]

@@ -10,13 +10,7 @@ from neuralkit.language import N_, _, current_language, folded, languages, speak
 
 # What a reader may type. A translator keeps each meaning, and lists the words for it.
 _TRUTH_WORDS = N_("1: y yes yeah yep true, 0: n no nope false, ?: idea clue maybe")
-_NUMBER_WORDS = N_(
-    "0: zero none nothing, 1: one, 2: two both, 3: three, 4: four, 5: five, 6: six, 7: seven, "
-    "8: eight, 9: nine, 10: ten, 11: eleven, 12: twelve, 13: thirteen, 14: fourteen, "
-    "15: fifteen, 16: sixteen, 17: seventeen, 18: eighteen, 19: nineteen, 20: twenty, "
-    "30: thirty, 40: forty, 50: fifty, 60: sixty, 70: seventy, 80: eighty, 90: ninety, "
-    "100: hundred, 0.5: half, 0.333333: third thirds, 0.25: quarter quarters, -: minus negative"
-)
+_MINUS_WORDS = N_("minus negative")
 _ARTICLES = N_("a an the")
 
 _MINUS = re.compile(r"[-−–] *")
@@ -156,18 +150,12 @@ def _words(text: str) -> list[str]:
     return re.findall(r"\w+", folded(text))
 
 
-def _meanings(table: str) -> dict[str, str]:
-    """Return the meaning of each word, in every language. The reader's own has the last say."""
-    meanings = {}
-    for language in (*languages(), current_language.get()):
-        with speaking(language):
-            for meaning, words in re.findall(r"(\S+): ([^,]+)", _(table)):
-                meanings.update(dict.fromkeys(_words(words), meaning))
-    return meanings
-
-
 def _truth(guess: str) -> bool | None:
-    meanings = _meanings(_TRUTH_WORDS)
+    meanings = {}
+    for language in (*languages(), current_language.get()):  # the reader's own has the last say
+        with speaking(language):
+            for meaning, words in re.findall(r"(\S+): ([^,]+)", _(_TRUTH_WORDS)):
+                meanings.update(dict.fromkeys(_words(words), meaning))
     meant = [meanings.get(word, "") for word in _words(guess)]
     if not meant or "?" in meant:  # "no idea" is not a no
         return None
@@ -176,7 +164,8 @@ def _truth(guess: str) -> bool | None:
 
 def _numbers(guess: str, count: int) -> list[str]:
     """Return the numbers as they were typed, or none if there are not `count` of them."""
-    text = _MINUS.sub("-", _in_digits(guess))
+    signs = _(_MINUS_WORDS).split()
+    text = _MINUS.sub("-", " ".join("-" if folded(x) in signs else x for x in guess.split()))
     # A comma may be a decimal point, and 0101 may be four bits: the count decides.
     readings = [text, _DECIMAL_COMMA.sub(".", text)]
     if set(text) <= set("01 "):
@@ -186,26 +175,6 @@ def _numbers(guess: str, count: int) -> list[str]:
         if len(numbers) == count:
             return numbers
     return []
-
-
-def _in_digits(guess: str) -> str:
-    """Return the guess with "minus twenty-five" as "- 25". Beside digits, "one" is only a word."""
-    meanings = _meanings(_NUMBER_WORDS)
-    if re.search(r"\d", guess):
-        return " ".join("-" if meanings.get(folded(x)) == "-" else x for x in guess.split())
-    terms: list[str] = []
-    for meaning in filter(None, map(meanings.get, _words(guess))):
-        if not terms or "-" in (meaning, terms[-1]):
-            terms.append(meaning)
-            continue
-        earlier, number = float(terms[-1]), float(meaning)
-        if number == 100 or 0 < number < 1:  # two hundred, two thirds
-            terms[-1] = f"{earlier * number:.5g}"
-        elif earlier >= 20 and earlier % 10 == 0 and number < earlier:  # twenty-five
-            terms[-1] = f"{earlier + number:g}"
-        else:
-            terms.append(meaning)
-    return " ".join(terms)
 
 
 def _as_decimal(fraction: re.Match[str]) -> str:

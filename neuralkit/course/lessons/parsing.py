@@ -5,8 +5,9 @@ docs/course.md describes the format.
 
 import re
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
-from neuralkit.course.lessons.catalogue import CELL_MARKER, Lesson, read_text
+from neuralkit.course.lessons.catalogue import CELL_MARKER, FIGURE, Lesson, read_text
 from neuralkit.course.lessons.guesses import AnswerKind, read_kind
 from neuralkit.language import _, speaking
 
@@ -39,6 +40,15 @@ class CellRun:
     """The moment at which the section's cell runs."""
 
     shown: bool
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A figure that a cell of its own draws, under a text that says what to do with it."""
+
+    name: str
+    text: str
+    cell: Cell
 
 
 @dataclass(frozen=True)
@@ -91,7 +101,7 @@ class FurtherReading:
     works: list[str]
 
 
-Block = Paragraph | CellRun | Prediction | Source | Try | LabLink | FurtherReading
+Block = Paragraph | CellRun | Figure | Prediction | Source | Try | LabLink | FurtherReading
 
 
 @dataclass(frozen=True)
@@ -102,6 +112,12 @@ class Section:
     heading: str
     blocks: list[Block]
     cell: Cell
+
+    @property
+    def cells(self) -> list[Cell]:
+        """Its own cell and those of its figures, in the order in which they run."""
+        running = (each for each in self.blocks if isinstance(each, CellRun | Prediction | Figure))
+        return [each.cell if isinstance(each, Figure) else self.cell for each in running]
 
 
 def read_sections(lesson: Lesson, language: str) -> list[Section]:
@@ -115,21 +131,32 @@ def read_sections(lesson: Lesson, language: str) -> list[Section]:
         code = translated(read_text(lesson.answers), lesson, language)
         answers = _cells(code, str(lesson.answers))
 
+    figures = {key: cell for key, cell in cells.items() if key.startswith(FIGURE)}
+    steps = [key for key in cells if key not in figures]
     with speaking(language):
-        if not keys or keys != list(cells):
+        if not keys or keys != steps:
             message = _(
                 "{file} has the sections {sections}, and its script has the cells {cells}. "
                 "They must be the same, with no repeats."
             )
-            raise ValueError(message.format(file=path.name, sections=keys, cells=list(cells)))
+            raise ValueError(message.format(file=path.name, sections=keys, cells=steps))
         texts[0] = parts[0].lstrip().partition("\n")[2] + texts[0]  # any words under the title
         sections: list[Section] = []
         for key, heading, text in zip(keys, headings, texts, strict=True):
             try:
-                blocks = _blocks(text, answers, len(things_to_try(sections)))
+                blocks = _blocks(text, figures | answers, len(things_to_try(sections)))
             except ValueError as error:
                 raise ValueError(f"{path.name}, {key}: {error}") from None
             sections.append(Section(key, heading.strip(), blocks, cells[key]))
+        # The script must do by itself just what it does in the lesson.
+        called = [cell for section in sections for cell in section.cells]
+        for (key, written), wanted in zip_longest(cells.items(), called, fillvalue=("", None)):
+            if written != wanted:
+                message = _(
+                    "{file} must call for each of the script's cells once, and in the script's "
+                    "order. It does not at {key}."
+                )
+                raise ValueError(message.format(file=path.name, key=key or keys[-1]))
     return sections
 
 
@@ -167,7 +194,7 @@ def _cells(script: str, file: str) -> dict[str, Cell]:
     return cells
 
 
-def _blocks(text: str, answers: dict[str, Cell], tries: int) -> list[Block]:
+def _blocks(text: str, cells: dict[str, Cell], tries: int) -> list[Block]:
     blocks: list[Block] = []
     for paragraph in filter(str.strip, _PARAGRAPH_BREAK.split(text.strip("\n"))):
         first_word, _space, rest = " ".join(paragraph.split()).partition(" ")
@@ -185,13 +212,20 @@ def _blocks(text: str, answers: dict[str, Cell], tries: int) -> list[Block]:
             case "@predict", _ if rest:
                 _before, kind, question, _after = _DECLARED_KIND.split(words, maxsplit=1)
                 blocks.append(Prediction(question, expression, read_kind(kind) if kind else None))
+            case "@figure", _ if rest:
+                name, _space, invitation = rest.partition(" ")
+                if FIGURE + name not in cells:
+                    raise ValueError(
+                        _("The script has no cell {key}.").format(key=f"# %% {FIGURE}{name}")
+                    )
+                blocks.append(Figure(name, invitation, cells[FIGURE + name]))
             case "@why", Prediction() if rest:
                 last.whys.append(Why(words, expression))
             case "@source", _ if rest:
                 blocks.append(Source(rest))
             case "@try", _ if rest:
                 tries += 1
-                blocks.append(Try(tries, rest, answers.get(str(tries), Cell())))
+                blocks.append(Try(tries, rest, cells.get(str(tries), Cell())))
             case "@answer", Try() if rest:
                 last.answer.append(rest)
             case "@lab", _ if " " in rest:

@@ -1,8 +1,11 @@
-"""Taking a whole lesson with no reader, for its notebook, its page, or its author's check."""
+"""Taking a lesson with no reader: to catch up with a step, or for its notebook, page or check."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+import io
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, redirect_stdout
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -11,12 +14,22 @@ from neuralkit.course.lessons.catalogue import Lesson
 from neuralkit.course.lessons.cells import Cells
 from neuralkit.course.lessons.guesses import kind_of
 from neuralkit.course.lessons.library_source import library_source
-from neuralkit.course.lessons.parsing import Block, Prediction, Section, Try, Why, read_sections
+from neuralkit.course.lessons.parsing import (
+    Block,
+    Cell,
+    Prediction,
+    Section,
+    Try,
+    Why,
+    read_sections,
+)
 from neuralkit.course.tracebacks import described, last_line
 from neuralkit.language import _
+from neuralkit.scenes import LiveFigure, Scene
+from neuralkit.terminal import legible, make_console, showing
 
-# Given the step or the thing to try whose cell is about to run, it deals with what that shows.
-Stage = Callable[[Section | Try], AbstractContextManager[object]]
+# Given the step, figure or thing to try whose cell is about to run, it deals with what that shows.
+Stage = Callable[[Section | parsing.Figure | Try], AbstractContextManager[object]]
 
 
 @dataclass(frozen=True)
@@ -24,13 +37,16 @@ class Settled(Prediction):
     """A prediction whose cell has run. Its expressions are plain values, and need no lesson."""
 
     in_words: str = ""  # the answer
+    expression: str = ""  # what gave it, for a reader who goes on to change the code
 
 
-def rehearse(lesson: Lesson, language: str, stage: Stage) -> list[Section]:
+def rehearse(lesson: Lesson, language: str, stage: Stage | None = None) -> list[Section]:
     """Run a lesson and its worked answers. Return its steps, with every quoted value written in.
 
-    Whatever goes wrong is a ValueError that says where.
+    Whatever goes wrong is a ValueError that says where. With no stage, nothing is shown, and each
+    live figure is tried at the ends of its controls.
     """
+    stage = stage or (lambda step: unseen(_try_out))
     sections, cells = read_sections(lesson, language), Cells(language)
     try:
         for section in sections:
@@ -56,6 +72,10 @@ def _played(block: Block, section: Section, cells: Cells, stage: Stage) -> Block
             return replace(block, question=cells.fill(question))
         case parsing.Source(name):
             library_source(name, cells.language)  # so that a wrong name is told with its place
+        case parsing.Figure(name, text, cell):
+            with stage(block):
+                cells.run(cell)
+            return parsing.Figure(name, cells.fill(text), cell)
         case parsing.CellRun():
             with stage(section):
                 cells.run(section.cell)
@@ -79,4 +99,58 @@ def _settled(prediction: Prediction, question: str, cells: Cells) -> Settled:
         message = _("The answer, {answer}, is not of the kind that is declared.")
         raise ValueError(message.format(answer=in_words))
     kind = prediction.kind or kind_of(cells.evaluate(prediction.answer))
-    return Settled(question, literal(prediction.answer), kind, whys, in_words)
+    return Settled(question, literal(prediction.answer), kind, whys, in_words, prediction.answer)
+
+
+def _try_out(figure: Scene | LiveFigure) -> None:
+    if isinstance(figure, LiveFigure):
+        for values in ({}, *figure.trials()):
+            figure(**values)
+
+
+def caught_up(earlier: Iterable[Cell], language: str) -> Cells:
+    """Return a lesson's variables as they stand after these cells."""
+    cells = Cells(language, {"print": _print_legibly})
+    for cell in earlier:
+        with unseen():
+            cells.run(cell)
+    return cells
+
+
+@contextmanager
+def unseen(figures: Callable[[Scene | LiveFigure], object] = lambda figure: None) -> Iterator[None]:
+    """Discard what the block prints and draws."""
+    silent = make_console(file=io.StringIO())
+    try:
+        with (
+            redirect_stdout(_Sink()),
+            showing(console=silent, host=lambda board: None, figures=figures),
+        ):
+            yield
+    finally:
+        left_open()
+
+
+def left_open() -> list[Any]:
+    """Close and return the figures of a cell that uses matplotlib itself, in place of `draw`."""
+    if not (pyplot := sys.modules.get("matplotlib.pyplot")):
+        return []
+    figures = list(map(pyplot.figure, pyplot.get_fignums()))
+    pyplot.close("all")
+    return figures
+
+
+class _Sink(io.StringIO):
+    """Passes for the real output, so that a console which a cell makes now has colours later."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.is_terminal = sys.stdout.isatty()
+
+    def isatty(self) -> bool:
+        return self.is_terminal
+
+
+def _print_legibly(*values: object, **options: Any) -> None:
+    encoding = sys.stdout.encoding or "utf-8"
+    print(*(legible(value, encoding) for value in values), **options)

@@ -1,5 +1,6 @@
 """Teaching a lesson in the terminal: prose, code, a prediction, the result, the figures."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from pathlib import Path
@@ -12,9 +13,9 @@ from neuralkit.course.lessons.catalogue import Course, Lesson, split_name
 from neuralkit.course.lessons.guesses import AnswerKind
 from neuralkit.course.lessons.library_source import library_source
 from neuralkit.course.lessons.parsing import things_to_try
+from neuralkit.course.lessons.prompt import GoingBackError, Prompt, is_quit
 from neuralkit.course.lessons.screen import LeavingError, Screen
-from neuralkit.course.lessons.sitting import Sitting
-from neuralkit.course.lessons.tinkering import GoingBackError, Tinkering, is_quit
+from neuralkit.course.lessons.state import LessonState
 from neuralkit.language import _, folded, speaking
 from neuralkit.terminal import showing
 
@@ -32,77 +33,79 @@ def teach(
 
     It opens at `step`, which is a number, a key or words of a heading, or else where it was left.
     """
-    with _seated(lesson, language, folder, pause) as sitting:
-        teacher = _Teacher(course, sitting)
+    with _opened(lesson, language, folder, pause) as state:
+        teacher = _Teacher(course, state)
         try:
             teacher.go_through(step)
         except LeavingError:
             teacher.say_goodbye()
         except KeyboardInterrupt:
-            sitting.screen.note("")
+            state.screen.note("")
             teacher.say_goodbye()
             raise
-    return sitting.cells.values
+    return state.cells.values
 
 
 def show_answers(lesson: Lesson, language: str, folder: Path, numbers: list[int]) -> None:
     """Print the worked answers to these things to try."""
-    with _seated(lesson, language, folder, pause=False) as sitting:
-        things = [sitting.thing_to_try(number) for number in numbers]
-        sitting.wind_to(len(sitting.sections))
+    with _opened(lesson, language, folder, pause=False) as state:
+        things = [state.thing_to_try(number) for number in numbers]
+        state.wind_to(state.cells_of(len(state.sections)))
         for thing in things:
-            sitting.show_answer(thing)
+            state.show_answer(thing)
 
 
 @contextmanager
-def _seated(lesson: Lesson, language: str, folder: Path, pause: bool) -> Iterator[Sitting]:
+def _opened(lesson: Lesson, language: str, folder: Path, pause: bool) -> Iterator[LessonState]:
     screen = Screen(pause)
+    state = LessonState(lesson, language, folder, screen)
+    display = {"console": screen.console, "figures": state.show_figure}
     with (
         speaking(language),
         redirect_stdout(screen.stream),
-        showing(console=screen.console, pace=float(screen.pauses), reraise=True),
+        showing(**display, pace=float(screen.pauses), reraise=True),
     ):
-        yield Sitting(lesson, language, folder, screen)
+        yield state
 
 
 class _Teacher:
     """Takes a reader through the steps."""
 
-    def __init__(self, course: Course, sitting: Sitting) -> None:
-        self.course, self.sitting = course, sitting
-        self.lesson, self.screen = sitting.lesson, sitting.screen
-        self.ask = self.screen.wait = Tinkering(sitting).ask
+    def __init__(self, course: Course, state: LessonState) -> None:
+        self.course, self.state = course, state
+        self.lesson, self.screen = state.lesson, state.screen
+        self.ask = self.screen.wait = Prompt(state).ask
         self.finished = False
 
     def go_through(self, first: str | None) -> None:
-        sitting = self.sitting
-        sitting.step = self._resumed_step() if first is None else self._step_called(first)
-        sitting.wind_to(sitting.step - 1)
+        state = self.state
+        state.step = self._resumed_step() if first is None else self._step_called(first)
+        state.wind_to(state.cells_of(state.step - 1))
         title = self.lesson.heading()
         while True:
             try:
                 self._teach_step(title)
-                if sitting.step == len(sitting.sections):
+                if state.step == len(state.sections):
                     return self._finish()
                 self.screen.pause()
-                sitting.step += 1
+                state.step += 1
             except GoingBackError:
-                sitting.step, sitting.notes = max(sitting.step - 1, 1), []
-                sitting.wind_to(sitting.step - 1)
+                state.step, state.notes = max(state.step - 1, 1), []
+                state.wind_to(state.cells_of(state.step - 1))
             title = ""
 
     def say_goodbye(self) -> None:
         if not self.finished:
             message = _("Stopped at step {step}. To go on: {command}")
             command = progress.command(f"lesson {self.lesson.number}", self.course)
-            self.screen.note(message.format(step=self.sitting.step, command=command))
+            self.screen.note(message.format(step=self.state.step, command=command))
 
     def _resumed_step(self) -> int:
         """Offer to go on from where the reader stopped."""
         step = progress.stopped_at(self.lesson)
         if not self.screen.pauses or step <= 1:
             return 1
-        self.sitting.step = step
+        self.state.step = step
         prompt = _("You stopped at step {step}. Enter goes on from there, r restarts")
         while reply := self.screen.read(prompt.format(step=step)):
             if is_quit(reply):
@@ -112,7 +115,7 @@ class _Teacher:
         return step
 
     def _step_called(self, name: str) -> int:
-        steps, wanted = dict(enumerate(self.sitting.sections, start=1)), folded(name)
+        steps, wanted = dict(enumerate(self.state.sections, start=1)), folded(name)
         found = [step for step, each in steps.items() if name in (str(step), each.key)]
         if not found and wanted and not wanted.isdigit():
             found = [step for step, each in steps.items() if wanted in folded(each.heading)]
@@ -122,31 +125,33 @@ class _Teacher:
         raise ValueError("\n".join([message, *(f"{n:4}  {x.heading}" for n, x in steps.items())]))
 
     def _teach_step(self, title: str) -> None:
-        sitting, screen = self.sitting, self.screen
+        state, screen = self.state, self.screen
         screen.turn_page()
         if screen.pauses and not self.finished:
             with suppress(OSError):  # said once, at the end
-                progress.record(self.lesson, sitting.step, sitting.section.key)
+                progress.record(self.lesson, state.step, state.section.key)
         if title:
             screen.show(Text(title, style="bold"))
-        screen.heading(sitting.section.heading, f"{sitting.step}/{len(sitting.sections)}")
-        for block in sitting.section.blocks:
+        screen.heading(state.section.heading, f"{state.step}/{len(state.sections)}")
+        for block in state.section.blocks:
             self._present(block)
-        sitting.tell_of_figures()
+        state.tell_of_figures()
 
     def _present(self, block: parsing.Block) -> None:
-        screen, fill = self.screen, self.sitting.cells.fill
+        screen, fill = self.screen, self.state.cells.fill
         match block:
             case parsing.Paragraph(text):
                 screen.show(screen.prose(fill(text)))
             case parsing.Source(name):
-                file, source = library_source(name, self.sitting.language)
+                file, source = library_source(name, self.state.language)
                 screen.show(screen.code(source, _("In the library, {file}").format(file=file)))
             case parsing.CellRun(shown):
                 if shown:
-                    screen.show(screen.code(self.sitting.section.cell.code))
+                    screen.show(screen.code(self.state.section.cell.code))
                     screen.pause(_("Enter runs it, ? shows what else, q quits"))
                 self._run()
+            case parsing.Figure(name, text, cell):
+                self._show_figure(name, text, cell)
             case parsing.Prediction():
                 self._predict(block)
             case parsing.Try(number, question):
@@ -159,18 +164,25 @@ class _Teacher:
                 screen.show(screen.prose(_("**Further reading**")), screen.prose(items))
 
     def _run(self) -> None:
-        self.sitting.cells_run = self.sitting.step
-        self.sitting.run(self.sitting.section.cell, self.sitting.section.key)
+        self.state.run(self.state.section.cell, self.state.section.key)
+
+    def _show_figure(self, name: str, text: str, cell: parsing.Cell) -> None:
+        state, screen = self.state, self.screen
+        if text:
+            screen.show(screen.prose(state.cells.fill(text)))
+        state.invitation = re.sub(r"[*`]", "", state.cells.fill(text))
+        state.run(cell, name)
+        state.invitation = ""
 
     def _predict(self, prediction: parsing.Prediction) -> None:
-        sitting, screen, kind = self.sitting, self.screen, prediction.kind or AnswerKind("text")
-        question = _("**Predict:**") + " " + sitting.cells.fill(prediction.question)
-        code = [screen.code(sitting.section.cell.code)] if sitting.section.cell.code else []
+        state, screen, kind = self.state, self.screen, prediction.kind or AnswerKind("text")
+        question = _("**Predict:**") + " " + state.cells.fill(prediction.question)
+        code = [screen.code(state.section.cell.code)] if state.section.cell.code else []
         screen.show(*code, screen.prose(question))
         guess = self.ask(_("Type {wanted}, or just Enter").format(wanted=kind.hint()), kind)
         self._run()
         if guess:
-            verdict = sitting.cells.mark(prediction, guess)
+            verdict = state.cells.mark(prediction, guess)
             said = Text(verdict.text, style="bold green" if verdict.right else "bold")
             screen.show(said, *([screen.prose(verdict.why)] if verdict.why else []))
 
@@ -187,7 +199,7 @@ class _Teacher:
         def suggest(message: str, words: str) -> None:
             screen.note(message.format(command=progress.command(words, course), number=number))
 
-        has_answers = any(each.answer for each in things_to_try(self.sitting.sections))
+        has_answers = any(each.answer for each in things_to_try(self.state.sections))
         if has_answers:
             suggest(_("A worked answer: {command}"), f"lesson {number} --answer 1")
         suggest(_("A copy to play with: {command} (or --notebook)"), f"lesson {number} --script")

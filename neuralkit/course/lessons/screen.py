@@ -30,10 +30,11 @@ class CountingStream:
     """A stream that counts the lines written to it."""
 
     def __init__(self, stream: TextIO) -> None:
-        self.stream, self.lines = stream, 0
+        self.stream, self.lines, self.total = stream, 0, 0
 
     def write(self, text: str) -> int:
         self.lines += text.count("\n")
+        self.total += text.count("\n")
         return self.stream.write(text)
 
     def __getattr__(self, name: str) -> Any:
@@ -94,9 +95,13 @@ class Screen:
             line.rstrip()
         return lines if lines[0] else lines[1:]  # Markdown opens a list with a blank line
 
+    def is_too_full_for(self, lines: int) -> bool:
+        """Return whether so many lines, a blank one and a prompt would push unread lines away."""
+        return bool(self.stream.lines + lines + 2 > self.console.height)
+
     def make_room(self, lines: int) -> None:
-        """Pause if this many lines, a blank one and a prompt would push unread lines away."""
-        if self.stream.lines + lines + 2 > self.console.height:
+        """Pause, unless there is room for this many lines."""
+        if self.is_too_full_for(lines):
             self.pause()
 
     def end_output(self) -> None:

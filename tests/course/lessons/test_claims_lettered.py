@@ -12,8 +12,8 @@ from pytest import approx
 from neuralkit import Perceptron
 from neuralkit.course.lessons import load_course
 from neuralkit.course.lessons.cells import Cells
-from neuralkit.course.lessons.offstage import unseen
 from neuralkit.course.lessons.parsing import read_sections, things_to_try
+from neuralkit.course.lessons.rehearsal import unseen
 
 SEED = re.compile(r"(default_rng\(|random_state=)(\d+)")
 on_several_seeds = pytest.mark.parametrize("shift", [0, 10, 20])

@@ -60,18 +60,7 @@ def test_the_option_beats_the_variable_which_beats_the_locale(monkeypatch):
         ("yes, it does", True, True),
         ("nope!", False, True),
         ("?", False, False),
-        ("three", 3, True),
-        ("três", 3, True),
-        ("zero", 0, True),
-        ("none of them", 0, True),
-        ("One.", 1, True),
-        ("minus three", -3, True),
-        ("menos 3", -3, True),
-        ("twenty-five", 25, True),
-        ("vinte e cinco", 25, True),
-        ("a half", 0.5, True),
-        ("dois terços", 2 / 3, True),
-        ("zero one zero one", [0, 1, 0, 1], True),
+        ("minus 3", -3, True),
         ("the one with 7", 7, True),
         ("ring", "ring", True),
         ("tied", "diet", False),
@@ -105,7 +94,7 @@ def test_guesses_are_read_as_people_type_them(guess, answer, right):
         ("ring=anel|chain=corrente", "grin", "ring", None),
         ("percent", "25", 0.246, True),
         ("percent", "0.25", 0.246, True),
-        ("percent", "um quarto", 0.25, True),
+        ("percent", "um quarto", 0.25, None),
         ("percent", "30%", 0.246, False),
         ("estimate", "about 50", 55.2, True),
         ("estimate", "400", 55.2, False),
@@ -165,7 +154,6 @@ def test_a_copied_script_runs_with_plain_python(tmp_path):
         [sys.executable, script], env={**os.environ, "PYTHONIOENCODING": "cp1252"}, cwd=tmp_path
     )
     assert "leitura: E F L T" in printed.decode("cp1252")
-    assert (tmp_path / "01_dot_products_figure_1.png").read_bytes().startswith(b"\x89PNG")
     assert "# 3. Aumente o ruído" in script.read_text("utf-8")
 
 

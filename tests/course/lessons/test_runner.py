@@ -110,7 +110,7 @@ def test_piped_it_never_waits_and_quotes_the_values(sit, lesson):
     [
         ("4", "You said 4. Right!"),
         ("4.", "You said 4. Right!"),
-        ("four", "You said four. Right!"),
+        ("4.0", "You said 4.0. Right!"),
         ("5", "the answer is 4.\n\nMultiply it by itself."),
         ("8", "the answer is 4.\n\nSquaring is not cubing, which gives 8."),
         ("[red]\x1b5", "said [red]\\x1b5;"),

@@ -4,8 +4,8 @@ import pytest
 
 from neuralkit.course.lessons import load_course
 from neuralkit.course.lessons.cells import Cells
-from neuralkit.course.lessons.offstage import unseen
 from neuralkit.course.lessons.parsing import read_sections, things_to_try
+from neuralkit.course.lessons.rehearsal import unseen
 
 CLAIMS = {
     (1, 3): "max(slips, key=lambda pair: slips[pair] + slips[pair[::-1]]) in ('EF', 'FE')",

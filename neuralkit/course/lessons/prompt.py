@@ -16,12 +16,13 @@ import click
 
 from neuralkit.course.lessons.glossary import look_up
 from neuralkit.course.lessons.guesses import AnswerKind
-from neuralkit.course.lessons.offstage import caught_up
 from neuralkit.course.lessons.parsing import Cell
+from neuralkit.course.lessons.rehearsal import caught_up
 from neuralkit.course.lessons.screen import LeavingError
-from neuralkit.course.lessons.sitting import Sitting
+from neuralkit.course.lessons.state import LessonState
 from neuralkit.course.tracebacks import last_line
 from neuralkit.language import N_, _, folded
+from neuralkit.terminal.figures import play
 
 # Each is typed whole or by its first letter, in English or in the reader's language.
 COMMANDS = {
@@ -40,11 +41,11 @@ class GoingBackError(Exception):
     """The reader asked for the step before."""
 
 
-class Tinkering:
+class Prompt:
     """Waits for the reader, and does what they ask meanwhile."""
 
-    def __init__(self, sitting: Sitting) -> None:
-        self.sitting, self.screen = sitting, sitting.screen
+    def __init__(self, state: LessonState) -> None:
+        self.state, self.screen = state, state.screen
         self.meddled = False  # whether the variables may differ from what the prose expects
         self.drafts: dict[int, str] = {}  # the reader's version of each step's code
 
@@ -75,13 +76,13 @@ class Tinkering:
             case "edit":
                 self._edit()
             case "glossary" if argument:
-                self.screen.note(look_up(argument, self.sitting.language), style="")
+                self.screen.note(look_up(argument, self.state.language), style="")
             case "figure":
                 self._open_figure()
             case "answer" if argument:
-                thing = self.sitting.thing_to_try(int(argument))
+                thing = self.state.thing_to_try(int(argument))
                 self._restore()
-                self.sitting.show_answer(thing)
+                self.state.show_answer(thing)
             case "" if _CALL.fullmatch(reply) or (not kind and self._is_python(reply)):
                 self.screen.note(f">>> {reply}")
                 self._console().push(reply + "\n")
@@ -96,20 +97,20 @@ class Tinkering:
 
     def _restore(self) -> None:
         if self.meddled:
-            self.sitting.wind_to(self.sitting.cells_run)
+            self.state.wind_to(self.state.run_so_far)
             self.meddled = False
 
     def _is_python(self, reply: str) -> bool:
         """Return whether this is code. A stray word is not, unless it names a variable."""
         if reply.isidentifier():
-            return reply in self.sitting.cells.values
+            return reply in self.state.cells.values
         with suppress(SyntaxError, ValueError):
             return bool(compile(reply, "<input>", "exec"))
         return False
 
     def _console(self) -> code.InteractiveConsole:
         self.meddled = True
-        values = self.sitting.cells.values
+        values = self.state.cells.values
         values["exit"] = values["quit"] = _leave  # Python's own would close the keyboard
         return code.InteractiveConsole(values)
 
@@ -124,35 +125,37 @@ class Tinkering:
         self._show_figures("mine")
 
     def _edit(self) -> None:
-        sitting = self.sitting
-        draft = _edited(self.drafts.get(sitting.step, sitting.section.cell.code))
-        self.drafts[sitting.step] = draft
-        self.meddled = True
-        sitting.cells = caught_up(sitting.sections[: sitting.step - 1], sitting.language)
+        state = self.state
+        draft = _edited(self.drafts.get(state.step, state.section.cell.code))
+        self.drafts[state.step] = draft
+        self.meddled, cells = True, state.cells_of(state.step)
+        state.cells = caught_up(cells[: cells.index(state.section.cell)], state.language)
         try:
             compile(draft, "<edited>", "exec")
             self.screen.note(_("Your version. The lesson will go on with its own."))
             self.screen.console.print(self.screen.code(draft), soft_wrap=True)
-            sitting.cells.run(Cell(draft, "<edited>"))
+            state.cells.run(Cell(draft, "<edited>"))
         except (Exception, KeyboardInterrupt, SystemExit) as error:
             place = last_line(error, lambda file: file == "<edited>")
             line = f"<edited>:{place[1]}: " if place else ""
             self.screen.note(line + "".join(traceback.format_exception_only(error)).rstrip(), "red")
-        self._show_figures(f"{sitting.section.key}_mine")
+        self._show_figures(f"{state.section.key}_mine")
         self.screen.console.line()
 
     def _show_figures(self, label: str) -> None:
-        self.sitting.save_figures(label)
-        for note in self.sitting.notes:
+        self.state.save_figures(label)
+        for note in self.state.notes:
             self.screen.note(note)
-        self.sitting.notes = []
+        self.state.notes = []
 
     def _open_figure(self) -> None:
-        if not self.sitting.figures:
+        if self.state.live_figure:
+            return play(self.state.live_figure)
+        if not self.state.figures:
             raise ValueError(_("The lesson has drawn no figure yet."))
         # Without a desktop, Linux would try a text browser, on top of the lesson.
         has_desktop = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ)
-        for path in self.sitting.figures:
+        for path in self.state.figures:
             if has_desktop:
                 click.launch(str(path.resolve()))
             self.screen.note(_("If no window opens, the figure is {path}").format(path=path))
@@ -180,6 +183,11 @@ def _leave() -> None:
     raise SystemExit
 
 
+def words_of(command: str) -> list[str]:
+    """Split a command at its spaces, except within quotes. On Windows a backslash is no escape."""
+    return shlex.split(command.replace("\\", "\\\\") if sys.platform == "win32" else command)
+
+
 def _edited(text: str) -> str:
     """Return the text as the reader leaves it in their editor."""
     usual = next(filter(shutil.which, ("nano", "notepad", "vi")), "nano")
@@ -191,7 +199,7 @@ def _edited(text: str) -> str:
         path = Path(folder, "step.py")
         path.write_text(f"{text}\n{footer}", encoding="utf-8")
         try:
-            subprocess.run([*shlex.split(editor, posix=os.name == "posix"), path], check=True)
+            subprocess.run([*words_of(editor), path], check=True)
         except (OSError, subprocess.CalledProcessError):
             message = _("The editor {editor!r} failed. Name another in the variable EDITOR.")
             raise ValueError(message.format(editor=editor)) from None

@@ -1,0 +1,144 @@
+"""A live figure: a function from some controls to a scene. A lab is one that also runs in time."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from neuralkit.language import _
+from neuralkit.scenes.controls import Choice, Handle, Pick, Pixels, Slider
+from neuralkit.scenes.shapes import LIT, Panel, Plane, Points, Scene, scene
+
+AnyControl: TypeAlias = Slider | Choice | Handle | Pixels | Pick
+Part: TypeAlias = Scene | Panel | str
+
+
+def live(**controls: AnyControl) -> Callable[[Callable[..., Any]], "LiveFigure"]:
+    """Make a live figure of a function, given a control for each of its arguments.
+
+    The function returns a scene, or a panel, or several panels and captions.
+
+    >>> from neuralkit.scenes import Plane, Points, Slider, live
+    >>> @live(x=Slider("x", 2, range(6)))
+    ... def square(x):
+    ...     return Plane([Points([[x, x**2]])]), f"{x} squared is {x**2}"
+    >>> square(x=3).captions
+    ('3 squared is 9',)
+    """
+    return lambda function: LiveFigure(function, controls)
+
+
+def as_scene(*parts: Part) -> Scene:
+    """Return one scene of panels, side by side, with any texts as its captions."""
+    laid = scene(*(part for part in parts if not isinstance(part, str)))
+    captions = tuple(part for part in parts if isinstance(part, str))
+    return replace(laid, captions=laid.captions + captions)
+
+
+class LiveFigure:
+    """A function and its controls. Call it for a scene; a display calls `set` and `pointer`."""
+
+    def __init__(self, function: Callable[..., Any], controls: dict[str, AnyControl]) -> None:
+        self.function = function
+        self.controls = {name: replace(control, name=name) for name, control in controls.items()}
+        self.invitation = ""  # what the reader is asked to do
+        self.held: tuple[str, int] | None = None  # the handle under a held pointer, and its row
+        self.reset()
+
+    def __call__(self, **values: Any) -> Scene:
+        """Return the scene for these values. The other controls are at their defaults."""
+        defaults = {name: control.default for name, control in self.controls.items()}
+        given = {
+            name: self._control(name).checked(value) for name, value in (defaults | values).items()
+        }
+        drawn = self.function(**given)
+        laid = as_scene(*drawn) if isinstance(drawn, tuple | list) else as_scene(drawn)
+        for name, control in self.controls.items():
+            if isinstance(control, Handle):
+                laid = _with_handle(laid, control, values.get(name, control.default))
+        return laid
+
+    def scene(self) -> Scene:
+        """Return the scene as the controls now stand."""
+        return self(**self.values)
+
+    def reset(self) -> None:
+        """Put every control at its default."""
+        self.values: dict[str, Any] = {
+            name: control.checked(control.default) for name, control in self.controls.items()
+        }
+
+    def set(self, name: str, value: object) -> None:
+        """Move a control."""
+        self.values[name] = self._control(name).checked(value)
+
+    def pointer(self, event: str, panel: int = 0, place: Sequence[float] = ()) -> None:
+        """Take a "press", a "drag" or a "release" at a place in one of the scene's panels.
+
+        A press on a plane takes hold of its nearest handle, so that a finger need not be exact.
+        """
+        if event == "release":
+            self.held = None
+            return
+        distances: dict[tuple[str, int], float] = {}
+        for name, control in self.touched_in(panel):
+            if isinstance(control, Handle):
+                points = np.atleast_2d(self.values[name])
+                gaps = np.linalg.norm(points - np.asarray(place), axis=1)
+                distances |= {(name, row): gap for row, gap in enumerate(gaps)}
+            elif event == "press" or isinstance(control, Pick):
+                self.values[name] = control.pressed(self.values[name], place)
+        if distances and event == "press":
+            self.held = min(distances, key=distances.__getitem__)
+        if distances and self.held:
+            self.move(*self.held, place)
+
+    def move(self, name: str, row: int, place: Sequence[float]) -> None:
+        """Put one point of a handle at a place."""
+        np.atleast_2d(self.values[name])[row] = place
+
+    def touched_in(self, panel: int | None = None) -> Iterator[tuple[str, Handle | Pixels | Pick]]:
+        """Yield the controls that are worked in this panel, or in any."""
+        for name, control in self.controls.items():
+            if isinstance(control, Handle | Pixels | Pick) and panel in (None, control.panel):
+                yield name, control
+
+    def view(self) -> dict[str, Any]:
+        """Return, as plain data, all that a page shows and must remember."""
+        settings = [
+            {"name": name, "label": control.label, **control.describe(self.values[name])}
+            for name, control in self.controls.items()
+            if isinstance(control, Slider | Choice)
+        ]
+        return {
+            "scene": self.scene().to_json(),
+            "controls": settings,
+            "touchable": sorted({control.panel for _name, control in self.touched_in()}),
+            "values": {name: np.asarray(value).tolist() for name, value in self.values.items()},
+        }
+
+    def trials(self) -> Iterator[dict[str, Any]]:
+        """Yield values that try each slider at both its ends, and each choice."""
+        for name, control in self.controls.items():
+            if isinstance(control, Slider):
+                yield from ({name: control.stops[end]} for end in (0, -1))
+            elif isinstance(control, Choice):
+                yield from ({name: word} for word in control.options)
+
+    def _control(self, name: str) -> AnyControl:
+        if name not in self.controls:
+            problem = _("This figure has no control {name!r}. It has: {names}.")
+            raise ValueError(problem.format(name=name[:40], names=", ".join(self.controls)))
+        return self.controls[name]
+
+
+def _with_handle(laid: Scene, handle: Handle, points: Any) -> Scene:
+    """Return the scene with a handle's points drawn on top of its plane."""
+    plane = laid.panels[handle.panel]
+    if not isinstance(plane, Plane):
+        problem = _("The handle {name} needs a plane to move in.")
+        raise ValueError(problem.format(name=handle.name))
+    marked = plane.plus(Points(points, "handle", LIT))
+    columns = [[marked if each is plane else each for each in column] for column in laid.columns]
+    return replace(laid, columns=tuple(map(tuple, columns)))
