@@ -16,8 +16,8 @@ from neuralkit.plots.keys import add_color_bar, add_legend, add_level
 from neuralkit.plots.lettering import number, text_width, write
 from neuralkit.plots.panels import lay_out_panels
 from neuralkit.plots.style import DIVERGING, MARKERS, ink_on, palette, shades, style_chart
+from neuralkit.scenes.charts import thinned
 from neuralkit.scenes.paper import column_titles
-from neuralkit.scenes.patterns import thinned
 from neuralkit.som.lattice import Lattice
 
 MOST_NUMBERED = 12  # rows or columns

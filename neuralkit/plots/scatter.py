@@ -14,9 +14,9 @@ from neuralkit.plots.keys import add_color_bar, add_note
 from neuralkit.plots.lettering import number
 from neuralkit.plots.marks import draw_names, draw_plane, frame_plane
 from neuralkit.plots.style import PALETTE, SEQUENTIAL, Colors, categories
+from neuralkit.scenes.marks import route_marks
 from neuralkit.scenes.paper import Paper, box_around
 from neuralkit.scenes.shapes import ALARM, INK, MUTED, LegendEntry, Links, Look, Mark, Points
-from neuralkit.scenes.spaces import route_marks
 from neuralkit.som.base import Map
 
 if TYPE_CHECKING:

@@ -8,6 +8,37 @@ from neuralkit.scenes.live_figure import LiveFigure, live
 from neuralkit.scenes.marks import arrow, boundary, confidence, contours, line, shading
 from neuralkit.scenes.paper import Paper, grid_over
 from neuralkit.scenes.patterns import as_pictures
+
+# isort: split
+from neuralkit.scenes.charts import (
+    capacity,
+    curves,
+    decision_regions,
+    dendrogram,
+    graph,
+    history,
+    mesh,
+    patterns,
+    route,
+    scatter,
+    weights,
+)
+from neuralkit.scenes.diagrams import network
+from neuralkit.scenes.maps import (
+    component_planes,
+    hits,
+    hits_by_label,
+    labels,
+    pie_plane,
+    regions,
+    u_matrix,
+    u_vector,
+    unit_values,
+)
+from neuralkit.scenes.marks import (
+    centre_marks,
+    mesh_links,
+)
 from neuralkit.scenes.shapes import (
     ALARM,
     FAINT,
@@ -38,7 +69,6 @@ from neuralkit.scenes.shapes import (
     Wire,
     scene,
 )
-from neuralkit.scenes.spaces import centre_marks, mesh_links
 from neuralkit.scenes.storyboard import KINDS, Kind, Storyboard
 
 __all__ = [
@@ -82,13 +112,34 @@ __all__ = [
     "arrow",
     "as_pictures",
     "boundary",
+    "capacity",
     "centre_marks",
+    "component_planes",
     "confidence",
     "contours",
+    "curves",
+    "decision_regions",
+    "dendrogram",
+    "graph",
     "grid_over",
+    "history",
+    "hits",
+    "hits_by_label",
+    "labels",
     "line",
     "live",
+    "mesh",
     "mesh_links",
+    "network",
+    "patterns",
+    "pie_plane",
+    "regions",
+    "route",
+    "scatter",
     "scene",
     "shading",
+    "u_matrix",
+    "u_vector",
+    "unit_values",
+    "weights",
 ]

@@ -1,15 +1,19 @@
 """Diagrams of gates, circuits and layered networks. Signals run from left to right."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import product
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from neuralkit.core import Step
+from neuralkit.core import Model, Step
+from neuralkit.feedforward import Gate
 from neuralkit.feedforward.gates import Wiring
+from neuralkit.feedforward.network import Network
 from neuralkit.language import _
-from neuralkit.matrix import Labels, Vector
+from neuralkit.matrix import Labels, Vector, as_vector
 from neuralkit.scenes.arithmetic import figure, firing, number
 from neuralkit.scenes.paper import column_titles
 from neuralkit.scenes.run import RunSoFar
@@ -18,6 +22,33 @@ from neuralkit.scenes.shapes import FAINT, LIT, Diagram, Node, Scene, Spot, Text
 COLUMN_GAP = 2.0
 MOST_IN_LAYER = 10
 MOST_ANSWERS = 40
+
+
+def network(
+    model: Model, inputs: ArrayLike | None = None, *, names: Sequence[object] | None = None
+) -> Diagram:
+    """Draw a gate, a circuit, a perceptron, an MLP or an RBF network, with its weights.
+
+    Given one set of `inputs`, a gate or circuit shows its sums and lights the units that fire.
+    Of a large layer, the first 10 units are drawn.
+    """
+    if isinstance(model, Gate):
+        row = None if inputs is None else as_vector(inputs, "inputs", model.n_features_in_)
+        diagram = circuit(
+            model.wiring(), row, [] if row is None else [*model.fire_steps(row)], names
+        )
+        note = _("A unit fires when its weighted sum is above its threshold.")
+    elif not isinstance(model, Network):
+        raise ValueError(
+            f"plot_network draws gates, perceptrons, MLPs and RBF networks; got {model!r}."
+        )
+    elif inputs is not None:
+        raise ValueError("Only gates and circuits light up. Leave inputs out.")
+    else:
+        columns = model.column_names_ if names is None else names
+        diagram = layers(model.network(), columns, getattr(model, "classes_", None))
+        note = _("Blue weights are positive and red ones negative. Units hold their biases.")
+    return replace(diagram, note=note)
 
 
 def gate(run: RunSoFar) -> Scene:
@@ -34,14 +65,13 @@ def gate(run: RunSoFar) -> Scene:
         signals = _signals(wiring, run.X[done], steps[done * size : (done + 1) * size])
         answers.append([signals[name] for name in (*wiring.inputs, *wiring.outputs.values())])
     truth = TextTable(
-        "",
-        (*wiring.inputs, *wiring.outputs),
         tuple(tuple(map(figure, answer)) for answer in answers),
+        (*wiring.inputs, *wiring.outputs),
         tuple(tuple(bool(x) and n >= len(wiring.inputs) for n, x in enumerate(a)) for a in answers),
     )
     rule = _("a unit gives 1 when the sum of input × weight is above its threshold")
     widths = (3, 1) if sum(max(len(name), 3) + 1 for name in truth.header) < 20 else (2, 1)
-    return Scene(((diagram, TextTable("", (), tuple(sums), tuple(lit))), (truth,)), widths, (rule,))
+    return Scene(((diagram, TextTable(sums, lit=lit)), (truth,)), widths, (rule,))
 
 
 def _signals(wiring: Wiring, row: Vector | None, fired: Sequence[Step]) -> dict[str, float]:
@@ -75,7 +105,7 @@ def circuit(
         for source, weight in zip(sources, np.ravel(unit.weights).tolist(), strict=True):
             through = [spot for spot in places[source] if spot[0] < place[0]]
             wires.append(Wire((*through, place), weight, name in sums and bool(signals[source])))
-    return Diagram("", tuple(nodes), tuple(wires))
+    return Diagram(nodes, wires)
 
 
 def _circuit_places(wiring: Wiring) -> dict[str, list[Spot]]:
@@ -139,4 +169,4 @@ def layers(
         text = _("{kind}: {shown} of {size:,}") if len(column) < size else "{kind}: {size:,}"
         x, y = column[0]
         headings.append(((x, y - 0.5), text.format(kind=kind, shown=len(column), size=size)))
-    return Diagram("", tuple(nodes), tuple(wires), tuple(headings))
+    return Diagram(nodes, wires, headings)

@@ -1,18 +1,32 @@
-"""Marks made in one call: lines, arrows, and whatever follows from a function of the plane.
+"""Marks made in one call: lines, arrows, meshes, and what follows from a function of the plane.
 
 Such a function takes an (n, 2) table of points, and gives a number or a row for each.
 """
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralkit.matrix import Matrix
+from neuralkit.matrix import Indices, Matrix
 from neuralkit.scenes.paper import grid_over
-from neuralkit.scenes.shapes import INK, MODEL, MUTED, Color, Field, Links, OverBox, Ramp, Scale
+from neuralkit.scenes.shapes import (
+    INK,
+    MODEL,
+    MUTED,
+    Color,
+    Field,
+    Links,
+    Mark,
+    OverBox,
+    Points,
+    Ramp,
+    Scale,
+)
+from neuralkit.som.lattice import Lattice
 
 SIDE = 48  # cells along each side of a field: few enough to follow a slider
 
@@ -94,6 +108,36 @@ def confidence(function: Callable[[Matrix], ArrayLike]) -> OverBox:
         return Field(chances.argmax(axis=-1), sureness.clip(0, 1))
 
     return across
+
+
+def centre_marks(path: Matrix, count: int) -> list[Mark]:
+    """Return so many centres and their trails. `path` has their places, round after round."""
+    earlier = np.arange(len(path) - count)
+    trails = Links(path, np.column_stack([earlier, earlier + count]), INK)
+    return [trails, Points(path[-count:], "centre", INK)]
+
+
+def mesh_links(units: Matrix, lattice: Lattice, pieces: Indices | None = None) -> Links:
+    """Return the links between units. Each piece, or each layer of a grid, has its own colour."""
+    edges, shape = lattice.edges, (1, 1, *lattice.shape)[-3:]
+    if 1 in shape[1:] or lattice.n_units < math.prod(shape):
+        return Links(units, edges, MODEL if pieces is None else pieces[edges[:, 0]])
+    layer, row, column = np.unravel_index(lattice.cells, shape)
+    start, end = layer[edges].T
+    color: Color = MODEL if shape[0] == 1 else np.where(start == end, start, MUTED)
+    return Links(units, edges, color, grid=np.column_stack([row, column]))
+
+
+def route_marks(
+    stops: Matrix, routes: Iterable[Sequence[int]], depot: int | None, closed: bool
+) -> list[Mark]:
+    """Return each route in its own colour, with its stops."""
+    marks: list[Mark] = []
+    home = [] if depot is None else [depot]
+    for index, route in enumerate(routes):
+        line = Links.along(stops[[*home, *route]], index, closed=closed or bool(home))
+        marks += [line, Points(stops[list(route)], "stop", index)]
+    return [*marks, Points(stops[home], "depot", INK)]
 
 
 def _crossings(points: Matrix, values: Matrix) -> Matrix:

@@ -86,7 +86,7 @@ class Paper:
         around = np.vstack([around, *(wall.xy for wall in self.walls if isinstance(wall, Links))])
         box = box_around(around)
         equal = len(self.origin) > 2 or (len(self.origin) == 2 and _alike(box[1] - box[0]))
-        return Plane(title, box, (*self.walls, *marks), equal, self.axes, tuple(legend))
+        return Plane((*self.walls, *marks), box, equal, self.axes, title=title, legend=[*legend])
 
     def field(self, box: Matrix, classify: Callable[[Matrix], Indices], side: int) -> Field:
         """Return the class of each of side × side points that fill a box."""

@@ -63,6 +63,10 @@ class Points(_Placed):
     levels: Vector | None = None
     names: Sequence[str] = ()
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.names = _texts(self.names)
+
 
 @dataclass(eq=False)
 class Links(_Placed):
@@ -226,7 +230,9 @@ class Plane(Panel):
         if not len(self.box):
             spots = [mark.xy for mark in self.marks if isinstance(mark, _Placed)]
             spots += [mark.corners.reshape(-1, 2) for mark in self.marks if isinstance(mark, Areas)]
-            self.box = box_around(np.vstack([self.box, *spots]))
+            around = np.vstack([self.box, *spots])
+            apart = [box_around(around[:, [axis, axis]])[:, 0] for axis in (0, 1)]
+            self.box = box_around(around) if self.equal else np.column_stack(apart)
         self.marks = tuple(mark(self.box) if callable(mark) else mark for mark in self.marks)
 
     def plus(self, *marks: Mark | OverBox) -> Self:
@@ -247,6 +253,7 @@ class Tiles(Panel):
     values: Vector | None = None
     colors: Indices | None = None  # tints, on which text can be read
     texts: Sequence[str] = ()  # one for each unit; of its lines, the first matter most
+    tallies: Sequence[Sequence[int]] = ()  # how many rows each of those lines stands for
     regions: Indices | None = None  # each unit's; borders run between them
     marks: Sequence[Mark] = ()
     # The centres and values of tiles of half the size, for a painter that has room for them.
@@ -258,6 +265,8 @@ class Tiles(Panel):
             self.scale = self.scale or Scale.of(self.values)
         elif self.colors is None:
             self.colors = np.full(self.lattice.n_units, FAINT)
+        else:
+            self.colors = np.ravel(self.colors)
         self.texts = _texts(self.texts)
 
     @property
@@ -265,7 +274,7 @@ class Tiles(Panel):
         """The (n, 2, 2) sides of tiles that lie between regions."""
         if self.regions is None:
             return np.empty((0, 2, 2))
-        return region_borders(self.lattice, np.asarray(self.regions))
+        return region_borders(self.lattice, np.ravel(self.regions))
 
 
 @_title_first("levels", "captions", "marked", "note", "across")
@@ -301,7 +310,7 @@ class Grid(Panel):
     lit: Sequence[tuple[int, int]] = ()  # the row and column of each cell to be outlined
 
     def __post_init__(self) -> None:
-        self.values = np.array(self.values, dtype=float, ndmin=2)
+        self.values = np.atleast_2d(np.asarray(self.values, dtype=float))
         self.rows, self.columns = _texts(self.rows), _texts(self.columns)
         self.scale = self.scale or Scale.of(self.values, "signed")
 
@@ -329,7 +338,7 @@ class Bars(Panel):
     headings: Sequence[str] = ()  # one for each named bar, written where it changes
 
     def __post_init__(self) -> None:
-        self.values, self.names = np.asarray(self.values, dtype=float), _texts(self.names)
+        self.values, self.names = np.array(self.values, dtype=float), _texts(self.names)
 
 
 @_title_first("steps", "values", "color")

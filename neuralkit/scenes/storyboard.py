@@ -1,20 +1,29 @@
 """From steps to scenes. `KINDS` is the one place that says which picture a run gets."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import pairwise
+from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from neuralkit.core import Step, Trace
+from neuralkit.feedforward import ACTIVATIONS
 from neuralkit.language import _
-from neuralkit.matrix import as_labels, as_matrix, column_names
-from neuralkit.scenes import answers, diagrams, patterns, spaces
-from neuralkit.scenes.own_loops import as_step, in_our_terms
+from neuralkit.matrix import Array, as_labels, as_matrix, check_choice, column_names
+from neuralkit.scenes import diagrams, moments
 from neuralkit.scenes.run import PASSES, RunSoFar, main_metric
 from neuralkit.scenes.shapes import Scene
+from neuralkit.som import Lattice
+
+# Numbers in the dict of someone's own loop that get no curve.
+NOT_METRICS = ("bias", "biases", "row", "shape", "unit", "width", "winner")
+
+_grid = lru_cache(maxsize=1)(Lattice.grid)
 
 
 @dataclass(frozen=True)
@@ -36,28 +45,28 @@ def _curves(run: RunSoFar) -> Scene:
 
 
 KINDS = {
-    "perceptron": Kind(answers.network, ("weights", "biases"), "Xy", settles=True),
-    "mlp": Kind(answers.network, ("weights", "biases"), "Xy"),
-    "prototypes": Kind(answers.prototypes, ("weights", "prototype_labels"), "Xy"),
-    "classifier": Kind(answers.classifier, ("predict",), "Xy"),
-    "regression": Kind(answers.regression, ("weights",), "Xy"),
-    "kmeans": Kind(spaces.kmeans, ("centres",), "X", True, lambda s: s.state["centres"], "round"),
-    "clusters": Kind(spaces.clusters, ("labels",), "X"),
-    "som": Kind(spaces.som, ("weights",), "X"),
-    "growing": Kind(spaces.growing, ("weights", "lattice"), "X"),
-    "axes": Kind(spaces.axes, ("axes", "mean", "variances"), "X"),
-    "unfolding": Kind(spaces.unfolding, ("positions", "units"), "X"),
-    "routes": Kind(spaces.routes, (), "X"),
-    "hopfield": Kind(patterns.hopfield, ("state",)),
-    "storing": Kind(patterns.storing, ("weights", "patterns")),
-    "templates": Kind(patterns.templates, ("weights",), settles=True),
-    "contest": Kind(patterns.contest, ("activations",), settles=True),
-    "weights": Kind(patterns.weights, ("weights",), settles=True),
-    "hebbian": Kind(spaces.hebbian, ("axes", "mean"), "X"),
-    "boltzmann": Kind(patterns.boltzmann, ("weights",)),
-    "patterns": Kind(patterns.stored, ("patterns",), settles=True),
-    "attention": Kind(patterns.attention, ("state", "attention")),
-    "rules": Kind(answers.rules, ("combinations", "weights", "classes"), settles=True),
+    "perceptron": Kind(moments.network, ("weights", "biases"), "Xy", settles=True),
+    "mlp": Kind(moments.network, ("weights", "biases"), "Xy"),
+    "prototypes": Kind(moments.prototypes, ("weights", "prototype_labels"), "Xy"),
+    "classifier": Kind(moments.classifier, ("predict",), "Xy"),
+    "regression": Kind(moments.regression, ("weights",), "Xy"),
+    "kmeans": Kind(moments.kmeans, ("centres",), "X", True, lambda s: s.state["centres"], "round"),
+    "clusters": Kind(moments.clusters, ("labels",), "X"),
+    "som": Kind(moments.som, ("weights",), "X"),
+    "growing": Kind(moments.growing, ("weights", "lattice"), "X"),
+    "axes": Kind(moments.axes, ("axes", "mean", "variances"), "X"),
+    "unfolding": Kind(moments.unfolding, ("positions", "units"), "X"),
+    "routes": Kind(moments.routes, (), "X"),
+    "hopfield": Kind(moments.hopfield, ("state",)),
+    "storing": Kind(moments.storing, ("weights", "patterns")),
+    "templates": Kind(moments.templates, ("weights",), settles=True),
+    "contest": Kind(moments.contest, ("activations",), settles=True),
+    "weights": Kind(moments.weights, ("weights",), settles=True),
+    "hebbian": Kind(moments.hebbian, ("axes", "mean"), "X"),
+    "boltzmann": Kind(moments.boltzmann, ("weights",)),
+    "patterns": Kind(moments.stored, ("patterns",), settles=True),
+    "attention": Kind(moments.attention, ("state", "attention")),
+    "rules": Kind(moments.rules, ("combinations", "weights", "classes"), settles=True),
     "gate": Kind(diagrams.gate, ("wiring",), "X", remember=lambda step: step),
     "curves": Kind(_curves),
 }
@@ -129,7 +138,7 @@ class Storyboard(Iterator[Step]):
             raise
         self.given = step
         if run.is_own:
-            self.given = as_step(step, run.taken)
+            self.given = _as_step(step, run.taken)
             step = self._checked(self.given)
         run.add(step, self.kind.remember)
         if step.event in PASSES:
@@ -147,14 +156,14 @@ class Storyboard(Iterator[Step]):
             problem = _('A "{kind}" step needs the key "{key}". Yours has: {keys}.')
             keys = ", ".join(f'"{key}"' for key in step.state) or "-"
             raise ValueError(problem.format(kind=self.name, key=lacking[0], keys=keys))
-        ours = in_our_terms(step.state, self.name, self.run.X.shape[1])
+        ours = _in_our_terms(step.state, self.name, self.run.X.shape[1])
         return Step(self.run.taken, step.event, step.metrics, {**step.state, **ours})
 
     def scene(self) -> Scene:
         """Return the scene of the latest step; before the first, of the start."""
         run, draw = self.run, self.kind.draw
         if not run.taken and not self._can_draw():
-            draw = spaces.bare_rows if self.kind.data else _curves
+            draw = moments.bare_rows if self.kind.data else _curves
         total = 0 if self.kind.settles or run.passes > (run.epochs or 0) else run.epochs
         if not run.passes:
             status = _("step {number:,}") if run.taken else _("start")
@@ -189,3 +198,69 @@ class Storyboard(Iterator[Step]):
             return []
         kept.pop(moment, None)
         return [*list(kept.values())[: most - 1], self.scene()]
+
+
+def _as_step(given: object, index: int) -> Step:
+    """Return what someone's own loop yields as a step. Its plain numbers get curves."""
+    if isinstance(given, Step):
+        return given
+    if not isinstance(given, Mapping):
+        problem = _('Yield a dict, such as {{"weights": weights, "error": error}}; got {found}.')
+        raise ValueError(problem.format(found=type(given).__name__))
+    numbers = {name: x for name, x in given.items() if isinstance(x, Real)}
+    metrics: dict[str, Any] = {name: x for name, x in numbers.items() if name not in NOT_METRICS}
+    return Step(index, given.get("event", "step"), metrics, given)
+
+
+def _in_our_terms(state: Mapping[str, Any], kind: str, width: int) -> dict[str, Any]:
+    """Return the keys that our own models would give, for rows of so many columns."""
+    if kind == "perceptron" and np.ndim(state["weights"]) < 3:  # one layer, not a list of them
+        weights = np.asarray(state["weights"], dtype=float)
+        layer = {"weights": [weights[:, None] if weights.ndim == 1 else weights]}
+        biases = [state["bias"] if "bias" in state else state["biases"]]
+        return _network({**layer, "biases": biases, "output": "threshold"}, width)
+    if kind in ("perceptron", "mlp"):
+        return _network(state, width)
+    if kind == "som":
+        return _map(state, width)
+    if kind == "regression":
+        return _network({"output": "linear", **state}, width)
+    return {"centres": _like_rows(state, "centres", width)} if kind == "kmeans" else {}
+
+
+def _like_rows(state: Mapping[str, Any], key: str, width: int) -> Array:
+    values = np.asarray(state[key], dtype=float)
+    if values.ndim < 2 or values.shape[-1] != width:
+        problem = _('"{key}" must have {width} columns, as X has; its shape is {shape}.')
+        raise ValueError(problem.format(key=key, width=width, shape=values.shape))
+    return values
+
+
+def _network(state: Mapping[str, Any], width: int) -> dict[str, Any]:
+    weights = [np.asarray(layer, dtype=float) for layer in state["weights"]]
+    biases = [np.ravel(layer).astype(float) for layer in state["biases"]]
+    sizes = [width, *map(len, biases)]
+    wanted, found = list(pairwise(sizes)), [layer.shape for layer in weights]
+    if found != wanted and "centres" not in state:
+        problem = _(
+            'Each layer of "weights" needs a row for each input and a column for each bias: '
+            "shapes {wanted}. Yours are {found}."
+        )
+        raise ValueError(problem.format(wanted=wanted, found=found))
+    functions = {
+        key: check_choice(f'"{key}"', state.get(key, "sigmoid"), ACTIVATIONS)
+        for key in ("activation", "output")
+    }
+    return {"weights": weights, "biases": biases, **functions}
+
+
+def _map(state: Mapping[str, Any], width: int) -> dict[str, Any]:
+    weights = _like_rows(state, "weights", width)
+    units = weights.reshape(-1, weights.shape[-1])
+    if weights.ndim == 2 and not state.keys() & {"shape", "lattice"}:
+        raise ValueError(_('A flat table of "weights" needs the key "shape" too, such as (4, 6).'))
+    lattice = state.get("lattice") or _grid(tuple(np.ravel(state.get("shape", weights.shape[:-1]))))
+    if lattice.n_units != len(units):
+        problem = _('"shape" has {wanted} units, but "weights" has {found}.')
+        raise ValueError(problem.format(wanted=lattice.n_units, found=len(units)))
+    return {"weights": units, "lattice": lattice}
