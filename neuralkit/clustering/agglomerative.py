@@ -15,12 +15,18 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralkit.clustering.base import Clusterer, check_n_clusters, check_size
-from neuralkit.clustering.chains import merge_by_chains
+from neuralkit.clustering.fast import merge_by_chains
 from neuralkit.clustering.spanning import MAX_ROWS, connected_components, spanning_tree
-from neuralkit.core import Loop, Trace, runs_fast
+from neuralkit.core import Clusterer, Loop, Trace, runs_fast
 from neuralkit.matrix import Indices, Matrix, Vector, pairwise_distances
-from neuralkit.matrix.checks import as_training_matrix, check_choice, check_count, check_number
+from neuralkit.matrix.checks import (
+    as_training_matrix,
+    check_choice,
+    check_count,
+    check_n_clusters,
+    check_number,
+    check_size,
+)
 from neuralkit.matrix.distances import TIE, first_lowest
 
 LINKAGES = ("single", "complete", "average", "ward")

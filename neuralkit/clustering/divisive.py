@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralkit.clustering.base import Clusterer, check_n_clusters, check_size
-from neuralkit.core import Loop, Trace
+from neuralkit.core import Clusterer, Loop, Trace
 from neuralkit.matrix import Mask, Matrix, Vector
-from neuralkit.matrix.pairs import PairDistances
+from neuralkit.matrix.checks import check_n_clusters, check_size
+from neuralkit.matrix.fast import PairDistances
 
 MAX_ROWS = 50_000
 

@@ -18,18 +18,20 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralkit.clustering.base import Clusterer, check_n_clusters
-from neuralkit.core import Loop, Moment, Trace, Transformer, runs_fast
-from neuralkit.matrix import Indices, Matrix, NearestSearch, Vector
+from neuralkit.clustering.fast import lloyd_near_borders
+from neuralkit.core import Clusterer, Loop, Moment, Trace, Transformer, runs_fast
+from neuralkit.matrix import Indices, Matrix, Vector
 from neuralkit.matrix.checks import (
     as_matrix,
     as_row_weights,
     check_choice,
     check_count,
+    check_n_clusters,
     check_number,
     random_generator,
 )
 from neuralkit.matrix.distances import pairwise_distances, squared_euclidean
+from neuralkit.matrix.fast import NearestSearch
 from neuralkit.matrix.nearest import nearest_rows, rank_nearest, squared_distances
 from neuralkit.matrix.statistics import column_moments
 
@@ -256,12 +258,11 @@ class KMeans(Clusterer, Transformer):
         return event, {**metrics, "start": start}, {"centres": now.centres, "labels": now.labels}
 
     def _loop(self, X: Matrix) -> Callable[[Matrix, Vector | None], Iterator[Round]]:
-        """Return `lloyd` for these rows, or for a large job the same rounds from fast.py."""
+        """Return `lloyd` for these rows, or for a large job the same rounds with less work."""
         starts = self.n_init if isinstance(self.init, str) else 1
         if runs_fast(self.engine, large=int(starts) * int(self.n_clusters) * X.size > 300_000):
-            from neuralkit.clustering import fast  # it builds on this file
-
-            return partial(fast.lloyd, NearestSearch(X))
+            rounds = partial(lloyd_near_borders, NearestSearch(X), fill_empty)
+            return lambda centres, weights: map(Round._make, rounds(centres, weights))
         return partial(lloyd, X)
 
     def _starts(self, X: Matrix, weights: Vector | None) -> Iterable[Matrix]:

@@ -14,18 +14,16 @@ from itertools import islice
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralkit.clustering.base import Clusterer, check_n_clusters, check_size
-from neuralkit.core import Loop, Trace
-from neuralkit.matrix import (
-    Array,
-    Indices,
-    Mask,
-    Vector,
+from neuralkit.core import Clusterer, Loop, Trace
+from neuralkit.matrix import Array, Indices, Mask, Vector
+from neuralkit.matrix.checks import (
     as_training_matrix,
     check_count,
+    check_n_clusters,
     check_number,
+    check_size,
 )
-from neuralkit.matrix.pairs import PairDistances
+from neuralkit.matrix.fast import PairDistances
 
 MAX_ROWS, FEW_PILES = 100_000, 10
 

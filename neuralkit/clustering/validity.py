@@ -7,11 +7,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neuralkit.clustering.agglomerative import LINKAGES, cut_tree, linkage
-from neuralkit.clustering.base import check_n_clusters, check_size, distinct_rows
 from neuralkit.clustering.kmeans import KMeans, move_centres, total_error
 from neuralkit.matrix import Indices, Matrix, Vector, chunks, distances_to, group_sums
-from neuralkit.matrix.checks import as_labels, as_training_matrix, check_choice, check_count
-from neuralkit.matrix.pairs import PairDistances
+from neuralkit.matrix.checks import (
+    as_labels,
+    as_training_matrix,
+    check_choice,
+    check_count,
+    check_n_clusters,
+    check_size,
+    distinct_rows,
+)
+from neuralkit.matrix.fast import PairDistances
 
 MAX_ROWS = 200_000
 

@@ -2,8 +2,15 @@
 
 from neuralkit.competitive.art import ART1, art_update, category_choice, resonates
 from neuralkit.competitive.counterpropagation import Counterpropagation, outstar_update
-from neuralkit.competitive.hamming import HammingNetwork, agreements
-from neuralkit.competitive.lateral import Maxnet, MexicanHat, hat_step, hat_weights, maxnet_step
+from neuralkit.competitive.lateral import (
+    HammingNetwork,
+    Maxnet,
+    MexicanHat,
+    agreements,
+    hat_step,
+    hat_weights,
+    maxnet_step,
+)
 from neuralkit.competitive.lvq import LVQ, in_window, lvq_step, lvq_update
 from neuralkit.competitive.prototypes import (
     LabelledMap,

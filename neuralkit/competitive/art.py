@@ -14,9 +14,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralkit.clustering.base import Clusterer
-from neuralkit.competitive.hamming import as_patterns
-from neuralkit.core import Loop, Moment, Trace
+from neuralkit.competitive.lateral import as_patterns
+from neuralkit.core import Clusterer, Loop, Moment, Trace
 from neuralkit.matrix import Array, Indices, Mask, Matrix, Vector, check_count, check_number, chunks
 
 NO_CATEGORY = -1

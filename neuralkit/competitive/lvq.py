@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neuralkit.competitive.prototypes import NearestPrototype, summarize
-from neuralkit.core import SCHEDULES, Loop, Trace, runs_fast
+from neuralkit.core import SCHEDULES, Loop, Trace
 from neuralkit.matrix import Array, Indices, Mask, Matrix, Vector, chunks
 from neuralkit.matrix.checks import (
     as_labels,
@@ -90,7 +90,6 @@ class LVQ(NearestPrototype):
     shuffle : bool
     scaling : {"range", "zscore", "proportion", "none"}
     random_state : int or None
-    engine : {"auto", "textbook", "fast"}
 
     Attributes
     ----------
@@ -117,18 +116,12 @@ class LVQ(NearestPrototype):
     shuffle: bool = True
     scaling: str = "range"
     random_state: int | None = None
-    engine: str = "auto"
 
     def _learn(
-        self, X: Matrix, classes: Indices, rows: Indices, rates: Vector, detail: str, quick: bool
+        self, X: Matrix, classes: Indices, rows: Indices, rates: Vector, detail: str
     ) -> Loop:
         """Learn from some of the rows, one after another."""
         owns = classes[rows, None] == self.owners_
-        if quick and rates.max() <= 0.5:  # longer steps are too hard to foresee
-            from neuralkit.competitive import fast  # it builds on this file
-
-            fast.learn(self.weights_, X[rows], owns, rates, self.rule, self.window)
-            return
         for row, own, rate in zip(rows.tolist(), owns, rates, strict=True):
             winner, moved = lvq_step(self.weights_, X[row], own, rate, self.rule, self.window)
             if detail == "sample":
@@ -143,7 +136,6 @@ class LVQ(NearestPrototype):
         start_rate: float,
         rng: np.random.Generator,
         detail: str,
-        quick: bool,
     ) -> Loop:
         n = len(X)
         best, best_accuracy = self.weights_.copy(), self._accuracy(X, classes)
@@ -152,7 +144,7 @@ class LVQ(NearestPrototype):
             t = epoch * n + np.arange(n, dtype=float)
             rates = SCHEDULES[self.decay](start_rate, t, epochs * n, n)
             for part in chunks(n, 1, STEPS_BETWEEN_CHECKS):
-                yield from self._learn(X, classes, order[part], rates[part], detail, quick)
+                yield from self._learn(X, classes, order[part], rates[part], detail)
                 if np.abs(self.weights_).max() > ESCAPED:
                     self.weights_ = best
                     raise ValueError("The prototypes flew out of the data. Lower learning_rate.")
@@ -177,10 +169,7 @@ class LVQ(NearestPrototype):
             rng = random_generator(self.random_state)
             self.weights_, self.owners_ = self._start(rows, classes)
             epochs, rate = self._plan(len(rows))
-            # With few prototypes each of them moves often, and looking ahead gains little.
-            large = epochs * len(rows) > 5000 and len(self.weights_) >= 200
-            quick = runs_fast(self.engine, large=large) and detail == "epoch"
-            loop = self._train(rows, classes, epochs, rate, rng, detail, quick)
+            loop = self._train(rows, classes, epochs, rate, rng, detail)
             return self._trace(loop, rows, classes, epochs)
 
     def _start(self, X: Matrix, classes: Indices) -> tuple[Matrix, Indices]:

@@ -14,10 +14,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neuralkit.clustering import KMeans
-from neuralkit.clustering.base import distinct_rows
 from neuralkit.core import Classifier, Loop, Moment, Trace
 from neuralkit.matrix import Indices, Labels, Matrix, nearest_rows, rank_nearest
-from neuralkit.matrix.checks import check_count, random_generator
+from neuralkit.matrix.checks import check_count, distinct_rows, random_generator
 from neuralkit.matrix.statistics import cross_counts, group_sums
 from neuralkit.som import SOM, Lattice
 

@@ -1,13 +1,24 @@
 """The Model base, the Step trace, schedules, and saving and loading."""
 
-from neuralkit.core.model import Classifier, Model, NotFittedError, Transformer, runs_fast
+from neuralkit.core.model import (
+    Classifier,
+    Clusterer,
+    Loop,
+    Model,
+    Moment,
+    NotFittedError,
+    Step,
+    Trace,
+    Transformer,
+    runs_fast,
+)
 from neuralkit.core.schedules import SCHEDULES, Schedule, geometric_path
 from neuralkit.core.storage import load
-from neuralkit.core.trace import Loop, Moment, Step, Trace
 
 __all__ = [
     "SCHEDULES",
     "Classifier",
+    "Clusterer",
     "Loop",
     "Model",
     "Moment",

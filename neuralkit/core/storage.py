@@ -11,11 +11,14 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from neuralkit import HOMES
 from neuralkit.atomic import replacing
 
 FORMAT, VERSION = "neuralkit model", 1
 MAX_BYTES = 4 << 30
+# The packages whose classes a file may name, and the classes that have changed package.
+MODELS = ("clustering", "projection", "som", "feedforward", "memory", "competitive")
+PACKAGES = ("matrix", "core", *MODELS, "routing", "mapping")
+MOVED = {"som.ColumnScaling": "mapping.ColumnScaling"}
 
 
 def save(model: Any, path: str | os.PathLike[str]) -> None:
@@ -113,7 +116,7 @@ def _build(data: dict[str, Any], archive: zipfile.ZipFile) -> Any:
     if kind is None:
         raise ValueError(f"it holds an unknown {data['class']!r}")
     saved = {name: _decode(value, archive) for name, value in data["fields"].items()}
-    # A field that is newer than the file takes its default.
+    # A field that is newer than the file takes its default, and one that has gone is ignored.
     defaults = {each.name: each.default for each in fields(kind) if each.default is not MISSING}
     saved = defaults | saved
     settings = [each.name for each in fields(kind) if each.init and each.name in saved]
@@ -124,8 +127,8 @@ def _build(data: dict[str, Any], archive: zipfile.ZipFile) -> Any:
 
 def _public_class(public: str) -> Any:
     """Return the dataclass that a model package exports; a file can name no other."""
-    package, _, name = public.partition(".")
-    if package not in (*HOMES, "routing"):
+    package, _, name = MOVED.get(public, public).partition(".")
+    if package not in PACKAGES:
         return None
     module = import_module(f"neuralkit.{package}")
     found = getattr(module, name) if name in module.__all__ else None

@@ -1,6 +1,5 @@
 """Data to learn with: `load_*` reads a bundled table, and `make_*` simulates one."""
 
-from neuralkit.datasets.record import Dataset
 from neuralkit.datasets.shapes import (
     REGIONS,
     SHEETS,
@@ -15,6 +14,7 @@ from neuralkit.datasets.shapes import (
     make_weak_blobs,
 )
 from neuralkit.datasets.tables import (
+    Dataset,
     load_animals,
     load_countries,
     load_digits,

@@ -10,12 +10,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralkit.datasets.record import Dataset
-from neuralkit.matrix import (
-    Indices,
-    Mask,
-    Matrix,
-    Vector,
+from neuralkit.datasets.tables import Dataset
+from neuralkit.matrix import Indices, Mask, Matrix, Vector
+from neuralkit.matrix.checks import (
     as_matrix,
     check_choice,
     check_count,

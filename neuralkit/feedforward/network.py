@@ -17,10 +17,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neuralkit.core import Classifier, Loop, Model, Trace
-from neuralkit.matrix import Array, Indices, Labels, Matrix, Scaling, Vector, squared_distances
+from neuralkit.matrix import Array, Indices, Labels, Matrix, Vector, chunks, squared_distances
 from neuralkit.matrix.checks import as_labels, as_targets, column_names, in_known_order
-from neuralkit.matrix.distances import chunks
-from neuralkit.matrix.statistics import r_squared
+from neuralkit.matrix.statistics import Scaling, r_squared
 
 
 def threshold(sums: Array) -> Array:

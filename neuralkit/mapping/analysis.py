@@ -14,6 +14,7 @@ from neuralkit.mapping.choosing import choose_columns, guess_color, guess_label,
 from neuralkit.mapping.clusters import METHODS, MOST_CLUSTERS, Clustering, cluster_table
 from neuralkit.mapping.result import TableMap
 from neuralkit.mapping.saved import SavedMap
+from neuralkit.mapping.scaling import ColumnScaling
 from neuralkit.mapping.treating import learn_scaling, missing_codes
 from neuralkit.mapping.variables import (
     Feature,
@@ -23,9 +24,9 @@ from neuralkit.mapping.variables import (
     saved_features,
 )
 from neuralkit.matrix import SCALINGS, Matrix, Vector, check_choice, check_count, check_number
-from neuralkit.som import SOM, ColumnScaling, Phase
+from neuralkit.som import SOM, Phase
+from neuralkit.som.clusters import content_order
 from neuralkit.som.start import default_shape
-from neuralkit.som.web import content_order
 
 MAX_UNITS, MAX_WEIGHTS = 10_000, 20_000_000
 BATCH_ABOVE = 1000  # units; online training takes time in the square of their number

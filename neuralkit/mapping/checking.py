@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 
+from neuralkit.mapping.scaling import ColumnScaling
 from neuralkit.mapping.variables import Variables
 from neuralkit.matrix import (
     Indices,
@@ -15,7 +16,7 @@ from neuralkit.matrix import (
     principal_axes,
     rank_nearest,
 )
-from neuralkit.som import ColumnScaling, Map
+from neuralkit.som import Map
 
 MOST_TORN = 0.25  # of rows, on a map that has ordered
 

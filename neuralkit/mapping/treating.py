@@ -12,9 +12,9 @@ from itertools import combinations
 
 import numpy as np
 
+from neuralkit.mapping.scaling import ColumnScaling, log_scale
 from neuralkit.mapping.variables import Variables
 from neuralkit.matrix import Matrix, Scaling, Vector
-from neuralkit.som.column_scaling import ColumnScaling, log_scale
 
 FEWEST = 8  # values that can show how a column is distributed
 ALIKE = 0.98  # a rank correlation at which two columns say the same

@@ -42,22 +42,20 @@ from neuralkit.matrix.nearest import (
     repeated_search,
     squared_distances,
 )
-from neuralkit.matrix.scaling import (
+from neuralkit.matrix.statistics import (
     SCALINGS,
     Scaling,
+    column_moments,
+    cross_counts,
+    group_sums,
+    principal_axes,
+    r_squared,
     row_proportions,
     to_binary,
     to_bipolar,
     unit_range,
     varies,
     zscore,
-)
-from neuralkit.matrix.statistics import (
-    column_moments,
-    cross_counts,
-    group_sums,
-    principal_axes,
-    r_squared,
 )
 
 __all__ = [

@@ -20,7 +20,7 @@ from neuralkit.matrix.distances import (
     pairwise_distances,
     rank_plainly,
 )
-from neuralkit.matrix.pairs import cross_squares
+from neuralkit.matrix.fast import cross_squares
 
 LARGE_JOB = 1 << 16  # differences
 MOST_PREPARED = 1 << 24  # cells; preparing rows takes as much memory again as they do

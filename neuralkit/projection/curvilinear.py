@@ -2,6 +2,7 @@
 
 Units summarise the data. Each also has a free position on the map, moved until the units near it
 there are as far from it as in the data. Far pairs stop counting, so the map can unroll and tear.
+`trustworthiness` and `continuity` measure how much it, or any other map, folds and tears.
 
 positions  (m, p) the units on the map
 targets    the distances between units in the data
@@ -16,14 +17,21 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neuralkit.clustering import KMeans
-from neuralkit.clustering.base import distinct_rows
 from neuralkit.core import Loop, Trace, Transformer, geometric_path
-from neuralkit.matrix import Matrix, Vector, chunks, euclidean, principal_axes, rank_nearest
-from neuralkit.matrix.checks import check_count, check_number, random_generator
-from neuralkit.matrix.pairs import PairDistances
+from neuralkit.matrix import Matrix, Vector, principal_axes, rank_nearest
+from neuralkit.matrix.checks import (
+    as_training_matrix,
+    check_count,
+    check_number,
+    check_size,
+    distinct_rows,
+    random_generator,
+)
+from neuralkit.matrix.distances import chunks, euclidean, squared_euclidean
+from neuralkit.matrix.fast import PairDistances
 from neuralkit.projection.pca import project
 
-MAX_UNITS = 5_000
+MAX_UNITS, MAX_ROWS = 5_000, 30_000
 ANCHORS, PLACING_STEPS = 8, 20  # a new row is fitted to this many units, in this many steps
 
 
@@ -165,3 +173,36 @@ class CurvilinearComponents(Transformer):
         learned = self.units_, self.positions_, self.radius_
         parts = chunks(len(rows), ANCHORS * rows.shape[1], 1 << 18)
         return np.vstack([place(rows[part], *learned) for part in parts])
+
+
+def trustworthiness(X: ArrayLike, Y: ArrayLike, n_neighbors: int = 5) -> float:
+    """Return how far neighbours on any map, Y, are neighbours in the data, X. Folds lower it.
+
+    1 is perfect, and 0.5 about chance (Venna and Kaski, 2001).
+    """
+    return _kept(as_training_matrix(Y), as_training_matrix(X), n_neighbors)
+
+
+def continuity(X: ArrayLike, Y: ArrayLike, n_neighbors: int = 5) -> float:
+    """Return how far neighbours in the data are neighbours on the map. Tears lower it."""
+    return _kept(as_training_matrix(X), as_training_matrix(Y), n_neighbors)
+
+
+def _kept(here: Matrix, there: Matrix, n_neighbors: int) -> float:
+    """Return 1 minus the scaled sum of how far past k each neighbour here is ranked there."""
+    n = len(here)
+    if len(there) != n or n < 3:
+        raise ValueError("X and Y must hold the same rows, and at least 3 of them.")
+    check_size(here, MAX_ROWS, "This measure")
+    k, excess = check_count("n_neighbors", n_neighbors, high=(n - 1) // 2), 0.0
+    here, there = np.asfortranarray(here), np.asfortranarray(there)  # faster for narrow rows
+    for row in range(n):
+        near, far = squared_euclidean(here, here[row]), squared_euclidean(there, there[row])
+        near[row] = far[row] = np.inf
+        edge = np.partition(near, k - 1)[k - 1]
+        neighbours = np.flatnonzero(near <= edge)
+        past = np.maximum(np.sort(far).searchsorted(far[neighbours]) + 1 - k, 0)
+        # Rows tied for the last places, as on one unit of a SOM, share those places equally.
+        tied = near[neighbours] == edge
+        excess += past[~tied].sum() + past[tied].mean() * (k - np.count_nonzero(~tied))
+    return float(1 - 2 * excess / (n * k * (2 * n - 3 * k - 1)))

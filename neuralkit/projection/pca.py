@@ -1,17 +1,26 @@
-"""Principal component analysis (Pearson, 1901; Hotelling, 1933): the best flat view of the data.
+"""Principal component analysis, the best flat view of the data: solved, and learned by neurons.
 
-axes  (p, d) unit directions at right angles, the one of most variance first
+`PCA` takes the eigenvectors of the covariance matrix (Pearson, 1901; Hotelling, 1933).
+`HebbianPCA` finds the same ones by the rules of Oja (1982) and Sanger (1989).
+
+axes     (p, d) unit directions at right angles, the one of most variance first
+rows     (n, d) inputs with their mean taken off; a single input is a table of one row
+w        (d,) the weights of one neuron, whose output is y = w · x
+weights  (p, d) those of p neurons
 """
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from neuralkit.core import Loop, Trace, Transformer
-from neuralkit.matrix import Matrix, Vector, as_matrix, check_count, chunks, principal_axes
+from neuralkit.matrix import Matrix, Vector, chunks, principal_axes, unit_rows
+from neuralkit.matrix.checks import as_matrix, check_count, check_number, random_generator
+from neuralkit.matrix.statistics import with_usual_signs
 
 
 def project(X: Matrix, mean: Vector, axes: Matrix) -> Matrix:
@@ -94,3 +103,142 @@ class PCA(Transformer):
         if given.shape[1] != count:
             raise ValueError(f"coordinates must have {count} columns; got {given.shape[1]}.")
         return self.scaling_.invert(reconstruct(given, self.mean_, self.components_))
+
+
+def hebb_rule(w: Vector, rows: Matrix, rate: float) -> Vector:
+    """Return w + rate · y · x, averaged over the rows. By itself it grows without limit."""
+    y = rows @ w
+    change: Vector = rate * (y @ rows) / len(rows)
+    return w + change
+
+
+def oja_rule(w: Vector, rows: Matrix, rate: float) -> Vector:
+    """Return Hebb's step less a forgetting term, rate · y² · w, which brings |w| to 1."""
+    y = rows @ w
+    forgetting: Vector = rate * (y @ y) / len(rows) * w
+    return hebb_rule(w, rows, rate) - forgetting
+
+
+def sanger_rule(weights: Matrix, rows: Matrix, rates: Vector) -> Matrix:
+    """Return W + rate · (y xᵀ - LT[y yᵀ] W), averaged over the rows, with a rate for each neuron.
+
+    LT keeps the lower triangle, so a neuron forgets what it and those before it account for.
+    """
+    y = rows @ weights.T  # every neuron sees the whole input
+    hebb, forgetting = y.T @ rows, np.tril(y.T @ y) @ weights
+    change: Matrix = np.reshape(rates, (-1, 1)) * (hebb - forgetting) / len(rows)
+    return weights + change
+
+
+def leftovers(weights: Matrix, rows: Matrix) -> Matrix:
+    """Return the (p + 1, n) squared lengths of what the first 0, 1, ... p neurons miss."""
+    squares = [np.vecdot(rows, rows)]
+    for w, y in zip(weights, weights @ rows.T, strict=True):
+        rows = rows - np.outer(y, w)
+        squares.append(np.vecdot(rows, rows))
+    return np.array(squares)
+
+
+@dataclass(eq=False, repr=False)
+class HebbianPCA(Transformer):
+    """The directions of most variance, found without ever forming the covariance matrix.
+
+    Parameters
+    ----------
+    n_components : int
+    learning_rate : float or None
+        A number is held constant. None suits each neuron's rate to its inputs, and lowers it to 0.
+    epochs : int or None
+        None takes about 3,000 steps, and at least 4 epochs.
+    batch_size : int or None
+        Rows per step. None takes 1 + n // 50, up to 256.
+    scaling : "none", "zscore", "range" or "proportion"
+    random_state : int or None
+
+    Attributes
+    ----------
+    mean_, weights_ : (d,) and (n_components, d) arrays
+    components_ : (n_components, d) array
+        The weights at length 1 and at right angles, signed as `PCA` signs its own.
+
+    Examples
+    --------
+    >>> from neuralkit import HebbianPCA
+    >>> HebbianPCA(1, random_state=0).fit([[0, 0], [3, 4], [6, 8]]).components_.round(2).tolist()
+    [[0.6, 0.8]]
+    """
+
+    n_components: int = 2
+    learning_rate: float | None = None
+    epochs: int | None = None
+    batch_size: int | None = None
+    scaling: str = "none"
+    random_state: int | None = None
+
+    mean_: Vector = field(init=False)
+    weights_: Matrix = field(init=False)
+
+    def fit_steps(
+        self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
+    ) -> Trace:
+        """Return the steps of training: one per epoch, and with "sample" one per batch too.
+
+        Metrics: epoch, error and rate. State: axes, and in a sample step the batch's rows.
+        """
+        with self._starting_afresh(X, detail) as rows:
+            count = check_count("n_components", self.n_components, high=rows.shape[1])
+            size = min(1 + len(rows) // 50, 256)
+            if self.batch_size is not None:
+                size = min(check_count("batch_size", self.batch_size), len(rows))
+            epochs = max(4, math.ceil(3000 / math.ceil(len(rows) / size)))
+            if self.epochs is not None:
+                epochs = check_count("epochs", self.epochs)
+            if self.learning_rate is not None:
+                check_number("learning_rate", self.learning_rate, above_low=True)
+            rng = random_generator(self.random_state)
+            self.mean_ = rows.mean(axis=0)
+            self.weights_ = unit_rows(rng.normal(size=(count, rows.shape[1])))
+            loop = self._train(rows - self.mean_, epochs, size, rng, detail)
+            start = {"mean": self.mean_, "axes": self.weights_}
+            return Trace(self, loop, rows, epochs=epochs, kind="hebbian", start=start)
+
+    def _train(
+        self, rows: Matrix, epochs: int, size: int, rng: np.random.Generator, detail: str
+    ) -> Loop:
+        strengths = np.zeros(len(self.weights_))
+        for epoch in range(1, epochs + 1):
+            order = rng.permutation(len(rows))
+            for part in chunks(len(rows), 1, size):
+                batch = rows.take(order[part], axis=0)
+                # A rate that followed every batch would favour the weak ones, so peaks fade slowly.
+                strengths = np.maximum(0.99 * strengths, self._strengths(batch) / size)
+                rates = self._rates(strengths, 1 - (epoch - 1) / epochs)
+                moved = sanger_rule(self.weights_, batch, rates * (len(batch) / size))
+                if not np.vdot(moved, moved) < 1e6:
+                    raise ValueError("Training diverged. Use a lower learning_rate, or None.")
+                self.weights_ = moved
+                if detail == "sample":
+                    yield "sample", {"epoch": epoch}, {"axes": moved, "rows": order[part]}
+            missed = sum(leftovers(moved, rows[part])[-1].sum() for part in chunks(*rows.shape))
+            metrics = {"epoch": epoch, "error": missed / len(rows), "rate": rates[0]}
+            yield "epoch", metrics, {"axes": self.weights_}
+
+    def _strengths(self, batch: Matrix) -> Vector:
+        """Return the sum of squares of what is left to each neuron, and of its outputs."""
+        squares = leftovers(self.weights_[:-1], batch) + (self.weights_ @ batch.T) ** 2
+        return np.asarray(squares.sum(axis=1))
+
+    def _rates(self, strengths: Vector, remaining: float) -> Vector:
+        """Return each neuron's rate. The weaker its signals, the bolder it can be."""
+        if self.learning_rate is not None:
+            return np.full(len(strengths), self.learning_rate)
+        rates: Vector = remaining**2 / (strengths + 1e-12 * (strengths[0] or 1))
+        return rates
+
+    @property
+    def components_(self) -> Matrix:
+        """The weights, with the last of their error in length and in angle taken out."""
+        return with_usual_signs(np.linalg.qr(self.weights_.T)[0].T)
+
+    def _transform(self, rows: Matrix) -> Matrix:
+        return project_in_parts(rows, self.mean_, self.components_)

@@ -2,27 +2,37 @@
 
 from neuralkit.matrix import best_matching_unit
 from neuralkit.som.base import (
+    REGION_METHODS,
     Map,
+    best_map,
+    combined_error,
     edge_lengths,
     expanded_u_matrix,
+    find_regions,
+    fit_many,
     hit_weighted_heights,
+    prune,
+    prune_steps,
     unit_heights,
 )
-from neuralkit.som.clusters import Clusters, ClusterSearch, lower_peak
-from neuralkit.som.column_scaling import ColumnScaling
+from neuralkit.som.clusters import Clusters, ClusterSearch, content_order, lower_peak
 from neuralkit.som.gas import Gas, GrowingNeuralGas, stale_links
 from neuralkit.som.growing import (
+    GrowingGrid,
     GrowingSOM,
     chain_update,
     order_along,
+    place_to_grow,
     units_to_clone,
     units_to_prune,
     with_clones,
+    with_new_line,
 )
-from neuralkit.som.growing_grid import GrowingGrid, place_to_grow, with_new_line
-from neuralkit.som.kernels import (
+from neuralkit.som.kohonen import SOM, batch_update, kohonen_update, train_online
+from neuralkit.som.lattice import (
     KERNELS,
     Kernel,
+    Lattice,
     Neighborhood,
     bubble,
     cut_gaussian,
@@ -30,13 +40,8 @@ from neuralkit.som.kernels import (
     gaussian,
     mexican_hat,
 )
-from neuralkit.som.kohonen import SOM, batch_update, kohonen_update, train_online
-from neuralkit.som.lattice import Lattice
 from neuralkit.som.phase import Phase
-from neuralkit.som.regions import REGION_METHODS, find_regions
-from neuralkit.som.selection import best_map, combined_error, fit_many, prune, prune_steps
 from neuralkit.som.start import default_shape, initial_weights, pca_weights
-from neuralkit.som.web import content_order
 
 __all__ = [
     "KERNELS",
@@ -44,7 +49,6 @@ __all__ = [
     "SOM",
     "ClusterSearch",
     "Clusters",
-    "ColumnScaling",
     "Gas",
     "GrowingGrid",
     "GrowingNeuralGas",

@@ -1,4 +1,4 @@
-"""Reading a trained map. Fixed, grown and pruned maps share all of it.
+"""Reading a trained map, pruning it, and choosing among several. Every kind of map shares this.
 
 The U-matrix (Ultsch, 1993) holds the distances between neighbouring units. Its valleys are
 clusters, and its ridges are the gaps between them.
@@ -6,21 +6,28 @@ clusters, and its ridges are the gaps between them.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Callable, Iterable
+from concurrent.futures import Executor
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralkit.core import Transformer
-from neuralkit.matrix import Array, Indices, Labels, Matrix, Vector, nearest_rows, rank_nearest
-from neuralkit.matrix.checks import as_labels, check_choice, check_count
+from neuralkit.clustering import KMeans, cut_tree, linkage
+from neuralkit.core import Loop, Trace, Transformer
+from neuralkit.matrix import Array, Indices, Labels, Mask, Matrix, Vector
+from neuralkit.matrix.checks import as_labels, check_choice, check_count, distinct_rows
 from neuralkit.matrix.distances import euclidean, pairwise_distances
+from neuralkit.matrix.nearest import nearest_rows, rank_nearest
 from neuralkit.matrix.statistics import cross_counts
 from neuralkit.som.clusters import Clusters, ClusterSearch
 from neuralkit.som.lattice import Lattice
-from neuralkit.som.regions import find_regions
 from neuralkit.som.start import initial_weights, mean_distance
+
+REGION_METHODS = ("ward", "single", "complete", "average", "kmeans")
 
 
 def edge_lengths(weights: Matrix, lattice: Lattice) -> Vector:
@@ -72,6 +79,35 @@ def expanded_u_matrix(weights: Matrix, lattice: Lattice, statistic: str = "mean"
         rising = np.linalg.norm(grid[1:, :-1] - grid[:-1, 1:], axis=-1)
         cells[1::2, 1::2] = (falling + rising) / (2 * np.sqrt(2))
     return cells
+
+
+def find_regions(
+    weights: Matrix, n_regions: int, method: str = "ward", hits: Indices | None = None
+) -> Indices:
+    """Return each unit's region, numbered as the units come (Vesanto and Alhoniemi, 2000).
+
+    With `hits`, k-means weighs units by them, and a unit without any joins its nearest unit that
+    has some: such units lie between clusters and would chain them together.
+    """
+    check_choice("method", method, REGION_METHODS)
+    counts = np.ones(len(weights)) if hits is None else hits
+    used = weights[counts > 0]
+    check_count("n_regions", n_regions, high=len(used))
+    if (found := len(distinct_rows(used, n_regions))) < n_regions:
+        raise ValueError(
+            f"The map has only {found} distinct units, too few for {n_regions} regions."
+        )
+    if n_regions == 1:
+        return np.zeros(len(weights), dtype=np.intp)
+    if method == "kmeans":
+        model = KMeans(n_regions, n_init=10, random_state=0)
+        labels = model.fit(used, sample_weight=counts[counts > 0]).labels_
+    else:
+        labels = cut_tree(linkage(used, method), n_regions)
+    regions = labels[nearest_rows(weights, used)[0]]
+    regions[counts > 0] = labels
+    _, first, codes = np.unique(regions, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(first))[codes]
 
 
 @dataclass(eq=False, repr=False)
@@ -207,3 +243,72 @@ class Map(Transformer):
 
     def _transform(self, rows: Matrix) -> Matrix:
         return pairwise_distances(rows, self.weights_, self._metric)
+
+
+AnyMap = TypeVar("AnyMap", bound=Map)
+
+
+def combined_error(model: Map, X: ArrayLike) -> float:
+    """Return quantization error · (1 + topographic error), which has no favourite scale."""
+    return model.quantization_error(X) * (1 + model.topographic_error(X))
+
+
+def fit_many(
+    model: AnyMap, X: ArrayLike, seeds: Iterable[int], executor: Executor | None = None
+) -> list[AnyMap]:
+    """Return one trained copy of `model` per seed. Any executor gives the same maps."""
+    if not isinstance(seeds, Iterable) or not (seeds := list(seeds)):
+        raise ValueError(f"seeds must list one or more seeds, as range(10) does; got {seeds!r}.")
+    changes: list[dict[str, Any]] = [{"random_state": seed} for seed in seeds]
+    copies = [replace(model, **change) for change in changes]
+    return list((executor.map if executor else map)(partial(_fit, X=X), copies))
+
+
+def best_map(
+    model: AnyMap,
+    X: ArrayLike,
+    seeds: Iterable[int] = range(10),
+    error: Callable[[AnyMap, ArrayLike], float] = combined_error,
+    executor: Executor | None = None,
+) -> AnyMap:
+    """Return the copy of `model` with the lowest error, among one trained per seed.
+
+    A batch map from the PCA start has nothing random in it: give it init="samples".
+    """
+    return min(fit_many(model, X, seeds, executor), key=lambda trained: error(trained, X))
+
+
+def _fit(model: AnyMap, X: ArrayLike) -> AnyMap:
+    return model.fit(X)
+
+
+def prune(som: AnyMap, X: ArrayLike, min_hits: int = 1) -> AnyMap:
+    """Return a copy of the map without the units that win fewer than `min_hits` rows of X.
+
+    The others are renumbered but keep their places on the grid, so pictures show gaps.
+    """
+    pruned = deepcopy(som)
+    prune_steps(pruned, X, min_hits).drain()
+    return pruned
+
+
+def prune_steps(som: Map, X: ArrayLike, min_hits: int = 1) -> Trace:
+    """Return the one step that prunes the map itself.
+
+    "prune"  metrics: units, quantization_error. state: weights, lattice, removed (their weights)
+    """
+    if som.lattice_.kind == "graph":
+        raise ValueError("A gas prunes itself as it trains. This is for maps on a grid.")
+    hits = som.hits(X)
+    kept = hits >= check_count("min_hits", min_hits)
+    if not kept.any():
+        raise ValueError(f"No unit wins {min_hits} rows: the busiest wins {hits.max()}.")
+    loop, start = _pruning(som, X, kept), {"weights": som.weights_}
+    return Trace(som, loop, som.scaled_rows(X), learning=False, kind="som", start=start)
+
+
+def _pruning(som: Map, X: ArrayLike, kept: Mask) -> Loop:
+    removed = som.weights_[~kept]
+    som.weights_, som.lattice_ = som.weights_[kept], som.lattice_.keep(kept)
+    metrics = {"units": len(som.weights_), "quantization_error": som.quantization_error(X)}
+    yield "prune", metrics, {"weights": som.weights_, "lattice": som.lattice_, "removed": removed}

@@ -34,7 +34,7 @@ import numpy as np
 
 from neuralkit.matrix import Array, Indices, Matrix, Vector, chunks, pairwise_distances
 from neuralkit.matrix.statistics import typical_row
-from neuralkit.som.kernels import KERNELS, NEGLIGIBLE, Neighborhood
+from neuralkit.som.lattice import KERNELS, NEGLIGIBLE, Neighborhood
 
 MAX_RATE = 0.9  # at a rate of 1 the mass is infinite
 

@@ -19,10 +19,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neuralkit.clustering import connected_components
-from neuralkit.clustering.base import distinct_rows
 from neuralkit.core import Loop, Moment, Trace, runs_fast
 from neuralkit.matrix import Indices, Matrix, Vector, nearest_rows, rank_nearest
-from neuralkit.matrix.checks import check_count, check_number, random_generator
+from neuralkit.matrix.checks import check_count, check_number, distinct_rows, random_generator
 from neuralkit.matrix.distances import chunks, distances_to, euclidean, squared_euclidean
 from neuralkit.som.base import Map, edge_lengths
 from neuralkit.som.fast_gas import FastMoves

@@ -22,7 +22,7 @@ from neuralkit.matrix.checks import check_choice, random_generator
 from neuralkit.matrix.distances import differences, unit_rows
 from neuralkit.som import fast
 from neuralkit.som.base import Map
-from neuralkit.som.kernels import Kernel, Neighborhood
+from neuralkit.som.lattice import Kernel, Neighborhood
 from neuralkit.som.phase import Phase
 from neuralkit.som.start import Training, choose_lattice, choose_training, trains_in_batch
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from neuralkit.core import SCHEDULES
-from neuralkit.matrix import Vector
-from neuralkit.matrix.checks import check_choice, check_count, check_ends, check_number
+from neuralkit.matrix import Vector, check_choice, check_count, check_number
+from neuralkit.matrix.checks import check_ends
 
 Curve = Callable[[int, int], float]  # (t, total) -> value
 Decay = Callable[[float, int, int], float]  # (start, t, total) -> value

@@ -15,8 +15,7 @@ from neuralkit.matrix import Indices, Matrix, column_moments, principal_axes, re
 from neuralkit.matrix.checks import as_matrix, as_row_weights, check_choice, check_count, check_flag
 from neuralkit.matrix.distances import distances_to
 from neuralkit.som.fast import BlockTrainer, blocks_suit
-from neuralkit.som.kernels import Neighborhood, mexican_hat
-from neuralkit.som.lattice import Lattice
+from neuralkit.som.lattice import Lattice, Neighborhood, mexican_hat
 from neuralkit.som.phase import Phase
 
 if TYPE_CHECKING:

@@ -23,6 +23,10 @@ from neuralkit.matrix import NearestSearch
 SEVEN = load_seven_points().X
 
 
+def fast_lloyd(X, centres, weights):
+    return KMeans(engine="fast")._loop(X)(centres, weights)
+
+
 def blobs(n_rows, width, count, seed=0, apart=3):
     rng = np.random.default_rng(seed)
     groups = rng.integers(count, size=n_rows)
@@ -81,9 +85,7 @@ def test_fast_rounds_equal_plain_ones_and_never_raise_the_error(start, weighted,
     (X, _), rng = blobs(300, width, 4, seed), np.random.default_rng(seed)
     weights = rng.choice([0, 1e-9, 0.3, 7], len(X)) if weighted else None
     centres = {"rows": X[:k], "repeated": X[np.arange(k) // 2], "far away": 1e6 + X[:k]}[start]
-    both = zip(
-        lloyd(X, centres, weights), fast.lloyd(NearestSearch(X), centres, weights), strict=True
-    )
+    both = zip(lloyd(X, centres, weights), fast_lloyd(X, centres, weights), strict=True)
     before = np.inf
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(fast, "FEW_SCORES", 0)
@@ -100,7 +102,7 @@ def test_fast_rounds_equal_plain_ones_and_never_raise_the_error(start, weighted,
 def test_long_runs_that_watch_the_borders_equal_plain_ones(width, apart, monkeypatch):
     monkeypatch.setattr(fast, "FEW_SCORES", 0)
     X = blobs(3000, width, 7, apart=apart)[0]
-    both = zip(lloyd(X, X[:7], None), fast.lloyd(NearestSearch(X), X[:7], None), strict=True)
+    both = zip(lloyd(X, X[:7], None), fast_lloyd(X, X[:7], None), strict=True)
     for plain, quick in islice(both, 60):
         assert np.array_equal(plain.labels, quick.labels)
 

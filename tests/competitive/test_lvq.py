@@ -85,10 +85,9 @@ def test_keeping_the_best_saves_a_run_that_is_pushed_too_far():
     assert last.score(iris.X, iris.labels) < 0.9 < kept.score(iris.X, iris.labels)
 
 
-@pytest.mark.parametrize("engine", ["fast", "textbook"])
-def test_a_run_that_would_overflow_stops_with_advice(engine):
+def test_a_run_that_would_overflow_stops_with_advice():
     X, y = np.random.default_rng(0).random((15_000, 2)), np.arange(15_000) % 4
-    model = LVQ(per_class=1, learning_rate=0.3, decay="constant", random_state=0, engine=engine)
+    model = LVQ(per_class=1, learning_rate=0.3, decay="constant", random_state=0)
     with pytest.raises(ValueError, match="Lower learning_rate"):
         model.fit(X, y)
     assert model.score(X, y) > 0.24  # still usable
@@ -116,20 +115,6 @@ def test_starting_prototypes_are_in_the_datas_units():
 def test_bad_settings_are_refused_at_once(settings, message):
     with pytest.raises(ValueError, match=message):
         LVQ(**settings).fit_steps([[0], [1]], [0, 1])
-
-
-@pytest.mark.parametrize("rule", FROM_R)
-@pytest.mark.parametrize("kind", ["smooth", "ties", "offset", "outlier"])
-def test_looking_ahead_equals_one_step_at_a_time(rule, kind):
-    random = np.random.default_rng(1)
-    X = random.integers(3, size=(300, 3)) + (kind == "smooth") * random.random((300, 3))
-    y = (X.sum(axis=1) + random.integers(2, size=300)).astype(int) % 3
-    X += 1e6 * (kind == "offset")
-    X[5] += 1e9 * (kind == "outlier")
-    settings = {**PLAIN, "init": X[:20], "init_labels": y[:20], "learning_rate": 0.05}
-    fast, plain = (LVQ(rule, **settings, engine=each).fit(X, y) for each in ("fast", "textbook"))
-    np.testing.assert_array_equal(fast.weights_, plain.weights_)
-    assert not np.array_equal(fast.weights_, X[:20])
 
 
 def test_a_longer_run_starts_at_a_lower_rate_which_falls_linearly():

@@ -19,7 +19,7 @@ from neuralkit.matrix import (
     repeated_search,
     squared_euclidean,
 )
-from neuralkit.matrix.pairs import PairDistances
+from neuralkit.matrix.fast import PairDistances
 
 # Each takes normal draws, of which the first rows become prototypes.
 AWKWARD = {

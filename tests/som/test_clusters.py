@@ -3,8 +3,7 @@ import pytest
 
 from neuralkit import SOM, GrowingNeuralGas, datasets
 from neuralkit.clustering import adjusted_rand
-from neuralkit.som.clusters import NECK, is_solid, lower_peak, neck, valley
-from neuralkit.som.web import crossing, unround
+from neuralkit.som.clusters import NECK, crossing, is_solid, lower_peak, neck, unround, valley
 
 
 def clusters_of(X, count=None, **settings):

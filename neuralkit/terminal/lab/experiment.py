@@ -27,7 +27,7 @@ from neuralkit.labs.patterns import (
 from neuralkit.language import N_
 from neuralkit.matrix import Array, Indices, Mask, check_count, random_generator, squared_euclidean
 from neuralkit.som import KERNELS, Lattice, kohonen_update
-from neuralkit.som.kernels import Kernel
+from neuralkit.som.lattice import Kernel
 
 LATTICE, N_PATTERNS = Lattice.grid((3, 3)), 9
 MOST_ITERATIONS = 1000
