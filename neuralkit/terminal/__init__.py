@@ -12,10 +12,9 @@ from neuralkit.terminal.console import (
 )
 from neuralkit.terminal.explanations import explain, explain_worked_example
 from neuralkit.terminal.figures import draw
-from neuralkit.terminal.painter import paint, paint_panels
+from neuralkit.terminal.painter import category_map, paint, paint_panels, value_map
 from neuralkit.terminal.planes import Plot, curve
 from neuralkit.terminal.screen import showing
-from neuralkit.terminal.tiles import category_map, value_map
 from neuralkit.terminal.watching import watch
 
 __all__ = [

@@ -32,6 +32,15 @@ from neuralkit.terminal.palette import ASCII_DOTS, BRAILLE, BRAILLE_BITS, DEFAUL
 # Given a row and a column of the whole canvas, it returns the place in a panel there, if any.
 Locator: TypeAlias = Callable[[int, int], tuple[float, ...] | None]
 
+
+class Drawn(NamedTuple):
+    """How many cells a panel took, and how to find a place in it."""
+
+    width: int
+    height: int
+    locate: Locator = lambda row, column: None
+
+
 # Emoji joiners and selectors go, since terminals disagree on how wide they make a text.
 _ONE_LINE = str.maketrans("\n\t", "  ", "\u200d\ufe0f")
 WIDE, TALL = 8, 16  # one cell of an SVG picture
@@ -104,7 +113,7 @@ class Canvas:
         align: float = 0,
     ) -> None:
         """Write one line that starts at a column (align 0), is centred on it (0.5) or ends (1)."""
-        if 0 <= row < self.height:
+        if 0 <= row < self.height and text != "":
             span = range(self._left, self._left + self.width)
             place = self._top + int(row), self._left + int(column)
             self._labels.append(_Label(*place, span, str(text), int(colour), bold, align))

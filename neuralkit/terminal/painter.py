@@ -1,15 +1,19 @@
 """Scenes on a canvas of terminal cells."""
 
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import ArrayLike
 from rich.cells import cell_len
 
+from neuralkit.matrix import Labels
 from neuralkit.scenes import Scene, shapes
-from neuralkit.terminal import palette
-from neuralkit.terminal.canvas import Canvas, Locator
-from neuralkit.terminal.planes import curve, draw_diagram, draw_plane
-from neuralkit.terminal.tiles import Tiling, draw_bars, draw_pictures, draw_values, draw_weights
+from neuralkit.scenes.arithmetic import number
+from neuralkit.som.lattice import Lattice
+from neuralkit.terminal import palette, planes, tiles
+from neuralkit.terminal.canvas import Canvas, Drawn, Locator
 
 SMALLEST = 40, 10  # below this many cells, only the captions are shown
 CURVE_SIZE = 18, 5  # the least that a curve needs
@@ -24,7 +28,8 @@ class Painted:
     def at(self, row: int, column: int) -> tuple[shapes.Panel, tuple[float, ...]] | None:
         """Return the panel under a cell of the whole canvas, and the place in it.
 
-        That is (x, y) in a plane, (unit,) among tiles, and (picture, row, column) among pictures.
+        That is (x, y) in a plane, (unit,) among tiles, (row, column) in a grid, and
+        (picture, row, column) among pictures.
         """
         found = ((panel, locate(row, column)) for panel, locate in self.panels)
         return next(((panel, place) for panel, place in found if place is not None), None)
@@ -34,14 +39,16 @@ def paint(scene: Scene, canvas: Canvas) -> Canvas:
     """Draw a scene on a blank canvas and return the rows that it took."""
     bar = 0 if scene.progress is None else canvas.width // 5
     end = canvas.width - 1 - (bar + 2 if bar else 0)
-    canvas[:, : max(end - cell_len(scene.status), 0)].text(0, 0, scene.title, bold=True)
-    canvas.text(0, end, scene.status, align=1)
+    status = "  ".join(filter(None, [scene.warning, scene.status]))
+    canvas[:, : max(end - cell_len(status), 0)].text(0, 0, scene.title, bold=True)
+    canvas.text(0, end, status, align=1)
     done = int(bar * (scene.progress or 0))
     canvas.text(0, end + 3, "━" * done, palette.BLUE)
     canvas.text(0, end + 3 + done, "·" * (bar - done), palette.FAINT)
-    canvas.text(1, 0, one_line(scene.captions, canvas.width), palette.GREY)
+    top = int(bool(scene.title or status))
+    canvas.text(top, 0, one_line(scene.captions, canvas.width), palette.GREY)
     if canvas.width >= SMALLEST[0] and canvas.height >= SMALLEST[1]:
-        paint_panels(scene, canvas[3:-1])
+        paint_panels(scene, canvas[top + 2 * bool(scene.captions or scene.status) : -1])
     # The blank last row takes the "^C" that a terminal echoes.
     return canvas[: canvas.rows_used() + 1]
 
@@ -72,7 +79,7 @@ def paint_panels(scene: Scene, canvas: Canvas) -> Painted:
         for index, each in enumerate(curves):
             rows = min(window.height // len(curves), max(window.width // 2, 8))
             area = window[index * rows : (index + 1) * rows - (index + 1 < len(curves))]
-            curve(area, each.title, each.values.tolist(), int(palette.inks(each.color)))
+            planes.curve(area, each.title, each.values.tolist(), int(palette.inks(each.color)))
     return painted
 
 
@@ -91,30 +98,85 @@ def _share(panel: shapes.Panel, below: Sequence[shapes.Panel], height: int) -> i
     return max(height - left, height // (len(below) + 1))
 
 
-def _draw(area: Canvas, panel: shapes.Panel) -> tuple[int, int, Locator]:
-    """Draw a panel, and return the width and height that it took, and its locator."""
-    width, height = area.width, area.height
-    locate: Locator = lambda row, column: None  # noqa: E731
+def _draw(area: Canvas, panel: shapes.Panel) -> Drawn:
+    """Draw a panel above its colour bar, legend and note."""
+    keys = [key for key in panel.legend if key.look != "cloud"]  # a cloud is all grey here
+    legend = _legend_lines(keys, area.width, max(area.height // 6, 1))
+    notes = textwrap.wrap(panel.note, max(area.width, 1))[: max(area.height // 8, 1)]
+    foot = bool(panel.scale) + len(legend) + len(notes)
+    drawn = _draw_body(area[: max(area.height - foot, 0)], panel)
+    below = area[drawn.height :]
+    if panel.scale:
+        _draw_scale(below, panel.scale)
+    for row, line in enumerate(legend, bool(panel.scale)):
+        for column, key in line:
+            _draw_key(below[row:, column:], key, panel.palette)
+    for row, note in enumerate(notes, foot - len(notes)):
+        below.text(row, 0, note, palette.GREY)
+    return drawn._replace(height=drawn.height + foot)
+
+
+def _draw_body(area: Canvas, panel: shapes.Panel) -> Drawn:
     match panel:
-        case _ if not (width and height):
+        case _ if not (area.width and area.height):
             pass
         case shapes.Plane():
-            locate = draw_plane(area, panel)
-        case shapes.Tiles():
-            tiling = Tiling.fit(panel.lattice, width, height - 1)
-            draw_values(area, tiling, panel.values)
-            width, height, locate = tiling.size[0], tiling.size[1] + 1, tiling.locator(area)
-        case shapes.Pictures():
-            height, locate = draw_pictures(area, panel)
-        case shapes.Weights():
-            height = draw_weights(area, panel.values)
-        case shapes.Bars():
-            draw_bars(area, panel)
+            return planes.draw_plane(area, panel)
         case shapes.Diagram():
-            draw_diagram(area, panel)
+            return planes.draw_diagram(area, panel)
+        case shapes.Tiles():
+            return tiles.draw_tiles(area, panel)
+        case shapes.Pictures():
+            return tiles.draw_pictures(area, panel)
+        case shapes.Grid():
+            return tiles.draw_grid(area, panel)
+        case shapes.Bars():
+            return tiles.draw_bars(area, panel)
         case shapes.TextTable():
-            height = _draw_table(area, panel)
-    return width, height, locate
+            return Drawn(area.width, _draw_table(area, panel))
+    return Drawn(area.width, area.height)
+
+
+def _legend_lines(
+    keys: list[shapes.LegendEntry], width: int, most: int
+) -> list[list[tuple[int, shapes.LegendEntry]]]:
+    """Return up to so many lines of keys, each with its column. An ellipsis stands for the rest."""
+    lines: list[list[tuple[int, shapes.LegendEntry]]] = []
+    column = width
+    for key in keys:
+        size = cell_len(key.text) + (4 if key.look == "cell" else 2)
+        if column + size > width:
+            if len(lines) == most:
+                lines[-1].append((min(column, width - 1), shapes.LegendEntry("", shapes.MUTED)))
+                break
+            lines.append([])
+            column = 0
+        lines[-1].append((column, key))
+        column += size + 2
+    return lines
+
+
+def _draw_key(canvas: Canvas, key: shapes.LegendEntry, own: Sequence[str]) -> None:
+    ink = int(palette.inks(key.color, own))
+    if key.look == "cell":
+        letter = palette.pick(palette.LETTERS, key.color) if key.color >= 0 else "."
+        canvas.paint(np.full((2, 3), ink), np.array([[" ", letter, " "]] * 2))
+        canvas.text(0, 4, key.text)
+    else:
+        marker = palette.pick(palette.MARKERS, key.color) if key.color >= 0 else "."
+        symbol = marker if key.look == "dot" else planes.SYMBOLS[key.look][0]
+        canvas.text(0, 0, f"{symbol} {key.text}" if key.text else "…", ink)
+
+
+def _draw_scale(canvas: Canvas, scale: shapes.Scale) -> None:
+    """Draw one row: the lowest value, the colours, the highest value, and what they measure."""
+    low, high = scale.ends or (number(scale.low, 3), number(scale.high, 3))
+    size = min(max(canvas.width - len(low + high) - 2, 2), len(palette.SHADES))
+    levels = np.tile(np.linspace(0, 1, size), (2, 1))
+    colours = palette.ramp(levels, palette.stops_of(scale.ramp))
+    canvas.text(0, 0, low, palette.GREY)
+    canvas[:, len(low) + 1 :].paint(colours, palette.shade(levels))
+    canvas.text(0, len(low) + size + 2, f"{high}  {scale.label}".rstrip(), palette.GREY)
 
 
 def _draw_table(canvas: Canvas, table: shapes.TextTable) -> int:
@@ -135,3 +197,62 @@ def _draw_table(canvas: Canvas, table: shapes.TextTable) -> int:
     if table.header:
         canvas.text(1, 1, "─" * (left - 1), palette.FAINT)
     return top + len(table.rows)
+
+
+def value_map(
+    lattice: Lattice,
+    values: ArrayLike,
+    *,
+    labels: Sequence[object] | None = None,
+    width: int = 78,
+    height: int = 20,
+) -> Canvas:
+    """Return a picture of one number per unit, at most so many cells in size."""
+    canvas = Canvas(width, height)
+    panel = shapes.Tiles(lattice, _per_unit(lattice, values), texts=_written(labels))
+    return canvas[: _draw(canvas, panel).height]
+
+
+def category_map(
+    lattice: Lattice,
+    categories: ArrayLike,
+    names: Sequence[object],
+    *,
+    labels: Sequence[object] | None = None,
+    width: int = 78,
+    height: int = 20,
+    colors: Sequence[int] = (),
+) -> Canvas:
+    """Return a picture of each unit's category, an index into `names` or -1, beside a legend.
+
+    `colors` gives each category a colour of its own, as 0xRRGGBB.
+    """
+    indices, own = _per_unit(lattice, categories).astype(int), [f"#{c:06x}" for c in colors]
+    colours_repeat = len(names) > len(own or palette.CATEGORIES)
+    if labels is None and colours_repeat:
+        labels = np.where(indices < 0, ".", palette.pick(palette.LETTERS, indices)).tolist()
+    indices[indices < 0] = shapes.FAINT
+    panel = shapes.Tiles(lattice, colors=indices, texts=_written(labels), palette=own)
+    legend_width = min(max((cell_len(str(name)) for name in names), default=0) + 6, width // 2)
+    canvas = Canvas(width, max(height, len(names)))
+    drawn = tiles.draw_tiles(canvas[:height, : width - legend_width], panel)
+    for index, name in enumerate(names):
+        line = canvas[index:, drawn.width + 2 :]
+        _draw_key(line, shapes.LegendEntry(str(name), index, "cell"), own)
+        line.text(0, 1, palette.pick(palette.LETTERS, index) if colours_repeat else "")
+    return canvas[: max(drawn.height, len(names))]
+
+
+def _written(labels: Sequence[object] | None) -> list[str]:
+    return [] if labels is None else ["" if label is None else str(label) for label in labels]
+
+
+def _per_unit(lattice: Lattice, values: ArrayLike) -> Labels:
+    """Return one value per unit, given those or a whole grid such as `u_matrix()` returns."""
+    given = np.asarray(values)
+    if given.shape == (lattice.n_units,):
+        return given
+    if given.shape != lattice.shape:
+        raise ValueError(f"This map needs {lattice.n_units} values; got shape {given.shape}.")
+    per_unit: Labels = given.ravel()[lattice.cells]
+    return per_unit

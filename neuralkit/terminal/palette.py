@@ -3,6 +3,7 @@
 All are mid-tones, to show on dark and light terminals, and are safe for colour-blind readers.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,11 +19,11 @@ CATEGORIES = np.array(
     [BLUE, ORANGE, GREEN, PINK, YELLOW, 0x0072B2, RED, 0x882255, 0x999933, 0x7766CC, 0x88CCBB]
 )
 VIRIDIS = (0x440154, 0x414487, 0x2A788E, 0x22A884, 0x7AD151, 0xFDE725)
-SIGNED = (0x2C7BD6, 0x303030, ORANGE)
+SIGNED = (0xE8603C, 0x303030, 0x3D9BE0)
 BACKDROP = (0x383C44, 0x585D66)
 LIGHT = (0x303030, 0xFFD75F)
 # The roles of a scene, which count back from the end: ALARM, LIT, MODEL, FAINT, MUTED and INK.
-_INKS = np.array([*CATEGORIES, RED, ORANGE, BLUE, FAINT, GREY, DEFAULT])
+_ROLES = RED, ORANGE, BLUE, FAINT, GREY, DEFAULT
 RAMP_STEPS = 48  # the eye tells no more apart, and fewer colours print faster
 
 SHADES = np.array(list(".:-=+*%#@"))
@@ -47,10 +48,15 @@ class Span(NamedTuple):
     bold: bool
 
 
-def inks(colors: ArrayLike) -> Indices:
-    """Return what a scene's colours look like in a terminal."""
-    given = np.asarray(colors)
-    return np.asarray(_INKS[np.where(given < 0, given, given % len(CATEGORIES))])
+def inks(colors: ArrayLike, categories: Sequence[str] = ()) -> Indices:
+    """Return what a scene's colours look like in a terminal, given any palette of its own."""
+    given, own = np.asarray(colors), [int(color[1:], 16) for color in categories] or CATEGORIES
+    return np.asarray(np.array([*own, *_ROLES])[np.where(given < 0, given, given % len(own))])
+
+
+def stops_of(ramp: str) -> tuple[int, ...]:
+    """Return the colours along one of a scene's ramps."""
+    return SIGNED if ramp == "signed" else VIRIDIS
 
 
 def pick(choices: Labels, indices: ArrayLike) -> Labels:
@@ -70,16 +76,6 @@ def shade(levels: ArrayLike) -> Labels:
     """Return a character for each level from 0 to 1: the higher, the more ink."""
     places = np.nan_to_num(np.asarray(levels, dtype=float)).clip(0, 1) * (len(SHADES) - 1)
     return np.asarray(SHADES[np.rint(places).astype(int)])
-
-
-def levels_of(values: ArrayLike) -> Labels:
-    """Return the values rescaled to run from 0 to 1. NaN stays NaN."""
-    numbers = np.asarray(values, dtype=float)
-    known = numbers[np.isfinite(numbers)]
-    low, high = (known.min(), known.max()) if known.size else (0, 1)
-    # Differences that are only rounding must not be blown up into a pattern.
-    is_flat = high - low <= 1e-12 * abs(high)
-    return np.asarray((numbers - low) / (np.inf if is_flat else high - low))
 
 
 def darken(colours: ArrayLike, factor: ArrayLike) -> Indices:

@@ -5,8 +5,8 @@ from rich.table import Table
 
 from neuralkit.mapping import TableMap
 from neuralkit.mapping.summary import verdict
+from neuralkit.terminal.painter import category_map
 from neuralkit.terminal.tables import number, table
-from neuralkit.terminal.tiles import category_map
 
 MOST_LISTED = 20
 

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 from rich.cells import cell_len
 
 from neuralkit.language import _
-from neuralkit.matrix import Array, Indices, Labels, Mask, Matrix
+from neuralkit.matrix import Array, Indices, Labels, Mask
+from neuralkit.scenes import shapes
 from neuralkit.scenes.arithmetic import number
-from neuralkit.scenes.shapes import Bars, Pictures
 from neuralkit.som.lattice import Lattice
 from neuralkit.terminal import palette
-from neuralkit.terminal.canvas import Canvas, Locator
+from neuralkit.terminal.canvas import Canvas, Drawn
 from neuralkit.terminal.palette import DEFAULT, FAINT, GREY
+from neuralkit.terminal.planes import Plot, draw_marks
 
 # Each tile is the width of its rows of pixels, largest first. Points interlock with the next row.
 HEXAGONS = (
@@ -42,10 +42,11 @@ class Tiling:
     corners: Indices  # (n_units, 2): the cell, as row and column, where a tile's label starts
     tones: Indices  # (n_units,): 0, 1 or 2, and never the same for tiles that touch
     across: int  # a tile's width; 0 if the map had to be thinned out to fit
+    lines: int  # of text on a tile
 
     @classmethod
-    def fit(cls, lattice: Lattice, width: int, height: int) -> Self:
-        """Return the largest tiling that fits in so many cells."""
+    def fit(cls, lattice: Lattice, width: int, height: int, letters: int = 0) -> Self:
+        """Return the largest tiling that fits in so many cells, stretched to hold some letters."""
         if lattice.kind == "graph":
             raise ValueError("A graph's units have no places on a grid to draw them at.")
         layers, rows, columns = (1, 1, *lattice.shape)[-3:]
@@ -69,124 +70,66 @@ class Tiling:
                 owners[top + y, left + x] = np.arange(lattice.n_units)
                 faces[top + y, left + x] = is_face & (length == across and x < max(across - 1, 2))
         stride = math.ceil(max(shape[0] / max(2 * height, 1), shape[1] / max(width, 1)))
-        corners = np.column_stack([middle, left])
+        wide = max(min(letters // 2 + 1, width // n_halves) * 2 * (letters > 3), across)
+        corners = np.column_stack([middle, left * wide // across])
         tones = halves % 3 if is_hexagonal else (row + column) % 2
-        kept = np.s_[::stride, ::stride]
-        return cls(owners[kept], faces[kept], corners, tones, across if stride == 1 else 0)
+        kept = np.s_[::stride, np.arange(0, shape[1] * wide // across, stride) * across // wide]
+        return cls(
+            owners[kept], faces[kept], corners, tones, wide * (stride == 1), max(down // 2, 1)
+        )
 
     @property
     def size(self) -> tuple[int, int]:
         """Width and height in cells."""
         return self.owners.shape[1], (len(self.owners) + 1) // 2
 
-    def draw(self, canvas: Canvas, colours: Indices, stand_ins: Labels) -> None:
-        """Paint each unit's tile."""
-        image = np.where(self.owners < 0, DEFAULT, colours[self.owners])
-        canvas.paint(image, np.where(self.faces, stand_ins[self.owners], ""))
-
-    def locator(self, canvas: Canvas) -> Locator:
-        """Return a function that finds the unit under a cell, once the tiles are on a canvas."""
-
-        def locate(row: int, column: int) -> tuple[int] | None:
-            cell = canvas[: self.size[1], : self.size[0]].own(row, column)
-            unit = self.owners[2 * cell[0] :, cell[1]][:2].max() if cell else -1
-            return (int(unit),) if unit >= 0 else None
-
-        return locate
-
-    def label(self, canvas: Canvas, labels: Sequence[object]) -> None:
-        """Write on each tile as much of its label as fits. None leaves a tile bare."""
+    def label(self, canvas: Canvas, texts: Sequence[str]) -> None:
+        """Write on each tile as much of its text as fits, and count the lines left over."""
         room = self.across - (self.across > 2)
-        for (row, left), label in zip(self.corners, labels, strict=True):
-            if label is not None:
-                window = canvas[:, left : left + room]
-                window.text(row, (room - 1) // 2, label, bold=True, align=0.5)
+        for (row, left), text in zip(self.corners, texts, strict=False):
+            lines, window = text.splitlines(), canvas[:, left : left + room]
+            if len(lines) > self.lines > 1:
+                lines[self.lines - 1] = f"+{len(lines) - self.lines + 1}"
+            lines = lines[: self.lines]
+            for at, line in enumerate(lines, row - (len(lines) - 1) // 2):
+                # Blanks part a word from the letters that stand in for the tile's colour.
+                shown = line.center(room) if len(text) > 2 else line
+                window.text(at, (room - 1) // 2, shown, bold=True, align=0.5)
 
 
-def draw_values(canvas: Canvas, tiling: Tiling, values: ArrayLike) -> None:
-    """Colour each unit by a number, above a colour bar. A unit whose value is NaN stays grey."""
-    numbers = np.asarray(values, dtype=float)
-    levels, known = palette.levels_of(numbers), np.isfinite(numbers)
-    colours = np.where(known, palette.ramp(levels), FAINT)
-    tiling.draw(canvas, colours, np.where(known, palette.shade(levels), "?"))
-    if known.any():
-        colour_bar(canvas[tiling.size[1] :], numbers[known].min(), numbers[known].max())
+def draw_tiles(canvas: Canvas, tiles: shapes.Tiles) -> Drawn:
+    """Colour each unit by its number or its category, under any borders, texts and marks."""
+    letters = max((cell_len(line) for text in tiles.texts for line in text.split("\n")), default=0)
+    has_pies = any(isinstance(mark, shapes.Pies) for mark in tiles.marks)
+    tiling = Tiling.fit(tiles.lattice, canvas.width, canvas.height, 8 if has_pies else letters)
+    if tiles.values is not None and tiles.scale:
+        levels = tiles.scale.levels(tiles.values)
+        colours = palette.ramp(levels, palette.stops_of(tiles.scale.ramp))
+        colours[~np.isfinite(levels)] = FAINT
+        stand_ins = np.where(np.isfinite(levels), palette.shade(levels), "?")
+    else:
+        colors = np.asarray(tiles.colors)
+        brightness = (1 - 0.1 * tiling.tones) * (0.4 if has_pies else 1)
+        colours = palette.darken(palette.inks(colors, tiles.palette), brightness)
+        stand_ins = np.where((colors < 0) | has_pies, ".", palette.pick(palette.LETTERS, colors))
+    canvas, owners = canvas[: tiling.size[1], : tiling.size[0]], tiling.owners
+    image = np.where(owners < 0, DEFAULT, colours[owners])
+    canvas.paint(image, np.where(tiling.faces, stand_ins[owners], ""))
 
+    centres, borders = shapes.tile_centres(tiles.lattice), tiles.borders.reshape(-1, 2)
+    low, high = centres.min(axis=0) - 0.5, centres.max(axis=0) + 0.5
+    high[1] += (high - low)[1] * (len(owners) % 2) / len(owners)  # the last cells' empty halves
+    plot = Plot(canvas, [low, high], equal=False, downward=True)
+    plot.links(borders, np.arange(len(borders)), palette.WHITE)
+    tiling.label(canvas, tiles.texts)
+    draw_marks(plot, tiles)
 
-def colour_bar(
-    canvas: Canvas, low: float, high: float, stops: tuple[int, ...] = palette.VIRIDIS
-) -> None:
-    """Draw one row: the lowest value, the colours, the highest value."""
-    first, levels = number(low, 3), np.tile(np.linspace(0, 1, len(palette.SHADES)), (2, 1))
-    canvas.text(0, 0, first, GREY)
-    canvas[:, len(first) + 1 :].paint(palette.ramp(levels, stops), palette.shade(levels))
-    canvas.text(0, len(first) + levels.shape[1] + 2, number(high, 3), GREY)
+    def locate(row: int, column: int) -> tuple[int] | None:
+        cell = canvas.own(row, column)
+        unit = owners[2 * cell[0] :, cell[1]][:2].max() if cell else -1
+        return (int(unit),) if unit >= 0 else None
 
-
-def _per_unit(lattice: Lattice, values: ArrayLike) -> Labels:
-    """Return one value per unit, given those or a whole grid such as `u_matrix()` returns."""
-    given = np.asarray(values)
-    if given.shape == (lattice.n_units,):
-        return given
-    if given.shape != lattice.shape:
-        raise ValueError(f"This map needs {lattice.n_units} values; got shape {given.shape}.")
-    per_unit: Labels = given.ravel()[lattice.cells]
-    return per_unit
-
-
-def value_map(
-    lattice: Lattice,
-    values: ArrayLike,
-    *,
-    labels: Sequence[object] | None = None,
-    width: int = 78,
-    height: int = 20,
-) -> Canvas:
-    """Return a picture of one number per unit, at most so many cells in size."""
-    tiling = Tiling.fit(lattice, width, height - 1)
-    canvas = Canvas(width, tiling.size[1] + 1)
-    draw_values(canvas, tiling, _per_unit(lattice, values))
-    if labels is not None:
-        tiling.label(canvas, labels)
-    return canvas
-
-
-def category_map(
-    lattice: Lattice,
-    categories: ArrayLike,
-    names: Sequence[object],
-    *,
-    labels: Sequence[object] | None = None,
-    width: int = 78,
-    height: int = 20,
-    colors: Sequence[int] = (),
-) -> Canvas:
-    """Return a picture of each unit's category, an index into `names` or -1, beside a legend.
-
-    `colors` gives each category a colour of its own, as 0xRRGGBB.
-    """
-    inks = np.array(colors) if colors else palette.CATEGORIES
-    indices = _per_unit(lattice, categories).astype(int)
-    legend_width = min(max((cell_len(str(name)) for name in names), default=0) + 6, width // 2)
-    tiling = Tiling.fit(lattice, width - legend_width, height)
-    canvas = Canvas(width, max(tiling.size[1], len(names)))
-    colours = np.where(indices < 0, FAINT, palette.pick(inks, indices))
-    letters = np.where(indices < 0, ".", palette.pick(palette.LETTERS, indices))
-    tiling.draw(canvas, palette.darken(colours, 1 - 0.1 * tiling.tones), letters)
-    colours_repeat = len(names) > len(inks)
-    if labels is None and colours_repeat:
-        labels = letters.tolist()
-    if labels is not None:
-        tiling.label(canvas, labels)
-    legend = canvas[:, tiling.size[0] + 2 :]
-    for index, name in enumerate(names):
-        swatch, letter = np.full((2, 3), index), palette.pick(palette.LETTERS, index)
-        stand_ins = np.array([[" ", letter, " "]] * 2)
-        legend[index:].paint(palette.pick(inks, swatch), stand_ins)
-        if colours_repeat:
-            legend.text(index, 1, letter)
-        legend.text(index, 4, name)
-    return canvas
+    return Drawn(*tiling.size, locate)
 
 
 def draw_picture(
@@ -214,18 +157,47 @@ def _stand_ins(levels: Array) -> Array:
     return np.asarray(pairs.repeat(2, axis=0)[: len(levels)])
 
 
-def draw_weights(canvas: Canvas, weights: Matrix) -> int:
-    """Draw a matrix, blue where negative and orange where positive. Return the rows taken."""
-    largest = float(np.abs(weights).max()) or 1.0
-    height = (draw_picture(canvas[:-1], 0.5 + weights / (2 * largest), palette.SIGNED)[1] + 1) // 2
-    colour_bar(canvas[height:], -largest, largest, palette.SIGNED)
-    return height + 1
+def draw_grid(canvas: Canvas, grid: shapes.Grid) -> Drawn:
+    """Draw a matrix with its names and numbers, or as a bare picture if it is too large."""
+    scale, (tall, wide) = grid.scale or shapes.Scale.of(grid.values), grid.values.shape
+    levels, stops = scale.levels(grid.values), palette.stops_of(scale.ramp)
+    rows, columns = grid.rows or [*map(str, range(tall))], grid.columns or [*map(str, range(wide))]
+    left, top = min(max(map(cell_len, rows)), canvas.width // 3) + 1, 1 + any(grid.axes)
+    most = (canvas.width - left) // wide
+    if tall + top > canvas.height or most < 2:
+        across, down = draw_picture(canvas, levels, stops)
+        return Drawn(across, (down + 1) // 2)
+    texts = grid.texts or [[number(v, 3) * (not np.isnan(v)) for v in row] for row in grid.values]
+    needed = max(cell_len(text) for row in texts for text in row) + 1
+    size = min(max(needed + 1, *(cell_len(name) + 1 for name in columns), 5), most)
+    body = canvas[top : top + tall, left : left + size * wide]
+    pixels = levels.repeat(2, axis=0).repeat(size, axis=1)
+    body.paint(
+        np.where(np.isnan(pixels), DEFAULT, palette.ramp(pixels, stops)), palette.shade(pixels)
+    )
+    axes = zip("→↓", grid.axes, strict=False)
+    canvas.text(0, 0, "   ".join(f"{way} {name}" for way, name in axes if name), GREY)
+    for column, name in enumerate(columns):
+        head = canvas[:, left + size * column : left + size * (column + 1) - (size > 2)]
+        head.text(top - 1, size - 2, name, GREY, align=1)
+    for row, name in enumerate(rows):
+        canvas[:, : left - 1].text(top + row, left - 2, name, GREY, align=1)
+        for column, text in enumerate(texts[row] if size >= needed else ()):
+            body.text(row, size * column, f"{text:>{size - 1}} ")
+    for row, column in grid.lit:
+        body.text(row, size * column, "▶", palette.ORANGE, bold=True)
+
+    def locate(row: int, column: int) -> tuple[int, int] | None:
+        cell = body.own(row, column)
+        return cell and (cell[0], cell[1] // size)
+
+    return Drawn(left + size * wide, top + tall, locate)
 
 
-def draw_pictures(canvas: Canvas, pictures: Pictures) -> tuple[int, Locator]:
-    """Draw as many pictures as fit, above their note. Return the rows taken, and a locator."""
+def draw_pictures(canvas: Canvas, pictures: shapes.Pictures) -> Drawn:
+    """Draw as many pictures as fit, and count the rest."""
     (count, tall, wide), head = pictures.levels.shape, int(bool(pictures.captions))
-    room, note = canvas[:-1] if pictures.note else canvas, pictures.note
+    room, stops = canvas, palette.stops_of(pictures.scale.ramp) if pictures.scale else palette.LIGHT
     for zoom in (4, 2, 1) if head else (6, 4, 2, 1):
         width, height = max(wide * zoom, 4) + 2, (tall * zoom + 1) // 2 + head
         columns, rows = (room.width + 2) // width, room.height // height
@@ -233,7 +205,7 @@ def draw_pictures(canvas: Canvas, pictures: Pictures) -> tuple[int, Locator]:
         if columns == (pictures.across or columns) and columns * rows >= count:
             break
     else:
-        room = canvas[:-1]
+        room = canvas if pictures.note else canvas[:-1]
         columns, rows = max(columns, 1), max(room.height // height, 1)
     drawn, used = [], 0
     first = (pictures.marked or 0) // (columns * rows) * columns * rows  # of the marked one's page
@@ -242,12 +214,12 @@ def draw_pictures(canvas: Canvas, pictures: Pictures) -> tuple[int, Locator]:
         window = room[top : top + height, left : left + width - 2]
         if head:
             caption(window, pictures.captions[first + index], first + index == pictures.marked)
-        across, down = draw_picture(window[head:, : wide * zoom], levels)
+        across, down = draw_picture(window[head:, : wide * zoom], levels, stops)
         drawn.append((window[head : head + (down + 1) // 2, :across], across, down))
         used = top + head + (down + 1) // 2
-    if count > len(drawn) and not note:
-        note = _("and {count:,} more").format(count=count - len(drawn))
-    canvas.text(used if note else -1, 0, note, palette.GREY)
+    if count > len(drawn) and not pictures.note:
+        canvas.text(used, 0, _("and {count:,} more").format(count=count - len(drawn)), GREY)
+        used += 1
 
     def locate(row: int, column: int) -> tuple[int, int, int] | None:
         for index, (window, across, down) in enumerate(drawn, first):
@@ -255,31 +227,66 @@ def draw_pictures(canvas: Canvas, pictures: Pictures) -> tuple[int, Locator]:
                 return index, 2 * cell[0] * tall // down, cell[1] * wide // across
         return None
 
-    return used + bool(note), locate
+    return Drawn(canvas.width, used, locate)
 
 
-def draw_bars(canvas: Canvas, bars: Bars) -> None:
-    """Draw the bars, numbered and with their values if there is room."""
-    now = bars.values
-    across = max(min(canvas.width // len(now), 10), 1)
+def draw_bars(canvas: Canvas, bars: shapes.Bars) -> Drawn:
+    """Draw bars that lie beside their names or, with no names, stand in a row."""
+    totals = bars.values.reshape(len(bars.values), -1).sum(axis=1)
+    if bars.names:
+        return _lay_bars(canvas, bars, [number(total, 3) for total in totals])
+    canvas.text(0, 0, bars.axis and f"↑ {bars.axis}", GREY)
+    across = max(min(canvas.width // len(totals), 10), 1)
+    body, ends = canvas[bool(bars.axis) : -2], [f"{total:.3g}" for total in totals]
     # With more bars than columns, a column shows the highest of several.
-    firsts = np.arange(0, len(now), -(-len(now) // canvas.width))
-    tops, earlier = np.maximum.reduceat(now, firsts), np.maximum.reduceat(bars.behind, firsts)
-    pixels = max(2 * canvas.height - 4, 1)
-    heights = np.linspace(max(earlier.max(), tops.max()), 0, pixels, endpoint=False)[:, None]
-    lit = tops >= heights
-    lit[-1] = tops > 0
-    cases = [lit & (tops == now.max()), lit, earlier >= heights]
-    colours = np.select(cases, [palette.ORANGE, palette.BLUE, palette.FAINT], palette.DEFAULT)
-    colours = colours.repeat(across, axis=1)
+    groups = np.array_split(np.arange(len(totals)), min(len(totals), canvas.width))
+    shown = [group[totals[group].argmax()] for group in groups]
+    pixels = _bar_pixels(bars, max(2 * body.height, 1))
+    colours, stand_ins = (each[shown].T[::-1].repeat(across, axis=1) for each in pixels)
     if across > 1:
-        colours[:, across - 1 :: across] = palette.DEFAULT
-    canvas.paint(colours, np.where(lit, "#", ".").repeat(across, axis=1))
-    for unit, value in enumerate(now if across > len(str(len(now))) else []):
+        colours[:, across - 1 :: across] = DEFAULT
+    body.paint(colours, stand_ins)
+    for unit, end in enumerate(ends if across > len(str(len(ends))) else []):
         middle = unit * across + (across - 2) // 2
-        canvas.text(canvas.height - 2, middle, unit, palette.GREY, align=0.5)
-        if across > 5:
-            canvas.text(canvas.height - 1, middle, f"{value:.3g}", align=0.5)
+        canvas.text(canvas.height - 2, middle, unit, GREY, align=0.5)
+        canvas.text(canvas.height - 1, middle, end if across > 5 else "", align=0.5)
+    return Drawn(canvas.width, canvas.height)
+
+
+def _lay_bars(canvas: Canvas, bars: shapes.Bars, ends: list[str]) -> Drawn:
+    left = min(max(map(cell_len, bars.names)), canvas.width // 3) + 1
+    start, row = left + max(map(len, ends)) + 1, 0
+    colours, stand_ins = _bar_pixels(bars, max(canvas.width - start, 1))
+    for bar, name in enumerate(bars.names):
+        if bars.headings and (not bar or bars.headings[bar] != bars.headings[bar - 1]):
+            canvas.text(row, 0, bars.headings[bar], bold=True)
+            row += 1
+        canvas[:, : left - 1].text(row, 0, name)
+        canvas.text(row, start - 2, ends[bar], GREY, align=1)
+        canvas[row:, start:].paint(colours[[bar, bar]], stand_ins[[bar, bar]])
+        row += 1
+    canvas.text(row, start, bars.axis and f"→ {bars.axis}", GREY)
+    return Drawn(canvas.width, min(row + bool(bars.axis), canvas.height))
+
+
+def _bar_pixels(bars: shapes.Bars, count: int) -> tuple[Indices, Labels]:
+    """Return the colours and stand-ins of so many pixels along each bar, from the lowest up."""
+    parts = np.nan_to_num(bars.values).reshape(len(bars.values), -1, 1)
+    above, below = parts.clip(min=0).cumsum(axis=1), parts.clip(max=0).cumsum(axis=1)
+    behind = np.reshape(0 if bars.behind is None else bars.behind, (-1, 1))
+    reach = [*bars.span, 0, above.max(), below.min(), behind.max(), behind.min()]
+    edges = np.linspace(min(reach), max(reach), count + 1)
+    # A pixel counts from its edge nearer to 0, so that the shortest bar still shows.
+    is_up, nearer = edges[1:] > 0, np.clip(0, edges[:-1], edges[1:])
+    part = np.where(is_up, np.sum(nearer >= above, axis=1), np.sum(nearer <= below, axis=1))
+    is_longest = np.where(parts[:, 0] == parts.max(), shapes.LIT, 0)
+    plain = is_longest if bars.color is None else np.reshape(bars.color, (-1, 1))
+    colors, fills = (
+        (part, palette.pick(palette.LETTERS, part)) if bars.values.ndim > 1 else (plain, "#")
+    )
+    cases = [part < parts.shape[1], np.where(is_up, nearer < behind, nearer > behind)]
+    colours = np.select(cases, [palette.inks(colors, bars.palette), FAINT], DEFAULT)
+    return colours, np.where(cases[0], fills, ".")
 
 
 def caption(canvas: Canvas, text: object, marked: bool) -> None:

@@ -12,7 +12,7 @@ from neuralkit.io import some_of
 from neuralkit.language import _
 from neuralkit.terminal.canvas import Canvas
 from neuralkit.terminal.console import make_console, progress, table
-from neuralkit.terminal.tiles import category_map
+from neuralkit.terminal.painter import category_map
 from neuralkit.trophic import DietMap, Period, Species, Study, corumba
 from neuralkit.trophic.analysis.maps import Watcher
 from neuralkit.trophic.colors import StudyColors

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 
 from neuralkit import Lattice
-from neuralkit.scenes.patterns import as_pictures
+from neuralkit.scenes import as_pictures
 from neuralkit.terminal import (
     Canvas,
     Plot,
@@ -16,7 +16,6 @@ from neuralkit.terminal import (
     legible,
     matrix_table,
     number,
-    palette,
     progress,
     table,
     value_map,
@@ -156,7 +155,8 @@ def test_a_pruned_map_takes_values_flat_or_as_a_grid():
 
 
 def test_rounding_is_not_blown_up_into_a_pattern():
-    assert palette.levels_of([1, 1 + 1e-15]).tolist() == [0, 0]
+    first, second = repr(value_map(Lattice.grid(2), [1, 1 + 1e-15], height=2)).split()[:2]
+    assert first == second
 
 
 @pytest.mark.parametrize(("size", "shape"), [(4, (1, 4)), (25, (5, 5)), (35, (7, 5)), (13, (4, 4))])

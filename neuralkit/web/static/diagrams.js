@@ -10,6 +10,12 @@ import { Frame, inset, LINE } from "./pen.js";
 const MOST_NUMBERED = 16; // wires
 const NAME_ROOM = 80;
 
+/** @param {Diagram} diagram @param {number} room */
+export function diagramHeight({ nodes }, room) {
+  const [top, bottom] = extent(nodes.map(({ place }) => place[1]));
+  return Math.min(110 * (bottom - top + 1), room);
+}
+
 /** @param {Pen} pen @param {Diagram} diagram @param {Area} whole */
 export function drawDiagram(pen, { nodes, wires, headings }, whole) {
   const places = [
@@ -19,16 +25,23 @@ export function drawDiagram(pen, { nodes, wires, headings }, whole) {
   ];
   const [left, right] = extent(places.map(([x]) => x));
   const [top, bottom] = extent(places.map(([, y]) => y));
+  const below = nodes.map((node) => node.below).filter(Boolean);
   const [before, after] = ["left", "right"].map((side) => {
-    const widths = nodes.filter((node) => node.side === side).map((node) => pen.measure(node.name));
-    return Math.min(Math.max(0, ...widths), NAME_ROOM) + 8;
+    const names = nodes.filter((node) => node.side === side).map((node) => node.name);
+    return Math.max(Math.min(pen.widest(names), NAME_ROOM) + 8, pen.widest(below) / 2 - 16);
   });
   const radius = Math.min(
-    22,
+    24,
     (0.36 * (whole.height - LINE)) / (bottom - top + 1),
-    whole.width / 18,
+    whole.width / 16,
   );
-  const area = inset(whole, before + radius, LINE + radius, after + radius, radius + 2);
+  const area = inset(
+    whole,
+    before + radius,
+    LINE + radius,
+    after + radius,
+    radius + (below.length ? LINE : 2),
+  );
   const frame = new Frame(
     [
       [left, bottom],
@@ -47,25 +60,31 @@ export function drawDiagram(pen, { nodes, wires, headings }, whole) {
     pen.line(spots, weight > 0 ? 0 : weight < 0 ? ALARM : MUTED, 0.8 + 2 * strength);
     pen.context.globalAlpha = 1;
   }
-  for (const wire of wires.length > MOST_NUMBERED ? [] : wires) numberWire(pen, wire, frame);
   for (const node of nodes) drawNode(pen, node, frame.toCanvas(node.place), radius);
+  for (const wire of wires.length > MOST_NUMBERED ? [] : wires) numberWire(pen, wire, frame);
   for (const [place, text] of headings) pen.text(text, ...frame.toCanvas(place), { rim: true });
 }
 
 /** @param {Pen} pen @param {Wire} wire @param {Frame} frame */
-function numberWire(pen, { places, weight }, frame) {
-  if (weight === null) return;
-  // Wires cross halfway, so their weights stand short of it.
+function numberWire(pen, { places, weight, text }, frame) {
+  if (weight === null && !text) return;
+  const shown = text || write(Number(weight?.toPrecision(2)));
+  const style = { color: INK, bold: true, rim: true };
   const [from, to] = places.slice(-2).map(frame.toCanvas);
-  const [x, y] = from.map((start, axis) => start + 0.36 * (to[axis] - start));
-  pen.text(write(Number(weight.toPrecision(2))), x, y, { color: INK, bold: true, rim: true });
+  // Wires cross halfway, so a weight stands short of that if it can.
+  const spots = [0.36, 0.5, 0.64, 0.26, 0.74].map(
+    (share) => /** @type {Spot} */ (from.map((start, axis) => start + share * (to[axis] - start))),
+  );
+  const free = spots.find((spot) => pen.claim(spot, pen.measure(shown, style), 12));
+  pen.text(shown, ...(free ?? spots[0]), style);
 }
 
 /** @param {Pen} pen @param {Node} node @param {Spot} spot @param {number} radius */
-function drawNode(pen, { name, side, inside, color }, [x, y], radius) {
+function drawNode(pen, { name, side, inside, color, below }, [x, y], radius) {
   pen.outline([x, y], radius);
   pen.fill(color === LIT ? LIT : color === null ? pen.theme.paper : pen.theme.wash);
   pen.stroke(INK, 1.3);
+  pen.claim([x, y], 1.7 * radius, 1.7 * radius);
   const lines = inside.replaceAll("-", "−").split("\n");
   const size = Math.min(
     12,
@@ -76,7 +95,14 @@ function drawNode(pen, { name, side, inside, color }, [x, y], radius) {
     pen.text(line, x, y + down, { size, color: color === LIT ? LIGHT.roles[0] : INK });
   }
   const style = { color: INK, rim: true, room: NAME_ROOM };
-  if (side === "above") pen.text(name, x, y - radius - LINE / 2, style);
+  for (const [text, down] of /** @type {const} */ ([
+    [side === "above" ? name : "", -1],
+    [below, 1],
+  ])) {
+    if (!text) continue;
+    pen.text(text, x, y + down * (radius + LINE / 2), style);
+    pen.claim([x, y + down * (radius + LINE / 2)], pen.measure(text), 12);
+  }
   if (side === "left") pen.text(name, x - radius - 6, y, { ...style, align: "right" });
   if (side === "right") pen.text(name, x + radius + 6, y, { ...style, align: "left" });
 }

@@ -23,18 +23,22 @@ export function clamp(value, low, high) {
   return Math.min(Math.max(value, low), high);
 }
 
+/** @type {Record<string, Intl.NumberFormat>} kept, since each is slow to make */
+const formats = {};
+
 /** Write a value to three digits, or to as many more as tell it from others in its range.
  * @param {number} value @param {Spot} [range] */
 export function write(value, [low, high] = [value, value]) {
   const size = Math.floor(Math.log10(Math.abs(value) || 1));
   const spread = high > low ? Math.floor(Math.log10(high - low)) : size;
   const plain = size > -5 && size < 12;
-  return value
-    .toLocaleString("en", {
-      maximumSignificantDigits: clamp(Math.max(size - spread + 3, plain ? size + 1 : 0), 3, 15),
-      notation: plain ? "standard" : "scientific",
-    })
-    .replaceAll("-", "−");
+  const digits = clamp(Math.max(size - spread + 3, plain ? size + 1 : 0), 3, 15);
+  const notation = plain ? "standard" : "scientific";
+  formats[notation + digits] ??= new Intl.NumberFormat("en", {
+    maximumSignificantDigits: digits,
+    notation,
+  });
+  return formats[notation + digits].format(value).replaceAll("-", "−");
 }
 
 /** Return about `count` round numbers within a range. @param {Spot} range @param {number} count */

@@ -3,20 +3,29 @@
 //   const painter = new Painter(document.querySelector("#stage"));   // with painter.css
 //   painter.paint(scene);          // the parsed JSON of a Scene; call it again for every frame
 //   painter.locate(pointerEvent);  // { panel, place }, or null
+//   painter.toData(panel, pointerEvent);  // [x, y] in a plane or among tiles, for dragging
 //   painter.save("figure.png");
 //
 // Panels are drawn at the size at which they are shown, so that text is as large on a phone.
 
-import { drawPictures, drawTiles, drawWeights, tileBox } from "./cells.js";
-import { drawBars, drawCurve, drawPlane } from "./charts.js";
-import { INK, LIGHT, MUTED, themeOf } from "./colors.js";
-import { drawDiagram } from "./diagrams.js";
+import {
+  drawGrid,
+  drawPictures,
+  drawTiles,
+  gridHeight,
+  picturesHeight,
+  tilesHeight,
+} from "./cells.js";
+import { barsHeight, drawBars, drawCurve, drawPlane, planeHeight } from "./charts.js";
+import { ALARM, INK, LIGHT, MUTED, themeOf } from "./colors.js";
+import { diagramHeight, drawDiagram } from "./diagrams.js";
 import { element } from "./dom.js";
+import { describe, keyLines } from "./keys.js";
 import { clamp } from "./numbers.js";
 import { inset, LINE, Pen } from "./pen.js";
 
-/** @import { Area, Locator, Panel, Scene, TextTable } from "./shapes.js" */
-/** @typedef {{panel: Panel, node: HTMLElement, locate?: Locator | void}} View */
+/** @import { Area, Drawn, Panel, Scene, Spot, TextTable } from "./shapes.js" */
+/** @typedef {{panel: Panel, node: HTMLElement, drawn?: Drawn | void}} View */
 
 export class Painter {
   /** @type {Scene} */
@@ -26,6 +35,7 @@ export class Painter {
   #plan = "";
   #title = element("strong");
   #status = element("span");
+  #warning = element("em");
   #progress = element("progress");
   #columns = element("div", { className: "scene-columns" });
   #captions = element("p", { className: "scene-captions" });
@@ -36,7 +46,7 @@ export class Painter {
     this.stage = stage;
     this.tallest = tallest;
     stage.classList.add("scene");
-    const heading = element("header", {}, this.#title, this.#status);
+    const heading = element("header", {}, this.#title, this.#status, this.#warning);
     stage.replaceChildren(heading, this.#progress, this.#columns, this.#captions);
 
     let width = stage.clientWidth;
@@ -56,6 +66,7 @@ export class Painter {
     this.scene = scene;
     this.#title.textContent = scene.title ?? "";
     this.#status.textContent = scene.status ?? "";
+    this.#warning.textContent = scene.warning ?? "";
     this.#captions.textContent = scene.captions?.join(" · ") ?? "";
     this.#progress.value = scene.progress ?? 0;
     this.#progress.hidden = typeof scene.progress !== "number";
@@ -68,10 +79,11 @@ export class Painter {
       const { panel, node } = view;
       if (panel.type === "TextTable") node.replaceChildren(tableOf(panel));
       if (!(node instanceof HTMLCanvasElement) || !widths[n]) return;
-      const area = { x: 0, y: 0, width: widths[n], height: this.#height(panel, widths[n]) };
+      const height = this.#height(new Pen(contextOf(node), theme), panel, widths[n]);
+      const area = { x: 0, y: 0, width: widths[n], height };
       node.style.height = `${area.height}px`;
-      node.ariaLabel = panel.title || scene.title || "";
-      view.locate = draw(new Pen(cleared(node, area, devicePixelRatio), theme), panel, area);
+      node.ariaLabel = describe(panel) || scene.title || scene.captions?.[0] || "";
+      view.drawn = draw(new Pen(cleared(node, area, devicePixelRatio), theme), panel, area);
     });
   }
 
@@ -83,21 +95,44 @@ export class Painter {
   /** Return what lies under a pointer. `panel` counts column after column, as Scene.panels does.
    * @param {{clientX: number, clientY: number}} pointer */
   locate({ clientX, clientY }) {
-    for (const [panel, { node, locate }] of this.#views.entries()) {
+    for (const [panel, { node, drawn }] of this.#views.entries()) {
       const { left, top } = node.getBoundingClientRect();
-      const place = locate?.(clientX - left, clientY - top);
+      const place = drawn?.locate(clientX - left, clientY - top);
       if (place) return { panel, place };
     }
     return null;
   }
 
+  /** Return the (x, y) under a pointer in a plane or among tiles. Past an edge, it stays on the edge.
+   * @param {number} panel @param {{clientX: number, clientY: number}} pointer */
+  toData(panel, { clientX, clientY }) {
+    const { node, drawn } = this.#views[panel];
+    const [frame, { left, top }] = [drawn?.frame, node.getBoundingClientRect()];
+    const place = frame?.toPlace([clientX - left, clientY - top]);
+    return frame && place?.map((at, axis) => clamp(at, ...frame.ranges[axis]));
+  }
+
+  /** The reverse: return where on the screen an (x, y) lies. @param {number} panel @param {Spot} xy */
+  toScreen(panel, xy) {
+    const { node, drawn } = this.#views[panel];
+    const [spot, { left, top }] = [drawn?.frame?.toCanvas(xy), node.getBoundingClientRect()];
+    return spot && { clientX: left + spot[0], clientY: top + spot[1] };
+  }
+
   /** Return the panels as they lie on the page, on white paper and sharp enough to print. */
   picture() {
+    const { warning = "" } = this.scene;
     const whole = this.#columns.getBoundingClientRect();
-    const sheet = { x: 0, y: 0, width: whole.width + 24, height: whole.height + 24 };
+    const sheet = {
+      x: 0,
+      y: 0,
+      width: whole.width + 24,
+      height: whole.height + (warning ? 40 : 24),
+    };
     const canvas = element("canvas");
     const pen = new Pen(cleared(canvas, sheet, Math.min(3, 8000 / sheet.height)), LIGHT);
     pen.box(sheet, LIGHT.paper);
+    pen.text(warning, sheet.width / 2, sheet.height - LINE, { color: ALARM, bold: true });
     for (const { panel, node } of this.#views) {
       const { left, top, width, height } = node.getBoundingClientRect();
       draw(pen, panel, { x: left - whole.left + 12, y: top - whole.top + 12, width, height });
@@ -127,25 +162,40 @@ export class Painter {
       });
     }
     columns.flat().forEach((panel, n) => {
-      this.#views[n].panel = panel;
+      this.#views[n].panel =
+        String(panel.type) === "Weights" ? Object.assign(panel, { type: "Grid" }) : panel;
     });
   }
 
   /** Return a panel's height: what suits its shape, within its share of its column.
-   * @param {Panel} panel @param {number} width */
-  #height(panel, width) {
+   * @param {Pen} pen @param {Panel} panel @param {number} width */
+  #height(pen, panel, width) {
     const column = this.scene.columns.find((panels) => panels.includes(panel)) ?? [];
     const total = column.reduce((sum, other) => sum + heft(other), 0);
-    const room = Math.max((this.tallest * heft(panel)) / total, panel.type === "Curve" ? 110 : 170);
-    if (panel.type === "Curve") return Math.round(Math.min(room, Math.max(160, 0.45 * width)));
-    if (panel.type === "Plane" && panel.equal && panel.marks.some(({ type }) => type === "Field")) {
-      const [[left, bottom], [right, top]] = panel.box; // a field fills its box, and no more
-      return Math.round(clamp((width * (top - bottom)) / (right - left) + 2 * LINE, 170, room));
-    }
-    if (panel.type !== "Tiles") return Math.round(Math.min(room, width + LINE));
-    const [[left, bottom], [right, top]] = tileBox(panel.lattice);
-    const keys = LINE * (2.5 + Math.ceil((100 * (panel.legend?.length ?? 0)) / width));
-    return Math.round(clamp((width * (bottom - top)) / (right - left) + keys, 70, room));
+    const share = (this.tallest * heft(panel)) / total;
+    const around = (panel.title ? LINE + 2 : 0) + LINE * keyLines(pen, panel, width).length;
+    const room = Math.max(share - around, panel.type === "Curve" ? 90 : 150);
+    return Math.ceil(around + bodyHeight(pen, panel, width, room));
+  }
+}
+
+/** @param {Pen} pen @param {Panel} panel @param {number} width @param {number} room */
+function bodyHeight(pen, panel, width, room) {
+  switch (panel.type) {
+    case "Plane":
+      return planeHeight(pen, panel, width, room);
+    case "Bars":
+      return barsHeight(panel, width, room);
+    case "Tiles":
+      return tilesHeight(panel, width, room);
+    case "Pictures":
+      return picturesHeight(panel, width, room);
+    case "Grid":
+      return gridHeight(pen, panel, width, room);
+    case "Diagram":
+      return diagramHeight(panel, room);
+    default:
+      return Math.min(room, Math.max(140, 0.4 * width));
   }
 }
 
@@ -160,18 +210,23 @@ function nodeFor({ type }) {
   return element("canvas", { role: "img" });
 }
 
+/** @param {HTMLCanvasElement} canvas */
+function contextOf(canvas) {
+  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+}
+
 /** Return a blank canvas's context, which draws in CSS pixels.
  * @param {HTMLCanvasElement} canvas @param {Area} area @param {number} density */
 function cleared(canvas, { width, height }, density) {
   const size = { width: Math.round(width * density), height: Math.round(height * density) };
   if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
-  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const context = contextOf(canvas);
   context.setTransform(density, 0, 0, density, 0, 0);
   context.clearRect(0, 0, width + 1, height + 1);
   return context;
 }
 
-/** @param {Pen} pen @param {Panel} panel @param {Area} whole @returns {Locator | void} */
+/** @param {Pen} pen @param {Panel} panel @param {Area} whole @returns {Drawn | void} */
 function draw(pen, panel, whole) {
   const room = whole.width - (panel.type === "Curve" ? 60 : 0); // for the curve's latest value
   pen.text(panel.title, whole.x, whole.y + LINE / 2, {
@@ -180,7 +235,9 @@ function draw(pen, panel, whole) {
     bold: true,
     room,
   });
-  const area = inset(whole, 0, panel.title ? LINE + 2 : 0, 0, 0);
+  const keys = keyLines(pen, panel, whole.width);
+  const area = inset(whole, 0, panel.title ? LINE + 2 : 0, 0, LINE * keys.length);
+  for (const [n, line] of keys.entries()) line(area.x, area.y + area.height + (n + 0.5) * LINE);
   switch (panel.type) {
     case "Plane":
       return drawPlane(pen, panel, area);
@@ -192,8 +249,8 @@ function draw(pen, panel, whole) {
       return drawTiles(pen, panel, area);
     case "Pictures":
       return drawPictures(pen, panel, area);
-    case "Weights":
-      return drawWeights(pen, panel, area);
+    case "Grid":
+      return drawGrid(pen, panel, area);
     case "Diagram":
       return drawDiagram(pen, panel, area);
     case "TextTable":

@@ -1,10 +1,10 @@
-// Drawing on a canvas in CSS pixels: text, lines, markers, and the keys under a panel.
+// Drawing on a canvas in CSS pixels: text, lines and markers.
 
-import { channels, hue, INK, MUTED, shade } from "./colors.js";
-import { write } from "./numbers.js";
+import { channels, hue, MUTED, tint } from "./colors.js";
+import { extent } from "./numbers.js";
 
 /** @import { Theme } from "./colors.js" */
-/** @import { Area, Color, LegendEntry, Look, Spot } from "./shapes.js" */
+/** @import { Area, Color, Look, Spot } from "./shapes.js" */
 /** @typedef {{color?: Color, align?: CanvasTextAlign, size?: number, bold?: boolean,
  *   room?: number, rim?: boolean}} Lettering */
 
@@ -41,11 +41,16 @@ const LOOKS = {
   born: { scale: 1.1, least: 5, shape: PLUS },
   pruned: { scale: 1.1, least: 5, shape: CROSS },
   depot: { scale: 1.6, least: 7, shape: polygon(10, [1.5, 0.65]) },
+  handle: { scale: 1.6, least: 9, shape: null },
   cell: { scale: 1.6, shape: SQUARE },
   disc: { scale: 1.2, shape: null },
 };
 
 export class Pen {
+  /** @type {Area[]} */
+  #claimed = [];
+  #font = ""; // setting a font is slow, even to the same one
+
   /** @param {CanvasRenderingContext2D} context @param {Theme} theme */
   constructor(context, theme) {
     this.context = context;
@@ -55,8 +60,35 @@ export class Pen {
 
   /** Return a text's width, and take up its font. @param {string} text @param {Lettering} [style] */
   measure(text, { size = 12, bold = false } = {}) {
-    this.context.font = `${bold ? 600 : 400} ${size}px Inter, system-ui, sans-serif`;
+    const font = `${bold ? 600 : 400} ${size}px Inter, system-ui, sans-serif`;
+    if (font !== this.#font) this.context.font = this.#font = font;
     return this.context.measureText(text).width;
+  }
+
+  /** @param {string[]} texts @param {Lettering} [style] */
+  widest(texts, style) {
+    return texts.reduce((most, text) => Math.max(most, this.measure(text, style)), 0);
+  }
+
+  /** Take a rectangle for a label, and say whether it was free.
+   * @param {Spot} centre @param {number} width @param {number} height */
+  claim([x, y], width, height) {
+    const taken = this.#claimed.some(
+      (other) =>
+        2 * Math.abs(other.x - x) < other.width + width &&
+        2 * Math.abs(other.y - y) < other.height + height,
+    );
+    if (!taken) this.#claimed.push({ x, y, width, height });
+    return !taken;
+  }
+
+  /** Write a text that reads upwards.
+   * @param {string} text @param {number} x @param {number} y @param {Lettering} [style] */
+  upright(text, x, y, style) {
+    const level = this.context.getTransform();
+    this.context.transform(0, -1, 1, 0, x, y);
+    this.text(text, 0, 0, style);
+    this.context.setTransform(level);
   }
 
   /** Write a text, shortened to fit its `room`.
@@ -64,8 +96,10 @@ export class Pen {
   text(text, x, y, style = {}) {
     const { color = MUTED, align = "center", room = Infinity, rim = false } = style;
     const width = this.measure(text, style);
-    const kept = Math.max(Math.floor((text.length * room) / width) - 1, 1);
-    const shown = width > room ? `${text.slice(0, kept)}…` : text;
+    let [shown, kept] = [text, Math.ceil((text.length * room) / width)];
+    while (width > room && kept > 1 && this.measure(shown, style) > room) {
+      shown = `${text.slice(0, --kept).trimEnd()}…`;
+    }
     this.context.textAlign = align;
     if (rim) {
       Object.assign(this.context, { strokeStyle: this.theme.paper, lineWidth: 4 });
@@ -89,6 +123,11 @@ export class Pen {
     this.context.stroke();
   }
 
+  /** Return the pale form of a scene's colour. A CSS colour stays as it is. @param {Color} color */
+  tint(color) {
+    return typeof color === "string" ? color : tint(this.theme, color);
+  }
+
   /** @param {Color} color */
   fill(color) {
     this.context.fillStyle = hue(this.theme, color);
@@ -103,20 +142,24 @@ export class Pen {
   }
 
   /** Stretch a table of colours over an area. As one image, it is far quicker than cell by cell.
-   * @param {(Color | null)[][]} rows @param {Area} area @param {boolean} tint pale and smooth */
-  image(rows, { x, y, width, height }, tint) {
+   * @param {(Color | null)[][]} rows @param {Area} area
+   * @param {(row: number, column: number) => number} [opacity] makes it a smooth wash */
+  image(rows, { x, y, width, height }, opacity) {
     const image = new ImageData(rows[0].length, rows.length);
     /** @type {Map<Color, number[]>} */
     const known = new Map();
-    rows.flat().forEach((color, n) => {
-      if (color === null) return;
-      const bytes = known.get(color) ?? [...channels(hue(this.theme, color)), tint ? 60 : 255];
-      known.set(color, bytes);
-      image.data.set(bytes, 4 * n);
+    rows.forEach((colors, row) => {
+      colors.forEach((color, column) => {
+        if (color === null) return;
+        const [at, bytes] = [4 * (row * image.width + column), known.get(color)];
+        if (!bytes) known.set(color, channels(hue(this.theme, color)));
+        image.data.set(bytes ?? known.get(color) ?? [], at);
+        image.data[at + 3] = 255 * (opacity?.(row, column) ?? 1);
+      });
     });
     const small = new OffscreenCanvas(image.width, image.height);
     small.getContext("2d")?.putImageData(image, 0, 0);
-    this.context.imageSmoothingEnabled = tint || width < image.width;
+    this.context.imageSmoothingEnabled = Boolean(opacity) || width < image.width;
     this.context.drawImage(small, x, y, width, height);
   }
 
@@ -139,43 +182,7 @@ export class Pen {
     if (least) this.stroke(this.theme.paper, hollow ? 5 : 3);
     if (hollow) this.stroke(color, least ? 2.2 : 1.2);
     else this.fill(color);
-  }
-
-  /** Draw keys at the foot of an area, and return what is left of it.
-   * @param {LegendEntry[]} keys @param {Area} area */
-  legend(keys, area) {
-    let [x, line] = [0, 0];
-    const placed = keys.map((key) => {
-      const width = Math.min(this.measure(key.text), 150) + 32;
-      if (x && x + width - 12 > area.width) [x, line] = [0, line + 1];
-      x += width;
-      return { key, left: area.x + x - width, line };
-    });
-    const lines = keys.length && Math.min(line + 1, Math.floor(area.height / LINE / 2));
-    const top = area.y + area.height - lines * LINE;
-    for (const { key, left, line } of placed.filter((each) => each.line < lines)) {
-      const y = top + (line + 0.5) * LINE;
-      this.marker([left + 7, y], key.look, key.color, 4);
-      this.text(key.text, left + 18, y, { align: "left", color: INK, room: 150 });
-    }
-    return { ...area, height: top - area.y - (lines && 4) };
-  }
-
-  /** Draw a ramp between two values at the foot of an area, and return what is left of it.
-   * @param {string[]} ramp @param {Spot} range @param {Area} area */
-  scale(ramp, range, area) {
-    const [low, high] = range.map((value) => write(value, range));
-    const [before, after] = [this.measure(low) + 6, this.measure(high) + 6];
-    const width = Math.max(Math.min(140, area.width - before - after), 12);
-    const x = area.x + (area.width - width + before - after) / 2;
-    const y = area.y + area.height - LINE / 2;
-    const blend = this.context.createLinearGradient(x, 0, x + width, 0);
-    for (let stop = 0; stop <= 12; stop++) blend.addColorStop(stop / 12, shade(ramp, stop / 12));
-    this.context.fillStyle = blend;
-    this.context.fillRect(x, y - 4, width, 8);
-    this.text(low, x - 6, y, { align: "right" });
-    this.text(high, x + width + 6, y, { align: "left" });
-    return { ...area, height: area.height - LINE - 4 };
+    if (look === "handle") this.marker(spot, "knot", this.theme.paper, 5);
   }
 }
 
@@ -184,6 +191,7 @@ export class Frame {
   /** @param {[Spot, Spot]} box the corners that go to the bottom left and to the top right
    * @param {Area} area @param {boolean} equal whether both axes share one scale */
   constructor([[left, bottom], [right, top]], area, equal) {
+    this.ranges = [extent([left, right]), extent([bottom, top])];
     const scales = [area.width / (right - left || 1), -area.height / (top - bottom || 1)];
     const least = Math.min(...scales.map(Math.abs));
     this.across = equal ? least * Math.sign(scales[0]) : scales[0];

@@ -4,6 +4,10 @@
 export type Spot = [number, number];
 /** A category from 0, a role below 0, or (extra) a CSS colour. */
 export type Color = number | string;
+/** "grey" is extra. */
+export type Ramp = "levels" | "heat" | "distance" | "signed" | "grey";
+export type Table = (number | null)[][];
+export type Tick = [number, string];
 export type Look =
   | "cloud"
   | "dot"
@@ -17,7 +21,8 @@ export type Look =
   | "born"
   | "pruned"
   | "depot"
-  | "cell" // extra, for keys
+  | "handle"
+  | "cell"
   | "disc"; // extra, for keys
 
 export type Points = {
@@ -26,6 +31,7 @@ export type Points = {
   look: Look;
   color: Color | Color[];
   levels?: number[] | null;
+  names: string[];
 };
 export type Links = {
   type: "Links";
@@ -33,19 +39,20 @@ export type Links = {
   pairs: Spot[];
   color: Color | Color[];
   dashed?: boolean;
+  arrows?: boolean;
+  bold?: boolean;
   /** Extra: in pixels, and with a rim of paper. */
   width?: number;
 };
-export type Field = { type: "Field"; colors: number[][] };
+export type Field = { type: "Field"; colors: number[][] | null; levels: Table | null; ramp: Ramp };
+export type Areas = { type: "Areas"; corners: Spot[][]; color: Color | Color[] };
 export type Texts = {
   type: "Texts";
   xy: Spot[];
   texts: string[];
-  color: Color;
-  /** Extra: each text stands on a plate. */
+  color: Color | Color[];
   plated?: boolean;
 };
-/** Extra: discs, each divided among the categories by its counts. Radii are in the plane's units. */
 export type Pies = {
   type: "Pies";
   xy: Spot[];
@@ -53,50 +60,68 @@ export type Pies = {
   counts: number[][];
   colors: Color[];
 };
-export type Mark = Points | Links | Field | Texts | Pies;
+export type Mark = Points | Links | Field | Texts | Pies | Areas;
 export type LegendEntry = { text: string; color: Color; look: Look };
+export type Scale = { ramp: Ramp; low: number; high: number; label: string; ends: string[] };
 
-export type Plane = {
+type Keyed = { title: string; legend?: LegendEntry[]; scale?: Scale | null; note?: string };
+export type Plane = Keyed & {
   type: "Plane";
-  title: string;
   box: [Spot, Spot];
   marks: Mark[];
   equal: boolean;
   axes: string[];
-  legend: LegendEntry[];
+  x_ticks: Tick[];
+  y_ticks: Tick[];
+  counted: boolean;
 };
-export type Tiles = {
+export type Tiles = Keyed & {
   type: "Tiles";
-  title: string;
   lattice: { hexagonal: boolean; centres: Spot[] };
-  values: (number | null)[];
-  /** Extra: colours in place of the values, another ramp, marks on top, and keys. */
-  colors?: Color[];
-  ramp?: "heat" | "grey";
+  values: (number | null)[] | null;
+  colors?: Color[] | null;
+  texts?: string[];
+  borders?: [Spot, Spot][];
   marks?: Mark[];
-  legend?: LegendEntry[];
+  finer?: [Spot[], number[]] | null;
+  /** Extra: in place of a scale, the ramp of one that spans the values. */
+  ramp?: Ramp;
 };
-export type Pictures = {
+export type Pictures = Keyed & {
   type: "Pictures";
-  title: string;
-  levels: (number | null)[][][];
+  levels: Table[];
   captions: string[];
   marked: number | null;
-  note: string;
-  across?: number | null;
+  across: number | null;
 };
-export type Weights = { type: "Weights"; title: string; values: (number | null)[][] };
-export type Bars = { type: "Bars"; title: string; values: number[]; behind: number[] };
-export type Curve = {
+export type Grid = Keyed & {
+  type: "Grid";
+  values: Table;
+  scale: Scale;
+  rows: string[];
+  columns: string[];
+  axes: string[];
+  texts: string[][];
+  lit: Spot[];
+};
+export type Bars = Keyed & {
+  type: "Bars";
+  values: (number | number[])[];
+  names: string[];
+  color: Color | Color[] | null;
+  behind: number[] | null;
+  axis: string;
+  span: Spot;
+  headings: string[];
+};
+export type Curve = Keyed & {
   type: "Curve";
-  title: string;
   steps: number[];
   values: (number | null)[];
   color: Color;
 };
-export type TextTable = {
+export type TextTable = Keyed & {
   type: "TextTable";
-  title: string;
   header: string[];
   rows: string[][];
   lit: boolean[][];
@@ -106,17 +131,17 @@ export type Node = {
   name: string;
   side: "left" | "right" | "above";
   inside: string;
+  below: string;
   color: number | null;
 };
-export type Wire = { places: Spot[]; weight: number | null; live: boolean };
-export type Diagram = {
+export type Wire = { places: Spot[]; weight: number | null; live: boolean; text: string };
+export type Diagram = Keyed & {
   type: "Diagram";
-  title: string;
   nodes: Node[];
   wires: Wire[];
   headings: [Spot, string][];
 };
-export type Panel = Plane | Tiles | Pictures | Weights | Bars | Curve | TextTable | Diagram;
+export type Panel = Plane | Tiles | Pictures | Grid | Bars | Curve | TextTable | Diagram;
 
 export type Scene = {
   columns: Panel[][];
@@ -125,11 +150,15 @@ export type Scene = {
   title?: string;
   status?: string;
   progress?: number | null;
+  warning?: string;
 };
 
 /** A rectangle of a canvas, in CSS pixels. */
 export type Area = { x: number; y: number; width: number; height: number };
 
-/** Given a spot of the canvas, it returns the place there, as `Lab.pointer` takes it: (x, y) in a
- * plane, (unit) among tiles, or (picture, row, column) among pictures. */
-export type Locator = (x: number, y: number) => number[] | null;
+/** A panel on a canvas. Given a spot, `locate` returns the place there, as `Lab.pointer` takes it:
+ * (x, y) in a plane, (unit) among tiles, (picture, row, column) among pictures, or (row, column). */
+export type Drawn = {
+  locate: (x: number, y: number) => number[] | null;
+  frame?: import("./pen.js").Frame;
+};
