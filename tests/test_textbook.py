@@ -20,7 +20,7 @@ CALLS = {
     "MLP": (
         lambda: nk.MLP().fit(IRIS.X, IRIS.labels),
         "feedforward.forward feedforward.layer_deltas feedforward.backward feedforward.loss "
-        "feedforward.softmax",
+        "feedforward.softmax feedforward.descend",
     ),
     "Adaline": (lambda: nk.Adaline().fit(IRIS.X, IRIS.labels), "feedforward.delta_rule"),
     "CombinatorialNetwork": (

@@ -1,13 +1,6 @@
 """Networks whose signals run one way: gates, linear units, the MLP, the RBF and rule networks."""
 
 from neuralkit.feedforward.adaline import Adaline, delta_rule
-from neuralkit.feedforward.backpropagation import (
-    SLOPES,
-    backward,
-    gradient_check,
-    layer_deltas,
-    numerical_gradients,
-)
 from neuralkit.feedforward.combinatorial import (
     CombinatorialNetwork,
     fuzzy_and,
@@ -32,15 +25,24 @@ from neuralkit.feedforward.gates import (
     TruthTable,
     fires,
 )
-from neuralkit.feedforward.mlp import MLP, MLPRegressor
+from neuralkit.feedforward.mlp import (
+    MLP,
+    SLOPES,
+    MLPRegressor,
+    backward,
+    decide,
+    descend,
+    forward,
+    gradient_check,
+    layer_deltas,
+    numerical_gradients,
+    respond,
+)
 from neuralkit.feedforward.network import (
     ACTIVATIONS,
-    decide,
-    forward,
     gaussian_units,
     loss,
     relu,
-    respond,
     sigmoid,
     softmax,
     threshold,
@@ -74,6 +76,7 @@ __all__ = [
     "centre_spacing",
     "decide",
     "delta_rule",
+    "descend",
     "fires",
     "forward",
     "fuzzy_and",

@@ -7,14 +7,13 @@ sums     (n, units), rows · weights + biases. Unlike a perceptron it learns bef
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from neuralkit.core import Loop, Trace
-from neuralkit.feedforward.network import NetworkClassifier, loss
+from neuralkit.feedforward.network import LinearClassifier, loss
 from neuralkit.matrix import Matrix, Vector, chunks
 from neuralkit.matrix.checks import check_count, check_flag, check_number, random_generator
 
@@ -29,7 +28,7 @@ def delta_rule(
 
 
 @dataclass(eq=False, repr=False)
-class Adaline(NetworkClassifier):
+class Adaline(LinearClassifier):
     """A linear classifier that approaches the least-squares boundary, even where classes overlap.
 
     Parameters
@@ -61,9 +60,6 @@ class Adaline(NetworkClassifier):
     shuffle: bool = True
     scaling: str | None = "zscore"
     random_state: int | None = None
-
-    weights_: Matrix = field(init=False)
-    biases_: Vector = field(init=False)
 
     def fit_steps(
         self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
@@ -122,8 +118,3 @@ class Adaline(NetworkClassifier):
             error = loss(sums, targets, "linear")
             metrics = {"epoch": epoch, "error": error, "loss": error, "rate": rate}
             yield "epoch", metrics | self._quality(answers, targets), self.network()
-
-    def network(self) -> dict[str, Any]:
-        """Return the live arrays that `respond` needs."""
-        layer = {"weights": [self.weights_], "biases": [self.biases_]}
-        return {**layer, "activation": "threshold", "output": "threshold"}

@@ -1,38 +1,36 @@
-"""The multilayer perceptron's training loop.
+"""The multilayer perceptron: the forward pass, backpropagation, the update and the loop.
 
-Each batch goes `forward` (network.py), then `backward` (backpropagation.py), and the gradient
-becomes a step (optimizers.py).
+weights  one (inputs, units) matrix per layer
+biases   one (units,) vector per layer
+layers   the rows, then each layer's outputs for them, each (rows, units)
+delta    the slope of a row's loss with respect to a unit's weighted sum
+dW, db   the gradients: the slopes of the loss with respect to a layer's weights and biases
+batch    a few rows and their targets, which together make one step
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralkit.core import Loop, Trace
-from neuralkit.feedforward.backpropagation import (
-    SLOPES,
-    backward,
-    flatten,
-    gradient_check,
-    layer_deltas,
-)
+from neuralkit.core import Loop, Moment, Trace
 from neuralkit.feedforward.network import (
+    ACTIVATIONS,
     Network,
     NetworkClassifier,
     NetworkRegressor,
-    forward,
+    gaussian_units,
     loss,
-    respond,
+    winning_class,
 )
-from neuralkit.feedforward.optimizers import Adam, Momentum
-from neuralkit.matrix import Indices, Matrix, Vector, chunks
+from neuralkit.matrix import Array, Indices, Matrix, Vector, chunks
 from neuralkit.matrix.checks import (
     check_choice,
     check_count,
@@ -41,14 +39,133 @@ from neuralkit.matrix.checks import (
     random_generator,
 )
 
+Gradients: TypeAlias = tuple[list[Matrix], list[Vector]]
+
 TOP_RATES = {"adam": 0.02, "momentum": 0.05, "sgd": 0.2}
 MAX_WEIGHTS = 50_000_000
-LONGEST_STEP = 1e6  # far beyond any step of a healthy run
+LONGEST_MOVE = 1e6  # far beyond what a weight moves in an epoch of a healthy run
+
+# The slope of each hidden activation, written in terms of its output a.
+SLOPES: dict[str, Callable[[Array], Array]] = {
+    "sigmoid": lambda a: a * (1 - a),
+    "tanh": lambda a: 1 - a * a,
+    "relu": np.sign,  # 1 where the unit is on, and 0 where it is off
+}
+
+
+def forward(
+    weights: Sequence[Matrix],
+    biases: Sequence[Vector],
+    rows: Matrix,
+    activation: str = "tanh",
+    output: str = "sigmoid",
+) -> list[Matrix]:
+    """Return the layers: the rows first, and the network's outputs last."""
+    layers = [rows]
+    for depth, (w, b) in enumerate(zip(weights, biases, strict=True), 1):
+        squash = ACTIVATIONS[output if depth == len(weights) else activation]
+        layers.append(squash(layers[-1] @ w + b))
+    return layers
+
+
+def layer_deltas(
+    weights: Sequence[Matrix], layers: Sequence[Matrix], targets: Matrix, activation: str = "tanh"
+) -> list[Matrix]:
+    """Return each layer's deltas, (rows, units), by passing the error back through the weights."""
+    # Each kind of output is paired with the loss that makes its delta this simple.
+    deltas = [layers[-1] - targets]
+    for depth in range(len(weights) - 1, 0, -1):
+        deltas.insert(0, (deltas[0] @ weights[depth].T) * SLOPES[activation](layers[depth]))
+    return deltas
+
+
+def backward(
+    weights: Sequence[Matrix], layers: Sequence[Matrix], targets: Matrix, activation: str = "tanh"
+) -> Gradients:
+    """Return the gradients of the mean loss: those of the weights, and those of the biases."""
+    dWs, dbs = [], []
+    for i, delta in enumerate(layer_deltas(weights, layers, targets, activation)):
+        share = delta / len(targets)  # each row's part in the mean
+        dWs.append(layers[i].T @ share)
+        dbs.append(share.sum(axis=0))
+    return dWs, dbs
+
+
+def descend(
+    weights: list[Matrix],
+    biases: list[Vector],
+    activation: str,
+    output: str,
+    batches: Iterable[tuple[Matrix, Matrix]],
+    rate: float,
+    penalty: float = 0.0,
+    optimizer: Optimizer | None = None,
+) -> Iterator[Matrix]:
+    """Take one step of gradient descent for each batch, in place, and yield the batch's outputs."""
+    for rows, targets in batches:
+        layers = forward(weights, biases, rows, activation, output)
+        dWs, dbs = backward(weights, layers, targets, activation)
+        if penalty:
+            dWs = [dW + penalty * w for dW, w in zip(dWs, weights, strict=True)]
+        if optimizer:
+            dWs, dbs = optimizer.steer(dWs, dbs)
+        for i in range(len(weights)):
+            weights[i] -= rate * dWs[i]
+            biases[i] -= rate * dbs[i]
+        yield layers[-1]
+
+
+class Optimizer:
+    """A better direction than the latest gradient, from running averages of all so far."""
+
+    def direction(self, gradient: Vector) -> Vector:
+        """Take in one more gradient, and return what to use in its place."""
+        raise NotImplementedError
+
+    def steer(self, dWs: list[Matrix], dbs: list[Vector]) -> Gradients:
+        """Return the `direction` of every layer. It is quickest to work out all at once."""
+        # Without this speck, an idle weight's averages would fade into subnormal numbers, over
+        # which processors take a hundred times longer.
+        direction = self.direction(flatten(dWs, dbs) + 1e-16)
+        parts, end = [], 0
+        for like in (*dWs, *dbs):
+            start, end = end, end + like.size
+            parts.append(direction[start:end].reshape(like.shape))
+        return parts[: len(dWs)], parts[len(dWs) :]
+
+
+@dataclass
+class Momentum(Optimizer):
+    """A ball that keeps rolling (Polyak, 1964): v ← momentum · v + gradient."""
+
+    momentum: float
+    velocity: Any = 0.0
+
+    def direction(self, gradient: Vector) -> Vector:
+        self.velocity = self.momentum * self.velocity + gradient
+        return np.asarray(self.velocity)
+
+
+@dataclass
+class Adam(Optimizer):
+    """The gradient's running mean over its running root mean square (Kingma and Ba, 2015)."""
+
+    mean: Any = 0.0
+    square: Any = 0.0
+    steps: int = 0
+
+    def direction(self, gradient: Vector) -> Vector:
+        self.steps += 1
+        self.mean += 0.1 * (gradient - self.mean)
+        self.square += 0.001 * (gradient * gradient - self.square)
+        # Both averages start at 0, which makes them too small at first.
+        correction = math.sqrt(1 - 0.999**self.steps) / (1 - 0.9**self.steps)
+        return np.asarray(correction * self.mean / (np.sqrt(self.square) + 1e-8))
 
 
 @dataclass(eq=False, repr=False)
 class MultilayerNetwork(Network):
-    """The training that `MLP` and `MLPRegressor` share. `MLP` lists the settings."""
+    """The training that `MLP` and `MLPRegressor` share. `MLP` explains the settings."""
 
     hidden: int | Sequence[int] = (64,)
     activation: str = "tanh"
@@ -69,6 +186,53 @@ class MultilayerNetwork(Network):
     activation_: str = field(init=False)
     output_: str = field(init=False)
 
+    def _train(
+        self, X: Matrix, targets: Matrix, epochs: int, rng: np.random.Generator, detail: str
+    ) -> Loop:
+        """Go through the rows again and again, a batch at a time."""
+        optimizer = {"sgd": None, "momentum": Momentum(self.momentum), "adam": Adam()}[
+            self.optimizer
+        ]
+        X, targets = self._in_precision(X), self._in_precision(targets)
+        parts = list(chunks(len(X), 1, int(self.batch_size or len(X))))
+        for epoch in range(1, epochs + 1):
+            rate = float(self.learning_rate or self._start_rate() * (1 - (epoch - 1) / epochs))
+            order = rng.permutation(len(X)) if self.shuffle else np.arange(len(X))
+            rows, wanted = X.take(order, axis=0), targets.take(order, axis=0)
+            batches = [(rows[part], wanted[part]) for part in parts]
+            steps = descend(
+                **self.network(),
+                batches=batches,
+                rate=rate,
+                penalty=self.penalty,
+                optimizer=optimizer,
+            )
+            if detail == "sample":
+                outputs = yield from self._narrate(steps, batches, order, epoch, rate)
+            else:
+                with self._stopping_overflow(epoch, rate):
+                    outputs = np.concatenate(list(steps))
+            error = loss(outputs, wanted, self.output_)
+            metrics = {"epoch": epoch, "error": error, "loss": error, "rate": rate}
+            yield "epoch", metrics | self._quality(outputs, wanted), self.network()
+
+    def _start_weights(self, n_inputs: int, n_outputs: int, rng: np.random.Generator) -> None:
+        """Set small random weights, so that each sum starts with the variance of one input."""
+        hidden = np.atleast_1d(np.array(self.hidden, dtype=object))
+        sizes = [n_inputs, *(check_count("Each size in hidden", n) for n in hidden), n_outputs]
+        shapes = list(pairwise(sizes))
+        count = sum((inputs + 1) * units for inputs, units in shapes)
+        if count > MAX_WEIGHTS:
+            raise ValueError(f"These layers need {count:,} weights. The limit is {MAX_WEIGHTS:,}.")
+        is_single = self.precision == "single" or (self.precision == "auto" and count > 5000)
+        precision: Any = np.float32 if is_single else np.float64
+        self.weights_ = [rng.uniform(-1, 1, shape).astype(precision) for shape in shapes]
+        self.biases_ = [rng.uniform(-1, 1, units).astype(precision) for _, units in shapes]
+        for i, (inputs, _) in enumerate(shapes):
+            gain = 2 if self.activation == "relu" and i < len(hidden) else 1  # ReLU drops half
+            self.weights_[i] *= math.sqrt(3 * gain / inputs)
+            self.biases_[i] *= math.sqrt(3 * gain / inputs)
+
     def fit_steps(
         self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
     ) -> Trace:
@@ -87,19 +251,26 @@ class MultilayerNetwork(Network):
             rng = random_generator(self.random_state)
             epochs = int(self.epochs or self._usual_epochs(len(rows)))
             # A trial needs rows to spare, and a run long enough to be worth cutting.
-            tries = self.trial and self.epochs is None and len(rows) >= 100 and epochs > 20
-            order = rng.permutation(len(rows)) if tries else None
-            values = self._start_weights(rows.shape[1], targets.shape[1], rng)
-            if order is None:
-                loop = self._train(values, rows, targets, epochs, rng, detail)
+            if self.trial and self.epochs is None and len(rows) >= 100 and epochs > 20:
+                order = rng.permutation(len(rows))
+                loop = self._try_then_train(rows, targets, order, epochs, rng, detail)
             else:
-                loop = self._try_then_train(values, rows, targets, order, epochs, rng, detail)
+                loop = self._train(rows, targets, epochs, rng, detail)
+            self._start_weights(rows.shape[1], targets.shape[1], rng)
             return self._trace(loop, rows, given, epochs)
+
+    def network(self) -> dict[str, Any]:
+        """Return the live arrays that `respond` needs."""
+        layers = {"weights": self.weights_, "biases": self.biases_}
+        return {**layers, "activation": self.activation_, "output": self.output_}
 
     def gradient_check(self, X: ArrayLike, y: ArrayLike) -> float:
         """Return the relative gap between backpropagated and numerical gradients on a few rows."""
         rows = self._rows(X)
         return gradient_check(rows=rows, targets=self._targets(y, len(rows)), **self.network())
+
+    def _outputs(self, rows: Matrix) -> Matrix:
+        return respond(self.network(), rows)
 
     def _check_settings(self) -> None:
         check_choice("activation", self.activation, SLOPES)
@@ -120,25 +291,6 @@ class MultilayerNetwork(Network):
         batches = math.ceil(n_rows / (self.batch_size or n_rows))
         return int(np.clip(4000 // batches, 20, 1000 if self.output_ == "linear" else 500))
 
-    def _start_weights(self, n_inputs: int, n_outputs: int, rng: np.random.Generator) -> Vector:
-        """Set small random weights, and return the one vector of which they are all views."""
-        hidden = np.atleast_1d(np.array(self.hidden, dtype=object))
-        sizes = [n_inputs, *(check_count("Each size in hidden", n) for n in hidden), n_outputs]
-        count = sum((inputs + 1) * units for inputs, units in pairwise(sizes))
-        if count > MAX_WEIGHTS:
-            raise ValueError(f"These layers need {count:,} weights. The limit is {MAX_WEIGHTS:,}.")
-        is_single = self.precision == "single" or (self.precision == "auto" and count > 5000)
-        precision: Any = np.float32 if is_single else np.float64
-        values: Vector = rng.uniform(-1, 1, count).astype(precision)
-        self.weights_, self.biases_ = unflatten(values, sizes)
-        for depth, (weights, biases) in enumerate(zip(self.weights_, self.biases_, strict=True)):
-            # Sums start with the variance of one input, or twice that where ReLU will drop half.
-            variance = 2 if self.activation == "relu" and depth < len(hidden) else 1
-            reach = math.sqrt(3 * variance / len(weights))
-            weights *= reach
-            biases *= reach
-        return values
-
     def _start_rate(self) -> float:
         """Return the automatic rate. A unit with many inputs feels all their steps added up."""
         widest = max(len(weights) for weights in self.weights_)
@@ -148,8 +300,7 @@ class MultilayerNetwork(Network):
 
     def _try_then_train(
         self,
-        values: Vector,
-        rows: Matrix,
+        X: Matrix,
         targets: Matrix,
         order: Indices,
         most: int,
@@ -157,93 +308,60 @@ class MultilayerNetwork(Network):
         detail: str,
     ) -> Loop:
         """Hold some rows back to see how many epochs are useful, then start afresh on them all."""
-        held, used = np.split(order, [max(1, int(self.trial * len(rows)))])
+        held, used = np.split(order, [max(1, int(self.trial * len(X)))])
         errors = []
-        for _, metrics, network in self._train(
-            values, rows[used], targets[used], most, rng, "epoch"
-        ):
-            errors.append(np.mean((respond(network, rows[held]) - targets[held]) ** 2))
+        for _, metrics, network in self._train(X[used], targets[used], most, rng, "epoch"):
+            errors.append(np.mean((self._outputs(X[held]) - targets[held]) ** 2))
             yield "trial", {**metrics, "held_error": float(errors[-1])}, network
         epochs = useful_epochs(np.array(errors), targets.var(axis=0).mean())
         self.history_.clear()
-        values = self._start_weights(rows.shape[1], targets.shape[1], rng)
-        yield from self._train(values, rows, targets, epochs, rng, detail)
+        self._start_weights(X.shape[1], targets.shape[1], rng)
+        yield from self._train(X, targets, epochs, rng, detail)
 
-    def _train(
+    def _narrate(
         self,
-        values: Vector,
-        rows: Matrix,
-        targets: Matrix,
-        epochs: int,
-        rng: np.random.Generator,
-        detail: str,
-    ) -> Loop:
-        optimizer: Adam | Momentum = Adam(np.zeros_like(values), np.zeros_like(values))
-        if self.optimizer != "adam":
-            optimizer = Momentum(np.zeros_like(values), self.momentum * (self.optimizer != "sgd"))
-        batches = list(chunks(len(rows), 1, int(self.batch_size or len(rows))))
-        outputs = np.empty_like(targets)
-        for epoch in range(1, epochs + 1):
-            rate = float(self.learning_rate or self._start_rate() * (1 - (epoch - 1) / epochs))
-            order = rng.permutation(len(rows)) if self.shuffle else np.arange(len(rows))
-            wanted = targets[order].astype(values.dtype)
-            for batch in batches:
-                with np.errstate(all="ignore"):  # an overflow is caught below, with advice
-                    inputs = rows.take(order[batch], axis=0).astype(values.dtype, copy=False)
-                    layers, gradient = self._gradient(inputs, wanted[batch])
-                    step = optimizer.step(gradient, rate)
-                    if not (math.isfinite(gradient @ gradient) and step @ step < LONGEST_STEP**2):
-                        raise self._overflow(epoch, rate)
-                workings = self._workings(layers, wanted[batch]) if detail == "sample" else None
-                values -= step
-                outputs[batch] = layers[-1]
-                if workings:
-                    error = loss(layers[-1], wanted[batch], self.output_)
-                    state = {**workings, "rows": order[batch], "rate": rate}
-                    yield "sample", {"epoch": epoch, "loss": error}, state
-            error = loss(outputs, wanted, self.output_)
-            metrics = {"epoch": epoch, "error": error, "loss": error, "rate": rate}
-            yield "epoch", metrics | self._quality(outputs, wanted), self.network()
+        steps: Iterator[Matrix],
+        batches: list[tuple[Matrix, Matrix]],
+        order: Indices,
+        epoch: int,
+        rate: float,
+    ) -> Generator[Moment, None, Matrix]:
+        """Take the steps one by one, yield all the arithmetic of each, and return their outputs."""
+        outputs: list[Matrix] = []
+        for number, (rows, targets) in enumerate(batches):
+            with self._stopping_overflow(epoch, rate) as (weights, biases):
+                outputs.append(next(steps))
+            layers = forward(weights, biases, rows, self.activation_, self.output_)
+            dWs, dbs = backward(weights, layers, targets, self.activation_)
+            state = self.network() | {"weights_before": weights, "biases_before": biases}
+            state |= {"rows": order[number * len(outputs[0]) :][: len(rows)], "targets": targets}
+            state["sums"] = [a @ w + b for a, w, b in zip(layers, weights, biases, strict=False)]
+            state["deltas"] = layer_deltas(weights, layers, targets, self.activation_)
+            state |= {"layers": layers, "weight_gradients": dWs, "bias_gradients": dbs}
+            state |= {"rate": rate, "penalty": self.penalty}
+            yield "sample", {"epoch": epoch, "loss": loss(layers[-1], targets, self.output_)}, state
+        return np.concatenate(outputs)
 
-    def _gradient(self, inputs: Matrix, targets: Matrix) -> tuple[list[Matrix], Vector]:
-        """Return the layers for one batch, and the gradient of its loss as one vector."""
-        layers = forward(self.weights_, self.biases_, inputs, self.activation_, self.output_)
-        of_weights, of_biases = backward(self.weights_, layers, targets, self.activation_)
-        if self.penalty:
-            for gradient, weights in zip(of_weights, self.weights_, strict=True):
-                gradient += self.penalty * weights
-        return layers, flatten(of_weights, of_biases)
+    @contextmanager
+    def _stopping_overflow(self, epoch: int, rate: float) -> Iterator[Gradients]:
+        """Yield copies of the weights and biases. On overflow, put them back and stop."""
+        before = [w.copy() for w in self.weights_], [b.copy() for b in self.biases_]
+        with np.errstate(all="ignore"):
+            yield before
+            moves = flatten(self.weights_, self.biases_) - flatten(*before)
+        if not np.abs(moves).max() < LONGEST_MOVE:  # NaN fails too
+            self.weights_, self.biases_ = before
+            advice = f"Use a lower learning_rate than {rate:g}"
+            if self.scaling_.kind != "zscore":
+                advice += ", or scale the data with scaling='zscore'"
+            raise ValueError(f"Training diverged in epoch {epoch}: the weights overflow. {advice}.")
 
-    def _workings(self, layers: list[Matrix], targets: Matrix) -> dict[str, Any]:
-        """Return all the arithmetic of one batch. Call this before the weights move."""
-        weights, biases = self.weights_, self.biases_
-        weight_gradients, bias_gradients = backward(weights, layers, targets, self.activation_)
-        return {
-            **self.network(),
-            "weights_before": [w.copy() for w in weights],
-            "biases_before": [b.copy() for b in biases],
-            "sums": [a @ w + b for a, w, b in zip(layers, weights, biases, strict=False)],
-            "layers": layers,
-            "targets": targets,
-            "penalty": self.penalty,
-            "deltas": layer_deltas(weights, layers, targets, self.activation_),
-            "weight_gradients": weight_gradients,
-            "bias_gradients": bias_gradients,
-        }
-
-    def _overflow(self, epoch: int, rate: float) -> ValueError:
-        advice = f"Use a lower learning_rate than {rate:g}"
-        if self.scaling_.kind != "zscore":
-            advice += ", or scale the data with scaling='zscore'"
-        return ValueError(f"Training diverged in epoch {epoch}: the weights overflow. {advice}.")
+    @np.errstate(over="ignore")  # training then overflows, and says what to do
+    def _in_precision(self, values: Matrix) -> Matrix:
+        return values.astype(self.weights_[0].dtype, copy=False)
 
     def _output(self) -> str:
         return "linear"
-
-    def network(self) -> dict[str, Any]:
-        """Return the live arrays that `respond` needs."""
-        layers = {"weights": self.weights_, "biases": self.biases_}
-        return {**layers, "activation": self.activation_, "output": self.output_}
 
 
 @dataclass(eq=False, repr=False)
@@ -292,7 +410,7 @@ class MLP(NetworkClassifier, MultilayerNetwork):
 
     def predict_proba(self, X: ArrayLike) -> Matrix:
         """Return each row's probability of each class in `classes_`."""
-        outputs = respond(self.network(), self._rows(X))
+        outputs = self._outputs(self._rows(X))
         return np.hstack([1 - outputs, outputs]) if self.output_ == "sigmoid" else outputs
 
     def _output(self) -> str:
@@ -331,8 +449,65 @@ def useful_epochs(held_errors: Vector, variance: float) -> int:
     return int(np.clip(2 * (near_best.argmax() + 1), 5, len(held_errors)))
 
 
-def unflatten(values: Vector, sizes: Sequence[int]) -> tuple[list[Matrix], list[Vector]]:
-    """Return the weights and biases of layers of these sizes, as views of one vector."""
-    shapes = list(pairwise(sizes))
-    parts = np.split(values, np.cumsum([a * b for a, b in shapes] + list(sizes[1:-1])))
-    return [parts[i].reshape(shape) for i, shape in enumerate(shapes)], parts[len(shapes) :]
+def respond(state: Mapping[str, Any], rows: Matrix) -> Matrix:
+    """Return the (rows, outputs) of the network in a step's state. Scale rows like trace.X."""
+    weights, biases = state["weights"], state["biases"]
+    outputs = np.empty((len(rows), len(biases[-1])))
+    for part in chunks(len(rows), max(max(w.shape) for w in weights), 1 << 18):
+        inputs = rows[part]
+        if "centres" in state:
+            inputs = gaussian_units(inputs, state["centres"], state["width"])
+        outputs[part] = forward(weights, biases, inputs, state["activation"], state["output"])[-1]
+    return outputs
+
+
+def decide(state: Mapping[str, Any], rows: Matrix) -> Indices:
+    """Return the index of the class that the network in a step's state gives to each row."""
+    if state["output"] == "threshold" and len(state["biases"][-1]) > 1:
+        state = {**state, "output": "linear"}  # several units may fire, or none: compare their sums
+    return winning_class(respond(state, rows))
+
+
+def numerical_gradients(
+    weights: Sequence[Matrix],
+    biases: Sequence[Vector],
+    rows: Matrix,
+    targets: Matrix,
+    activation: str = "tanh",
+    output: str = "sigmoid",
+    nudge: float = 1e-6,
+) -> Gradients:
+    """Return what `backward` should, found slowly by nudging each number up and down."""
+    weights, biases = [np.array(w, float) for w in weights], [np.array(b, float) for b in biases]
+    gradients = []
+    for values in (*weights, *biases):
+        gradients.append(np.zeros(values.shape))
+        for place, value in np.ndenumerate(values.copy()):
+            for sign in (1, -1):
+                values[place] = value + sign * nudge
+                outputs = forward(weights, biases, rows, activation, output)[-1]
+                gradients[-1][place] += sign * loss(outputs, targets, output) / (2 * nudge)
+            values[place] = value
+    return gradients[: len(weights)], gradients[len(weights) :]
+
+
+def gradient_check(
+    weights: Sequence[Matrix],
+    biases: Sequence[Vector],
+    rows: Matrix,
+    targets: Matrix,
+    activation: str = "tanh",
+    output: str = "sigmoid",
+) -> float:
+    """Return the relative gap between `backward` and the numerical gradients: tiny if right."""
+    layers = forward(weights, biases, rows, activation, output)
+    exact = flatten(*backward(weights, layers, targets, activation))
+    nudged = flatten(*numerical_gradients(weights, biases, rows, targets, activation, output))
+    # The floor keeps rounding from looking large where training has brought the gradient to 0.
+    size = max(float(np.linalg.norm(exact) + np.linalg.norm(nudged)), 1e-3)
+    return float(np.linalg.norm(exact - nudged)) / size
+
+
+def flatten(weights: Sequence[Matrix], biases: Sequence[Vector]) -> Vector:
+    """Return all the numbers in one vector, the weights first."""
+    return np.concatenate([*weights, *biases], axis=None)

@@ -1,4 +1,4 @@
-"""What the learning networks share: the forward pass, the loss, and reading targets.
+"""What the learning networks share: activation functions, the loss, and reading targets.
 
 Every step of their traces holds a whole network under these keys, so that a view can draw it:
 
@@ -9,7 +9,7 @@ centres, width      of an RBF network's Gaussian units, which come before its on
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neuralkit.core import Classifier, Loop, Model, Trace
-from neuralkit.matrix import Array, Indices, Labels, Matrix, Vector, chunks, squared_distances
+from neuralkit.matrix import Array, Indices, Labels, Matrix, Vector, squared_distances
 from neuralkit.matrix.checks import as_labels, as_targets, column_names, in_known_order
 from neuralkit.matrix.statistics import Scaling, r_squared
 
@@ -55,21 +55,6 @@ ACTIVATIONS: dict[str, Callable[[Array], Array]] = {
 }
 
 
-def forward(
-    weights: Sequence[Matrix],
-    biases: Sequence[Vector],
-    rows: Matrix,
-    activation: str = "tanh",
-    output: str = "sigmoid",
-) -> list[Matrix]:
-    """Return the layers: the rows first, and the network's outputs last."""
-    layers = [rows]
-    for depth, (w, b) in enumerate(zip(weights, biases, strict=True), 1):
-        squash = ACTIVATIONS[output if depth == len(weights) else activation]
-        layers.append(squash(layers[-1] @ w + b))
-    return layers
-
-
 def loss(outputs: Matrix, targets: Matrix, output: str) -> float:
     """Return the mean loss per row: half the squared error if linear, else the cross-entropy."""
     if output == "linear":
@@ -84,25 +69,6 @@ def gaussian_units(rows: Matrix, centres: Matrix, width: float) -> Matrix:
     return np.exp(squared_distances(rows, centres) / (-2 * width**2))
 
 
-def respond(state: Mapping[str, Any], rows: Matrix) -> Matrix:
-    """Return the (rows, outputs) of the network in a step's state. Scale rows like trace.X."""
-    weights, biases = state["weights"], state["biases"]
-    outputs = np.empty((len(rows), len(biases[-1])))
-    for part in chunks(len(rows), max(max(w.shape) for w in weights), 1 << 18):
-        inputs = rows[part]
-        if "centres" in state:
-            inputs = gaussian_units(inputs, state["centres"], state["width"])
-        outputs[part] = forward(weights, biases, inputs, state["activation"], state["output"])[-1]
-    return outputs
-
-
-def decide(state: Mapping[str, Any], rows: Matrix) -> Indices:
-    """Return the index of the class that the network in a step's state gives to each row."""
-    if state["output"] == "threshold" and len(state["biases"][-1]) > 1:
-        state = {**state, "output": "linear"}  # several units may fire, or none: compare their sums
-    return winning_class(respond(state, rows))
-
-
 def winning_class(outputs: Matrix) -> Indices:
     """Return each row's class index. A single output stands for the second of two classes."""
     return outputs.argmax(axis=1) if outputs.shape[1] > 1 else (outputs[:, 0] > 0.5).astype(np.intp)
@@ -114,6 +80,10 @@ class Network(Model):
 
     def network(self) -> dict[str, Any]:
         """Return the live arrays that `respond` needs, under the keys of a step's state."""
+        raise NotImplementedError
+
+    def _outputs(self, rows: Matrix) -> Matrix:
+        """Return the (rows, outputs) that the network gives for rows that are already scaled."""
         raise NotImplementedError
 
     def _learn_targets(self, y: ArrayLike | None, n_rows: int) -> Labels:
@@ -142,8 +112,7 @@ class NetworkClassifier(Network, Classifier):
 
     def predict(self, X: ArrayLike) -> Labels:
         """Return one label per row."""
-        rows = self._rows(X)
-        return self.classes_.take(decide(self.network(), rows), mode="clip")
+        return self.classes_.take(winning_class(self._outputs(self._rows(X))), mode="clip")
 
     def _learn_targets(self, y: ArrayLike | None, n_rows: int) -> Labels:
         labels = as_labels(y, n_rows)
@@ -164,6 +133,24 @@ class NetworkClassifier(Network, Classifier):
 
     def _quality(self, outputs: Matrix, targets: Matrix) -> dict[str, float]:
         return {"accuracy": float(np.mean(winning_class(outputs) == winning_class(targets)))}
+
+
+@dataclass(eq=False, repr=False)
+class LinearClassifier(NetworkClassifier):
+    """One layer of threshold units, as the perceptron and the Adaline have."""
+
+    weights_: Matrix = field(init=False)
+    biases_: Vector = field(init=False)
+
+    def network(self) -> dict[str, Any]:
+        """Return the live arrays that `respond` needs."""
+        layer = {"weights": [self.weights_], "biases": [self.biases_]}
+        return {**layer, "activation": "threshold", "output": "threshold"}
+
+    def _outputs(self, rows: Matrix) -> Matrix:
+        sums = rows @ self.weights_ + self.biases_
+        # Of several units, more than one may fire, or none: their sums tell which is keenest.
+        return threshold(sums) if len(self.biases_) == 1 else sums
 
 
 def _are_quantities(labels: Labels) -> bool:
@@ -188,13 +175,13 @@ class NetworkRegressor(Network):
     def predict(self, X: ArrayLike) -> Array:
         """Return the predictions in the units of y: (n,), or (n, k) if y was a table."""
         rows = self._rows(X)
-        outputs = self.target_scaling_.invert(respond(self.network(), rows))
+        outputs = self.target_scaling_.invert(self._outputs(rows))
         return outputs.reshape(len(rows), *self.target_shape_)
 
     def score(self, X: ArrayLike, y: ArrayLike) -> float:
         """Return R²: 1 for exact predictions, 0 for doing no better than the mean."""
         rows = self._rows(X)
-        return r_squared(respond(self.network(), rows), self._targets(y, len(rows)))
+        return r_squared(self._outputs(rows), self._targets(y, len(rows)))
 
     def _learn_targets(self, y: ArrayLike | None, n_rows: int) -> Labels:
         columns = as_targets(y, n_rows)

@@ -7,17 +7,21 @@ classes, one unit per class learns to tell it from the rest.
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralkit.core import Loop, Trace, runs_fast
-from neuralkit.feedforward import fast
-from neuralkit.feedforward.network import NetworkClassifier, decide, threshold, winning_class
+from neuralkit.core import Loop, Trace
+from neuralkit.feedforward.network import LinearClassifier, threshold, winning_class
 from neuralkit.language import _, ngettext
 from neuralkit.matrix import Array, Matrix, Vector
-from neuralkit.matrix.checks import check_count, check_flag, check_number, random_generator
+from neuralkit.matrix.checks import (
+    as_vector,
+    check_count,
+    check_flag,
+    check_number,
+    random_generator,
+)
 
 
 def perceptron_rule(
@@ -28,8 +32,8 @@ def perceptron_rule(
 
 
 @dataclass(eq=False, repr=False)
-class Perceptron(NetworkClassifier):
-    """A linear classifier. It starts from zero weights and stops after an epoch without a mistake.
+class Perceptron(LinearClassifier):
+    """A linear classifier. It stops after an epoch without a mistake.
 
     Parameters
     ----------
@@ -39,7 +43,8 @@ class Perceptron(NetworkClassifier):
     scaling : "none", "zscore", "range" or "proportion"
         The default, "range", leaves columns of 0 and 1 as they are.
     random_state : int or None
-    engine : "auto", "textbook" or "fast"
+    init : (features + 1,) or (features + 1, units) array, or None for zeros
+        The first weights, for the scaled columns, and then the bias.
 
     Attributes
     ----------
@@ -61,42 +66,48 @@ class Perceptron(NetworkClassifier):
     shuffle: bool = True
     scaling: str | None = "range"
     random_state: int | None = None
-    engine: str = "auto"
+    init: ArrayLike | None = None
 
-    weights_: Matrix = field(init=False)
-    biases_: Vector = field(init=False)
     converged_: bool = field(init=False)
     n_epochs_: int = field(init=False)
 
     def fit_steps(
-        self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
+        self,
+        X: ArrayLike,
+        y: ArrayLike | None = None,
+        *,
+        detail: str = "epoch",
+        classes: ArrayLike | None = None,
     ) -> Trace:
         """Return the steps of training: each "epoch", then an "end" with `converged` and `verdict`.
 
         With detail="sample", each row is a step too. Its state adds the `row`, `inputs`, `sums`,
-        `outputs`, `targets`, `rate`, `weights_before` and `biases_before`.
+        `outputs`, `targets`, `rate`, `weights_before` and `biases_before`. List the `classes` if y
+        does not show them all.
         """
         with self._starting_afresh(X, detail) as rows:
             check_number("learning_rate", self.learning_rate, high=1e6, above_low=True)
             check_flag("shuffle", self.shuffle)
             epochs, rng = check_count("epochs", self.epochs), random_generator(self.random_state)
             labels = self._learn_targets(y, len(rows))
+            if classes is not None:
+                self._learn_classes(classes, np.size(classes))
             targets = self._targets(labels, len(rows))
-            self.weights_ = np.zeros((rows.shape[1], targets.shape[1]))
-            self.biases_ = np.zeros(targets.shape[1])
+            start = np.zeros((rows.shape[1] + 1, targets.shape[1]))
+            if self.init is not None:
+                start.flat = as_vector(np.ravel(self.init), "init", start.size)
+            self.weights_, self.biases_ = start[:-1], start[-1]
             self.converged_, self.n_epochs_ = False, 0
-            skips = runs_fast(self.engine, large=epochs * len(rows) > 20_000) and detail == "epoch"
-            loop = self._train(rows, targets, rng, detail, skips)
+            loop = self._train(rows, targets, rng, detail)
             return self._trace(loop, rows, labels, epochs, "perceptron")
 
-    def _train(
-        self, rows: Matrix, targets: Matrix, rng: np.random.Generator, detail: str, skips: bool
-    ) -> Loop:
+    def _train(self, rows: Matrix, targets: Matrix, rng: np.random.Generator, detail: str) -> Loop:
         best_accuracy, best = -1.0, (self.weights_, self.biases_)
+        classes = winning_class(targets)
         for epoch in range(1, self.epochs + 1):
             order = rng.permutation(len(rows)) if self.shuffle else np.arange(len(rows))
             mistakes = 0
-            for row in fast.mistaken_rows(self, rows, targets, order) if skips else order.tolist():
+            for row in order.tolist():
                 before = self.weights_, self.biases_
                 sums = rows[row].dot(self.weights_) + self.biases_
                 outputs = threshold(sums)
@@ -112,7 +123,7 @@ class Perceptron(NetworkClassifier):
                     state |= {"targets": targets[row], "rate": self.learning_rate}
                     yield "sample", {"epoch": epoch, "mistake": wrong}, state | self.network()
             self.n_epochs_, self.converged_ = epoch, mistakes == 0
-            accuracy = float(np.mean(decide(self.network(), rows) == winning_class(targets)))
+            accuracy = float(np.mean(winning_class(self._outputs(rows)) == classes))
             if accuracy >= best_accuracy:
                 best_accuracy, best = accuracy, (self.weights_, self.biases_)
             metrics = {"epoch": epoch, "mistakes": mistakes, "accuracy": accuracy}
@@ -137,8 +148,3 @@ class Perceptron(NetworkClassifier):
             self.n_epochs_,
         )
         return failure.format(count=self.n_epochs_) + " " + _("Try more epochs, or an MLP.")
-
-    def network(self) -> dict[str, Any]:
-        """Return the live arrays that `respond` needs."""
-        layer = {"weights": [self.weights_], "biases": [self.biases_]}
-        return {**layer, "activation": "threshold", "output": "threshold"}

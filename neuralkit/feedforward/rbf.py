@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike
 
 from neuralkit.clustering import KMeans
 from neuralkit.core import Loop, Model, Trace
+from neuralkit.feedforward.mlp import respond
 from neuralkit.feedforward.network import (
     Network,
     NetworkClassifier,
@@ -144,6 +145,9 @@ class RadialNetwork(Network):
         error = loss(outputs, targets, "linear")
         metrics = {"epoch": 1, "error": error, "loss": error}
         yield "epoch", metrics | self._quality(outputs, targets), self.network()
+
+    def _outputs(self, rows: Matrix) -> Matrix:
+        return respond(self.network(), rows)
 
     def network(self) -> dict[str, Any]:
         """Return the live arrays that `respond` needs."""

@@ -70,15 +70,13 @@ def test_a_step_alone_classifies_as_the_model_does():
     assert trace.model.score(wine.X, wine.labels) > 0.97
 
 
-@pytest.mark.parametrize("name", ["iris", "wine"])
-def test_skipping_to_the_mistakes_changes_nothing(name):
-    data = getattr(datasets, f"load_{name}")()
-    plain, fast = (
-        Perceptron(0.3, 20, random_state=0, engine=engine).fit(data.X, data.labels)
-        for engine in ("textbook", "fast")
-    )
-    np.testing.assert_array_equal(plain.weights_, fast.weights_)
-    assert plain.history_ == fast.history_
+def test_training_can_start_from_given_weights_with_a_class_still_to_come():
+    model = Perceptron(0.5, 1, scaling="none", init=[1, -2, 0.25])
+    model.fit([[3, 1]], [0], classes=[0, 1])  # the sum is 1.25, so the unit fires by mistake
+    assert [*model.weights_.ravel(), *model.biases_] == [-0.5, -2.5, -0.25]
+    assert model.predict([[3, 1], [-3, -1]]).tolist() == [0, 1]
+    with pytest.raises(ValueError, match="init must be a flat list of 2"):
+        model.fit([[0], [1]], [0, 1])
 
 
 def test_the_verdict_is_translated():
