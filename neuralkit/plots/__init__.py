@@ -1,32 +1,37 @@
 """Figures. Each function takes an optional `ax`, returns it, and never calls `show`.
 
+Nearly all of them paint what the function of the same name in `neuralkit.scenes` builds.
+
 In a figure of a map, row 0 is at the top, a pruned unit leaves a hole, and `regions=` (a label for
 each unit) adds borders. A gas has no grid, so only `plot_mesh` draws it.
 """
 
+import inspect
+from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from neuralkit.plots.canvas import new_axes, save_figure, to_svg
-from neuralkit.plots.curves import plot_curves, plot_history
-from neuralkit.plots.dendrogram import plot_dendrogram
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from neuralkit import scenes
+from neuralkit.language import _
+from neuralkit.plots.canvas import new_axes, prepare, save_figure, to_svg
+from neuralkit.plots.cells import MOST_DOTS, draw_sheet
 from neuralkit.plots.gif import save_gif
-from neuralkit.plots.hits import plot_hits, plot_hits_by_label, plot_labels
-from neuralkit.plots.keys import mark_simulated
-from neuralkit.plots.memory import plot_capacity, plot_patterns, plot_weights
-from neuralkit.plots.networks import plot_network
-from neuralkit.plots.painter import plot_scene
-from neuralkit.plots.planes import plot_component_planes, plot_pie_plane, plot_unit_values
-from neuralkit.plots.regions import plot_regions
-from neuralkit.plots.scatter import (
-    plot_decision_regions,
-    plot_graph,
-    plot_mesh,
-    plot_route,
-    plot_scatter,
+from neuralkit.plots.painter import paint, plot_scene
+from neuralkit.plots.style import (
+    FONT_SIZE,
+    RAMPS,
+    category_colors,
+    mark_simulated,
+    palette,
+    set_title,
 )
-from neuralkit.plots.style import category_colors, palette, set_title
-from neuralkit.plots.umatrix import plot_relief, plot_u_matrix, plot_u_vector
+from neuralkit.scenes.maps import expanded_heights, grid_of
+from neuralkit.som.base import Map
 
 if TYPE_CHECKING:
     from neuralkit.plots.diet import plot_amundsen, plot_diets, plot_overlap
@@ -73,3 +78,87 @@ def __getattr__(name: str) -> Any:
     if name in __all__:  # the figures of diets, which load the whole trophic analysis
         return getattr(import_module("neuralkit.plots.diet"), name)
     raise AttributeError(f"module 'neuralkit.plots' has no attribute {name!r}")
+
+
+def _plotting(
+    build: Callable[..., Any], painter: Callable[..., Axes] | None = None, **defaults: Any
+) -> Callable[..., Axes]:
+    """Return the function that takes what a builder of scenes takes, and `ax`, and paints."""
+
+    def plot(*given: Any, ax: Axes | None = None, **options: Any) -> Axes:
+        built = partial(build, *given, **(defaults | options))
+        return painter(built, ax) if painter else paint(built(), ax)
+
+    signature = inspect.signature(partial(build, **defaults))
+    parameters = [*signature.parameters.values(), inspect.signature(plot).parameters["ax"]]
+    vars(plot)["__signature__"] = inspect.Signature(parameters, return_annotation=Axes)
+    plot.__name__ = plot.__qualname__ = f"plot_{build.__name__}"
+    plot.__doc__ = build.__doc__
+    return plot
+
+
+def _as_chart(build: partial[scenes.Plane], ax: Axes | None) -> Axes:
+    """Paint curves at their true values, on axes that grow to hold whatever else is drawn."""
+    is_log, plane = build.keywords.pop("log", False), build()
+    if ax is not None and "log" in (ax.get_xscale(), ax.get_yscale()):
+        plane.box = np.array([ax.get_xlim(), ax.get_ylim()]).T  # its own may reach below 0
+    ax = paint(plane, ax)
+    if is_log:
+        ax.set_yscale("log")
+    ax.autoscale()
+    return ax
+
+
+def _as_sheet(build: partial[scenes.Scene], ax: Axes | None) -> Axes:
+    scene = build()
+    maps = [panel for panel in scene.in_reading_order if isinstance(panel, scenes.Tiles)]
+    return draw_sheet(ax, maps, "".join(scene.captions), build.keywords.get("columns"))
+
+
+plot_capacity = _plotting(scenes.capacity)
+plot_component_planes = _plotting(scenes.component_planes, _as_sheet)
+plot_curves = _plotting(scenes.curves, _as_chart)
+plot_dendrogram = _plotting(scenes.dendrogram)
+plot_graph = _plotting(scenes.graph)
+plot_history = _plotting(scenes.history, _as_chart)
+plot_hits = _plotting(scenes.hits)
+plot_hits_by_label = _plotting(scenes.hits_by_label, _as_sheet)
+plot_labels = _plotting(scenes.labels)
+plot_mesh = _plotting(scenes.mesh)
+plot_network = _plotting(scenes.network)
+plot_patterns = _plotting(scenes.patterns)
+plot_pie_plane = _plotting(scenes.pie_plane)
+plot_regions = _plotting(scenes.regions)
+plot_route = _plotting(scenes.route)
+plot_scatter = _plotting(scenes.scatter)
+plot_u_matrix = _plotting(scenes.u_matrix)
+plot_u_vector = _plotting(scenes.u_vector)
+plot_unit_values = _plotting(scenes.unit_values)
+plot_weights = _plotting(scenes.weights)
+plot_decision_regions = _plotting(scenes.decision_regions, resolution=300)
+
+
+def plot_relief(som: Map, *, ax: Axes | None = None) -> Axes:
+    """Draw the U-matrix as a landscape. An `ax` of your own must have `projection="3d"`."""
+    lattice = grid_of(som)
+    if len(lattice.shape) != 2 or min(lattice.shape) < 2:
+        raise ValueError("A relief needs a 2-D grid of at least 2 × 2 units. Use plot_u_matrix.")
+    places, heights = expanded_heights(som)
+    x, y = places.transpose(2, 0, 1)
+    solid: Any = prepare(ax, (5.4, 4.6), solid=True)
+    # Every cell is drawn, up to 200 a side: skipping some could skip a ridge.
+    solid.plot_surface(
+        x, y, heights, cmap=RAMPS["distance"], rcount=200, ccount=200, antialiased=False
+    )
+    solid.collections[-1].set_rasterized(heights.size > MOST_DOTS)
+    solid.invert_yaxis()
+    solid.view_init(elev=48, azim=-62)
+    solid.set_box_aspect((np.ptp(x), np.ptp(y), 0.33 * max(np.ptp(x), np.ptp(y))), zoom=0.9)
+    solid.set(xticks=[], yticks=[], zlim=(0, np.nanmax(heights) or 1))
+    solid.zaxis.set_major_locator(MaxNLocator(3))
+    solid.tick_params(labelsize=FONT_SIZE - 1)
+    solid.set_xlabel(_("columns"), size=FONT_SIZE, labelpad=-10)
+    solid.set_ylabel(_("rows"), size=FONT_SIZE, labelpad=-10)
+    solid.set_zlabel(_("distance"), size=FONT_SIZE)
+    relief: Axes = solid
+    return relief

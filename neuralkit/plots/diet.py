@@ -19,7 +19,7 @@ from numpy.typing import ArrayLike
 from neuralkit.language import _
 from neuralkit.matrix import Matrix, as_matrix
 from neuralkit.plots.canvas import figure_of, new_axes, prepare, size_in_points
-from neuralkit.plots.style import Colors
+from neuralkit.scenes.charts import Colors
 from neuralkit.scenes.paper import column_titles
 from neuralkit.trophic.colors import MOST_FOODS, distinct_colors
 from neuralkit.trophic.figures import charts

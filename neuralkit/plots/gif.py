@@ -15,13 +15,14 @@ from numpy.typing import ArrayLike
 from PIL import Image
 
 from neuralkit.atomic import replacing
+from neuralkit.language import _
 from neuralkit.matrix import check_choice, check_count, check_number
-from neuralkit.plots.marks import REGION_TINT
-from neuralkit.plots.painter import draw_panel, lay_out, paired, write_heading
-from neuralkit.plots.style import DIVERGING, INK, PALETTE, shades, tint
+from neuralkit.plots.painter import draw_under_title, lay_out, paired, write_heading
+from neuralkit.plots.planes import REGION_TINT
+from neuralkit.plots.style import INK, PALETTE, shades, tint
 from neuralkit.scenes import Scene, Storyboard
 from neuralkit.scenes.run import main_metric
-from neuralkit.scenes.shapes import Curve
+from neuralkit.scenes.shapes import Curve, Panel
 
 MOST_FRAMES = 300
 LAST_PAUSE = 2000  # milliseconds before the film starts again
@@ -71,7 +72,7 @@ def _in_one_palette(scenes: Sequence[Scene]) -> list[Image.Image]:
     frames = _film([scenes[0], scenes[-1], *scenes])
     seen = np.vstack([np.asarray(next(frames)), np.asarray(next(frames))])
     # These may come and go in between: categories, their regions, pixels and weights.
-    ramps = [shades(np.linspace(0, 1, 33), 0, 1, name) for name in ("gray", DIVERGING)]
+    ramps = [shades(np.linspace(0, 1, 33), ramp) for ramp in ("gray", "signed")]
     passing = np.vstack([tint(PALETTE, 1), tint(PALETTE, REGION_TINT), *ramps])
     fixed = (255 * passing[:, :3]).astype(np.uint8)
     palette = Image.fromarray(seen).quantize(256 - len(fixed), Image.Quantize.FASTOCTREE)
@@ -81,7 +82,8 @@ def _in_one_palette(scenes: Sequence[Scene]) -> list[Image.Image]:
 
 def _film(scenes: Sequence[Scene]) -> Iterator[Image.Image]:
     """Yield the frames. Axes, legends and whole curves come from the last scene, drawn once."""
-    figure, columns = lay_out(scenes[-1])
+    still = tuple(tuple(map(_without_numbers, panels)) for panels in scenes[-1].columns)
+    figure, columns = lay_out(replace(scenes[-1], columns=still))
     canvas: Any = figure.canvas
     canvas.draw()
     backdrop = canvas.copy_from_bbox(figure.bbox)
@@ -91,11 +93,17 @@ def _film(scenes: Sequence[Scene]) -> Iterator[Image.Image]:
         canvas.restore_region(backdrop)
         _overlay(figure, partial(write_heading, figure, scene), titles)
         for ax, panel in paired(columns, scene):
-            if ax not in charts:
-                _overlay(ax, partial(draw_panel, ax, panel), titles)
+            _overlay(ax, partial(draw_under_title, ax, panel), titles)
         for ax in charts:
             _overlay(ax, partial(ax.axvline, scene.step, color=INK, linewidth=1), titles)
         yield Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+
+
+def _without_numbers(panel: Panel) -> Panel:
+    """Return a panel whose colour bar suits every frame, though each has its own range."""
+    if panel.scale is None:
+        return panel
+    return replace(panel, scale=replace(panel.scale, ends=(_("low"), _("high"))))
 
 
 def _overlay(host: Axes | Figure, draw: Callable[[], object], titles: dict[object, object]) -> None:

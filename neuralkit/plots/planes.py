@@ -1,126 +1,237 @@
-"""What a map's units have learned, column by column."""
+"""Panels with axes, on paper: planes and their marks, and bars."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import product
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import PathCollection
+from matplotlib.collections import PathCollection, PolyCollection
+from matplotlib.patches import FancyArrowPatch
 from matplotlib.path import Path
-from numpy.typing import ArrayLike
+from matplotlib.ticker import MaxNLocator
 
-from neuralkit.language import _, ngettext
-from neuralkit.matrix import Matrix, Vector, as_vector, check_count
-from neuralkit.plots.cells import Mosaic
-from neuralkit.plots.keys import add_color_bar, add_legend
-from neuralkit.plots.lettering import numbers
-from neuralkit.plots.panels import lay_out_panels
-from neuralkit.plots.regions import draw_borders
-from neuralkit.plots.style import PALE, SEQUENTIAL, Colors, categories, palette, shades
-from neuralkit.scenes.paper import column_titles
-from neuralkit.som.base import Map
+from neuralkit.language import _
+from neuralkit.matrix import Matrix
+from neuralkit.plots.canvas import prepare, size_in_points
+from neuralkit.plots.style import (
+    FONT_SIZE,
+    INK,
+    MARKERS,
+    add_note,
+    hue,
+    ink_on,
+    literal,
+    shades,
+    style_chart,
+    text_width,
+    tint,
+)
+from neuralkit.scenes.shapes import Areas, Bars, Field, Links, Look, Pies, Plane, Points, Texts
 
-MOST_PIES = 1000  # beyond this, pies are too small to read
-OTHER = "#c4c4c4"
+MOST_AS_VECTORS = 3000  # more marks than this go into an SVG or a PDF as one image
+MOST_NAMES = 400
+REGION_TINT = 0.28  # of a class's colour, behind its rows
+
+_RIMMED, _HOLLOW = {"mec": "white", "mew": 0.8, "zorder": 4}, {"mfc": "none", "zorder": 4}
+# For each look: its size beside a row's, its marker unless that follows the colour, and the rest.
+LOOKS: dict[Look, tuple[float, str, dict[str, Any]]] = {
+    "cloud": (1, "", {"alpha": 0.45}),
+    "dot": (1, "", {}),
+    "stop": (0.75, "", {}),
+    "knot": (0.55, "o", {"zorder": 3}),
+    "unit": (0.7, "o", {"zorder": 3}),
+    "centre": (1.5, "X", _RIMMED),
+    "sample": (1.3, "o", {**_HOLLOW, "mew": 1.6}),
+    "winner": (1.1, "o", _RIMMED),
+    "wrong": (1.3, "o", {**_HOLLOW, "mew": 0.8}),
+    "born": (1.2, "P", _RIMMED),
+    "pruned": (1.2, "X", _RIMMED),
+    "depot": (1.8, "*", _RIMMED),
+    "handle": (1.4, "o", {**_RIMMED, "mec": INK, "mew": 1.4}),
+    "cell": (1, "s", {}),
+}
 
 
-def plot_component_planes(
-    som: Map,
-    names: Sequence[object] | None = None,
-    *,
-    shared_scale: bool = False,
-    only: Sequence[object] | None = None,
-    regions: ArrayLike | None = None,
-    columns: int | None = None,
-    ax: Axes | None = None,
-) -> Axes:
-    """Draw one small map per column of the data, or per name in `only`, coloured by its weights.
+def frame_plane(ax: Axes | None, plane: Plane) -> Axes:
+    """Return axes around a plane."""
+    spans, has_rows = plane.box[1] - plane.box[0], len(plane.axes) < 2 and bool(plane.y_ticks)
+    has_field = any(isinstance(mark, Field) for mark in plane.marks)
+    has_curves = any(isinstance(mark, Links) and mark.bold for mark in plane.marks)
+    size = np.array([5, 3.1] if has_curves else [4.8, 3.6 if len(plane.axes) != 1 else 1])
+    if plane.equal:
+        spans = spans if has_field else np.maximum(spans, 0.5 * spans.max())
+        size = 4.6 * spans / spans.max()
+    elif has_rows:
+        size[1] = max(1.6, 0.135 * len(plane.y_ticks))
+    ax = prepare(ax, (size[0], size[1]))
+    x, y = (plane.box.mean(axis=0) + np.outer([-0.5, 0.5], spans)).T
+    ax.set(xlim=x, ylim=y, aspect="equal" if plane.equal else "auto")
+    if not plane.axes:
+        ax.set_axis_off()
+        return ax
+    style_chart(ax, *plane.axes)
+    ax.yaxis.set_visible(len(plane.axes) > 1 or has_rows)
+    if plane.counted:
+        ax.xaxis.set_major_locator(whole_ticks())
+    for axis, ticks in ((ax.xaxis, plane.x_ticks), (ax.yaxis, plane.y_ticks)):
+        if ticks:
+            axis.set_ticks(list(ticks), [literal(text, 18) for text in ticks.values()])
+    if has_rows:
+        _style_rows(ax, len(plane.y_ticks))
+    elif has_curves and not plane.equal:
+        ax.grid(axis="y", color="0.92")
+    return ax
 
-    Each plane spans its own range, printed in the data's units. With `shared_scale`, one scale
-    spans them all, in the units that the map was trained in.
-    """
-    titles = column_titles(som.column_names_ if names is None else names, som.n_features_in_)
-    shown = list(range(len(titles))) if only is None else _find(only, titles)
-    planes = (som.weights_ if shared_scale else som.scaling_.invert(som.weights_)).T[shown]
-    low, high = planes.min(axis=1, keepdims=True), planes.max(axis=1, keepdims=True)
-    ranges = ["" if shared_scale else _span(plane) for plane in planes]
-    ax, cells = lay_out_panels(ax, som.lattice_, [titles[each] for each in shown], ranges, columns)
-    if shared_scale:
-        low, high = np.asarray(low.min()), np.asarray(high.max())
-        scaling = "" if som.scaling_.kind == "none" else f" ({som.scaling_.kind})"
-        add_color_bar(ax, float(low), float(high), SEQUENTIAL, _("weight") + scaling)
+
+def whole_ticks() -> MaxNLocator:
+    """Return a locator for an axis that counts."""
+    return MaxNLocator("auto", integer=True, min_n_ticks=1, steps=[1, 2, 5, 10])
+
+
+def draw_marks(ax: Axes, marks: Iterable[object], hues: Sequence[str]) -> None:
+    """Draw marks on the axes that frame them. `hues` are the colours of the categories."""
+    for mark in marks:
+        match mark:
+            case Points():
+                _draw_points(ax, mark, hues)
+            case Links():
+                _draw_links(ax, mark, hues)
+            case Field():
+                _draw_field(ax, mark, hues)
+            case Texts():
+                _draw_texts(ax, mark, hues)
+            case Areas():
+                fills = _each(mark.color, len(mark.corners), hues)
+                polygons = PolyCollection(list(mark.corners), facecolors=fills, edgecolors="white")
+                ax.add_collection(polygons, autolim=False)
+            case Pies():
+                fills = _each(mark.colors, len(mark.colors), hues)
+                pies = PathCollection(_slices(mark), facecolors=fills, linewidths=0)
+                ax.add_collection(pies, autolim=False)
+
+
+def frame_bars(ax: Axes | None, bars: Bars) -> Axes:
+    """Return axes with room for the bars, and with their names or numbers."""
+    count, behind = len(bars.values), () if bars.behind is None else bars.behind
+    ends = np.concatenate([bars.values.reshape(count, -1).sum(axis=1), behind])
+    reach = min(1.05 * ends.min(), 0, bars.span[0]), max(1.05 * ends.max(), 0, bars.span[1])
+    reach = reach if any(reach) else (0, 1)
+    ax = prepare(ax, (4.4, 0.24 * count + 0.1) if bars.names else (5, 3.1))
+    if bars.names:
+        style_chart(ax, bars.axis)
+        ax.set_yticks(range(count), [literal(name, 18) for name in bars.names])
+        ax.set(xlim=reach, ylim=(count - 0.4, -0.6))
+        _style_rows(ax, count)
     else:
-        add_color_bar(ax, 0, 1, SEQUENTIAL, _("each plane's own range"), ends=(_("low"), _("high")))
-    cells.fill(ax, shades(planes, low, high, SEQUENTIAL).reshape(-1, 4))
-    draw_borders(ax, cells, som.lattice_, regions, "white")
+        style_chart(ax, _("unit"), bars.axis)
+        ax.set(xlim=(-0.6, count - 0.4), ylim=reach)
+        ax.xaxis.set_major_locator(whole_ticks())
     return ax
 
 
-def plot_unit_values(
-    som: Map,
-    values: ArrayLike,
-    label: object = None,
-    *,
-    regions: ArrayLike | None = None,
-    ax: Axes | None = None,
-) -> Axes:
-    """Colour each unit by any number of yours. A unit whose value is NaN stays pale."""
-    cells, given = Mosaic.of(som.lattice_), np.asarray(values, dtype=float)
-    known = ~np.isnan(given)
-    as_vector(np.where(known, given, 0), "values", len(cells.centres))
-    low, high = (given[known].min(), given[known].max()) if known.any() else (0, 0)
-    ax = cells.frame(ax)
-    cells.fill(ax, np.where(known[:, None], shades(given, low, high, SEQUENTIAL), (0.9,) * 4))
-    draw_borders(ax, cells, som.lattice_, regions, "white")
-    add_color_bar(ax, low, high, SEQUENTIAL, _("value") if label is None else label)
-    return ax
+def draw_bars(ax: Axes, bars: Bars, hues: Sequence[str]) -> None:
+    """Draw the bars, in front of the fainter ones."""
+    for areas in bars.areas():
+        corners = areas.corners if bars.names else areas.corners[..., ::-1]
+        fills = _each(areas.color, len(corners), hues)
+        polygons = PolyCollection(list(corners), facecolors=fills, edgecolors="face", lw=0.3)
+        ax.add_collection(polygons, autolim=False)
 
 
-def plot_pie_plane(
-    som: Map,
-    names: Sequence[object] | None = None,
-    *,
-    shares: ArrayLike | None = None,
-    most: int = 11,
-    regions: ArrayLike | None = None,
-    colors: Colors | None = None,
-    ax: Axes | None = None,
-) -> Axes:
-    """Draw each unit's weights, or its row of `shares`, as a pie.
+def marker_of(look: Look, color: int) -> str:
+    """Return the shape of a point. That of a row follows its colour."""
+    return LOOKS[look][1] or MARKERS[max(color, 0) % len(MARKERS)]
 
-    The `most` largest columns get a colour each, and the rest share a grey slice. On a map of
-    over 1,000 units, each unit takes the colour of its largest slice instead.
-    """
-    cells = Mosaic.of(som.lattice_)
-    amounts = _amounts(som, shares)
-    known = som.column_names_ if names is None and shares is None else names
-    titles = column_titles(known, amounts.shape[1])
-    kept = np.sort(np.argsort(-amounts.sum(axis=0), kind="stable")[: check_count("most", most)])
-    legend = [titles[each] for each in kept]
-    hues = palette(len(kept))
-    if colors is not None:
-        hues = [categories([title], 1, colors=colors)[2][0] for title in legend]
-    slices = amounts[:, kept]
-    if rest := len(titles) - len(kept):
-        slices = np.column_stack([slices, np.delete(amounts, kept, axis=1).sum(axis=1)])
-        others = ngettext("{count:,} other", "{count:,} others", rest).format(count=rest)
-        legend, hues = [*legend, others], [*hues, OTHER]
-    ax = cells.frame(ax)
-    if len(slices) > MOST_PIES:
-        slot = np.full(len(titles), len(kept))
-        slot[kept] = np.arange(len(kept))
-        largest = np.where(amounts.any(axis=1), slot[amounts.argmax(axis=1)], -1)
-        cells.fill(ax, np.array([*hues, PALE])[largest])
+
+def _style_rows(ax: Axes, count: int) -> None:
+    ax.spines["left"].set_visible(False)
+    ax.tick_params("y", length=0, labelsize=min(FONT_SIZE - 1, 0.8 * size_in_points(ax)[1] / count))
+
+
+def _each(color: Any, count: int, hues: Sequence[str]) -> list[str]:
+    return [hue(each, hues) for each in np.broadcast_to(color, count).tolist()]
+
+
+def _draw_points(ax: Axes, points: Points, hues: Sequence[str]) -> None:
+    count, (scale, _marker, style) = len(points.xy), LOOKS[points.look]
+    size, is_dense = scale * _mark_size(count), count > MOST_AS_VECTORS
+    if points.names:
+        _draw_names(ax, points.xy, points.names)
+    if points.levels is not None:
+        faces = shades(points.levels, "levels")
+        x, y = points.xy.T
+        ax.scatter(x, y, size**2, facecolor=faces, linewidths=0, rasterized=is_dense)
+        return
+    colors = np.broadcast_to(points.color, count)
+    members = {color: points.xy[colors == color] for color in np.unique(colors).tolist()}
+    style = {"linestyle": "", "ms": size, "mew": 0, "rasterized": is_dense, **style}
+    # In a dense cloud the colours take turns, or the last would hide all the others.
+    turns = max(1, min(count // MOST_AS_VECTORS, 300 // len(members))) if len(members) > 1 else 1
+    for turn, (color, xy) in product(range(turns), members.items()):
+        if points.look == "centre" and color >= 0:  # among rows of its colour, it needs a dark rim
+            style |= {"mec": INK, "mew": 1.2}
+        ax.plot(
+            *xy[turn::turns].T,
+            marker=marker_of(points.look, color),
+            color=hue(color, hues),
+            **style,
+        )
+
+
+def _draw_links(ax: Axes, links: Links, hues: Sequence[str]) -> None:
+    """Draw the links of each colour as one line, which lifts the pen where they do not join."""
+    count, colors = len(links.pairs), np.broadcast_to(links.color, len(links.pairs))
+    style: dict[str, Any] = {
+        "linewidth": 1.5 if links.bold else np.clip(12 / np.sqrt(count + 1), 0.3, 1.3),
+        "linestyle": "--" if links.dashed else "-",
+        "rasterized": count > MOST_AS_VECTORS and not links.bold,
+    }
+    if links.arrows:
+        style |= {"arrowstyle": "-|>", "mutation_scale": 11, "shrinkA": 0, "shrinkB": 0}
+        for ends, color in zip(links.xy[links.pairs], _each(colors, count, hues), strict=True):
+            ax.add_artist(FancyArrowPatch(*ends, color=color, zorder=3, **style))
+        return
+    for color in np.unique(colors).tolist():
+        pairs = links.pairs[colors == color]
+        strokes = np.full((len(pairs), 3, 2), np.nan)
+        strokes[:, 1:] = links.xy[pairs]
+        kept = np.ones((len(pairs), 3), dtype=bool)
+        kept[1:, :2] = (pairs[1:, 0] != pairs[:-1, 1])[:, None]
+        ax.plot(*strokes[kept][1:].T, color=hue(color, hues), solid_capstyle="round", **style)
+
+
+def _draw_field(ax: Axes, field: Field, hues: Sequence[str]) -> None:
+    if field.colors is None:
+        image = 1 - 0.75 * (1 - shades(np.asarray(field.levels), field.ramp))
     else:
-        cells.fill(ax, "#f6f6f6", edge="white")
-        pies = PathCollection(pie_slices(cells.centres, slices), facecolors=hues, linewidths=0)
-        ax.add_collection(pies, autolim=False)
-    draw_borders(ax, cells, som.lattice_, regions)
-    add_legend(ax, legend, hues, title=_("largest share") if len(slices) > MOST_PIES else "")
-    return ax
+        distinct, which = np.unique(field.colors, return_inverse=True)
+        fills = tint(_each(distinct, len(distinct), hues), 1)[which.reshape(np.shape(field.colors))]
+        strength = REGION_TINT if field.levels is None else 1.6 * REGION_TINT * field.levels
+        image = 1 - np.asarray(strength)[..., None] * (1 - fills)
+    ax.imshow(
+        (255 * image).astype(np.uint8),
+        extent=(*ax.get_xlim(), *ax.get_ylim()),
+        origin="lower",
+        aspect=ax.get_aspect(),
+        interpolation="none" if field.levels is None else "bilinear",
+    )
 
 
-def pie_slices(centres: Matrix, amounts: Matrix, radius: float = 0.44) -> list[Path]:
+def _draw_texts(ax: Axes, texts: Texts, hues: Sequence[str]) -> None:
+    colors = _each(texts.color, len(texts.xy), hues)
+    for (x, y), text, color in zip(texts.xy, texts.texts, colors, strict=True):
+        style: dict[str, Any] = {"size": FONT_SIZE, "color": color}
+        if texts.plated:
+            shape = "circle" if len(text) < 3 else "round"
+            disc = {"boxstyle": f"{shape},pad=0.25", "fc": color, "ec": "white", "lw": 0.8}
+            style = {"size": FONT_SIZE - 1, "weight": "bold", "color": ink_on(color), "bbox": disc}
+        ax.text(x, y, literal(text, 22), ha="center", va="center_baseline", zorder=6, **style)
+
+
+def _slices(pies: Pies) -> list[Path]:
     """Return one path per column: its slice of every pie, clockwise from the top."""
+    amounts, radii = np.asarray(pies.counts), np.asarray(pies.radii)
     totals = amounts.sum(axis=1, keepdims=True)
     sweeps = 2 * np.pi * amounts / np.where(totals > 0, totals, 1)
     starts = np.cumsum(sweeps, axis=1) - sweeps
@@ -128,40 +239,41 @@ def pie_slices(centres: Matrix, amounts: Matrix, radius: float = 0.44) -> list[P
     for start, sweep in zip(starts.T, sweeps.T, strict=True):
         # An arc gets a corner every 12 degrees; a slice of under a degree cannot be seen.
         corners = np.where(sweep > np.radians(1), np.ceil(sweep / np.radians(12)) + 2, 0)
-        pie = np.repeat(np.arange(len(centres)), corners.astype(int))
+        pie = np.repeat(np.arange(len(amounts)), corners.astype(int))
         place = np.arange(len(pie)) - np.searchsorted(pie, pie)  # 0 is the pie's centre
         angles = start[pie] + sweep[pie] * (place - 1) / (corners[pie] - 2)
-        rim = radius * np.column_stack([np.sin(angles), -np.cos(angles)])
+        rim = radii[pie, None] * np.column_stack([np.sin(angles), -np.cos(angles)])
         codes = np.where(place == 0, Path.MOVETO, Path.LINETO)
-        paths.append(Path(centres[pie] + rim * (place > 0)[:, None], codes))
+        paths.append(Path(pies.xy[pie] + rim * (place > 0)[:, None], codes))
     return paths
 
 
-def _find(wanted: Sequence[object], titles: list[object]) -> list[int]:
-    wanted = [wanted] if isinstance(wanted, str) else list(wanted)
-    if not wanted or any(name not in titles for name in wanted):
-        raise ValueError(f"only must name some of the columns {titles}; got {wanted}.")
-    return [titles.index(name) for name in wanted]
+def _mark_size(count: int) -> float:
+    """Return a marker's width in points: smaller when there are many."""
+    return float(np.clip(24 / max(count, 1) ** 0.3, 1.2, 8))
 
 
-def _span(plane: Vector) -> str:
-    low, high = float(plane.min()), float(plane.max())
-    # Beside a large end, a tiny one reads better as 0.
-    low, high = (end if abs(end) > 1e-3 * (high - low) else 0 for end in (low, high))
-    first, last = numbers([low, high])
-    return _("{low} to {high}").format(low=first, high=last)
-
-
-def _amounts(som: Map, shares: ArrayLike | None) -> Matrix:
-    amounts = som.scaling_.invert(som.weights_) if shares is None else np.asarray(shares, float)
-    if amounts.ndim != 2 or len(amounts) != som.lattice_.n_units or not np.isfinite(amounts).all():
-        raise ValueError(
-            f"shares must hold a row of numbers for each of {len(som.weights_)} units."
-        )
-    # A map of proportions may overshoot a little below zero; real negative values have no slice.
-    if amounts.min() < -0.1 * amounts.max():
-        raise ValueError(
-            "A pie needs amounts of 0 or more, such as proportions, and some here are negative. "
-            "Use plot_component_planes."
-        )
-    return amounts.clip(min=0)
+def _draw_names(ax: Axes, points: Matrix, names: Sequence[str]) -> None:
+    """Write each name beside its point, leaving out those that would cover a point or a name."""
+    size, view = FONT_SIZE - 1.5, ax.viewLim
+    scales = size_in_points(ax) / np.abs(view.size)
+    scales = scales if ax.get_aspect() == "auto" else np.full(2, scales.min())
+    spots, (right_edge, top_edge) = (points - view.min) * scales, np.abs(view.size) * scales
+    gap = _mark_size(len(points)) / 2 + 1
+    taken = np.hstack([spots - 0.7 * gap, spots + 0.7 * gap])  # boxes: left, bottom, right, top
+    # Outliers go first: they are the points that readers ask about.
+    for row in np.argsort(-np.square(spots - spots.mean(axis=0)).sum(axis=1))[:MOST_NAMES]:
+        text = literal(names[row], 14)
+        width = size * text_width(text)
+        for dy, dx in product((gap - 1, 1 - gap - size), (gap, -gap - width - 2)):
+            corner = spots[row] + (dx, dy)
+            box = np.concatenate([corner, corner + np.array([width + 2, 1.15 * size])])
+            clashes = ((box[:2] < taken[:, 2:]) & (taken[:, :2] < box[2:])).all(axis=1)
+            is_inside = box[0] >= 0 and box[2] <= right_edge + size and box[3] <= top_edge
+            if is_inside and not clashes.any():
+                taken = np.vstack([taken, box])
+                ax.annotate(text, points[row], (dx, dy + 1), textcoords="offset points", size=size)
+                break
+    if (written := len(taken) - len(points)) < len(points):
+        note = _("{count:,} of {total:,} names have room.")
+        add_note(ax, note.format(count=written, total=len(points)))

@@ -1,22 +1,33 @@
-"""Colours, and the look of a plain chart."""
+"""What every figure has in common: its colours, its lettering, and the keys around it.
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from typing import Any, TypeAlias
+Users' text is taken literally, and cut or shrunk to the room there is. Widths are in ems:
+multiples of the font size. Legends go to the right of a plot, colour bars and notes below it.
+"""
+
+import math
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cache
+from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
+from matplotlib.font_manager import findfont, get_font
+from matplotlib.lines import Line2D
+from matplotlib.text import Text
+from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import ScaledTranslation
 from numpy.typing import ArrayLike
 
-from neuralkit.matrix import Array, Indices, as_labels
-from neuralkit.plots.lettering import FONT_SIZE, literal
+from neuralkit.language import _
+from neuralkit.matrix import Array
+from neuralkit.plots.canvas import size_in_points
+from neuralkit.scenes import Scale, arithmetic
+from neuralkit.text import printable
 
-Colors: TypeAlias = Mapping[Any, str]  # a colour for each category
-
-INK, GREY, PALE = "#222222", "#8c8c8c", "#ececec"
-SEQUENTIAL, DIVERGING, DISTANCE, COUNT = "viridis", "RdBu", "YlOrBr", "YlGnBu"
-
+INK, GREY, PALE, WARNING = "#222222", "#8c8c8c", "#ececec", "#b3400a"
+RAMPS = {"levels": "viridis", "heat": "YlGnBu", "distance": "YlOrBr", "signed": "RdBu"}
 PALETTE = (
     "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#773300",
     "#003388", "#bbddff", "#446644", "#664466", "#44ee99", "#9977ee", "#552244", "#bbaa66",
@@ -25,6 +36,10 @@ BLUE, ORANGE, RED = PALETTE[0], PALETTE[1], PALETTE[5]
 # The roles of a scene, which count back from the end: ALARM, LIT, MODEL, FAINT, MUTED and INK.
 ROLES = RED, ORANGE, INK, "#bbbbbb", GREY, INK
 MARKERS = "os^DvPX"  # 7 and 16 share no factor, so 112 categories differ in colour or shape
+
+FONT_SIZE = 9  # points
+LINE_HEIGHT = 1.2  # ems
+MOST_IN_LEGEND = 40
 
 
 def hue(color: int, hues: Sequence[str] = PALETTE) -> str:
@@ -47,38 +62,80 @@ def category_colors(names: Iterable[Hashable]) -> dict[Any, str]:
     return dict(zip(distinct, palette(len(distinct)), strict=True))
 
 
-def categories(
-    labels: ArrayLike, count: int, name: str = "labels", colors: Colors | None = None
-) -> tuple[list[Any], Indices, list[str]]:
-    """Return the sorted distinct labels, each label's index among them, and their colours."""
-    distinct, indices = np.unique(as_labels(labels, count, name), return_inverse=True)
-    names = distinct.tolist()
-    if colors is None:
-        return names, indices, palette(len(names))
-    if lacking := [each for each in names if each not in colors]:
-        raise ValueError(f"colors has no colour for {lacking[0]!r}.")
-    return names, indices, [colors[each] for each in names]
-
-
-def shades(values: ArrayLike, low: ArrayLike, high: ArrayLike, colormap: str) -> Array:
-    """Return an RGBA colour per value: clear for NaN, and the middle one if low equals high."""
-    values, low, high = (np.asarray(each, dtype=float) for each in (values, low, high))
-    above, span = values - low, high - low
-    # Differences at the level of rounding are not painted as structure.
-    flat = span <= 1e-12 * np.abs(high)
-    colors: Array = colormaps[colormap](np.where(flat, above * 0 + 0.5, above / (span + flat)))
+def shades(levels: ArrayLike, ramp: str) -> Array:
+    """Return an RGBA colour for each level from 0 to 1: clear for NaN."""
+    colors: Array = colormaps[RAMPS.get(ramp, ramp)](np.asarray(levels, dtype=float))
     return colors
 
 
-def tint(colors: Any, strength: float) -> Array:
+def tint(colors: Any, strength: ArrayLike) -> Array:
     """Return the colours mixed with white: 1 leaves them as they are."""
-    mixed: Array = 1 - strength * (1 - to_rgba_array(colors))
+    mixed: Array = 1 - np.asarray(strength)[..., None] * (1 - to_rgba_array(colors))
     return mixed
 
 
 def ink_on(color: Any) -> str:
     """Return the text colour that reads best on a background."""
     return INK if to_rgba_array(color)[0, :3] @ (0.299, 0.587, 0.114) > 0.55 else "white"
+
+
+def literal(text: object, ems: float = 24, lines: int = 1) -> str:
+    """Return text that matplotlib draws as written, wrapped and shortened to fit `ems`."""
+    words = printable(text).split()
+    wrapped: list[str] = []
+    while words and len(wrapped) < lines - 1:
+        taken = 1
+        while taken < len(words) and text_width(" ".join(words[: taken + 1])) <= ems:
+            taken += 1
+        wrapped.append(" ".join(words[:taken]))
+        words = words[taken:]
+    wrapped += [" ".join(words)] if words else []
+    return "\n".join(_shorten(line, ems) for line in wrapped).replace("$", r"\$")
+
+
+def text_width(text: str) -> float:
+    """Return the width of the longest line, in ems."""
+    return max(sum(map(_letter_width, line)) for line in text.split("\n"))
+
+
+def number(value: float) -> str:
+    """Return a number in about three digits, with no exponent for everyday sizes."""
+    return arithmetic.number(value, 3).replace("-", "−")
+
+
+def numbers(values: Sequence[float]) -> list[str]:
+    """Return each `number`, or more digits of them all if that would make some look alike."""
+    texts = [number(value) for value in values]
+    if len(set(texts)) < len(set(values)):
+        digits = math.ceil(math.log10(max(map(abs, values)) / (max(values) - min(values)))) + 2
+        texts = [f"{value:,.{min(digits, 15)}g}".replace("-", "−") for value in values]
+    return texts
+
+
+def points_per_unit(ax: Axes) -> float:
+    """Return how many points one unit of data takes, on axes with equal scales."""
+    return float(np.min(size_in_points(ax) / np.abs(ax.viewLim.size)))
+
+
+class FittedText(Text):
+    """Text `em` data units tall, up to the usual size, so that it still fits if the axes shrink."""
+
+    em: float
+
+    def draw(self, renderer: Any) -> None:
+        (start, _), (end, _) = self.get_transform().transform([(0, 0), (self.em, 0)])
+        points = abs(end - start) / renderer.points_to_pixels(1.0)
+        self.set_fontsize(max(1, min(round(points, 1), FONT_SIZE)))
+        super().draw(renderer)
+
+
+def write(ax: Axes, x: float, y: float, text: str, em: float, **style: Any) -> None:
+    """Centre some text, already made `literal`, on a point of axes with equal scales."""
+    label = FittedText(x, y, text, **{"ha": "center", "va": "center", "zorder": 5, **style})
+    label.em = em
+    label.set_in_layout(False)
+    ax.add_artist(label)
+    label.set_clip_on(False)
 
 
 def style_chart(ax: Axes, xlabel: object = "", ylabel: object = "") -> None:
@@ -94,3 +151,105 @@ def set_title(ax: Axes, title: object) -> None:
     """Put a title, taken literally, above the axes."""
     # A given y spares matplotlib from measuring both axes to find one.
     ax.set_title(literal(title, 45), fontsize=FONT_SIZE + 2, y=1.0)
+
+
+def add_legend(
+    ax: Axes, names: Sequence[str], colors: Sequence[Any], markers: Sequence[str]
+) -> None:
+    """List the categories beside the axes. Past 40, the last line counts those left out."""
+    texts = [literal(name, 18) for name in names[:MOST_IN_LEGEND]]
+    handles = [
+        Line2D([], [], linestyle="", marker=markers[index], color=colors[index])
+        for index in range(len(texts))
+    ]
+    if len(names) > len(texts):
+        texts[-1] = _("and {count:,} more").format(count=len(names) - len(texts) + 1)
+        handles[-1].set_marker("")
+    legend = ax.legend(
+        handles,
+        ["-"] * len(texts),
+        loc="upper left",
+        bbox_to_anchor=(1, 1),
+        ncols=math.ceil(len(texts) / 20),
+        frameon=False,
+        fontsize=FONT_SIZE - 0.5,
+        alignment="left",
+        handletextpad=0.2,
+        columnspacing=0.8,
+    )
+    # Given directly, a name that starts with "_" would be dropped.
+    for entry, text in zip(legend.get_texts(), texts, strict=True):
+        entry.set_text(text)
+
+
+def add_color_bar(ax: Axes, scale: Scale) -> None:
+    """Draw a scale below the axes. One that runs between integers has whole ticks."""
+    low, high, ends = scale.low, scale.high, scale.ends
+    inches = ax.figure.dpi_scale_trans
+    whole_axes: Any = ax.transAxes
+    from_foot = inches + ScaledTranslation(0.5, 0, whole_axes)
+    width = min(2.6, max(1.2, 0.8 * size_in_points(ax)[0] / 72))
+    bar = ax.inset_axes((-width / 2, -0.22 - _foot(ax), width, 0.1), transform=from_foot)
+    if high - low <= 1e-12 * abs(high):
+        ends, ramp = ends or (number(low), number(low)), np.full((1, 2), 0.5)
+    else:
+        ramp = np.linspace(0, 1, 128)[None]
+    bar.imshow(ramp, RAMPS[scale.ramp], vmin=0, vmax=1, extent=(0, 1, 0, 1), aspect="auto")
+    bar.images[0].set_interpolation("none")
+    if ends:
+        bar.set_xticks([0, 1], ends)
+    else:
+        locator = MaxNLocator(5, integer=isinstance(high, int), steps=[1, 2, 5, 10])
+        ticks = np.asarray(locator.tick_values(low, high))
+        ticks = ticks[(low <= ticks) & (ticks <= high)]
+        texts = numbers(ticks.tolist())
+        if sum(map(len, texts)) > 12 * width:  # no room for them all
+            ticks, texts = ticks[[0, -1]], [texts[0], texts[-1]]
+        bar.set_xticks((ticks - low) / (high - low), texts)
+    bar.yaxis.set_visible(False)
+    bar.spines[:].set_visible(False)
+    bar.tick_params(labelsize=FONT_SIZE - 1, length=2, pad=2, color=GREY)
+    bar.set_xlabel(literal(scale.label, 40), fontsize=FONT_SIZE - 0.5, labelpad=2)
+
+
+def add_note(ax: Axes, note: str) -> None:
+    """Write small print below the axes, under any colour bar and earlier notes."""
+    drop = _foot(ax) + 0.54 * len(ax.child_axes) + 0.08
+    drop += 0.16 * sum(t.get_text().count("\n") + 1 for t in ax.texts if t.get_label() == "note")
+    below = ax.transAxes + ScaledTranslation(0, -drop, ax.figure.dpi_scale_trans)
+    style: dict[str, Any] = {"ha": "center", "va": "top", "size": FONT_SIZE - 1, "color": "0.35"}
+    ax.text(0.5, 0, literal(note, 50, lines=4), transform=below, label="note", **style)
+
+
+def mark_simulated(ax: Axes, text: str = "Simulated data") -> None:
+    """Say under a finished figure that its data is not real."""
+    add_note(ax, text)
+    note = ax.texts[-1]
+    lower = ScaledTranslation(0, -0.16, ax.figure.dpi_scale_trans)
+    note.set(color=WARNING, weight="bold", transform=note.get_transform() + lower)
+
+
+def _foot(ax: Axes) -> float:
+    """Return the inches that the x axis and its label take below the axes."""
+    return 0.42 if ax.axison and ax.xaxis.get_label_position() == "bottom" else 0.0
+
+
+def _shorten(line: str, ems: float) -> str:
+    """Cut from the middle, since names often differ only at the end."""
+    if text_width(line) <= ems:
+        return line
+    for kept in range(min(len(line) - 1, int(4 * ems)), 1, -1):
+        tail = kept // 3
+        short = line[: kept - tail].rstrip() + "…" + line[len(line) - tail :].lstrip()
+        if text_width(short) <= ems:
+            return short
+    return line[0] + "…" if len(line) > 1 else line
+
+
+@cache
+def _letter_width(letter: str) -> float:
+    font = get_font(findfont("DejaVu Sans"))
+    if not font.get_char_index(ord(letter)):
+        return 1.0
+    font.set_size(10, 72)
+    return float(font.load_char(ord(letter)).linearHoriAdvance) / 65536 / 10

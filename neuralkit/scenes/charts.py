@@ -30,6 +30,7 @@ from neuralkit.scenes.run import main_metric, metric_name
 from neuralkit.scenes.shapes import (
     ALARM,
     INK,
+    MODEL,
     MUTED,
     Grid,
     LegendEntry,
@@ -91,7 +92,8 @@ def mesh(som: Map, X: ArrayLike | None = None, labels: ArrayLike | None = None) 
     )
     cloud, classes = _by_label(paper.place(rows), "cloud", labels if len(rows) else None)
     units = paper.place(som.weights_)
-    marks = cloud, mesh_links(units, som.lattice_), Points(units, "knot", INK)
+    links = replace(mesh_links(units, som.lattice_), color=MODEL)  # colours are for the labels
+    marks = cloud, links, Points(units, "knot", INK)
     return _around_points(paper, marks, _keys(classes))
 
 
@@ -172,7 +174,7 @@ def route(solution: "Solution", *, polished: bool = True) -> Plane:
         axes = [_("principal axis {number}").format(number=axis) for axis in (1, 2)]
     marks = route_marks(stops, routes, problem.depot, problem.closed)
     if len(problem) <= MOST_NAMED:
-        marks.insert(0, Points(stops, "knot", names=problem.names))
+        marks.insert(0, Points(stops, "stop", names=problem.names))
     length = number(solution.length if polished else solution.map_length, 3)
     note = _("{count:,} stops, length {length}").format(count=len(problem), length=length)
     return replace(_around_points(Paper.of(stops, axes), marks, keys), note=note)

@@ -79,7 +79,7 @@ def u_vector(som: Map, X: ArrayLike | None = None) -> Plane:
     paths = [np.column_stack([np.arange(each.size), each.ravel()]) for each in heights]
     marks: list[Mark] = [line(xy, n, bold=True, dashed=n > 0) for n, xy in enumerate(paths)]
     marks += [Points(paths[0], "stop", 0)] * (max(shape) <= 120)
-    keys = LegendEntry(_("distance"), 0, "cell"), LegendEntry(_("weighted by hits"), 1, "cell")
+    keys = LegendEntry(_("distance"), 0, "stop"), LegendEntry(_("weighted by hits"), 1, "cell")
     axes = _("unit"), _("distance to neighbours")
     plane = Plane(marks, equal=False, axes=axes, counted=True, legend=() if X is None else keys)
     plane.box[0, 1] = 0
@@ -159,7 +159,7 @@ def pie_plane(
     if rest := len(titles) - len(kept):
         slices = np.column_stack([slices, np.delete(amounts, kept, axis=1).sum(axis=1)])
         others = ngettext("{count:,} other", "{count:,} others", rest).format(count=rest)
-        keys.append(LegendEntry(others, MUTED, "cell"))
+        keys.append(LegendEntry(others, FAINT if lattice.n_units <= MOST_PIES else MUTED, "cell"))
     palette = palette_of([titles[column] for column in kept], colors)
     tiles = _tiles(som, regions, legend=keys, palette=palette)
     if lattice.n_units <= MOST_PIES:

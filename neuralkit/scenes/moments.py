@@ -28,6 +28,7 @@ from neuralkit.scenes.shapes import (
     Pictures,
     Plane,
     Points,
+    Scale,
     Scene,
     Texts,
     TextTable,
@@ -132,9 +133,8 @@ def _map(run: RunSoFar, more: Iterable[Mark], keys: Sequence[LegendEntry], *metr
     plane = over_rows(run, _("map over data"), marks, keys)
     if lattice.kind == "graph":
         return beside_curves(run, plane, *metrics)
-    heights = Tiles(
-        lattice, unit_heights(weights, lattice), title=_("U-matrix: gaps between units")
-    )
+    gaps, title = unit_heights(weights, lattice), _("U-matrix: gaps between units")
+    heights = Tiles(lattice, gaps, scale=Scale.of(gaps, "distance"), title=title)
     return Scene(((plane,), (heights, *run.curves(*metrics))), (6, 5), run.figures(metrics))
 
 

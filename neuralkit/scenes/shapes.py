@@ -340,6 +340,19 @@ class Bars(Panel):
     def __post_init__(self) -> None:
         self.values, self.names = np.array(self.values, dtype=float), _texts(self.names)
 
+    def areas(self) -> list[Areas]:
+        """Return the bars from back to front, lying along x at y = 0, 1, 2, ..."""
+        parts = self.values.reshape(len(self.values), -1).T
+        lit = np.where(parts[0] == parts[0].max(), LIT, 0) if self.color is None else self.color
+        colors = range(len(parts)) if self.values.ndim > 1 else [lit]
+        layers = list(zip(parts.cumsum(axis=0) - parts, parts, colors, strict=True))
+        layers[:0] = [] if self.behind is None else [(0, self.behind, FAINT)]
+        y = np.arange(len(self.values))[:, None] + [-0.4, -0.4, 0.4, 0.4]
+        return [
+            Areas(np.dstack([np.transpose(start + np.outer([0, 1, 1, 0], length)), y]), color)
+            for start, length, color in layers
+        ]
+
 
 @_title_first("steps", "values", "color")
 @dataclass(eq=False)
@@ -490,6 +503,13 @@ def tile_centres(lattice: Lattice, positions: Matrix | None = None) -> Matrix:
     positions = lattice.positions if positions is None else positions
     x, y, z = np.pad(positions, [(0, 0), (0, 3 - positions.shape[1])]).T
     return np.column_stack([x + z * (lattice.shape[-1] + 1), y])
+
+
+def tile_corners(hexagonal: bool) -> Matrix:
+    """Return the corners of a tile at the origin, whose neighbours are 1 away."""
+    sides = 6 if hexagonal else 4
+    angles = np.pi * np.arange(1, 2 * sides, 2) / sides
+    return np.column_stack([np.cos(angles), np.sin(angles)]) / (2 * math.cos(np.pi / sides))
 
 
 def region_borders(lattice: Lattice, regions: Indices) -> Array:

@@ -9,9 +9,8 @@ from neuralkit import plots
 from neuralkit.mapping import TableMap
 from neuralkit.mapping.summary import verdict
 from neuralkit.matrix import Indices, cross_counts
-from neuralkit.plots.cells import region_borders
-from neuralkit.plots.regions import region_hearts
-from neuralkit.scenes.shapes import as_plain
+from neuralkit.scenes.maps import region_hearts
+from neuralkit.scenes.shapes import as_plain, region_borders
 from neuralkit.som import unit_heights
 from neuralkit.web.page import write_page
 

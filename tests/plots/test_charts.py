@@ -9,7 +9,7 @@ from neuralkit import MLP, SOM, Hopfield, KMeans, RBFNetwork, datasets, plots
 from neuralkit.clustering import SpanningTreeClustering, linkage
 from neuralkit.feedforward import AND, HALF_ADDER, OR, XOR, Circuit
 from neuralkit.memory import capacity_experiment
-from neuralkit.plots.networks import RADIUS
+from neuralkit.plots.diagrams import RADIUS
 from neuralkit.plots.style import BLUE, INK, PALETTE, RED, tint
 from neuralkit.routing import Problem, Solution
 from neuralkit.scenes.diagrams import circuit
@@ -20,29 +20,36 @@ SEVEN = datasets.load_seven_points()
 
 
 def links(line):
-    return line.get_xydata().reshape(-1, 3, 2)[:, :2]
+    xy = line.get_xydata()
+    pairs = np.stack([xy[:-1], xy[1:]], axis=1)
+    return pairs[~np.isnan(pairs).any(axis=(1, 2))]
+
+
+def row_names(ax):
+    return {tick.get_position()[1]: tick.get_text() for tick in ax.get_yticklabels()}
 
 
 def test_dendrogram_matches_scipys_layout():
     merges = hierarchy.linkage(RNG.random((15, 3)), "average")
     oracle = hierarchy.dendrogram(merges, no_plot=True)
     ax = draw(plots.plot_dendrogram, merges)
-    assert [text.get_text() for text in ax.texts] == oracle["ivl"]
-    ours = {tuple(p) for branch in ax.collections[0].get_segments() for p in branch[:2].round(9)}
-    theirs = np.stack([oracle["dcoord"], (np.array(oracle["icoord"]) - 5) / 10], axis=-1)
-    assert ours == {tuple(point) for point in theirs.reshape(-1, 2).round(9)}
+    assert list(row_names(ax).values()) == oracle["ivl"]
+    ours = {tuple(p) for p in links(ax.lines[0]).reshape(-1, 2).round(9)}
+    theirs = np.stack([oracle["dcoord"], (5 - np.array(oracle["icoord"])) / 10], axis=-1)
+    root = (merges[-1, 2].round(9), theirs[-1, 1:3, 1].mean().round(9))
+    assert ours == {root, *map(tuple, theirs.reshape(-1, 2).round(9))}
 
 
 @pytest.mark.parametrize("cut", [{"height": 2.5}, {"n_clusters": 3}])
 def test_the_cut_colours_the_clusters(cut):
     ax = draw(plots.plot_dendrogram, linkage(SEVEN.X, "single"), SEVEN.row_names, **cut)
-    assert ax.lines[0].get_xdata() == [2.5, 2.5]
+    assert ax.lines[-1].get_xdata().tolist() == [2.5, 2.5]
     assert "cut at 2.5: 3 clusters" in words(ax)
-    tree = ax.collections[0]
     leaves = {
-        placed(ax)[-0.01, branch[0, 1]]: PALETTE.index(to_hex(color))
-        for branch, color in zip(tree.get_segments(), tree.get_colors(), strict=True)
-        if branch[0, 0] == 0
+        row_names(ax)[y]: PALETTE.index(line.get_color())
+        for line in ax.lines
+        for x, y in line.get_xydata()
+        if x == 0
     }
     assert leaves == dict(zip("ABCDEFG", [0, 0, 0, 1, 1, 2, 2], strict=True))
 
@@ -50,7 +57,7 @@ def test_the_cut_colours_the_clusters(cut):
 def test_a_deep_tree_shows_its_top_and_accounts_for_every_leaf():
     ax = draw(plots.plot_dendrogram, linkage(np.arange(2000.0)[:, None] ** 2, "single"), most=20)
     assert "(1,981)" in words(ax)
-    assert len(ax.collections[0].get_segments()) == 2 * 19
+    assert len(links(ax.lines[0])) == 4 * 19
     assert_legible(ax)
 
 
@@ -186,7 +193,7 @@ def test_a_letter_is_drawn_upright(bipolar):
 
 def test_capacity():
     result = capacity_experiment(40, [0.5, 0.05], trials=1)
-    curve, limit = draw(plots.plot_capacity, result).lines
+    curve, _markers, limit = draw(plots.plot_capacity, result).lines
     assert curve.get_xydata().tolist() == [[0.05, result.recalled[1]], [0.5, result.recalled[0]]]
     assert limit.get_xdata()[0] == 0.138
 
@@ -197,22 +204,29 @@ def test_learning_curves():
         for start, rows in [("ABC", [0, 1, 2]), ("ADF", [0, 3, 5])]
     }
     ax = draw(plots.plot_history, runs)
-    assert [round(line.get_ydata()[-1], 3) for line in ax.lines] == [12.25, 5.167]
+    assert [round(line.get_ydata()[-1], 3) for line in ax.lines[:2]] == [12.25, 5.167]
     assert (ax.get_xlabel(), ax.get_ylabel(), legend(ax)) == ("epoch", "error", ["ABC", "ADF"])
     with pytest.raises(ValueError, match="'changed'"):
         draw(plots.plot_history, runs, "los")
+
+
+def test_curves_share_logarithmic_axes_at_their_true_values():
+    ax = draw(plots.plot_curves, {"a": [1, 1000]}, log=True)
+    plots.plot_curves({"b": [0.01, 5, 7]}, log=True, ax=ax)
+    assert (ax.get_yscale(), ax.lines[0].get_ydata().tolist()) == ("log", [1, 1000])
+    assert ax.viewLim.contains(2, 1000) and ax.viewLim.contains(3, 0.01)
 
 
 def test_routes_leave_from_the_depot_and_tours_close():
     points = [[0, 0], [3, 0], [3, 4], [0, 4]]
     fleet = Problem(points, demands=[0, 1, 2, 3], capacity=3)
     ax = draw(plots.plot_route, Solution(fleet, [[1, 2], [3]], 20, [], 0))
-    assert links(ax.lines[0])[:, 1].tolist() == [[3, 0], [3, 4], [0, 0]]
+    assert links(ax.lines[1])[:, 1].tolist() == [[3, 0], [3, 4], [0, 0]]
     assert legend(ax) == ["depot", "route 1: load 3", "route 2: load 3"]
     assert ax.lines[-1].get_color() == INK
     tour = Solution(Problem(points), [[0, 1, 2, 3]], 14, [[0, 2, 1, 3]], 18)
     ax = draw(plots.plot_route, tour, polished=False)
-    assert links(ax.lines[0])[:, 1].tolist() == [points[stop] for stop in (2, 1, 3, 0)]
+    assert links(ax.lines[1])[:, 1].tolist() == [points[stop] for stop in (2, 1, 3, 0)]
     assert "4 stops, length 18" in words(ax)
 
 

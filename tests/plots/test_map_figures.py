@@ -15,10 +15,12 @@ from plots.drawn import (
 )
 
 from neuralkit import SOM, GrowingNeuralGas, Lattice, plots
-from neuralkit.plots.cells import Mosaic, region_borders
-from neuralkit.plots.style import COUNT, DISTANCE, PALE, SEQUENTIAL
+from neuralkit.plots.cells import Mosaic
+from neuralkit.plots.style import PALE
+from neuralkit.scenes.shapes import region_borders
 
 RNG = np.random.default_rng(0)
+COUNT, DISTANCE, SEQUENTIAL = "YlGnBu", "YlOrBr", "viridis"
 LONG_NAMES = [f"Hypostomus margaritifer (Regan, 1908) no. {n}" for n in range(40)]
 
 

@@ -13,8 +13,7 @@ from plots.drawn import draw, even_map, legend, words
 
 from neuralkit import SOM, plots
 from neuralkit.clustering import linkage
-from neuralkit.plots.lettering import literal, number, text_width
-from neuralkit.plots.style import MARKERS, PALETTE
+from neuralkit.plots.style import MARKERS, PALETTE, literal, number, text_width
 
 AWKWARD = ["$a_b$", "_x", r"\$ \y", "<i>&", "é日"]
 POINTS = np.arange(10.0).reshape(5, 2) ** 1.5

@@ -1,4 +1,4 @@
-"""Diagrams of gates, circuits and layered networks."""
+"""Networks on paper, and the tables of text that stand beside them."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -6,59 +6,27 @@ from itertools import pairwise
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import EllipseCollection, LineCollection
-from numpy.typing import ArrayLike
 
-from neuralkit.core import Model
-from neuralkit.feedforward import Gate
-from neuralkit.feedforward.network import Network
-from neuralkit.language import _
-from neuralkit.matrix import as_vector
-from neuralkit.plots.canvas import prepare
-from neuralkit.plots.keys import add_note
-from neuralkit.plots.lettering import literal, number, text_width, write
-from neuralkit.plots.style import BLUE, GREY, INK, PALE, RED
-from neuralkit.scenes.diagrams import circuit, layers
-from neuralkit.scenes.shapes import FAINT, LIT, Diagram, Node, Spot, Wire
+from neuralkit.plots.canvas import prepare, size_in_points
+from neuralkit.plots.style import (
+    BLUE,
+    FONT_SIZE,
+    GREY,
+    INK,
+    PALE,
+    RED,
+    literal,
+    number,
+    text_width,
+    write,
+)
+from neuralkit.scenes.shapes import FAINT, LIT, Diagram, Node, Spot, TextTable, Wire
 
 RADIUS = 0.3
 EM = 0.17  # the height of text
 MOST_NUMBERED = 40  # links
 PAPER = {"boxstyle": "round,pad=0.1", "fc": "white", "ec": "none"}  # behind text
 FILLS = {None: "white", LIT: "#f7e96b", FAINT: PALE}
-
-
-def plot_network(
-    model: Model,
-    inputs: ArrayLike | None = None,
-    *,
-    names: Sequence[object] | None = None,
-    ax: Axes | None = None,
-) -> Axes:
-    """Draw a gate, a circuit, a perceptron, an MLP or an RBF network, with its weights.
-
-    Given one set of `inputs`, a gate or circuit shows its sums and lights the units that fire.
-    Of a large layer, the first 10 units are drawn.
-    """
-    if isinstance(model, Gate):
-        row = None if inputs is None else as_vector(inputs, "inputs", model.n_features_in_)
-        diagram = circuit(
-            model.wiring(), row, [] if row is None else [*model.fire_steps(row)], names
-        )
-        note = _("A unit fires when its weighted sum is above its threshold.")
-    elif not isinstance(model, Network):
-        raise ValueError(
-            f"plot_network draws gates, perceptrons, MLPs and RBF networks; got {model!r}."
-        )
-    elif inputs is not None:
-        raise ValueError("Only gates and circuits light up. Leave inputs out.")
-    else:
-        columns = model.column_names_ if names is None else names
-        diagram = layers(model.network(), columns, getattr(model, "classes_", None))
-        note = _("Blue weights are positive and red ones negative. Units hold their biases.")
-    ax = frame_diagram(ax, diagram)
-    draw_diagram(ax, diagram)
-    add_note(ax, note)
-    return ax
 
 
 def frame_diagram(ax: Axes | None, diagram: Diagram) -> Axes:
@@ -70,7 +38,7 @@ def frame_diagram(ax: Axes | None, diagram: Diagram) -> Axes:
         for side in ("left", "right")
     )
     low = places.min(axis=0) - (left + 0.5, 0.65)
-    high = places.max(axis=0) + np.array([right + 0.5, 0.4])
+    high = places.max(axis=0) + np.array([right + 0.5, 0.4 + EM * any(n.below for n in nodes)])
     inches = min(0.75, 12 / (high - low).max())
     axes = prepare(ax, tuple(inches * (high - low)))
     axes.set(xlim=(low[0], high[0]), ylim=(high[1], low[1]), aspect="equal")
@@ -84,6 +52,7 @@ def draw_diagram(ax: Axes, diagram: Diagram) -> None:
     weights = np.array([np.nan if link.weight is None else link.weight for link in links])
     strength = np.nan_to_num(np.abs(weights) / (np.nanmax(np.abs(weights), initial=0) or 1))
     spots = _number_spots(links)
+    live = [link.places for link in links if link.live]
     lines = LineCollection(
         [link.places for link in links],
         colors=np.select([weights > 0, weights < 0], [BLUE, RED], GREY).tolist(),
@@ -91,6 +60,7 @@ def draw_diagram(ax: Axes, diagram: Diagram) -> None:
         alpha=1 if spots else 0.7,
     )
     ax.add_collection(lines, autolim=False)
+    ax.add_collection(LineCollection(live, colors=FILLS[LIT], lw=6, zorder=1), autolim=False)
     circles = EllipseCollection(
         2 * RADIUS,
         2 * RADIUS,
@@ -98,7 +68,7 @@ def draw_diagram(ax: Axes, diagram: Diagram) -> None:
         units="xy",
         offsets=[node.place for node in nodes],
         offset_transform=ax.transData,
-        facecolors=[FILLS[node.color] for node in nodes],
+        facecolors=[FILLS.get(node.color, PALE) for node in nodes],
         edgecolors=INK,
         zorder=3,
     )
@@ -106,10 +76,25 @@ def draw_diagram(ax: Axes, diagram: Diagram) -> None:
     for node in nodes:
         _write_node(ax, node)
     for (x, y), link in zip(spots, links, strict=False):
-        if link.weight is not None:
-            write(ax, x, y, number(link.weight), 0.9 * EM, bbox=PAPER)
+        if link.text or link.weight is not None:
+            write(ax, x, y, literal(link.text) or number(link.weight or 0), 0.9 * EM, bbox=PAPER)
     for (x, y), heading in diagram.headings:
         write(ax, x, y, heading, EM, color="0.35")
+
+
+def draw_table(ax: Axes, table: TextTable) -> None:
+    """Write as many of the last rows as there is room for, under the header."""
+    (across, down), line = size_in_points(ax), 1.6 * FONT_SIZE
+    rows = [pair for pair in zip(table.rows, table.lit, strict=True) if any(pair[0])]
+    rows = [(table.header, (False,) * len(table.header)), *rows[1 - max(int(down / line), 2) :]]
+    left = 0.0
+    for column in range(max(len(cells) for cells, _lit in rows)):
+        texts = {n: literal(cells[column], 45) for n, (cells, _lit) in enumerate(rows) if cells}
+        for n, text in texts.items():
+            color, weight = RED if rows[n][1][column] else INK, "normal" if n else "bold"
+            place = left / across, 1 - n * line / down
+            ax.text(*place, text, transform=ax.transAxes, size=FONT_SIZE, c=color, weight=weight)
+        left += FONT_SIZE * (1.5 + max(map(text_width, texts.values())))
 
 
 def _number_spots(links: Sequence[Wire]) -> list[Spot]:
@@ -143,6 +128,8 @@ def _write_node(ax: Axes, node: Node) -> None:
         "right": (gap, 0, "left"),
         "above": (0, -gap - EM / 3, "center"),
     }[node.side]
+    if node.below:
+        write(ax, x, y + gap + EM / 2, literal(node.below, 12), EM, color=RED, bbox=PAPER)
     if name := _name(node):
         write(ax, x + dx, y + dy, name, EM, ha=ha, bbox=PAPER)
 
