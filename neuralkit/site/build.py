@@ -107,6 +107,7 @@ def _write_contents(site: Site, contents: dict[str, Any], is_first: bool) -> Non
         site.page("index.html", "home.html", **contents)
     site.page(f"{language}/index.html", "home.html", **contents)
     site.page(f"{language}/exercises.html", "exercises.html", **contents)
+    site.page(f"{language}/assignment.html", "assignment.html")
     site.page(f"{language}/glossary.html", "glossary.html", entries=glossary.entries(language))
 
 

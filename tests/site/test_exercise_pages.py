@@ -1,19 +1,36 @@
-"""The exercises, in Chromium."""
+"""The exercises, in Chromium, by the pages' own buttons."""
 
 import json
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
-from browsing import call, expect, type_code
+import pytest
+from browsing import PHONE, expect, fits, type_code
 
 from neuralkit.course.exercises.master import Master, bundled_masters, bundled_projects
+from neuralkit.course.grading.key import read_key
 
 MASTERS = {
     name: Master.read(path) for name, path in (bundled_masters() | bundled_projects()).items()
 }
 MATRIX = MASTERS["contribution_matrix"]
-ASSIGNMENT = 'title = "One"\n[[exercise]]\nname = "contribution_matrix"\npoints = 2'
+RELEASED = Path(__file__).parent / "format_2"
+ASSIGNMENT = """
+title = "Memories <b>"
+[[exercise]]
+name = "contribution_matrix"
+points = 2
+[[exercise]]
+name = "hopfield_by_hand"
+points = 3
+"""
+# Starting Python is most of a page's cost, so pages in a frame borrow one worker from its parent.
+ONE_WORKER = """if (window !== top) window.Worker = function (address, options) {
+    if (top.worker) setTimeout(() => top.worker.onmessage({data: {}}));
+    return (top.worker ??= new top.Worker(address, options));
+}"""
 
 
 def neuralkit(*words):
@@ -21,73 +38,230 @@ def neuralkit(*words):
     return subprocess.run(command, capture_output=True, text=True).stdout
 
 
-def solved(master):
-    if not master.is_project:
-        return {master.path.name: master.solution()}
-    return {f"mykit/{each.name}.py": each.solution() for each in (*master.builds_on(), master)}
+def write(page, code):
+    type_code(page, page.locator(".work"), code)
 
 
-def test_every_solution_passes_and_every_starter_fails(visit, built):
+def go(page, name):
+    page.goto(f"{page.url.rpartition('/')[0]}/{name}.html")
+
+
+def download(page, path, button="#download"):
+    expect(page.locator("#last-backup")).not_to_be_empty()  # the page's script has run
+    with page.expect_download() as started:
+        page.click(button)
+    started.value.save_as(path)
+    return started.value.suggested_filename
+
+
+def upload(page, path):
+    """Open a file, and return the line that says how it went."""
+    with page.expect_file_chooser() as asked:
+        page.click("#open")
+    asked.value.set_files(path)
+    expect(page.locator("#outcome")).not_to_be_empty()
+    return page.inner_text("#outcome")
+
+
+def store(page, entries):
+    script = """async (entries) => {
+        const { keep } = await import("../static/site/page.js");
+        for (const entry of Object.entries(entries)) keep(...entry);
+    }"""
+    page.evaluate(script, entries)
+
+
+def stored(page):
+    return page.evaluate("async () => (await import('../static/site/page.js')).recallAll('')")
+
+
+def ticked(page):
+    go(page, "exercises")
+    return page.eval_on_selector_all(".passed", "all => all.map(one => one.dataset.exercise)")
+
+
+def test_every_solution_passes_by_the_check_button(visit):
     page = visit("en/exercises.html")
-    assert page.locator("[data-exercise]").count() == len(MASTERS)
-
-    def checked(name, work):
-        task = json.loads((built / "tasks" / f"{name}.json").read_text("utf-8"))
-        return call(page, "check_exercise", task=task, work=work, records=[], seconds=10)
-
+    page.add_init_script(ONE_WORKER)
+    page.evaluate("document.body.innerHTML = '<iframe width=1200 height=700></iframe>'")
+    frame = page.query_selector("iframe").content_frame()
     for name, master in MASTERS.items():
-        assert not any(checked(name, {})["checks"]), name
-        verdict = checked(name, solved(master))
-        assert verdict["passed"], (name, verdict["reasons"])
+        frame.goto(page.url.replace("exercises.html", f"exercise-{name}.html"))
+        type_code(page, frame.locator(".work"), master.solution())
+        frame.click("#check")
+        expect(frame.locator("#check"), name).to_have_text("Check", timeout=300_000)
+        assert frame.get_attribute("#verdict", "class") == "passed", frame.inner_text("#result")
+        assert frame.locator("#output .problem").all_inner_texts() == [], name
+    assert sorted(ticked(page)) == sorted(MASTERS)
 
 
-def test_work_outlives_a_mistake_an_endless_loop_and_a_reload(visit, tmp_path):
+def test_work_outlives_a_mistake_and_an_endless_loop(visit, tmp_path):
     page = visit("en/exercise-contribution_matrix.html")
-    editor, verdict = page.locator(".work"), page.locator("#verdict")
+    verdict = page.locator("#verdict")
 
     def check(body):
-        type_code(page, editor, MATRIX.starter().replace("raise NotImplementedError", body))
+        write(page, MATRIX.starter().replace("raise NotImplementedError", body))
         page.keyboard.press("Control+Enter")
 
     check("return np.outer(2 * pattern - 1, 2 * pattern - 1)")
     expect(verdict).to_contain_text("Likely cause: The diagonal is not zero")
+    check("return np.full((len(pattern), len(pattern)), np.nan)")
+    expect(verdict).to_contain_text("nan")
     check("while True: print('again')")
     expect(verdict).to_contain_text("Is there a loop that never ends?")
     expect(page.locator("#wait")).to_be_visible()
+
+    write(page, "while True: pass")
+    page.click("#run")
+    download(page, tmp_path / "during.zip")
+    assert zipfile.ZipFile(tmp_path / "during.zip").read(f"my-work/{MATRIX.path.name}") == (
+        b"while True: pass"
+    )
+    expect(page.locator("#run")).to_have_text("Stop")
+    page.click("#run")
+    expect(page.locator("#run")).to_have_text("Run")
+
     check("return np.outer(2 * pattern - 1, 2 * pattern - 1) - np.eye(len(pattern))")
-    expect(verdict).to_contain_text("PASS")
     expect(page.locator("#output")).to_contain_text("They repair any one wrong bit")
 
-    with page.expect_download() as download:
-        page.click("#download")
-    (tmp_path / "class").mkdir()
-    download.value.save_as(archive := tmp_path / "class" / "ana.zip")
-    zipfile.ZipFile(archive).extractall(tmp_path)
-    assert "PASS" in neuralkit("check", "contribution_matrix", "--dir", tmp_path / "my-work")
-    (tmp_path / "set.toml").write_text(ASSIGNMENT, "utf-8")
-    neuralkit("assign", tmp_path / "set.toml", "--out", tmp_path / "set")
-    graded = json.loads(neuralkit("grade", tmp_path / "set", archive.parent, "--json"))
-    assert [(one["status"], one["total"]) for one in graded["students"]] == [("graded", 2)]
 
-    page.click("#reset")
+def test_every_version_outlives_starting_again(visit):
+    page = visit("en/exercise-contribution_matrix.html")
+    editor = page.locator(".cm-content")
+    for text in ("# first", "# second"):
+        write(page, text)
+        page.click("#reset")
     page.reload()
     expect(editor).to_contain_text("NotImplementedError")
-    page.click("#restore")
-    page.reload()
-    expect(editor).to_contain_text("np.eye")
+    write(page, "# third")
+    for number, text in enumerate(["# first", "# second", "# third"], 1):
+        page.get_by_role("button", name=f"Version {number}").click()
+        expect(editor).to_have_text(text)
 
 
-def test_a_project_builds_on_another_file_and_trains_on_the_page(visit):
-    page = visit("en/exercise-kmeans.html")
-    editor = page.locator(".work")
-    type_code(page, editor, MASTERS["kmeans"].solution())
-    page.get_by_role("link", name="som.py").click()
-    page.wait_for_url("**/exercise-som.html")
-    type_code(page, editor, MASTERS["som"].solution().replace("def update", "def later"))
+def test_a_project_builds_on_another_and_loses_its_tick_with_it(visit):
+    page = visit("en/exercise-perceptron.html")
+    write(page, MASTERS["perceptron"].solution())
+    page.get_by_role("link", name="hopfield.py").click()
+    page.wait_for_url("**/exercise-hopfield.html")
+    write(page, MASTERS["hopfield"].solution().replace("def recall", "def later"))
     page.click("#check")
     expect(page.locator("#verdict")).to_contain_text("at milestone 3")
     expect(page.locator(".stage:visible")).to_contain_text("3. ")
+    write(page, MASTERS["hopfield"].solution())
+    page.click("#check")
+    expect(page.locator("#output .film")).to_contain_text("Your memory")
 
-    type_code(page, editor, MASTERS["som"].solution())
-    page.click("#run")
-    expect(page.locator("#output .film")).to_contain_text("Your map")
+    go(page, "exercise-kmeans")
+    write(page, "# which the memory does not import")
+    assert ticked(page) == ["hopfield"]
+    go(page, "exercise-perceptron")
+    page.click("#reset")
+    assert ticked(page) == []
+
+
+@pytest.mark.parametrize("student", ["ana", ""])
+def test_a_handout_goes_through_two_browsers_to_full_marks(visit, tmp_path, student):
+    listing = 'students = ["ana", "bia"]' if student else ""
+    (tmp_path / "set.toml").write_text(listing + ASSIGNMENT, "utf-8")
+    neuralkit("assign", tmp_path / "set.toml", "--out", tmp_path / "set")
+    handout, key = tmp_path / f"set/handouts/{student or 'set'}.zip", read_key(tmp_path / "set")
+
+    page = visit("en/exercise-hopfield_by_hand.html")
+    write(page, MASTERS["hopfield_by_hand"].solution())  # the course's numbers, which do not count
+    go(page, "exercises")
+    assert upload(page, handout) == "Opened."
+    expect(page.locator("#assignments h2")).to_contain_text("Memories <b>")
+    page.click("#assignments a")
+    for name, verdict in [("contribution_matrix", "PASS"), ("hopfield_by_hand", "FILLED IN")]:
+        task = key.task(name, student)
+        expect(page.locator("h1")).to_have_text(task.title["en"])
+        write(page, key.stamp(student) + MASTERS[name].solution(task.numbers))
+        page.click("#check")
+        expect(page.locator("#verdict")).to_contain_text(verdict)
+        page.get_by_role("link", name="hopfield_by_hand.py").click()
+    download(page, tmp_path / "all/ana.zip")
+
+    fresh = visit("pt/exercises.html", **PHONE)
+    upload(fresh, tmp_path / "all/ana.zip")
+    expect(fresh.locator("#assignments .passed")).to_have_count(2)
+    upload(fresh, handout)  # again, which erases nothing
+    assert download(fresh, tmp_path / "one/ana.zip", ".hand-in") == handout.name
+    assert fits(fresh)
+    for folder in ("one", "all"):
+        graded = json.loads(neuralkit("grade", tmp_path / "set", tmp_path / folder, "--json"))
+        assert [graded["students"][0][part] for part in ("status", "total")] == ["graded", 5]
+    zipfile.ZipFile(tmp_path / "one/ana.zip").extractall(tmp_path / "unzipped")
+    assert "All 2 pass" in neuralkit("check", "--dir", tmp_path / "unzipped/set")
+
+
+def test_a_written_question_is_answered_on_its_page(visit, tmp_path):
+    question = '[[question]]\nname = "why"\nprompt = "Is 1 <i> 2?"\npoints = 1'
+    (tmp_path / "set.toml").write_text(ASSIGNMENT + question, "utf-8")
+    neuralkit("assign", tmp_path / "set.toml", "--out", tmp_path / "set")
+    page = visit("en/exercises.html")
+    upload(page, tmp_path / "set/handouts/set.zip")
+    page.get_by_role("link", name="why").click()
+    expect(page.locator(".statement")).to_contain_text("Is 1 <i> 2?")
+    page.locator(".cm-content").press("Control+End")
+    page.keyboard.insert_text("It is smaller.")
+    download(page, tmp_path / "ana.zip", ".hand-in")
+    answer = zipfile.ZipFile(tmp_path / "ana.zip").read("set/why.md")
+    assert answer.endswith(b"<!-- neuralkit: answer why -->\nIt is smaller.")
+
+
+def test_a_backup_carries_everything_and_the_newer_work_stands(visit, tmp_path):
+    home = visit("en/exercise-contribution_matrix.html")
+    home.evaluate("() => { navigator.storage.persist = () => (window.wasAsked = true) }")
+    expect(home.locator("#last-backup")).to_have_text("You have made no backup yet.")
+    write(home, "# abandoned")
+    assert home.evaluate("window.wasAsked")
+    home.click("#reset")
+    write(home, "# monday")
+    store(home, {"en/1/a_cell": "print('edited')"})
+    download(home, tmp_path / "monday.zip")
+    expect(home.locator("#last-backup")).to_contain_text("Last backup: ")
+
+    school = visit("en/exercise-contribution_matrix.html")
+    assert upload(school, tmp_path / "monday.zip") == "Opened. Files brought in: 1."
+    expect(school.locator(".cm-content")).to_have_text("# monday")
+    assert stored(school) == stored(home)
+    write(school, "# tuesday")
+    download(school, tmp_path / "tuesday.zip")
+
+    for day, words in [("tuesday", "brought in: 1"), ("monday", "and so stay: 1")]:
+        assert words in upload(home, tmp_path / f"{day}.zip")
+        expect(home.locator(".cm-content")).to_have_text("# tuesday")
+    versions = [text for key, text in sorted(stored(home).items()) if key.startswith("earlier/")]
+    assert versions == ["# abandoned", "# monday"]
+
+    before = stored(home)
+    (tmp_path / "cut.zip").write_bytes((tmp_path / "monday.zip").read_bytes()[:-99])
+    zipfile.ZipFile(tmp_path / "other.zip", "w").close()
+    for name in ("cut.zip", "other.zip"):
+        assert "no download from this site" in upload(home, tmp_path / name)
+    assert stored(home) == before
+
+
+def test_what_the_released_site_kept_opens_whole_however_it_is_numbered(visit):
+    kept = json.loads((RELEASED / "storage.json").read_text("utf-8"))
+    expected = {
+        "files/bipolar_values.py": "# não terminei\n",
+        "files/contribution_matrix.py": kept["work/05_1_contribution_matrix.py"],
+        "files/mykit/mlp.py": kept["work/mykit/mlp.py"],
+        "earlier/contribution_matrix.py/1": "# a first try\n",
+        "earlier/mykit/perceptron.py/1": kept["work/.neuralkit/backups/mykit/perceptron.py"],
+    }
+    page = visit("en/exercises.html")
+    store(page, {key.replace("05_1_", "04a_7_"): text for key, text in kept.items()})
+    assert ticked(page) == ["contribution_matrix"]  # and not mlp, whose perceptron was reset
+    assert stored(page).items() >= expected.items()
+    go(page, "exercise-contribution_matrix")
+    expect(page.locator(".cm-content")).to_contain_text("np.eye")
+
+    fresh = visit("en/exercise-bipolar_values.html")
+    write(fresh, "# newer")
+    upload(fresh, RELEASED / "my-work.zip")
+    expected["earlier/bipolar_values.py/1"] = expected["files/bipolar_values.py"]
+    expected["files/bipolar_values.py"] = "# newer"
+    assert {key: text for key, text in stored(fresh).items() if "time/" not in key} == expected

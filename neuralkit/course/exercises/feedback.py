@@ -202,6 +202,14 @@ def explain(marked: Mark, most: int = sys.maxsize, *, answers: bool = False) -> 
     return lines
 
 
+def advice(marked: Mark) -> list[str]:
+    """Return what a student who checks is told: one failure, or else what is left to fill in."""
+    if marked.passed and marked.task.form_only:
+        caution = _("Only grading will tell whether the answers are right.")
+        return paragraph(marked.remark or "") + paragraph(caution)
+    return explain(marked, most=5 if marked.task.form_only else 1)
+
+
 def headline(marked: Mark, file: str) -> str:
     """Return the verdict on a file, in one line."""
     if marked.task.milestones and not marked.passed and not marked.problem:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from neuralkit.course.exercises import translated
-from neuralkit.course.exercises.feedback import explain, headline, paragraph
+from neuralkit.course.exercises.feedback import advice, headline
 from neuralkit.course.exercises.marks import mark
 from neuralkit.course.exercises.master import bundled_master, parse, unknown_exercise
 from neuralkit.course.exercises.running import Job, Run
@@ -95,9 +95,7 @@ class Checker:
             task = self._task(name)
             results = list(Job.of(task, Path(name), "").results(self.names))
             marked = mark(task, "", Run({"value": None}, results))
-            lines = [headline(marked, name), *explain(marked, most=5 if task.form_only else 1)]
-            if marked.passed and task.form_only:
-                lines += paragraph(_("Only grading will tell whether the answers are right."))
+            lines = [headline(marked, name), *advice(marked)]
         self.passes = self.passes | {name} if marked.passed else self.passes - {name}
         print("\n".join(lines))
 

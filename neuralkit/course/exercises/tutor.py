@@ -12,7 +12,7 @@ from typing import Any
 from rich.console import Console
 
 from neuralkit.course.exercises import translated
-from neuralkit.course.exercises.feedback import explain, headline, paragraph
+from neuralkit.course.exercises.feedback import advice, explain, headline, paragraph
 from neuralkit.course.exercises.marks import Mark, mark, why_no_value
 from neuralkit.course.exercises.process import get_ready, in_parallel, run, run_script
 from neuralkit.course.exercises.running import run_as_program
@@ -179,18 +179,14 @@ class Tutor:
 
     def _details(self, marked: Mark) -> None:
         task = marked.task
+        self._print(advice(marked))
         if not marked.passed:
-            self._print(explain(marked, most=5 if task.form_only else 1))
             if printed := marked.output.splitlines()[:PRINTED_LINES]:
                 self.tell(_("Your code printed:"), "dim")
                 self._print(f"  {line[:76]}" for line in printed)
-        elif task.form_only:
-            self._print(paragraph(marked.remark or ""))
-            self._print(paragraph(_("Only grading will tell whether the answers are right.")))
         elif task.milestones:
-            self._print(explain(marked))
             self.tell(_("See it at work: neuralkit run {name}"), name=task.name)
-        elif task.kind == "implement":
+        elif task.kind == "implement" and not task.form_only:
             file, source = self.space.files[task.name], self.space.source(task.name)
             shown = run_script(task, file, source)
             problem = why_no_value(shown.loaded, task.limits)

@@ -27,6 +27,7 @@ from neuralkit.language import _, chosen_language, speaking
 
 RECORDS = ".neuralkit"
 STATE, HANDOUT = f"{RECORDS}/workspace.json", f"{RECORDS}/handout.json"
+BACKUPS = f"{RECORDS}/backups"
 
 
 @dataclass
@@ -122,6 +123,10 @@ class Workspace:
         """Return the way from the workspace to an exercise's file."""
         return self.files[name].relative_to(self.folder).as_posix()
 
+    def unnumbered(self, name: str) -> str:
+        """Return a path for an exercise's file that outlasts any renumbering of the course."""
+        return f"{KIT}/{name}.py" if name in self.projects else f"{name}.py"
+
     def select(self, wanted: str) -> list[str]:
         """Return the exercise that a name or a file means, or those of a lesson's number."""
         typed = Path(wanted.strip().lower().replace("-", "_") or "?").stem
@@ -189,13 +194,14 @@ class Workspace:
         names = [name for name, file in self.files.items() if file.exists() or not is_old]
         return [name for name in names if not self.has_passed(name) and not self.untouched(name)]
 
-    def fill(self) -> int:
-        """Write the files that are missing, and return how many."""
-        missing = [name for name, file in self.files.items() if not file.exists()]
+    def fill(self, names: list[str] | None = None) -> int:
+        """Write the files that are missing, of these exercises or of all. Return how many."""
+        names = names or list(self.files)
+        missing = [name for name in names if not self.files[name].exists()]
         self.save()
         for name in missing:
             self._start(name)
-        for name, data in self._data([] if self.handout else list(self.files)).items():
+        for name, data in self._data([] if self.handout else names).items():
             if not (self.folder / name).exists():
                 _write(self.folder / name, data)
         return len(missing)
@@ -238,14 +244,18 @@ class Workspace:
 
     def reset(self, name: str) -> Path | None:
         """Put the starter back. Return where the student's version went, if there was one."""
-        file, backup = self.files[name], None
-        if file.exists() and not self.untouched(name):
-            names = (self.folder / RECORDS / "backups" / f"{file.stem}.{n}.py" for n in count(1))
-            backup = next(path for path in names if not path.exists())
-            _write(backup, file.read_bytes())
+        file = self.files[name]
+        has_work = file.exists() and not self.untouched(name)
+        backup = self.back_up(file, file.read_bytes()) if has_work else None
         self._start(name)
         self.hints = {one: seen for one, seen in self.hints.items() if one.split(" ")[0] != name}
         self.save()
+        return backup
+
+    def back_up(self, file: Path, content: bytes) -> Path:
+        """Keep one more version of a file, and return where."""
+        names = (self.folder / BACKUPS / f"{file.stem}.{n}{file.suffix}" for n in count(1))
+        _write(backup := next(path for path in names if not path.exists()), content)
         return backup
 
     def _start(self, name: str) -> None:

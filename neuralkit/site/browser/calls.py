@@ -16,7 +16,8 @@ CALLS = {
     "lab_frame": "playing:lab_frame",
     "check_exercise": "practising:check_exercise",
     "run_exercise": "practising:run_exercise",
-    "pack_workspace": "practising:pack_workspace",
+    "pack_work": "backups:pack_work",
+    "unpack_work": "backups:unpack_work",
 }
 
 

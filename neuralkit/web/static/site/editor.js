@@ -29,8 +29,8 @@ export class Editor {
   #view;
 
   /** @param {HTMLElement} place the element that the editor replaces @param {string} text
-   * @param {{label: string, onChange: (text: string) => void, onRun: () => void}} options */
-  constructor(place, text, { label, onChange, onRun }) {
+   * @param {{label: string, isCode?: boolean, onChange: (text: string) => void, onRun: () => void}} options */
+  constructor(place, text, { label, isCode = true, onChange, onRun }) {
     const run = () => {
       onRun();
       return true;
@@ -40,7 +40,7 @@ export class Editor {
       doc: text,
       extensions: [
         basicSetup,
-        python(),
+        isCode ? python() : [],
         indentUnit.of("    "),
         syntaxHighlighting(classHighlighter),
         Prec.highest(keymap.of(keys)),

@@ -1,8 +1,7 @@
-// The first page, and the list of exercises.
+// The first page.
 
 import { showFilms } from "./player.js";
-import { offerDownload, showProgress } from "./work.js";
+import { showProgress } from "./work.js";
 
 showFilms(400);
 showProgress();
-offerDownload();

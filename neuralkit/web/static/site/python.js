@@ -28,14 +28,22 @@ export function warm() {
 }
 
 function start() {
-  started ??= new Promise((resolve, reject) => {
+  started ??= newWorker().catch((error) => {
+    started = null;
+    throw error;
+  });
+  return started;
+}
+
+/** @returns {Promise<Worker>} */
+function newWorker() {
+  return new Promise((resolve, reject) => {
     if (!("python" in document.body.dataset)) return reject(new Error(words.noPython));
     notify(words.loading);
     const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
     const fail = () => {
       notify("");
       worker.terminate();
-      started = null;
       reject(new Error(words.noPython));
     };
     worker.onerror = fail;
@@ -45,15 +53,18 @@ function start() {
       resolve(worker);
     };
   });
-  return started;
+}
+
+/** @param {string} name @param {object} parameters */
+function requestFor(name, parameters) {
+  return JSON.stringify({ name, language: document.documentElement.lang, arguments: parameters });
 }
 
 /** Return what a Python function returns. Calls take turns. `seconds` may pass after a report.
  * @param {string} name @param {object} parameters @param {Options} [options]
  * @returns {Promise<any>} */
 export function call(name, parameters, options = {}) {
-  const language = document.documentElement.lang;
-  const request = JSON.stringify({ name, language, arguments: parameters });
+  const request = requestFor(name, parameters);
   const { promise, resolve, reject } = Promise.withResolvers();
   const control = new AbortController();
   const stopper = () => {
@@ -64,8 +75,20 @@ export function call(name, parameters, options = {}) {
   queue = queue
     .then(start)
     .then((worker) => control.signal.aborted || send(worker, request, control.signal, options))
-    .then(resolve, reject);
+    .then(resolve, (error) => {
+      if (error instanceof Stopped) started = null;
+      reject(error);
+    });
   return promise.finally(() => stoppers.delete(stopper));
+}
+
+/** As `call`, but wait for no other, which may never end: a second worker is used if need be.
+ * @param {string} name @param {object} parameters @returns {Promise<any>} */
+export async function callAtOnce(name, parameters) {
+  if (stoppers.size === 0) return call(name, parameters);
+  const worker = await newWorker();
+  const reply = send(worker, requestFor(name, parameters), new AbortController().signal, {});
+  return reply.finally(() => worker.terminate());
 }
 
 /** Stop every call. */
@@ -81,7 +104,6 @@ function send(worker, request, signal, { seconds, onReport }) {
     /** @param {Error} reason */
     const abandon = (reason) => {
       worker.terminate();
-      started = null;
       reject(reason);
     };
     const wind = () => {
