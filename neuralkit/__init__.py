@@ -52,7 +52,8 @@ if TYPE_CHECKING:
 def __getattr__(name: str) -> Any:
     for package, names in HOMES.items():
         if name in names:
-            return getattr(import_module(f"neuralkit.{package}"), name)
+            globals()[name] = getattr(import_module(f"neuralkit.{package}"), name)  # asked once
+            return globals()[name]
     if name in HOMES or name in ("datasets", "plots", "routing", "terminal", "trophic"):
         return import_module(f"neuralkit.{name}")
     raise AttributeError(f"module 'neuralkit' has no attribute {name!r}")

@@ -47,7 +47,8 @@ CALLS = {
     ),
     "Hopfield": (
         lambda: nk.Hopfield().fit(LETTERS.X[:3]).outcome(LETTERS.X[0]),
-        "memory.contribution_matrix memory.update_unit memory.energy",
+        "memory.contribution_matrix memory.update_unit memory.energy memory.settle "
+        "memory.sweep_in_turn",
     ),
     "KMeans": (
         lambda: nk.KMeans(3).fit(IRIS.X),
@@ -70,7 +71,10 @@ CALLS = {
         lambda: nk.SOM().fit(IRIS.X),
         "som.best_matching_unit som.gaussian som.kohonen_update som.train_online som.pca_weights",
     ),
-    "batch SOM": (lambda: nk.SOM(algorithm="batch").fit(IRIS.X), "som.batch_update"),
+    "batch SOM": (
+        lambda: nk.SOM(algorithm="batch").fit(IRIS.X),
+        "som.batch_update som.train_batch",
+    ),
     "GrowingSOM": (
         lambda: nk.GrowingSOM().fit(IRIS.X),
         "som.chain_update som.units_to_clone som.with_clones som.units_to_prune",
@@ -81,7 +85,7 @@ CALLS = {
     ),
     "GrowingNeuralGas": (
         lambda: nk.GrowingNeuralGas().fit(IRIS.X),
-        "som.Gas.adapt som.Gas.age_links som.Gas.insert",
+        "som.Gas.learn som.Gas.adapt som.Gas.age_links som.Gas.insert",
     ),
     "fleet": (
         lambda: nk.routing.find_routes(
@@ -137,13 +141,45 @@ def test_a_small_default_fit_runs_the_equation(model, equation, monkeypatch):
 ALL_PAIRS = {"Divisive", "SpanningTreeClustering", "CurvilinearComponents"}
 
 
-@pytest.mark.parametrize("model", sorted(CALLS.keys() - ALL_PAIRS - {"fleet"}))
-def test_a_small_default_fit_enters_no_fast_file(model):
+def entered(call):
+    """Return the library's code that a call runs, once its imports are done."""
     codes, earlier = set(), sys.getprofile()
-    CALLS[model][0]()  # so that every import is done
+    call()
     sys.setprofile(lambda frame, event, argument: codes.add(frame.f_code))
     try:
-        CALLS[model][0]()
+        call()
     finally:
         sys.setprofile(earlier)
-    assert [code.co_name for code in codes if Path(code.co_filename).match("fast*.py")] == []
+    package = Path(nk.__file__).parent
+    return [code for code in codes if Path(code.co_filename).is_relative_to(package)]
+
+
+@pytest.mark.parametrize("model", sorted(CALLS.keys() - ALL_PAIRS - {"fleet"}))
+def test_a_small_default_fit_enters_no_fast_file(model):
+    codes = entered(CALLS[model][0])
+    assert [code.co_name for code in codes if Path(code.co_filename).match("fast.py")] == []
+
+
+def test_a_default_map_can_be_followed_through_nine_files():
+    assert len({code.co_filename for code in entered(CALLS["SOM"][0])}) <= 9
+
+
+@pytest.mark.parametrize("data", [nk.datasets.make_circles(), nk.datasets.load_penguins()])
+def test_the_gas_runs_its_own_rule_on_larger_tables_too(data, monkeypatch):
+    monkeypatch.setattr(nk.som.Gas.adapt, "__code__", broken.__code__)
+    with pytest.raises(ZeroDivisionError, match="was reached"):
+        nk.GrowingNeuralGas().fit(data.X)
+
+
+@pytest.mark.parametrize(
+    ("model", "parts"),
+    [
+        (nk.MLP, "feedforward.forward feedforward.backward feedforward.descend"),
+        (nk.SOM, "som.kohonen_update som.train_online som.batch_update som.train_batch"),
+        (nk.GrowingNeuralGas, "som.Gas.adapt som.Gas.learn"),
+        (nk.Hopfield, "memory.contribution_matrix memory.update_unit memory.settle"),
+    ],
+)
+def test_a_models_rules_and_loop_are_in_its_own_file(model, parts):
+    homes = {resolve_name(f"neuralkit.{part}").__module__ for part in parts.split()}
+    assert homes == {model.__module__}

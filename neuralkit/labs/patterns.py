@@ -8,8 +8,7 @@ from neuralkit import datasets
 from neuralkit.labs.own_table import OwnTable
 from neuralkit.language import _
 from neuralkit.matrix import Indices, Matrix, random_generator, unit_range
-from neuralkit.som import Lattice
-from neuralkit.som.start import initial_weights
+from neuralkit.som import Lattice, initial_weights
 
 RUNAWAY = 1e6  # patterns lie within 0 to 1, so a weight this large is not coming back
 STARTS = {"random": "random", "plane": "pca"}

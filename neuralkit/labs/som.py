@@ -48,7 +48,7 @@ START = f"""
     import numpy as np
     from neuralkit.core import SCHEDULES
     from neuralkit.som import Lattice, Neighborhood, best_matching_unit, kohonen_update
-    from neuralkit.som.start import initial_weights
+    from neuralkit.som import initial_weights
     def value(schedule, first, since, t):
         return max(SCHEDULES[schedule](first, t // len(X) - since, {HORIZON}, 1), 0)
 """

@@ -24,9 +24,8 @@ from neuralkit.mapping.variables import (
     saved_features,
 )
 from neuralkit.matrix import SCALINGS, Matrix, Vector, check_choice, check_count, check_number
-from neuralkit.som import SOM, Phase
+from neuralkit.som import SOM, Phase, default_shape
 from neuralkit.som.clusters import content_order
-from neuralkit.som.start import default_shape
 
 MAX_UNITS, MAX_WEIGHTS = 10_000, 20_000_000
 BATCH_ABOVE = 1000  # units; online training takes time in the square of their number

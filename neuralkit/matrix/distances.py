@@ -92,6 +92,11 @@ def distances_to(
     return distances
 
 
+def mean_distance(X: Matrix, weights: Matrix, winners: Indices, metric: str = "euclidean") -> float:
+    """Return the mean distance to the winners. A dot product picks winners but is no distance."""
+    return float(distances_to(X, weights, winners, metric.replace("dot", "euclidean")).mean())
+
+
 def rank_plainly(rows: Matrix, prototypes: Matrix, count: int, metric: str) -> Indices:
     """Return each row's `count` nearest prototypes, (n, count), from all of its distances."""
     metric = "sqeuclidean" if metric == "euclidean" else metric  # a root could round two to one

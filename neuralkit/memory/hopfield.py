@@ -4,14 +4,16 @@ pattern, state  n bipolar values, -1 or +1; `patterns` and `states` hold one per
 weights         (n, n), symmetric, with a zero diagonal
 field           what a unit receives from the others, also called its activation
 sweep           one chance for every unit to change
+
+First come the rules that store patterns, then those that recall them, then the loop, `settle`.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,6 +21,7 @@ from numpy.typing import ArrayLike
 from neuralkit.core import Loop, Trace, runs_fast
 from neuralkit.matrix import Array, Indices, Labels, Mask, Matrix, Vector
 from neuralkit.matrix.checks import check_choice, check_count, random_generator
+from neuralkit.memory.fast import BlockSweep
 from neuralkit.memory.patterns import (
     PatternMemory,
     Recollection,
@@ -26,6 +29,8 @@ from neuralkit.memory.patterns import (
     coded_like,
     refuse_a_bare_picture,
 )
+
+Sweep: TypeAlias = Callable[[Matrix, Matrix, Indices], Matrix]
 
 RULES = ("hebb", "storkey", "pseudoinverse")
 TIE = 1e-9  # a field this near to 0 is 0 but for rounding
@@ -97,32 +102,38 @@ def update_all(weights: Matrix, state: Array) -> Array:
     return np.where(opposed(state, activations(weights, state)), -state, state)
 
 
+def sweep_in_turn(weights: Matrix, states: Matrix, order: Indices) -> Matrix:
+    """Return each state after an asynchronous sweep: the units take their turns in this order."""
+    swept = []
+    for state in states:
+        for unit in order:
+            state = update_unit(weights, state, unit)
+        swept.append(state)
+    return np.array(swept)
+
+
+def sweep_at_once(weights: Matrix, states: Matrix, order: Indices) -> Matrix:
+    """Return each state after a synchronous sweep, in which the order plays no part."""
+    return update_all(weights, states)
+
+
+SWEEPS: dict[str, Sweep] = {"asynchronous": sweep_in_turn, "synchronous": sweep_at_once}
+
+
 def settle(
-    weights: Matrix, states: Matrix, orders: Iterator[Indices], update: str
-) -> Iterator[tuple[int | None, Matrix]]:
-    """Yield (unit, states) after each unit's turn, and (None, states) after each sweep.
+    weights: Matrix, states: Matrix, orders: Iterable[Indices], sweep: Sweep = sweep_in_turn
+) -> Iterator[tuple[Indices, Matrix]]:
+    """Sweep again and again, and yield each sweep's order and the states that it leaves.
 
-    `orders` gives the order of the turns in each sweep. With symmetric weights a run either rests
-    or swings between two states, so it stops at the first state that it has been in before.
+    With symmetric weights a state either comes to rest or swings between two values. So it stops
+    when it is what it was one sweep or two sweeps ago.
     """
-    if update == "in blocks":
-        from neuralkit.memory import fast  # it builds on this file
-
-        fields = activations(weights, states)
-    before, running = states, np.ones(len(states), dtype=bool)
+    one_ago, running = states, np.ones(len(states), dtype=bool)
     for order in orders:
-        earlier, before = before, states
-        if update == "asynchronous":
-            for unit in order.tolist():
-                states = np.array([update_unit(weights, state, unit) for state in states])
-                yield unit, states
-        elif update == "synchronous":
-            states = states.copy()
-            states[running] = update_all(weights, states[running])
-        else:
-            states = fast.sweep(weights, states, fields, order)
-        yield None, states
-        running &= (states != before).any(axis=1) & (states != earlier).any(axis=1)
+        two_ago, one_ago = one_ago, states
+        states = np.where(running[:, None], sweep(weights, states, order), states)
+        yield order, states
+        running &= (states != one_ago).any(axis=1) & (states != two_ago).any(axis=1)
         if not running.any():
             return
 
@@ -268,40 +279,49 @@ class Hopfield(PatternMemory):
         self, probe: ArrayLike, state: Vector, orders: Iterator[Indices], detail: str
     ) -> Loop:
         """Yield the moments of `settle`, with the figures that explain them."""
-        weights, swept, sweep, sweeps = self.weights_, state, 0, 0
+        weights, sweep, sweeps = self.weights_, 0, 0
         level = float(energy(weights, state))
         yield "start", {"sweep": 0, "energy": level}, {"state": state}
-        for unit, (now,) in settle(weights, state[None], orders, self.update):
-            if unit is None:
-                level, flips = float(energy(weights, now)), np.count_nonzero(now != swept)
-                shown = {"state": now, "fields": activations(weights, swept)}
-                swept, sweep, sweeps = now, sweep + 1, sweeps + bool(flips)
-                yield "sweep", {"sweep": sweep, "energy": level, "flips": float(flips)}, shown
-            elif detail == "sample":
-                pull, change = weights[unit] @ state, now[unit] - state[unit]
-                level -= change * pull
-                turn = {"unit": unit, "incoming": weights[unit], "flipped": bool(change)}
-                metrics = {"sweep": sweep + 1, "energy": level, "field": pull}
-                yield "sample", metrics, {"state": now, **turn}
-            state = now
+        for order, (swept,) in settle(weights, state[None], orders, SWEEPS[self.update]):
+            sweep, fields = sweep + 1, activations(weights, state)
+            if detail == "sample" and self.update == "asynchronous":
+                yield from self._turns(state, swept, order, sweep, level)
+            level, flips = float(energy(weights, swept)), np.count_nonzero(swept != state)
+            state, sweeps = swept, sweeps + bool(flips)
+            metrics = {"sweep": sweep, "energy": level, "flips": float(flips)}
+            yield "sweep", metrics, {"state": state, "fields": fields}
         outcome = self._report(probe, state[None], np.array([sweeps]))[0]
         yield "end", {"sweep": sweep, "energy": level}, {"state": state, "outcome": outcome}
 
+    def _turns(
+        self, state: Vector, swept: Vector, order: Indices, sweep: int, level: float
+    ) -> Loop:
+        """Yield the turns that led from a state to the end of its sweep."""
+        state = state.copy()
+        for unit in order.tolist():
+            pull, change = self.weights_[unit] @ state, swept[unit] - state[unit]
+            state[unit], level = swept[unit], level - change * pull
+            turn = {"unit": unit, "incoming": self.weights_[unit], "flipped": bool(change)}
+            yield (
+                "sample",
+                {"sweep": sweep, "energy": level, "field": pull},
+                turn | {"state": state},
+            )
+
     def _settle(self, states: Matrix) -> tuple[Matrix, Indices]:
         """Return where `settle` leads each state, and how many sweeps changed it."""
-        orders, update = self._orders(), self.update
-        if runs_fast(self.engine, large=states.size > 1000) and update == "asynchronous":
-            update = "in blocks"
+        orders, sweep = self._orders(), SWEEPS[self.update]
+        if runs_fast(self.engine, large=states.size > 1000) and sweep is sweep_in_turn:
+            sweep = BlockSweep(activations(self.weights_, states), opposed)
         sweeps = np.zeros(len(states), dtype=np.intp)
-        for unit, now in settle(self.weights_, states, orders, update):
-            if unit is None:
-                sweeps += (now != states).any(axis=1)
-                states = now
+        for _, swept in settle(self.weights_, states, orders, sweep):
+            sweeps += (swept != states).any(axis=1)
+            states = swept
         return states, sweeps
 
     def _orders(self) -> Iterator[Indices]:
         """Check the settings of recall, and return the order of the units in each sweep."""
-        check_choice("update", self.update, ("asynchronous", "synchronous"))
+        check_choice("update", self.update, SWEEPS)
         shuffled = check_choice("order", self.order, ("random", "sequential")) == "random"
         arrange = random_generator(self.random_state).permutation
         units, limit = np.arange(self.n_features_in_), check_count("max_sweeps", self.max_sweeps)

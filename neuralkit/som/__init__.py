@@ -28,7 +28,15 @@ from neuralkit.som.growing import (
     with_clones,
     with_new_line,
 )
-from neuralkit.som.kohonen import SOM, batch_update, kohonen_update, train_online
+from neuralkit.som.kohonen import (
+    SOM,
+    batch_update,
+    initial_weights,
+    kohonen_update,
+    pca_weights,
+    train_batch,
+    train_online,
+)
 from neuralkit.som.lattice import (
     KERNELS,
     Kernel,
@@ -36,12 +44,12 @@ from neuralkit.som.lattice import (
     Neighborhood,
     bubble,
     cut_gaussian,
+    default_shape,
     epanechnikov,
     gaussian,
     mexican_hat,
 )
-from neuralkit.som.phase import Phase
-from neuralkit.som.start import default_shape, initial_weights, pca_weights
+from neuralkit.som.phases import Phase
 
 __all__ = [
     "KERNELS",
@@ -84,6 +92,7 @@ __all__ = [
     "prune",
     "prune_steps",
     "stale_links",
+    "train_batch",
     "train_online",
     "unit_heights",
     "units_to_clone",

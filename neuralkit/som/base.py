@@ -20,12 +20,11 @@ from neuralkit.clustering import KMeans, cut_tree, linkage
 from neuralkit.core import Loop, Trace, Transformer
 from neuralkit.matrix import Array, Indices, Labels, Mask, Matrix, Vector
 from neuralkit.matrix.checks import as_labels, check_choice, check_count, distinct_rows
-from neuralkit.matrix.distances import euclidean, pairwise_distances
+from neuralkit.matrix.distances import euclidean, mean_distance, pairwise_distances
 from neuralkit.matrix.nearest import nearest_rows, rank_nearest
 from neuralkit.matrix.statistics import cross_counts
 from neuralkit.som.clusters import Clusters, ClusterSearch
 from neuralkit.som.lattice import Lattice
-from neuralkit.som.start import initial_weights, mean_distance
 
 REGION_METHODS = ("ward", "single", "complete", "average", "kmeans")
 
@@ -217,11 +216,6 @@ class Map(Transformer):
         Given the rows X, only units that win rows shape the regions.
         """
         return find_regions(self.weights_, n_regions, method, None if X is None else self.hits(X))
-
-    def _start_weights(self, init: str | ArrayLike, X: Matrix, rng: np.random.Generator) -> Matrix:
-        weights = initial_weights(init, X, self.lattice_, rng)
-        # Given weights are scaled, and matched by name, as any rows are.
-        return weights if isinstance(init, str) else self._rows(init).copy()
 
     def _check_whole(self) -> None:
         super()._check_whole()

@@ -51,9 +51,12 @@ def originals(rows: Matrix) -> Indices:
     return np.sort(firsts) if are_copied else np.arange(len(rows))
 
 
-def unround(rows: Matrix, rng: np.random.Generator) -> Matrix:
-    """Return the rows with repeated values spread out, so that rounding makes no gaps."""
-    rows = np.asarray((rows - rows.mean(axis=0)) / (np.ptp(rows, axis=0).max() or 1))
+def unround(rows: Matrix, rng: np.random.Generator, least: float = 0.0) -> Matrix:
+    """Return the rows with repeated values spread out (jittered), so that rounding makes no gaps.
+
+    Every value is spread over at `least` this width, which can keep equal rows apart.
+    """
+    rows = rows.copy()
     shifts: dict[bytes, Vector] = {}
     for number, column in enumerate(rows.T):
         values, which, repeats = np.unique(column, return_inverse=True, return_counts=True)
@@ -62,7 +65,7 @@ def unround(rows: Matrix, rng: np.random.Generator) -> Matrix:
         if (favoured := repeats >= repeats.max() / 8).sum() >= 5:
             steps[favoured] = _steps(values[favoured])
         steps = steps.clip(max=np.ptp(np.quantile(column, [0.1, 0.9])))
-        widths = np.maximum(steps * (1 - (5 / repeats) ** 2), 1e-6)  # a few repeats may stay
+        widths = np.maximum(steps * (1 - (5 / repeats) ** 2), least)  # a few repeats may stay
         # One measurement, given twice in different units, must move as one.
         key = which.tobytes() if len(values) >= 5 else bytes(number)
         column += widths[which] * shifts.setdefault(key, rng.uniform(-0.5, 0.5, len(column)))
@@ -178,7 +181,9 @@ class ClusterSearch:
         # A missing cell takes its unit's weight, which is the map's own estimate of it.
         points = np.where(np.isnan(rows[sample]), weights[winners[sample]], rows[sample])
         kept = originals(points)
-        self.seats, points = winners[sample][kept], unround(points[kept], rng)
+        self.seats, points = winners[sample][kept], points[kept]
+        points = (points - points.mean(axis=0)) / (np.ptp(points, axis=0).max() or 1)
+        points = unround(points, rng, least=1e-6)
         if points.shape[1] > MOST_COLUMNS:
             points = points @ principal_axes(points)[2][:MOST_COLUMNS].T
         self.cutter = Cutter(Web(points))

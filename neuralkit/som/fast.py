@@ -27,8 +27,10 @@ At these sizes a call costs as much as its arithmetic, hence `.dot` for `@` and 
 """
 
 import math
+from collections.abc import Callable
 from functools import cache, partial
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -37,6 +39,24 @@ from neuralkit.matrix.statistics import typical_row
 from neuralkit.som.lattice import KERNELS, NEGLIGIBLE, Neighborhood
 
 MAX_RATE = 0.9  # at a rate of 1 the mass is infinite
+
+
+def in_blocks(
+    train_online: Callable[..., Any], X: Matrix, neighborhood: Neighborhood, metric: str
+) -> Callable[..., Any]:
+    """Return a stand-in for `train_online` that skips to its last weights, wherever blocks can."""
+    if not blocks_suit(X, neighborhood, metric):
+        return train_online
+    blocks = BlockTrainer(X, neighborhood)
+
+    def train(
+        weights: Matrix, X: Matrix, order: Indices, rates: Vector, radii: Vector, *rest: Any
+    ) -> Any:
+        if rates.max() > MAX_RATE:
+            return train_online(weights, X, order, rates, radii, *rest)
+        return [(blocks.train(weights, order, rates, radii), None, None)]
+
+    return train
 
 
 def blocks_suit(X: Matrix, neighborhood: Neighborhood, metric: str) -> bool:

@@ -11,7 +11,7 @@ links    links[a][b] and links[b][a] both hold the age of the link between units
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -19,12 +19,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neuralkit.clustering import connected_components
-from neuralkit.core import Loop, Moment, Trace, runs_fast
+from neuralkit.core import Loop, Moment, Trace
 from neuralkit.matrix import Indices, Matrix, Vector, nearest_rows, rank_nearest
 from neuralkit.matrix.checks import check_count, check_number, distinct_rows, random_generator
-from neuralkit.matrix.distances import chunks, distances_to, euclidean, squared_euclidean
+from neuralkit.matrix.distances import distances_to, euclidean
 from neuralkit.som.base import Map, edge_lengths
-from neuralkit.som.fast_gas import FastMoves
+from neuralkit.som.clusters import unround
 from neuralkit.som.lattice import Lattice
 
 MAX_GAS_UNITS = 10_000
@@ -32,43 +32,66 @@ USUAL_EPOCHS = 20
 FAR = 20  # times the radius that holds three rows in four
 
 
+@dataclass(eq=False)
 class Gas:
-    """Units joined by links that age, and Fritzke's steps. The first units are linked in pairs."""
+    """Units joined by links that age. `GrowingNeuralGas` explains the settings."""
 
-    def __init__(
-        self, weights: Matrix, winner_rate: float, neighbor_rate: float, decay: float
-    ) -> None:
-        self.winner_rate, self.neighbor_rate, self.decay = winner_rate, neighbor_rate, decay
-        self.weights, self.errors = weights, np.zeros(len(weights))
-        self.links: list[dict[int, int]] = [{} for unit in weights]
-        for unit in range(0, len(weights), 2):
+    weights: Matrix
+    winner_rate: float = 0.2
+    neighbor_rate: float = 0.006
+    decay: float = 0.995
+    max_age: int = 50
+    insert_every: int = 100
+    max_units: int = 100
+    split_share: float = 0.5
+
+    def __post_init__(self) -> None:
+        self.errors, self.seen = np.zeros(len(self.weights)), 0
+        self.links: list[dict[int, int]] = [{} for unit in self.weights]
+        for unit in range(0, len(self.weights), 2):  # the first units come in pairs
             self.link(unit, unit + 1)
+
+    def learn(self, samples: Iterable[Vector]) -> Iterator[tuple[str, dict[str, Any]]]:
+        """Run Fritzke's loop, and yield what happens: each "sample", "prune" and "grow"."""
+        for sample in samples:
+            self.seen += 1
+            winner, second = self.adapt(sample)
+            stranded = self.age_links(winner, second, self.max_age)
+            yield "sample", {"sample": sample, "winner": winner, "second": second}
+            if stranded:
+                yield "prune", {"removed": self.remove(stranded)}
+            if self.seen % self.insert_every == 0 and len(self.weights) < self.max_units:
+                yield "grow", {"added": np.array([self.insert(self.split_share)])}
 
     def adapt(self, sample: Vector) -> tuple[int, int]:
         """Move the nearest unit and its neighbours towards the sample. Return the two nearest."""
-        squares = squared_euclidean(sample, self.weights)
-        winner, second = squares.argsort(kind="stable")[:2].tolist()
-        neighbors = list(self.links[winner])
-        self.weights[winner] += self.winner_rate * (sample - self.weights[winner])
-        self.weights[neighbors] += self.neighbor_rate * (sample - self.weights[neighbors])
+        gaps = sample - self.weights
+        squares = np.vecdot(gaps, gaps)
+        winner = int(squares.argmin())
         self.errors[winner] += squares[winner]
         self.errors *= self.decay
-        return winner, second
+
+        rates = np.zeros(len(gaps))
+        rates[winner] = self.winner_rate
+        for neighbor in self.links[winner]:
+            rates[neighbor] = self.neighbor_rate
+        self.weights += rates[:, None] * gaps
+
+        squares[winner] = np.inf
+        return winner, int(squares.argmin())
 
     def age_links(self, winner: int, second: int, max_age: int) -> list[int]:
-        """Age the winner's links, renew its link to the second, and break those that are too old.
+        """Age the winner's links, make or renew one to the second, and break any too old.
 
         Return the units that are left with no link.
         """
-        links, ages, too_old = self.links, self.links[winner], []
-        for other, age in ages.items():
-            ages[other] = links[other][winner] = age + 1
-            if age >= max_age and other != second:
-                too_old.append(other)
-        ages[second] = links[second][winner] = 0
+        for other, age in self.links[winner].items():
+            self.link(winner, other, age + 1)
+        self.link(winner, second)
+        too_old = [other for other, age in self.links[winner].items() if age > max_age]
         for other in too_old:
             self.unlink(winner, other)
-        return too_old and [other for other in too_old if not links[other]]
+        return [other for other in too_old if not self.links[other]]
 
     def insert(self, split_share: float) -> int:
         """Put a unit between the one with most error and its worst neighbour. Return its number."""
@@ -95,8 +118,8 @@ class Gas:
         self.weights, self.errors = self.weights[kept], self.errors[kept]
         return removed
 
-    def link(self, a: int, b: int) -> None:
-        self.links[a][b] = self.links[b][a] = 0
+    def link(self, a: int, b: int, age: int = 0) -> None:
+        self.links[a][b] = self.links[b][a] = age
 
     def unlink(self, a: int, b: int) -> None:
         del self.links[a][b], self.links[b][a]
@@ -105,10 +128,6 @@ class Gas:
         """Return each link once, as (n_links, 2)."""
         ends = [end for a, near in enumerate(self.links) for b in near if a < b for end in (a, b)]
         return np.array(ends, dtype=np.intp).reshape(-1, 2)
-
-
-class FastGas(FastMoves, Gas):
-    """The same gas for large jobs, with fast_gas.py's `adapt`."""
 
 
 def first_units(X: Matrix, most: int, rng: np.random.Generator) -> Matrix:
@@ -128,23 +147,6 @@ def first_units(X: Matrix, most: int, rng: np.random.Generator) -> Matrix:
             break
         units = np.vstack([units, X[[gaps.argmax()] * 2]])
     return units
-
-
-def unrounded(X: Matrix, most: int, rng: np.random.Generator) -> Matrix:
-    """Return X with each coarsely rounded value moved at random within its step.
-
-    A step is coarse if units will lie closer together than that: each would then part two clusters.
-    """
-    some = X[:: max(5, len(X) // most)]  # about as many as there will be units
-    if len(some) < 2:
-        return X
-    spacing = np.median(distances_to(some, some, rank_nearest(some, some, 2)[:, 1]))
-    steps = np.zeros(X.shape[1])
-    for column, values in enumerate(X.T):
-        gaps = np.diff(np.unique(values))
-        if len(gaps) > 2 and np.median(gaps) < 1.01 * gaps.min() and gaps.min() >= spacing:
-            steps[column] = gaps.min()
-    return X + steps * rng.uniform(-0.5, 0.5, X.shape) if steps.any() else X
 
 
 def stale_links(X: Matrix, weights: Matrix, lattice: Lattice) -> Indices:
@@ -184,7 +186,6 @@ class GrowingNeuralGas(Map):
         What every error is multiplied by after each sample (d).
     scaling : {None, "zscore", "range", "proportion"}
     random_state : int or None
-    engine : {"auto", "textbook", "fast"}
 
     Attributes
     ----------
@@ -212,7 +213,6 @@ class GrowingNeuralGas(Map):
     error_decay: float = 0.995
     scaling: str | None = None
     random_state: int | None = None
-    engine: str = "auto"
 
     unit_clusters_: Indices = field(init=False)
     labels_: Indices = field(init=False)
@@ -220,25 +220,20 @@ class GrowingNeuralGas(Map):
     def _train(
         self, gas: Gas, rows: Matrix, epochs: int, rng: np.random.Generator, detail: str
     ) -> Loop:
-        seen = 0
+        """Show the gas every row once in each epoch, in a fresh order."""
         for epoch in range(1, epochs + 1):
-            for row, sample in self._shuffled(gas, rows, rng):
-                winner, second = gas.adapt(sample)
-                stranded = gas.age_links(winner, second, self.max_age)
-                if detail == "sample":
-                    state = {"row": row, "sample": rows[row], "winner": winner, "second": second}
-                    yield "sample", {}, self._follow(gas, **state)
-                if stranded:
-                    yield self._prune(gas, stranded)
-                seen += 1
-                if seen % self.insert_every == 0 and len(gas.weights) < self.max_units:
-                    added = gas.insert(self.split_share)
-                    yield "grow", {}, self._follow(gas, added=np.array([added]))
+            order = rng.permutation(len(rows)).tolist()
+            for event, state in gas.learn(rows[row] for row in order):
+                if event != "sample":
+                    yield event, {}, self._follow(gas, **state)
+                elif detail == "sample":
+                    row = order[(gas.seen - 1) % len(rows)]
+                    yield event, {}, self._follow(gas, **state, row=row)
             self._follow(gas)
             if epoch == epochs:
-                yield from self._tidy(gas, rows, cut=seen > self.max_age)
+                yield from self._tidy(gas, rows)
             yield self._summary(epoch)
-        del self._training_rows, self._centre
+        del self._training_rows
 
     def fit_steps(
         self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
@@ -253,21 +248,23 @@ class GrowingNeuralGas(Map):
         """
         with self._starting_afresh(X, detail) as rows:
             rng = random_generator(self.random_state)
-            growth = check_count("max_units", self.max_units, 2, MAX_GAS_UNITS)
-            growth *= check_count("insert_every", self.insert_every)
-            usual = min(USUAL_EPOCHS, math.ceil(5 * growth / len(rows)))
+            most = check_count("max_units", self.max_units, 2, MAX_GAS_UNITS)
+            every = check_count("insert_every", self.insert_every)
+            usual = min(USUAL_EPOCHS, math.ceil(5 * most * every / len(rows)))
             epochs = usual if self.epochs is None else check_count("epochs", self.epochs)
-            check_number("split_share", self.split_share, 0, 1)
-            check_count("max_age", self.max_age)
-            # The gas works round the middle of the data, where no offset can drown a distance.
-            self._training_rows, self._centre = rows, np.median(rows[:: 1 + len(rows) // 1000], 0)
-            samples = unrounded(rows, self.max_units, rng)
-            work = epochs * len(rows) * (1 + rows.shape[1] / 100)
-            gas = (FastGas if runs_fast(self.engine, large=work > 6000) else Gas)(
-                first_units(samples, self.max_units, rng) - self._centre,
+            # Each step between rounded values would part two clusters. Two or three are real.
+            rounded = [len(np.unique(column)) > 3 for column in rows.T]
+            self._training_rows, samples = rows, rows.copy()
+            samples[:, rounded] = unround(rows[:, rounded], rng.spawn(1)[0])
+            gas = Gas(
+                first_units(samples, most, rng),
                 check_number("winner_rate", self.winner_rate, 0, 1),
                 check_number("neighbor_rate", self.neighbor_rate, 0, 1),
                 check_number("error_decay", self.error_decay, 0.01, 1),
+                check_count("max_age", self.max_age),
+                every,
+                most,
+                check_number("split_share", self.split_share, 0, 1),
             )
             loop = self._train(gas, samples, epochs, rng, detail)
             return Trace(self, loop, rows, epochs=epochs, kind="growing", start=self._follow(gas))
@@ -281,29 +278,15 @@ class GrowingNeuralGas(Map):
         """How many connected pieces the graph has."""
         return int(self.unit_clusters_.max()) + 1
 
-    def _shuffled(
-        self, gas: Gas, rows: Matrix, rng: np.random.Generator
-    ) -> Iterator[tuple[int, Vector]]:
-        """Yield each row's number and its sample, in a fresh order."""
-        order = rng.permutation(len(rows))
-        for part in chunks(*rows.shape):
-            samples = rows[order[part]] - self._centre
-            if isinstance(gas, FastGas):
-                samples = gas.probes(samples)
-            yield from zip(order[part].tolist(), samples, strict=True)
-
-    def _tidy(self, gas: Gas, rows: Matrix, cut: bool) -> Loop:
+    def _tidy(self, gas: Gas, rows: Matrix) -> Loop:
         """Break the stale links, and drop the pieces that hold no row: theirs would never age."""
-        for a, b in stale_links(rows, self.weights_, self.lattice_).tolist() if cut else []:
-            if len(gas.links[a]) > 1 and len(gas.links[b]) > 1:
-                gas.unlink(a, b)
-        self._follow(gas)
+        if gas.seen > gas.max_age:
+            for a, b in stale_links(rows, self.weights_, self.lattice_).tolist():
+                if len(gas.links[a]) > 1 and len(gas.links[b]) > 1:
+                    gas.unlink(a, b)
+            self._follow(gas)
         if empty := np.flatnonzero(~np.isin(self.unit_clusters_, self.labels_)).tolist():
-            yield self._prune(gas, empty)
-
-    def _prune(self, gas: Gas, units: list[int]) -> Moment:
-        removed = gas.remove(units) + self._centre
-        return "prune", {}, self._follow(gas, removed=removed)
+            yield "prune", {}, self._follow(gas, removed=gas.remove(empty))
 
     def _summary(self, epoch: int) -> Moment:
         winners = self._nearest(self._training_rows)
@@ -315,7 +298,7 @@ class GrowingNeuralGas(Map):
 
     def _follow(self, gas: Gas, **more: object) -> dict[str, Any]:
         """Bring the model up to date with the gas, and return its state."""
-        self.weights_ = gas.weights + self._centre
+        self.weights_ = gas.weights.copy()
         self.lattice_ = Lattice.graph(len(self.weights_), gas.edges())
         for outdated in ("unit_clusters_", "labels_"):
             vars(self).pop(outdated, None)

@@ -31,10 +31,9 @@ from neuralkit.matrix.checks import (
 from neuralkit.matrix.distances import distances_to, euclidean
 from neuralkit.matrix.fast import rank_quickly
 from neuralkit.som.base import Map
-from neuralkit.som.kohonen import SOM
+from neuralkit.som.kohonen import SOM, initial_weights, pca_weights
 from neuralkit.som.lattice import MAX_UNITS, Lattice, gaussian
-from neuralkit.som.phase import Phase
-from neuralkit.som.start import pca_weights
+from neuralkit.som.phases import Phase
 
 FIRST_UNITS = 8
 UNITS_PER_ROW = 4  # more than this could only be idle
@@ -324,7 +323,9 @@ class GrowingGrid(Map):
             )
             self.lattice_ = Lattice.grid((2, 2))
             rng = random_generator(self.random_state)
-            self.weights_ = self._start_weights(self.init, rows, rng)
+            self.weights_ = initial_weights(self.init, rows, self.lattice_, rng)
+            if not isinstance(self.init, str):  # they are scaled and matched by name, as rows are
+                self.weights_ = self._rows(self.init).copy()
             loop = self._train(rows, growing, tuning)
             return Trace(self, loop, rows, kind="growing", start=self._state())
 

@@ -1,32 +1,45 @@
-"""The self-organizing map (Kohonen, 1982): its equations, their loops, and the class.
+"""The self-organizing map (Kohonen, 1982): its two rules, their loops, its start, and the class.
 
 weights    (n_units, n_features)
 sample     x, (n_features,); a NaN cell is left out of the distance and the update
-winner     the unit whose weights are nearest to the sample
-influence  h, (n_units,): how strongly each unit follows the winner, by a kernel of kernels.py
+winner     the best matching unit: the one whose weights are nearest to the sample
+influence  h, (n_units,): how strongly each unit follows the winner, by a kernel of lattice.py
 rate       α, the share of the way to the sample that the winner moves
+radius     σ, how far on the grid the influence reaches
 """
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterator, Sequence
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar, Self, TypeAlias
+from typing import ClassVar, NamedTuple, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralkit.core import Loop, Moment, Trace
-from neuralkit.matrix import Indices, Matrix, Vector, best_matching_unit, group_sums
-from neuralkit.matrix.checks import check_choice, random_generator
-from neuralkit.matrix.distances import differences, unit_rows
-from neuralkit.som import fast
+from neuralkit.core import Loop, Trace, runs_fast
+from neuralkit.matrix import Indices, Matrix, Vector, best_matching_unit, repeated_search
+from neuralkit.matrix.checks import (
+    as_matrix,
+    as_row_weights,
+    check_choice,
+    check_count,
+    check_flag,
+    random_generator,
+)
+from neuralkit.matrix.distances import differences, mean_distance, unit_rows
+from neuralkit.matrix.statistics import column_moments, group_sums, principal_axes
 from neuralkit.som.base import Map
-from neuralkit.som.lattice import Kernel, Neighborhood
-from neuralkit.som.phase import Phase
-from neuralkit.som.start import Training, choose_lattice, choose_training, trains_in_batch
+from neuralkit.som.fast import in_blocks, update_in_bands
+from neuralkit.som.lattice import Kernel, Lattice, Neighborhood, default_shape, mexican_hat
+from neuralkit.som.phases import Phase, check_phases, default_phases, hat_phase, is_slow
 
-Epoch: TypeAlias = Generator[Moment, None, dict[str, float]]
+OnlineSteps: TypeAlias = Iterator[tuple[Matrix, int, Vector]]
+
+MAX_WEIGHTS = 100_000_000
+STRAYED = 100  # a unit that moves this many times the width of the data has been thrown out of it
+ERROR_ROWS = 256  # an epoch's error is measured on at most this many
 
 
 def kohonen_update(weights: Matrix, sample: Vector, influence: Vector, rate: float) -> Matrix:
@@ -37,12 +50,12 @@ def kohonen_update(weights: Matrix, sample: Vector, influence: Vector, rate: flo
 def train_online(
     weights: Matrix,
     X: Matrix,
-    order: Indices,
-    rates: Vector,
-    radii: Vector,
+    order: Iterable[int],
+    rates: Iterable[float],
+    radii: Iterable[float],
     neighborhood: Neighborhood,
     metric: str = "euclidean",
-) -> Iterator[tuple[Matrix, int, Vector]]:
+) -> OnlineSteps:
     """Yield the new weights, the winner and its influence after each row, in the given order."""
     for row, rate, radius in zip(order, rates, radii, strict=True):
         winner = best_matching_unit(weights, X[row], metric)
@@ -77,6 +90,80 @@ def winner_totals(
     return group_sums(np.nan_to_num(X), winners, n_units, row_weights), present
 
 
+def train_batch(
+    weights: Matrix,
+    X: Matrix,
+    radii: Iterable[float],
+    neighborhood: Neighborhood,
+    metric: str = "euclidean",
+    row_weights: Vector | None = None,
+    update: Callable[..., Matrix] = batch_update,
+) -> Iterator[tuple[Matrix, Indices]]:
+    """Yield the new weights and each row's winner after each epoch, which has one radius."""
+    find_winners = repeated_search(X, len(weights), metric)
+    winners = find_winners(weights)
+    for radius in radii:
+        sums, counts = winner_totals(X, winners, len(weights), row_weights)
+        weights = update(weights, sums, counts, neighborhood, radius)
+        if metric == "dot":
+            weights = unit_rows(weights)
+        winners = find_winners(weights)
+        yield weights, winners
+
+
+def initial_weights(
+    init: str | ArrayLike, X: Matrix, lattice: Lattice, rng: np.random.Generator
+) -> Matrix:
+    """Return (n_units, n_features) starting weights: by name, or a copy of those given."""
+    shape = (lattice.n_units, X.shape[1])
+    if math.prod(shape) > MAX_WEIGHTS:
+        raise ValueError(f"A map holds at most {MAX_WEIGHTS:,} weights; this needs {shape}.")
+    if not isinstance(init, str):
+        weights = as_matrix(init, "init").copy()
+        if weights.shape != shape:
+            raise ValueError(f"init must have one row per unit, {shape}; got {weights.shape}.")
+        return weights
+    if check_choice("init", init, ("pca", "samples", "random")) == "pca":
+        return pca_weights(X, lattice)
+    if init == "random":
+        return rng.uniform(np.nanmin(X, axis=0), np.nanmax(X, axis=0), shape)
+    rows = X[rng.choice(len(X), lattice.n_units, replace=len(X) < lattice.n_units)]
+    return np.where(np.isnan(rows), column_moments(X)[0], rows) if np.isnan(rows).any() else rows
+
+
+def pca_weights(X: Matrix, lattice: Lattice) -> Matrix:
+    """Return mean + u·√λ₁·e₁ + v·√λ₂·e₂, with u and v from -1 to 1 and u along the longest side.
+
+    λ and e are the largest eigenvalues of the data's covariance matrix, and their eigenvectors.
+    """
+    mean, variances, axes = principal_axes(X)
+    sides = np.ptp(lattice.positions, axis=0)
+    directions = []
+    for side in np.argsort(-sides, kind="stable")[: np.count_nonzero(sides)]:
+        along, period = lattice.positions[:, side], lattice.periods[side]
+        if period < np.inf:  # a wrapped side starts as a circle, so that its ends meet
+            angle = 2 * np.pi * along / period
+            directions += [np.cos(angle), np.sin(angle)]
+        else:
+            directions.append(2 * (along - along.mean()) / sides[side])
+    weights = np.tile(mean, (lattice.n_units, 1))
+    for u, variance, axis in zip(directions, variances, axes, strict=False):
+        weights += np.outer(u, np.sqrt(variance) * axis)
+    return weights
+
+
+class Job(NamedTuple):
+    """What is settled before a map trains. The last two are the rules above, or their equals."""
+
+    X: Matrix
+    row_weights: Vector | None
+    neighborhood: Neighborhood
+    rng: np.random.Generator
+    detail: str
+    train_online: Callable[..., OnlineSteps]
+    batch_update: Callable[..., Matrix]
+
+
 @dataclass(eq=False, repr=False)
 class SOM(Map):
     """A Kohonen map. `SOM().fit(X)` picks the size and the phases from the data.
@@ -88,11 +175,14 @@ class SOM(Map):
     lattice : {"auto", "hexagonal", "rectangular", "line"}
         "auto" is hexagonal in 2-D only. Odd hexagonal rows sit half a unit to the right.
     topology : {"sheet", "ring", "cylinder", "torus"}
+        Which edges of the grid are joined: none, a line's ends, the left and right, or all.
     neighborhood : a name in KERNELS, or a function of (distances, radius)
+        How a winner's influence fades with distance on the grid.
     algorithm : {"auto", "online", "batch"}
-        "auto" is online, but batch for weighted rows and, when no phases are given, above 2,000
-        rows or 1,000 units.
+        Learn from one row at a time, or from all at once. "auto" is online, but batch for weighted
+        rows and, when no phases are given, above 2,000 rows or 1,000 units.
     init : {"pca", "samples", "random"}, or (n_units, n_features) weights in the data's units
+        Start on the plane of the first principal components, on random rows, or anywhere in range.
     phases : list of Phase
         By default, one that orders the map with a wide radius and one that tunes it.
     shuffle : bool
@@ -104,7 +194,6 @@ class SOM(Map):
     epochs : int or None
         The length of the default phases, together.
     engine : {"auto", "textbook", "fast"}
-        "auto" runs this file's loops on small jobs. The map is the same either way.
 
     Attributes
     ----------
@@ -140,47 +229,59 @@ class SOM(Map):
     algorithm_: str = field(init=False)
     phases_: list[Phase] = field(init=False)
 
-    def _train(self, run: Training, first_phase: int) -> Loop:
-        for number, phase in enumerate(run.phases, first_phase):
-            for epoch in range(phase.epochs):
-                before = self.weights_
-                if run.batch:
-                    reached = self._batch_epoch(run, phase, epoch)
-                else:
-                    reached = yield from self._online_epoch(run, phase, epoch)
-                metrics = {"epoch": len(self.history_) + 1, "phase": number, **reached}
-                metrics |= run.progress(before, self.weights_)
-                yield "epoch", metrics, {"weights": self.weights_}
-                if phase.tol is not None and metrics["weight_change"] <= phase.tol:
+    def _train(self, job: Job, phases: Sequence[Phase], first: int, batch: bool) -> Loop:
+        """Go through the phases, each to its last epoch or until the weights have settled."""
+        for number, phase in enumerate(phases, first):
+            before = self.weights_
+            for event, metrics, state in (self._batch if batch else self._online)(job, phase):
+                if event == "sample":
+                    yield event, metrics, state
+                    continue
+                change, before = np.abs(self.weights_ - before).max(), self.weights_
+                metrics |= {"quantization_error": metrics["error"], "weight_change": change}
+                yield event, {"epoch": len(self.history_) + 1, "phase": number} | metrics, state
+                if phase.tol is not None and change <= phase.tol:
                     break
 
-    def _online_epoch(self, run: Training, phase: Phase, epoch: int) -> Epoch:
-        """Show every row once, and return the rate and the radius reached."""
-        X, n = run.X, len(run.X)
-        order = run.rng.permutation(n) if self.shuffle else np.arange(n)
-        t = epoch * n + np.arange(n, dtype=float)
-        rates, radii = phase.rates(t, n), phase.radii(t, n)
-        if run.quick and rates.max() <= fast.MAX_RATE:
-            self.weights_ = run.checked(run.blocks.train(self.weights_, order, rates, radii))
-        else:
-            job = self.weights_, X, order, rates, radii, run.neighborhood, self.metric
-            for step, (weights, winner, influence) in enumerate(train_online(*job)):
-                before, self.weights_ = self.weights_, run.checked(weights)
-                if run.detail == "sample":
+    def _online(self, job: Job, phase: Phase) -> Loop:
+        """Yield the epochs of one phase, each of which shows every row once."""
+        X, n = job.X, len(job.X)
+        some = X[:: math.ceil(n / ERROR_ROWS)]
+        find_winners = repeated_search(some, len(self.weights_), self.metric)
+        for epoch in range(phase.epochs):
+            order = job.rng.permutation(n) if self.shuffle else np.arange(n)
+            t = epoch * n + np.arange(n, dtype=float)
+            rates, radii = phase.rates(t, n), phase.radii(t, n)
+            steps = job.train_online(
+                self.weights_, X, order, rates, radii, job.neighborhood, self.metric
+            )
+            for step, (weights, winner, influence) in enumerate(steps):
+                before, self.weights_ = self.weights_, weights
+                if job.detail == "sample":
                     state = {"weights": weights, "before": before, "row": int(order[step])}
                     state |= {"sample": X[order[step]], "winner": winner, "influence": influence}
                     yield "sample", {"rate": rates[step], "radius": radii[step]}, state
-        return {"rate": rates[-1], "radius": radii[-1]}
+            error = mean_distance(some, self.weights_, find_winners(self.weights_), self.metric)
+            metrics = {"rate": rates[-1], "radius": radii[-1], "error": error}
+            yield "epoch", metrics, {"weights": self.weights_}
 
-    def _batch_epoch(self, run: Training, phase: Phase, epoch: int) -> dict[str, float]:
-        """Move every unit once, and return the radius used."""
-        radius = phase.radii(np.array([float(epoch)]), 1)[0]
-        winners = run.winners(self.weights_)
-        sums, counts = winner_totals(run.X, winners, len(self.weights_), run.row_weights)
-        update = fast.update_in_bands if run.quick else batch_update
-        moved = update(self.weights_, sums, counts, run.neighborhood, radius)
-        self.weights_ = unit_rows(moved) if self.metric == "dot" else run.checked(moved)
-        return {"radius": radius}
+    def _batch(self, job: Job, phase: Phase) -> Loop:
+        """Yield the epochs of one phase, each of which moves every unit once."""
+        X, radii = job.X, phase.radii(np.arange(phase.epochs, dtype=float), 1)
+        some = slice(None, None, math.ceil(len(X) / ERROR_ROWS))
+        epochs = train_batch(
+            self.weights_,
+            X,
+            radii,
+            job.neighborhood,
+            self.metric,
+            job.row_weights,
+            job.batch_update,
+        )
+        for radius, (weights, winners) in zip(radii, epochs, strict=True):
+            self.weights_ = weights
+            error = mean_distance(X[some], weights, winners[some], self.metric)
+            yield "epoch", {"radius": radius, "error": error}, {"weights": weights}
 
     def fit_steps(
         self,
@@ -199,13 +300,15 @@ class SOM(Map):
         """
         with self._starting_afresh(X, detail) as rows:
             rng = random_generator(self.random_state)
-            self.lattice_ = choose_lattice(self, rows)
-            self.weights_ = self._start_weights(self.init, rows, rng)
+            self.lattice_ = self._choose_lattice(rows)
+            self.weights_ = initial_weights(self.init, rows, self.lattice_, rng)
+            if not isinstance(self.init, str):  # they are scaled and matched by name, as rows are
+                self.weights_ = self._rows(self.init).copy()
             if self.metric == "dot":
                 self.weights_ = unit_rows(self.weights_)
-            batch, phases = choose_training(self, len(rows), weighted=sample_weight is not None)
+            batch, phases = self._choose_phases(len(rows), weighted=sample_weight is not None)
             self.phases_ = []
-            return self._trace(Training(self, rows, batch, phases, sample_weight, rng, detail))
+            return self._trace(rows, phases, batch, sample_weight, rng, detail)
 
     def resume_steps(
         self,
@@ -220,8 +323,8 @@ class SOM(Map):
         # Each resumption gets a stream of its own, which the seed still fixes.
         rng = random_generator(self.random_state).spawn(len(self.phases_) + 1)[-1]
         # Batch ignores the rate and forgets the earlier rows, so "auto" takes it only if it must.
-        batch = trains_in_batch(self.algorithm, suits=sample_weight is not None)
-        return self._trace(Training(self, self._rows(X), batch, phases, sample_weight, rng, detail))
+        batch = self._is_batch(suits=sample_weight is not None)
+        return self._trace(self._rows(X), phases, batch, sample_weight, rng, detail)
 
     def resume(
         self, X: ArrayLike, phases: Sequence[Phase], *, sample_weight: ArrayLike | None = None
@@ -242,8 +345,89 @@ class SOM(Map):
     def _metric(self) -> str:
         return self.metric
 
-    def _trace(self, run: Training) -> Trace:
-        loop, start = self._train(run, len(self.phases_) + 1), {"weights": self.weights_}
-        self.algorithm_ = "batch" if run.batch else "online"
-        self.phases_ = [*self.phases_, *run.phases]
-        return Trace(self, loop, run.X, epochs=run.epochs, kind="som", start=start)
+    def _choose_lattice(self, X: Matrix) -> Lattice:
+        kind, shape = self.lattice, self.shape
+        if isinstance(kind, int) and isinstance(shape, int):
+            raise ValueError(f"Give the map's sides as one pair: SOM(shape=({shape}, {kind})).")
+        if shape is None and not isinstance(self.init, str):
+            raise ValueError("Give the map's shape along with its initial weights.")
+        if shape is None:
+            shape = default_shape(X, kind, self.topology)
+        if kind == "auto":
+            kind = "hexagonal" if np.size(shape) == 2 else "rectangular"
+        return Lattice.grid(shape, kind, self.topology)
+
+    def _choose_phases(self, n_rows: int, weighted: bool) -> tuple[bool, Sequence[Phase]]:
+        """Return whether to train in batch, and for which phases."""
+        if self.phases is not None:
+            if self.epochs is not None:
+                raise ValueError("Give epochs or phases, not both: each Phase has its own epochs.")
+            return self._is_batch(weighted), self.phases
+        epochs = None if self.epochs is None else check_count("epochs", self.epochs)
+        n_units = self.lattice_.n_units
+        if self.neighborhood == "mexican_hat":
+            return self._is_batch(weighted), [hat_phase(n_rows, n_units, epochs)]
+        batch = self._is_batch(weighted or n_rows > 2000 or n_units > 1000)
+        ordered = isinstance(self.init, str) and self.init == "pca"
+        return batch, default_phases(n_rows, self.lattice_, batch, ordered, epochs)
+
+    def _is_batch(self, suits: bool) -> bool:
+        check_choice("algorithm", self.algorithm, ("auto", "online", "batch"))
+        return self.algorithm == "batch" or (self.algorithm == "auto" and suits)
+
+    def _trace(
+        self,
+        X: Matrix,
+        phases: Sequence[Phase],
+        batch: bool,
+        sample_weight: ArrayLike | None,
+        rng: np.random.Generator,
+        detail: str,
+    ) -> Trace:
+        """Check the remaining settings, choose the engine, and return the steps of the phases."""
+        check_choice("metric", self.metric, ("euclidean", "manhattan", "cosine", "dot"))
+        check_flag("shuffle", self.shuffle)
+        neighborhood = Neighborhood(self.lattice_, self.neighborhood)
+        check_phases(phases, neighborhood, len(X))
+        if batch and neighborhood.kernel is mexican_hat:
+            raise ValueError(
+                "The batch map is a weighted mean, so it cannot take the negative weights of "
+                "neighborhood='mexican_hat'. Use algorithm='online'."
+            )
+        if sample_weight is not None and not batch:
+            raise ValueError("sample_weight needs algorithm='batch'.")
+        row_weights = None if sample_weight is None else as_row_weights(sample_weight, len(X))
+
+        epochs, first = sum(phase.epochs for phase in phases), len(self.phases_) + 1
+        job = Job(X, row_weights, neighborhood, rng, detail, train_online, batch_update)
+        if runs_fast(self.engine, large=is_slow(epochs, len(X), self.weights_, batch)):
+            job = job._replace(batch_update=update_in_bands)
+            if not batch and detail == "epoch":
+                job = job._replace(
+                    train_online=in_blocks(train_online, X, neighborhood, self.metric)
+                )
+        may_push = self.neighborhood == "mexican_hat" or callable(self.neighborhood)
+        if may_push and self.metric != "dot":
+            job = _kept_near_the_data(job, self.weights_)
+        self.algorithm_, self.phases_ = "batch" if batch else "online", [*self.phases_, *phases]
+        loop, start = self._train(job, phases, first, batch), {"weights": self.weights_}
+        return Trace(self, loop, X, epochs=epochs, kind="som", start=start)
+
+
+def _kept_near_the_data(job: Job, start: Matrix) -> Job:
+    """Return the job with rules that stop if a kernel that pushes throws a unit out of the data."""
+    corners = np.vstack([np.fmin.reduce(job.X), np.fmax.reduce(job.X), start])
+    limit = STRAYED * np.nanmax(np.ptp(corners, axis=0)) + 1e-9 * np.nanmax(np.abs(corners))
+
+    def checked(weights: Matrix) -> Matrix:
+        if not np.abs(weights - start).max() <= limit:
+            raise ValueError(
+                "The weights flew apart: this neighbourhood pushes more than it pulls. "
+                "Use a lower rate, a wider radius or the Gaussian kernel."
+            )
+        return weights
+
+    return job._replace(
+        train_online=lambda *given: ((checked(w), *rest) for w, *rest in job.train_online(*given)),
+        batch_update=lambda *given: checked(job.batch_update(*given)),
+    )

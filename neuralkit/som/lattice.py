@@ -20,7 +20,8 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralkit.matrix import Array, Indices, Mask, Matrix, Vector, check_choice, check_count
+from neuralkit.matrix import Array, Indices, Mask, Matrix, Vector, principal_axes
+from neuralkit.matrix.checks import check_choice, check_count
 
 MAX_UNITS = 250_000
 TOPOLOGIES = ("sheet", "ring", "cylinder", "torus")
@@ -182,6 +183,19 @@ def _tidy(edges: ArrayLike, n_units: int) -> Indices:
     """Return each link once, lower unit first, in order."""
     low, high = np.sort(np.asarray(edges, dtype=np.intp).reshape(-1, 2), axis=1).T
     return np.column_stack(np.divmod(np.unique((low * n_units + high)[low != high]), n_units))
+
+
+def default_shape(X: Matrix, lattice: str, topology: str) -> tuple[int, ...]:
+    """Return about 5√n units, with sides in the ratio of the data's two widest spreads."""
+    n_units = 5 * math.sqrt(len(X))
+    if lattice == "line" or topology == "ring":
+        return (round(n_units),)
+    first, second = np.append(principal_axes(X)[1], 0)[:2]
+    # Past 4 to 1 a map is a strip, whatever the data's later directions hold.
+    ratio = math.sqrt(first / second) if first < 16 * second else 4
+    columns = max(2, round(math.sqrt(n_units / ratio)))
+    rows = max(columns, round(n_units / columns))
+    return (rows + rows % 2 if topology == "torus" else rows), columns
 
 
 def gaussian(distance: Array, radius: Array | float) -> Array:

@@ -48,11 +48,10 @@ def matrix_gas(weights, samples, max_units, max_age, every, decay):
     return w, np.argwhere(np.triu(age >= 0))
 
 
-@pytest.mark.parametrize("engine", ["textbook", "fast"])
 @pytest.mark.parametrize("decay", [0.995, 0.8])
-def test_both_engines_follow_fritzke(decay, engine):
+def test_training_follows_fritzke(decay):
     gas = GrowingNeuralGas(25, 3, max_age=4, insert_every=15, error_decay=decay, random_state=1)
-    trace = gas.set_params(engine=engine).fit_steps(SQUARES, detail="sample")
+    trace = gas.fit_steps(SQUARES, detail="sample")
     start, steps = gas.weights_, list(trace)
     samples = [step.state["sample"] for step in steps if step.event == "sample"]
     last = next(step for step in steps[::-1] if step.event in ("sample", "grow"))
@@ -63,10 +62,9 @@ def test_both_engines_follow_fritzke(decay, engine):
 
 
 @pytest.mark.parametrize(("scale", "shift"), [(1, 0), (1, 1.7e9), (1e90, 0), (1e-90, 0)])
-@pytest.mark.parametrize("engine", ["textbook", "fast"])
-def test_pieces_are_clusters_and_winners_are_units(scale, shift, engine):
+def test_pieces_are_clusters_and_winners_are_units(scale, shift):
     X = SQUARES * scale + shift
-    gas = GrowingNeuralGas(15, random_state=0, engine=engine).fit(X)
+    gas = GrowingNeuralGas(15, random_state=0).fit(X)
     assert adjusted_rand_score(np.arange(300) // 100, gas.labels_) == 1
     assert set(gas.labels_) == set(range(gas.n_clusters_))
     np.testing.assert_array_equal(gas.labels_, gas.predict(X))
@@ -140,3 +138,21 @@ def test_three_blobs_survive_a_wild_value_and_rounding(spoil, n_clusters):
 def test_three_repeated_points_are_three_clusters(seed):
     labels = GrowingNeuralGas(random_state=seed).fit_predict([[0, 0], [5, 5], [10, 0]] * 50)
     assert adjusted_rand_score(np.arange(150) % 3, labels) == 1
+
+
+def test_a_gas_goes_on_from_where_it_stopped_with_settings_that_change():
+    whole, parts = (Gas(SQUARES[:2].copy(), insert_every=7) for _ in range(2))
+    events = [event for event, _ in whole.learn(SQUARES)]
+    assert (events.count("sample"), events.count("grow")) == (300, 300 // 7)
+    for sample in SQUARES:
+        list(parts.learn([sample]))
+    np.testing.assert_array_equal(parts.weights, whole.weights)
+    parts.max_units = 2
+    assert "grow" not in dict(parts.learn(SQUARES))
+
+
+def test_two_parallel_lines_are_not_taken_for_rounding():
+    lines = np.column_stack([np.linspace(0, 3, 400), np.arange(400) % 2])
+    assert (
+        adjusted_rand_score(lines[:, 1], GrowingNeuralGas(random_state=0).fit_predict(lines)) == 1
+    )

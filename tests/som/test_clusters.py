@@ -39,7 +39,7 @@ def test_a_ball_is_solid_and_an_arc_is_not():
 
 def test_unrounding_closes_steps_and_keeps_real_gaps():
     values = np.repeat([0.0, 1, 2, 9, 10], 200)[:, None]
-    gaps = np.sort(np.diff(np.sort(unround(values, np.random.default_rng(0))[:, 0]))) * 10
+    gaps = np.sort(np.diff(np.sort(unround(values, np.random.default_rng(0))[:, 0])))
     assert gaps[-1] == pytest.approx(6, abs=0.1) and gaps[-2] < 0.1
 
 

@@ -1,13 +1,15 @@
-"""A stretch of training with its own rate and radius."""
+"""The phases of a map's training, each with its own rate and radius, and the default ones."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from neuralkit.core import SCHEDULES
-from neuralkit.matrix import Vector, check_choice, check_count, check_number
+from neuralkit.matrix import Matrix, Vector, check_choice, check_count, check_number
 from neuralkit.matrix.checks import check_ends
+from neuralkit.som.lattice import Lattice, Neighborhood
 
 Curve = Callable[[int, int], float]  # (t, total) -> value
 Decay = Callable[[float, int, int], float]  # (start, t, total) -> value
@@ -89,3 +91,48 @@ class Phase:
 
     def _sample(self, curve: Curve, t: Vector, per_epoch: int) -> Vector:
         return np.array([curve(int(step), self.epochs * per_epoch) for step in t], dtype=float)
+
+
+def default_phases(
+    n_rows: int, lattice: Lattice, batch: bool, ordered: bool, epochs: int | None = None
+) -> list[Phase]:
+    """Return an ordering phase with a wide radius, then a tuning phase with a narrow one."""
+    wide, narrow = max(1.5, max(lattice.shape) / (4 if ordered else 2)), 0.7 if batch else 0.5
+    # Online, about 60 steps per unit in all: more buys little on the tables that we measured.
+    online = 4 * min(100, max(2, math.ceil(max(1000, 15 * lattice.n_units) / n_rows)))
+    total = epochs or (30 if batch else online)
+    if total == 1:
+        return [Phase(1, 0.3, (1.5 if batch else wide, narrow), "linear")]
+    ordering = math.ceil(total * 2 / 5 if batch else total / 4)
+    if batch:
+        return [Phase(ordering, radius=(wide, 1.5)), Phase(total - ordering, radius=(1.5, narrow))]
+    return [
+        Phase(ordering, rate=0.3, radius=(wide, 1.5), decay="constant"),
+        Phase(total - ordering, rate=0.3, radius=(1.5, narrow), decay="linear"),
+    ]
+
+
+def hat_phase(n_rows: int, n_units: int, epochs: int | None = None) -> Phase:
+    """Return a phase for the Mexican hat, which drives a map apart if it trains for long."""
+    epochs = epochs or math.ceil(max(2000, 20 * n_units) / n_rows)
+    # The rates add up to 0.2 per unit. At 1, units left the tables that we measured.
+    return Phase(
+        epochs, min(0.4 * n_units / (epochs * n_rows), 0.02), radius=(3, 1), decay="linear"
+    )
+
+
+def check_phases(phases: Sequence[Phase], neighborhood: Neighborhood, n_rows: int) -> None:
+    """Try the user's own functions now, so that a failure cannot cost an earlier training."""
+    if not isinstance(phases, list | tuple) or not all(isinstance(p, Phase) for p in phases):
+        raise ValueError(f"phases must be a list such as [Phase(epochs=10)]; got {phases!r}.")
+    for phase in phases:
+        phase.rates(np.zeros(1), n_rows)
+        pulls = neighborhood.kernel(neighborhood.levels, phase.radii(np.zeros(1), n_rows)[0])
+        if np.shape(pulls) != neighborhood.levels.shape or not np.isfinite(pulls).all():
+            raise ValueError("neighborhood must return one finite number for each distance.")
+
+
+def is_slow(epochs: int, n_rows: int, weights: Matrix, batch: bool) -> bool:
+    """Return whether the textbook's loop would need more than about a tenth of a second."""
+    microseconds = len(weights) ** 2 / 100 if batch else n_rows * (11 + weights.size / 150)
+    return epochs * microseconds > 100_000
