@@ -14,11 +14,15 @@ CLASSES = [kind for kind in PUBLIC if isinstance(kind, type)]
 every_class = pytest.mark.parametrize("kind", CLASSES, ids=lambda kind: kind.__name__)
 
 
+def section(kind, heading):
+    parts = re.split(r"^(\w[\w ]*)\n-+\n", inspect.getdoc(kind), flags=re.MULTILINE)
+    return dict(zip(parts[1::2], parts[2::2], strict=True)).get(heading, "")
+
+
 def listed(kind, heading):
     """Return the names under one heading of the class's docstring."""
-    parts = re.split(r"^(\w[\w ]*)\n-+\n", inspect.getdoc(kind), flags=re.MULTILINE)
-    section = dict(zip(parts[1::2], parts[2::2], strict=True)).get(heading, "")
-    return ", ".join(re.findall(r"^(\w[\w, ]*?) :", section, re.MULTILINE)).replace(",", "").split()
+    names = re.findall(r"^(\w[\w, ]*?) :", section(kind, heading), re.MULTILINE)
+    return ", ".join(names).replace(",", "").split()
 
 
 @every_class
@@ -35,6 +39,13 @@ def test_the_settings_and_learned_values_are_listed(kind):
         own = {each.name for each in fields(kind) if not each.init}
         common = set() if kind is nk.Model else {each.name for each in fields(nk.Model)}
         assert own - common <= set(listed(kind, "Attributes")) <= own | set(dir(kind))
+
+
+@pytest.mark.parametrize("kind", [*(k for k in CLASSES if issubclass(k, nk.Model)), nk.Phase])
+def test_every_setting_has_a_sentence_or_points_to_one(kind):
+    entries = re.split(r"\n(?=\w)", section(kind, "Parameters").strip())
+    explained = re.compile(r".+\n +\S+ .+\.$|.+ : as in `\w+`$", re.DOTALL)
+    assert [entry for entry in entries if entry and not explained.match(entry)] == []
 
 
 @every_class

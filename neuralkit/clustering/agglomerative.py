@@ -150,7 +150,9 @@ class Agglomerative(Clusterer):
         between their rows. The last two keep about a quarter of the n x n distances in memory,
         and take up to 20,000 rows; the first two take 100,000.
     scaling : "none", "zscore", "range" or "proportion"
+        How the columns are put on one scale: see `Scaling`.
     engine : "auto", "textbook" or "fast"
+        "auto" runs this file's equations on a small job, and a faster equivalent on a large one.
 
     Attributes
     ----------

@@ -50,7 +50,9 @@ class Divisive(Clusterer):
     Parameters
     ----------
     n_clusters : int
+        Stop when there are this many.
     scaling : "none", "zscore", "range" or "proportion"
+        How the columns are put on one scale: see `Scaling`.
 
     Attributes
     ----------

@@ -167,7 +167,9 @@ class KMeans(Clusterer, Transformer):
     Parameters
     ----------
     n_clusters : int
-    init : "k-means++", "samples" (random rows; also "random"), or an array of centres
+        k, how many centres there are.
+    init : "k-means++", "samples" (or "random"), or an array of centres
+        Start on rows that are spread out, on rows drawn at random, or where you say.
     n_init : int
         How many starts to try, since each can end in a different local minimum.
     max_iter, epochs : int
@@ -175,8 +177,11 @@ class KMeans(Clusterer, Transformer):
     tol : float
         Stop when Σ |move|² is at most tol x the columns' mean variance; 0 runs to the end.
     random_state : int or None
+        A seed, which makes a run repeatable.
     scaling : "none", "zscore", "range" or "proportion"
+        How the columns are put on one scale: see `Scaling`.
     engine : "auto", "textbook" or "fast"
+        "auto" runs this file's equations on a small job, and a faster equivalent on a large one.
 
     Attributes
     ----------

@@ -107,6 +107,7 @@ class SpanningTreeClustering(Clusterer):
     min_size : int or None
         No cut leaves fewer rows than this. None means ln n, or as near as `n_clusters` allows.
     scaling : "none", "zscore", "range" or "proportion"
+        How the columns are put on one scale: see `Scaling`.
 
     Attributes
     ----------

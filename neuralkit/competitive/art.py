@@ -48,7 +48,8 @@ class ART1(Clusterer):
         Near 1 gives many narrow categories, and near 0 a few broad ones.
     L : float above 1
         Near 1 it favours templates that lie wholly inside the pattern.
-    max_categories : int, or None for no limit
+    max_categories : int or None
+        No more than this many are founded. None sets no limit.
     epochs : int
         The most passes; training stops after one that changes nothing.
     threshold : float or None

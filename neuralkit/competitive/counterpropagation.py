@@ -36,7 +36,9 @@ class Counterpropagation(Model):
     n_units : int or None
         By default 2√n for n rows; never more than there are distinct rows.
     scaling : {"range", "zscore", "proportion", "none"}
+        How the columns are put on one scale: see `Scaling`.
     random_state : int or None
+        A seed, which makes a run repeatable.
 
     Attributes
     ----------

@@ -176,6 +176,7 @@ class MexicanHat(LateralNetwork):
     ceiling : float or None
         The highest activation; by default, twice the signal's peak.
     rounds : int
+        How many times the units act on each other.
 
     Attributes
     ----------

@@ -81,15 +81,20 @@ class LVQ(NearestPrototype):
     learning_rate : float or None
         By default 0.2, and less if there are more steps than that.
     decay : a name in SCHEDULES
+        How the rate falls.
     window : float from 0 to 1
         It applies to distances. R's `class` applies it to their squares: its 0.6 is 1/3 here.
     keep_best : bool
         End on the prototypes that had the best training accuracy. Where classes overlap, both
         rules can go on to drive prototypes out of the data.
-    init, init_labels : (m, d) starting prototypes in the data's units, and their m labels
+    init, init_labels : (m, d) and (m,) arrays
+        Starting prototypes in the data's units, and their labels.
     shuffle : bool
+        Whether each epoch takes the rows in a fresh order.
     scaling : {"range", "zscore", "proportion", "none"}
+        How the columns are put on one scale: see `Scaling`.
     random_state : int or None
+        A seed, which makes a run repeatable.
 
     Attributes
     ----------

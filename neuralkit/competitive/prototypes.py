@@ -154,7 +154,9 @@ class PrototypeClassifier(NearestPrototype):
     per_class : int
         A class with fewer distinct rows gets one prototype on each.
     scaling : {"range", "zscore", "proportion", "none"}
+        How the columns are put on one scale: see `Scaling`.
     random_state : int or None
+        A seed, which makes a run repeatable.
 
     Attributes
     ----------
@@ -201,10 +203,11 @@ class LabelledMap(NearestPrototype):
 
     Parameters
     ----------
-    shape, epochs, engine, random_state : as for SOM
+    shape, epochs, engine, random_state : as in `SOM`
     n_groups : int or None
         Find at most this many classes by Ward's grouping of the units; y is then unused.
     scaling : {"range", "zscore", "proportion", "none"}
+        How the columns are put on one scale: see `Scaling`.
 
     Attributes
     ----------

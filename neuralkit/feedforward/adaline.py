@@ -36,11 +36,15 @@ class Adaline(LinearClassifier):
     learning_rate : float or None
         A number is held constant. None starts at a rate that cannot overshoot and falls to 0.
     epochs : int
+        Passes over the rows.
     batch_size : int or None
         Rows per step. None takes 1 + n // 200, so a small table is learned row by row.
     shuffle : bool
+        Whether each epoch takes the rows in a fresh order.
     scaling : "none", "zscore", "range" or "proportion"
+        How the columns are put on one scale: see `Scaling`.
     random_state : int or None
+        A seed, which makes a run repeatable.
 
     Attributes
     ----------

@@ -132,9 +132,12 @@ class ThresholdUnit(Gate):
 
     Parameters
     ----------
-    weights : list of floats, one per input
+    weights : list of floats
+        What each input is multiplied by.
     threshold : float
+        What the weighted sum must exceed.
     name : str
+        What truth tables and diagrams call its output.
 
     Examples
     --------
@@ -166,6 +169,7 @@ class Circuit(Gate):
         {name: (gate, the signals that it reads)}, each after those that it reads. A gate "g" with
         several outputs gives signals such as "g.sum" and "g.carry".
     name : str
+        What diagrams call it.
 
     Examples
     --------

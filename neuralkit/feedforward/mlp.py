@@ -373,20 +373,26 @@ class MLP(NetworkClassifier, MultilayerNetwork):
     hidden : int or tuple
         The units in each hidden layer, such as (64,) or (16, 8); () for none.
     activation : "tanh", "sigmoid" or "relu"
+        The function that each hidden unit applies to its weighted sum.
     optimizer : "adam", "sgd" or "momentum"
+        "sgd" steps straight down each gradient, and the others follow running averages of them.
     learning_rate : float or None
         A number is held constant. None starts at a rate that suits the network and falls to 0.
-    batch_size : int, or None for all the rows at once
+    batch_size : int or None
+        Rows per step. None takes them all at once.
     epochs : int or None
         None takes about 4,000 steps, in 20 to 500 epochs (1,000 for regression), or fewer if a
         trial run shows them to overfit.
     random_state : int or None
+        A seed, which makes a run repeatable.
     momentum : float
         The share of its velocity that the "momentum" optimizer keeps.
     penalty : float
         λ in the extra loss λ/2 Σ w², which keeps the weights small.
     shuffle : bool
+        Whether each epoch takes the rows in a fresh order.
     scaling : "none", "zscore", "range" or "proportion"
+        How the columns are put on one scale: see `Scaling`.
     trial : float
         The share of the rows that the trial run holds back; 0 makes no trial. There is one only
         with epochs=None, on 100 to about 6,000 rows.

@@ -38,11 +38,15 @@ class Perceptron(LinearClassifier):
     Parameters
     ----------
     learning_rate : float
+        How much of a mistaken row is added to the weights, or taken from them.
     epochs : int
+        The most passes over the rows.
     shuffle : bool
+        Whether each epoch takes the rows in a fresh order.
     scaling : "none", "zscore", "range" or "proportion"
         The default, "range", leaves columns of 0 and 1 as they are.
     random_state : int or None
+        A seed, which makes a run repeatable.
     init : (features + 1,) or (features + 1, units) array, or None for zeros
         The first weights, for the scaled columns, and then the bias.
 
@@ -95,7 +99,7 @@ class Perceptron(LinearClassifier):
             targets = self._targets(labels, len(rows))
             start = np.zeros((rows.shape[1] + 1, targets.shape[1]))
             if self.init is not None:
-                start.flat = as_vector(np.ravel(self.init), "init", start.size)
+                start += as_vector(np.ravel(self.init), "init", start.size).reshape(start.shape)
             self.weights_, self.biases_ = start[:-1], start[-1]
             self.converged_, self.n_epochs_ = False, 0
             loop = self._train(rows, targets, rng, detail)

@@ -42,20 +42,20 @@ def centre_spacing(centres: Matrix) -> float:
 def output_layer(units: Matrix, targets: Matrix, ridges: ArrayLike) -> tuple[float, Matrix, Vector]:
     """Return the (error, weights, biases) that minimise |units·w + b - targets|² + ridge·|w|².
 
-    Of the ridges given, it takes the one with the least error. That is the mean squared error on
-    each row of a fit that left the row out, which a linear fit yields without being repeated.
+    Of the ridges given, it takes the one with the least error. That is the leave-one-out error:
+    on each row, that of a fit without the row. A linear fit yields it without being repeated.
     """
     mean_unit, mean_target = units.mean(axis=0), targets.mean(axis=0)
     units, targets = units - mean_unit, targets - mean_target
-    strengths, axes = np.linalg.eigh(units.T @ units)
+    eigenvalues, axes = np.linalg.eigh(units.T @ units)
     turned = units @ axes  # its columns are uncorrelated, so each gets its weight separately
     pulls, squares = turned.T @ targets, np.square(turned, out=units)  # reuses the centred copy
     fits = []
     for ridge in np.atleast_1d(ridges):
-        shrink = 1 / (strengths.clip(min=0) + ridge)
+        shrink = 1 / (eigenvalues.clip(min=0) + ridge)
         weights = pulls * shrink[:, None]
-        own_share = squares @ shrink + 1 / len(units)  # of each row's target in its own output
-        misses = (targets - turned @ weights) / np.maximum(1 - own_share, 1e-12)[:, None]
+        leverage = squares @ shrink + 1 / len(units)  # a target's share in its own output
+        misses = (targets - turned @ weights) / np.maximum(1 - leverage, 1e-12)[:, None]
         fits.append((float(np.mean(misses**2)), weights))
     error, weights = min(fits, key=lambda fit: fit[0])
     return error, axes @ weights, mean_target - mean_unit @ axes @ weights
@@ -172,7 +172,9 @@ class RBFNetwork(NetworkClassifier, RadialNetwork):
     ridge : float or None
         The penalty on squared weights. None chooses likewise, but fits under 20 rows closely.
     scaling : "none", "zscore", "range" or "proportion"
+        How the columns are put on one scale: see `Scaling`.
     random_state : int or None
+        A seed, which makes a run repeatable.
 
     Attributes
     ----------

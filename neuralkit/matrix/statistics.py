@@ -74,7 +74,8 @@ def cross_counts(
 def principal_axes(X: Matrix) -> tuple[Vector, Vector, Matrix]:
     """Return the mean, the k = min(n, d) largest variances, and their (k, d) unit directions.
 
-    A missing cell counts as its column's mean.
+    They are the eigenvalues and eigenvectors of the covariance matrix. A missing cell counts as
+    its column's mean.
     """
     n_rows, width = X.shape
     mean = column_means(X)

@@ -48,7 +48,7 @@ def toss(probabilities: Matrix, rng: np.random.Generator) -> Matrix:
 
 
 def dream(machine: Machine, visible: Matrix, steps: int, rng: np.random.Generator) -> Matrix:
-    """Return the visible units after the machine has run freely, up and down, for some steps."""
+    """Return the visible units after Gibbs sampling: the machine runs freely, up and down."""
     for _ in range(steps):
         hidden = toss(hidden_probabilities(machine, visible), rng)
         visible = toss(visible_probabilities(machine, hidden), rng)
@@ -95,15 +95,19 @@ class BoltzmannMachine(Transformer):
     Parameters
     ----------
     n_hidden : int
+        How many hidden units there are.
     learning_rate : float
         That of the first epoch. It falls evenly towards 0.
     epochs : int or None
         None takes about 3,000 steps, and at least 5 epochs.
     batch_size : int
+        Rows per step.
     gibbs_steps : int
         How long each dream runs. Longer dreams follow the likelihood's slope more closely.
-    scaling : "none", or "range" for values that are not from 0 to 1
+    scaling : "none" or "range"
+        Use "range" for values that are not from 0 to 1.
     random_state : int or None
+        A seed, which makes a run repeatable.
 
     Attributes
     ----------

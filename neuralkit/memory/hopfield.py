@@ -67,9 +67,9 @@ def storkey_update(weights: Matrix, pattern: Vector) -> Matrix:
 
 def pseudoinverse_weights(patterns: Matrix) -> Matrix:
     """Return the projection onto the patterns' span, which keeps even similar patterns stable."""
-    _, strengths, directions = np.linalg.svd(patterns, full_matrices=False)
+    _, singular_values, directions = np.linalg.svd(patterns, full_matrices=False)
     # A pattern that is a combination of others adds no direction of its own.
-    return hebb_weights(directions[strengths > 1e-9 * strengths.max(initial=0)])
+    return hebb_weights(directions[singular_values > 1e-9 * singular_values.max(initial=0)])
 
 
 def activations(weights: Matrix, state: Array) -> Array:
@@ -147,12 +147,17 @@ class Hopfield(PatternMemory):
     Parameters
     ----------
     rule : "hebb", "storkey" or "pseudoinverse"
-    update : "asynchronous", one unit at a time, or "synchronous", all at once, which can cycle
-    order : "random" or "sequential", for the turns of an asynchronous sweep
+        How patterns become weights. Each holds more of them than the one before.
+    update : "asynchronous" or "synchronous"
+        Units change one at a time, or all at once, which can end in a cycle.
+    order : "random" or "sequential"
+        The order of the units' turns in an asynchronous sweep.
     max_sweeps : int
+        A recall that is still changing after this many is given up.
     random_state : int or None
         Seeds the order anew for each recall, so a probe always gets the same answer.
     engine : "auto", "textbook" or "fast"
+        "auto" runs this file's equations on a small job, and a faster equivalent on a large one.
 
     Attributes
     ----------

@@ -49,6 +49,7 @@ class ModernHopfield(PatternMemory):
     beta : float
         A low one ends in a blend of similar patterns, and a high one in the nearest.
     max_sweeps : int
+        A recall that is still changing after this many updates is given up.
 
     Attributes
     ----------

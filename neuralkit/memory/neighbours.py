@@ -35,8 +35,11 @@ class KNeighbors(Classifier):
     Parameters
     ----------
     n_neighbors : int
+        k, how many of the nearest rows vote.
     scaling : "none", "zscore", "range" or "proportion"
+        How the columns are put on one scale: see `Scaling`.
     engine : "auto", "textbook" or "fast"
+        "auto" runs this file's equations on a small job, and a faster equivalent on a large one.
 
     Attributes
     ----------

@@ -86,12 +86,15 @@ class CurvilinearComponents(Transformer):
     Parameters
     ----------
     n_components, epochs : int
+        The dimensions of the map, and how many times each unit is pinned.
     max_units : int
         Up to this many distinct rows are units themselves; more are summarised by k-means.
     radius : float
         The last λ, as a share of the largest distance between units, which is the first.
     scaling : "none", "zscore", "range" or "proportion"
+        How the columns are put on one scale: see `Scaling`.
     random_state : int or None
+        A seed, which makes a run repeatable.
 
     Attributes
     ----------

@@ -47,8 +47,10 @@ class PCA(Transformer):
 
     Parameters
     ----------
-    n_components : int, or None for all
+    n_components : int or None
+        How many axes to keep. None keeps them all.
     scaling : "none", "zscore", "range" or "proportion"
+        How the columns are put on one scale: see `Scaling`.
 
     Attributes
     ----------
@@ -146,6 +148,7 @@ class HebbianPCA(Transformer):
     Parameters
     ----------
     n_components : int
+        How many neurons there are. Each finds one axis.
     learning_rate : float or None
         A number is held constant. None suits each neuron's rate to its inputs, and lowers it to 0.
     epochs : int or None
@@ -153,7 +156,9 @@ class HebbianPCA(Transformer):
     batch_size : int or None
         Rows per step. None takes 1 + n // 50, up to 256.
     scaling : "none", "zscore", "range" or "proportion"
+        How the columns are put on one scale: see `Scaling`.
     random_state : int or None
+        A seed, which makes a run repeatable.
 
     Attributes
     ----------

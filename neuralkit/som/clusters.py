@@ -1,17 +1,18 @@
 """Finding a map's clusters: cut the rows where they thin out, and nowhere else.
 
 A U-matrix shows a ridge wherever few rows lie between two crowds. Noise makes ridges too, so we
-ask the rows. Each is linked to its nearest neighbours, and a border must show one of two things:
+ask the rows, by spectral cuts of their nearest-neighbour graph. A border must show one of these:
 
-neck    far fewer links cross it than cross the crowd on either side. This follows any shape.
-valley  on the straight line between two solid crowds, rows are scarcer midway than at either
-        centre. This parts round groups that touch.
+neck    a small cut: far fewer links cross it than cross either crowd. This follows any shape.
+valley  a dip in the density: on the line between two solid crowds, rows are scarcer midway than
+        at either centre. This parts round groups that touch.
 
 Evidence is scaled so that 1 is enough. We cut while there is enough, join again any neighbours
 that have too little between them, and give each unit the cluster of most of its rows.
 
 group   the numbers of some rows, in order
 side    a mask over a group: True on one side of a border
+ends    (2, n_links): the row that each link leaves, and the one that it reaches
 """
 
 from dataclasses import dataclass
@@ -25,7 +26,7 @@ from neuralkit.matrix.distances import pairwise_distances
 from neuralkit.matrix.statistics import cross_counts, group_sums, principal_axes
 
 LINKS, STRONG_LINKS = 40, 6  # from each row; links fade beyond the first few
-KNOTS = 300
+LANDMARKS = 300
 TINY = 1e-12
 MOST_ROWS = 3000  # of a longer table, a random sample is enough
 MOST_COLUMNS = 100  # of a wider one, its first principal components are
@@ -40,7 +41,7 @@ def content_order(rows: Matrix) -> Indices:
     return np.argsort(np.where(np.isnan(rows), np.pi, rows) @ direction)
 
 
-def originals(rows: Matrix) -> Indices:
+def without_copies(rows: Matrix) -> Indices:
     """Return the rows that are not copies, such as a site's values beside each fish caught there.
 
     Rows of categories or of coarse values are equal by chance, and every one of those counts.
@@ -78,8 +79,8 @@ def _steps(values: Vector) -> Vector:
     return np.asarray(np.minimum(gaps[:-1], gaps[1:]))
 
 
-class Web:
-    """Rows in random order, each linked to its nearest neighbours."""
+class NeighborGraph:
+    """The k-nearest-neighbour graph of rows in random order. Short links are strong."""
 
     def __init__(self, rows: Matrix) -> None:
         self.rows = rows
@@ -99,7 +100,7 @@ class Web:
         self.strong_share = (strong / lengths.shape[1]) ** 2  # of the links across a gapless place
 
     def links(self, group: Indices) -> tuple[Indices, Vector]:
-        """Return the (2, nlinks) ends of the links inside a group, and their strengths."""
+        """Return the (2, n_links) ends of the links inside a group, and their strengths."""
         inside = np.full(len(self.rows), -1)
         inside[group] = np.arange(len(group))
         others = inside[self.neighbours[group]]
@@ -119,24 +120,25 @@ class Web:
         return np.asarray(closeness)
 
 
-def line_ups(rows: Matrix, ends: Indices, strengths: Vector) -> list[Indices]:
-    """Return each row's place in three line-ups that keep linked rows near each other.
+def spectral_orders(rows: Matrix, ends: Indices, strengths: Vector) -> list[Indices]:
+    """Return each row's place in three orders that keep linked rows near each other.
 
-    They are the slowest ways in which a web of springs can swing (Shi and Malik, 2000). To be
-    quick, we find them for a few knots of rows, and then let each row settle among its neighbours.
+    They sort the rows by the first eigenvectors of the normalised graph Laplacian, after the
+    constant one (Shi and Malik, 2000). Those change as little as they can across strong links.
+    To be quick, we find them for a few landmark rows, and then smooth them over all the rows.
     """
-    knots = min(len(rows), KNOTS)
-    knot = nearest_rows(rows, rows[:knots])[0]
-    knot[:knots] = np.arange(knots)
-    links = _between(knot[ends], strengths, knots) + 1e-6 / knots
+    count = min(len(rows), LANDMARKS)
+    landmark = nearest_rows(rows, rows[:count])[0]
+    landmark[:count] = np.arange(count)
+    links = _between(landmark[ends], strengths, count) + 1e-6 / count
     scale = links.sum(axis=1, keepdims=True) ** -0.5
-    swings = (scale * np.linalg.eigh(scale * links * scale.T)[1])[knot, -2:-5:-1]
+    eigenvectors = (scale * np.linalg.eigh(scale * links * scale.T)[1])[landmark, -2:-5:-1]
     totals = np.bincount(ends[0], strengths, len(rows)) + 1e-300
     places = []
-    for swing in swings.T:
-        for _ in range(6 if knots < len(rows) else 0):
-            swing = np.bincount(ends[0], strengths * swing[ends[1]], len(rows)) / totals
-        places.append(np.argsort(np.argsort(swing)))
+    for values in eigenvectors.T:
+        for _ in range(6 if count < len(rows) else 0):
+            values = np.bincount(ends[0], strengths * values[ends[1]], len(rows)) / totals
+        places.append(np.argsort(np.argsort(values)))
     return places
 
 
@@ -180,28 +182,28 @@ class ClusterSearch:
         sample = rng.permutation(content_order(rows))[:MOST_ROWS]
         # A missing cell takes its unit's weight, which is the map's own estimate of it.
         points = np.where(np.isnan(rows[sample]), weights[winners[sample]], rows[sample])
-        kept = originals(points)
-        self.seats, points = winners[sample][kept], points[kept]
+        kept = without_copies(points)
+        self.row_units, points = winners[sample][kept], points[kept]
         points = (points - points.mean(axis=0)) / (np.ptp(points, axis=0).max() or 1)
         points = unround(points, rng, least=1e-6)
         if points.shape[1] > MOST_COLUMNS:
             points = points @ principal_axes(points)[2][:MOST_COLUMNS].T
-        self.cutter = Cutter(Web(points))
+        self.cutter = Cutter(NeighborGraph(points))
         self.groups = self.cutter.join(self.cutter.cut(np.arange(len(points))))
 
     @property
     def most(self) -> int:
         """The most clusters that can be asked for: one for each unit in use."""
-        return len(np.unique(self.seats))
+        return len(np.unique(self.row_units))
 
     def clusters(self, count: int | None = None) -> Clusters:
         """Return the clusters found, or `count` of them, by joining the closest or cutting more."""
         groups, weights, cutter = self.groups, self.weights, self.cutter
         if count is not None:
             check_count("n_clusters", count, high=self.most)
-            groups = cutter.regroup(groups, count, self.seats)
+            groups = cutter.regroup(groups, count, self.row_units)
 
-        votes = cross_counts(self.seats, _numbered(groups), (len(weights), len(groups)))
+        votes = cross_counts(self.row_units, _numbered(groups), (len(weights), len(groups)))
         owners, voted = votes.argmax(axis=1), votes.any(axis=1)
         owners[~voted] = owners[voted][rank_nearest(weights, weights[voted], 1)[~voted, 0]]
 
@@ -214,7 +216,7 @@ class ClusterSearch:
 
 
 def neck(crossed: Vector, reaching: Vector) -> Vector:
-    """Return the evidence of a neck at each place along a line-up of rows.
+    """Return the evidence of a neck at each place along an order of the rows.
 
     `crossed` is the strength of the links that cross each place. It is compared with the widest
     place before it or the widest after it, whichever is narrower. A long, thin gap is wider than
@@ -225,7 +227,7 @@ def neck(crossed: Vector, reaching: Vector) -> Vector:
     return np.asarray(4 * np.sqrt(wide) * (1 - (crossed / wide) ** 0.25) / NECK)
 
 
-def is_thread(spanning: Vector) -> bool:
+def is_chain(spanning: Vector) -> bool:
     """Return whether rows lie in a long single file, from how many links pass over each place.
 
     Such a file has small breaks by chance, so its long links must count as well.
@@ -282,10 +284,10 @@ def is_solid(rows: Matrix) -> bool:
 
 
 class Cutter:
-    """Cuts and joins groups of a web's rows, and remembers the borders that it has weighed."""
+    """Cuts and joins groups of a graph's rows, and remembers the borders that it has weighed."""
 
-    def __init__(self, web: Web) -> None:
-        self.web = web
+    def __init__(self, graph: NeighborGraph) -> None:
+        self.graph = graph
         self._borders: dict[bytes, Border] = {}
 
     def cut(self, group: Indices, patient: bool = True) -> list[Indices]:
@@ -304,7 +306,7 @@ class Cutter:
     def join(self, groups: list[Indices]) -> list[Indices]:
         """Return the groups, after joining neighbours that have no border between them."""
         while len(groups) > 1:
-            closeness = self.web.closeness(groups)
+            closeness = self.graph.closeness(groups)
             neighbours = (closeness > 0) | (closeness == closeness.max(axis=0))
             pairs = np.argwhere(neighbours).tolist()
             for first, second in sorted(pairs, key=lambda at: -closeness[*at]):
@@ -315,22 +317,22 @@ class Cutter:
                 break
         return groups
 
-    def regroup(self, groups: list[Indices], count: int, seats: Indices) -> list[Indices]:
-        """Return exactly `count` groups, each made of whole units. `seats` are the rows' units."""
-        groups = _by_unit(groups, seats)
+    def regroup(self, groups: list[Indices], count: int, row_units: Indices) -> list[Indices]:
+        """Return exactly `count` groups, each made of whole units."""
+        groups = _by_unit(groups, row_units)
         while len(groups) > count:
-            closeness = self.web.closeness(groups)
+            closeness = self.graph.closeness(groups)
             groups = _joined(groups, *divmod(int(closeness.argmax()), len(groups)))
         while len(groups) < count:
             # Where the evidence is faint in all of them, the largest is cut.
             group = max(
-                (group for group in groups if np.ptp(seats[group])),
+                (group for group in groups if np.ptp(row_units[group])),
                 key=lambda group: (max(self.border(group).evidence, HINT), len(group)),
             )
             side = self.border(group).side
-            halves = _by_unit([group[side], group[~side]], seats)
+            halves = _by_unit([group[side], group[~side]], row_units)
             if len(halves) < 2:  # the border runs through a unit, which then stands alone
-                side = seats[group] == seats[group[side][0]]
+                side = row_units[group] == row_units[group[side][0]]
                 halves = [group[side], group[~side]]
             groups = [other for other in groups if other is not group] + halves
         return groups
@@ -339,7 +341,7 @@ class Cutter:
         """Return the evidence that parts each group from its closest neighbour."""
         if len(groups) == 1:
             return np.zeros(1)
-        closest = self.web.closeness(groups).argmax(axis=1)
+        closest = self.graph.closeness(groups).argmax(axis=1)
         pairs = (
             np.union1d(group, groups[other]) for group, other in zip(groups, closest, strict=True)
         )
@@ -353,19 +355,19 @@ class Cutter:
         return self._borders[key]
 
     def _find_border(self, group: Indices) -> Border:
-        count, rows = len(group), self.web.rows[group]
+        count, rows = len(group), self.graph.rows[group]
         if count < 2 * FEWEST:
             along = rows @ (rows[np.linalg.norm(rows - rows[0], axis=1).argmax()] - rows[0])
             return Border(0, along <= along.mean())
-        ends, strengths = self.web.links(group)
+        ends, strengths = self.graph.links(group)
         before = np.arange(1, count)
-        borders, halves, threads = [], [], []
-        for places in line_ups(rows, ends, strengths):
+        borders, halves, chains = [], [], []
+        for places in spectral_orders(rows, ends, strengths):
             crossed = crossing(places[ends], strengths, count)
             spanning = crossing(places[ends], np.ones_like(strengths), count)
-            reaching = spanning * self.web.strong_share
-            threads.append(is_thread(spanning))
-            if any(threads):
+            reaching = spanning * self.graph.strong_share
+            chains.append(is_chain(spanning))
+            if any(chains):
                 crossed += reaching
             necks = neck(crossed, reaching)
             borders.append(Border(necks.max(), places <= necks.argmax()))
@@ -398,9 +400,9 @@ def _joined(groups: list[Indices], first: int, second: int) -> list[Indices]:
     return [*others, np.union1d(groups[first], groups[second])]
 
 
-def _by_unit(groups: list[Indices], seats: Indices) -> list[Indices]:
+def _by_unit(groups: list[Indices], row_units: Indices) -> list[Indices]:
     """Return the groups, with each row moved to the one that holds most of its unit's rows."""
     members = np.sort(np.concatenate(groups))
-    votes = cross_counts(seats[members], _numbered(groups), (seats.max() + 1, len(groups)))
-    owners = votes.argmax(axis=1)[seats[members]]
+    votes = cross_counts(row_units[members], _numbered(groups), (row_units.max() + 1, len(groups)))
+    owners = votes.argmax(axis=1)[row_units[members]]
     return [members[owners == number] for number in np.unique(owners)]

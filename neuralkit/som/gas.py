@@ -172,6 +172,7 @@ class GrowingNeuralGas(Map):
     Parameters
     ----------
     max_units : int
+        Growth stops at this many units.
     epochs : int or None
         By default 20, or fewer if that is enough to grow to `max_units` five times over.
     winner_rate, neighbor_rate : float
@@ -185,7 +186,9 @@ class GrowingNeuralGas(Map):
     error_decay : float
         What every error is multiplied by after each sample (d).
     scaling : {None, "zscore", "range", "proportion"}
+        How the columns are put on one scale: see `Scaling`.
     random_state : int or None
+        A seed, which makes a run repeatable.
 
     Attributes
     ----------

@@ -126,7 +126,9 @@ class GrowingSOM(Map):
     max_units : int
         The size that it grows towards, by an equal ratio each epoch; at most 4 per row.
     topology : {"chain", "ring"}
+        Whether the two ends are free or joined.
     epochs : int
+        Passes over the rows.
     rate, radius : (first epoch, last epoch)
         A rate is at most 1. The radius counts units along the chain.
     overshoot : float from 0 to 1
@@ -134,7 +136,9 @@ class GrowingSOM(Map):
     patience : int
         Epochs without a win before a unit is pruned.
     scaling : {None, "zscore", "range", "proportion"}
+        How the columns are put on one scale: see `Scaling`.
     random_state : int or None
+        A seed, which makes a run repeatable.
 
     Attributes
     ----------
@@ -284,8 +288,11 @@ class GrowingGrid(Map):
     epochs, tuning_epochs : int
         Batch epochs at each size, and at the final size while the radius narrows.
     init : {"pca", "samples", "random"}
+        How the first four units are placed, as in `SOM`.
     scaling : {None, "zscore", "range", "proportion"}
+        How the columns are put on one scale: see `Scaling`.
     random_state : int or None
+        A seed, which makes a run repeatable.
 
     Attributes
     ----------

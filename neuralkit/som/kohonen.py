@@ -190,10 +190,13 @@ class SOM(Map):
     metric : {"euclidean", "manhattan", "cosine", "dot"}
         It picks the winner. "dot" keeps the weights at length 1.
     scaling : {None, "zscore", "range", "proportion"}
+        How the columns are put on one scale: see `Scaling`.
     random_state : int or None
+        A seed, which makes a run repeatable.
     epochs : int or None
         The length of the default phases, together.
     engine : {"auto", "textbook", "fast"}
+        "auto" runs this file's equations on a small job, and a faster equivalent on a large one.
 
     Attributes
     ----------

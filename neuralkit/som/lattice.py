@@ -38,9 +38,8 @@ class Lattice:
 
     Parameters
     ----------
-    kind : {"rectangular", "hexagonal", "graph"}
-    shape : tuple of int
-    topology : {"sheet", "ring", "cylinder", "torus"}
+    kind : "rectangular", "hexagonal", or "graph" for units that have links but no positions
+    shape, topology : as in `SOM`
     cells : (n_units,) the grid cell of each unit; pruning leaves some cells empty
     edges : (n_edges, 2) neighbours, lower unit first, sorted
 

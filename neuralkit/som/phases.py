@@ -25,8 +25,10 @@ class Phase:
     ----------
     epochs : int
         Passes over the data; each shows every row once.
-    rate : the first step's rate, from 0 to 1, or a function of (t, total)
-    radius : a constant, a (start, end) pair, or a function of (t, total)
+    rate : float, or a function of (t, total)
+        The first step's rate, from 0 to 1.
+    radius : float, a (start, end) pair, or a function of (t, total)
+        How far on the grid a winner's influence reaches.
     decay, radius_decay : a name in SCHEDULES, or a function of (start, t, total)
         How the rate and the radius fall. Without `radius_decay`, a pair changes linearly.
     tol : float or None
