@@ -53,7 +53,7 @@ def slowest_text(browser, folder, address):
 
 
 def play(browser, folder, address, name):
-    speed = next(x for x in open_lab(name).settings() if x.name == "speed").rungs[-1]
+    speed = next(x for x in open_lab(name).settings() if x.name == "speed").stops[-1]
     page, asked = browser.new_page(viewport={"width": 1366, "height": 768}), set()
     page.on("request", lambda request: asked.add(request.url))
     page.goto(f"{address}en/lab-{name}.html#speed={speed}")

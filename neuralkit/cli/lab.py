@@ -1,5 +1,6 @@
 """`neuralkit lab`: a model to play with."""
 
+import shlex
 from pathlib import Path
 from typing import Any
 
@@ -47,16 +48,18 @@ def lab(
     as_json: bool,
     **options: Any,
 ) -> None:
+    from neuralkit.io import TableError
     from neuralkit.io.files import read_bytes
     from neuralkit.labs import open_lab
-    from neuralkit.labs.own_table import MOST_BYTES
+    from neuralkit.labs.tables import MOST_BYTES
+    from neuralkit.terminal.lab import run_lab
 
     settings = given(options)
     reading = {key: settings.pop(key) for key in OF_THE_TABLE if key in settings}
     setup = setup or ""
     with speaking(chosen_language(lang)):
         if headless or as_json:
-            if name != "som" or table or open_lab(name, setup, **settings).address():
+            if name != "som" or table or open_lab(name, setup, wait=0, **settings).address():
                 problem = _(
                     "The experiment has its own settings; it takes only --seed and --seeds."
                 )
@@ -64,12 +67,24 @@ def lab(
             _experiment(seeds, seed or 0, as_json)
             return
         settings |= given({"seed": seed, "paused": paused or None})
-        opened = open_lab(name, setup, **settings)
-        if table:
-            opened.load_table(str(table), read_bytes(table, MOST_BYTES), **reading)
-        from neuralkit.terminal.lab.app import run_lab
-
+        opened = open_lab(name, setup, wait=0, **settings)
+        try:
+            if table:
+                opened.load_table(str(table), read_bytes(table, MOST_BYTES), **reading)
+        except TableError as error:
+            raise ValueError(error.cause + _options_that_settle(error.choices)) from None
         run_lab(opened)
+
+
+def _options_that_settle(choices: dict[str, list[Any]]) -> str:
+    """Return a sentence that offers those of a doubt's choices which this command takes."""
+    options = [
+        f"--{name} {shlex.quote(str(value or 'none'))}"
+        for name in OF_THE_TABLE
+        for value in choices.get(name, ())
+    ]
+    advice = " " + _("Run the command again with: {options}").format(options=" | ".join(options))
+    return advice if options else ""
 
 
 def _experiment(seeds: int, first_seed: int, as_json: bool) -> None:

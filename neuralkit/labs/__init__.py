@@ -2,15 +2,15 @@
 
 >>> lab = open_lab("perceptron", "rate=0.5&seed=3")
 >>> lab.act("step")
->>> lab.scene().status, lab.address()
+>>> open_lab("perceptron", lab.link()).scene().status, lab.address()
 ('step 1, paused', 'rate=0.5&seed=3')
 """
 
+import math
 from collections.abc import Mapping
 from typing import Any
 from urllib.parse import parse_qsl
 
-from neuralkit.labs.controls import refusal
 from neuralkit.labs.gas import GasLab
 from neuralkit.labs.hopfield import HopfieldLab
 from neuralkit.labs.kmeans import KMeansLab
@@ -19,6 +19,7 @@ from neuralkit.labs.mlp import MLPLab
 from neuralkit.labs.perceptron import PerceptronLab
 from neuralkit.labs.som import SOMLab
 from neuralkit.labs.tour import TourLab
+from neuralkit.scenes.controls import refusal
 
 __all__ = ["LABS", "Lab", "open_lab"]
 
@@ -28,10 +29,17 @@ LABS: dict[str, type[Lab]] = {
 }
 
 
-def open_lab(name: str, setup: Mapping[str, Any] | str = "", /, **settings: Any) -> Lab:
-    """Return a lab, set up by a dict or by the text that `Lab.address` gave, then by `settings`."""
+def open_lab(
+    name: str, setup: Mapping[str, Any] | str = "", /, *, wait: float = math.inf, **settings: Any
+) -> Lab:
+    """Return a lab, set up by a dict or by its `link` or `address`, and then by `settings`.
+
+    A link's run is replayed for at most `wait` seconds, and `Lab.advance` does the rest.
+    """
     if name not in LABS:
         raise refusal("lab", ", ".join(LABS), name)
     if isinstance(setup, str):
         setup = dict(parse_qsl(setup.lstrip("?#"), keep_blank_values=True))
-    return LABS[name]({**setup, **settings})
+    lab = LABS[name]({**setup, **settings})
+    lab.replay(wait)
+    return lab

@@ -7,15 +7,13 @@ import numpy as np
 
 from neuralkit.clustering import connected_components
 from neuralkit.datasets import REGIONS
-from neuralkit.labs.address import bits_text, read_bits
-from neuralkit.labs.controls import Action, Choice, Number, Setting
 from neuralkit.labs.plane import PlaneLab
-from neuralkit.labs.script import Script
+from neuralkit.labs.record import Script, bits_text, each_step, read_bits
 from neuralkit.language import N_, _
 from neuralkit.matrix import Mask, Vector, euclidean, nearest_rows, random_generator
-from neuralkit.scenes.arithmetic import vector
-from neuralkit.scenes.paper import grid_over
-from neuralkit.scenes.shapes import FAINT, LIT, Field, Links, Mark, Plane, Points, Scene
+from neuralkit.scenes import FAINT, LIT, Field, Links, Mark, Plane, Points, Scene, grid_over
+from neuralkit.scenes.arithmetic import pull_line, vector
+from neuralkit.scenes.controls import Action, Choice, Setting, Slider
 from neuralkit.som import Gas
 
 SIDE = 32  # a shape is the inked cells of a square grid
@@ -23,24 +21,20 @@ SQUARE = np.array([[-1.0, -1.0], [1.0, 1.0]])
 CELLS = grid_over(SQUARE, SIDE)
 LAND = 2  # the colour of the ink
 BRUSH = 0.15
-ERROR_DECAY, SPLIT_SHARE = 0.995, 0.5
+OF_THE_GAS = ("max_units", "insert_every", "max_age", "winner_rate", "neighbor_rate")
 MEASURED_EVERY = 100
 GRID = f"""
-    import numpy as np
     from neuralkit.datasets import REGIONS
     from neuralkit.matrix import euclidean
     ticks = (np.arange({SIDE}) + 0.5) / {SIDE // 2} - 1
     cells = np.stack(np.meshgrid(ticks, ticks), axis=-1).reshape(-1, 2)
 """
-LOOP = """
+LOOP = each_step("""
     X = cells[ink]
     sample = X[rng.integers(len(X))] + rng.uniform(-blur, blur, 2)
-    winner, second = gas.adapt(sample)
-    if stranded := gas.age_links(winner, second, max_age):
-        gas.remove(stranded)
-    if (t + 1) % insert_every == 0 and len(gas.weights) < max_units:
-        gas.insert(split_share=0.5)
-"""
+    for event, state in gas.learn([sample]):
+        pass
+""")
 
 
 class GasLab(PlaneLab):
@@ -59,14 +53,16 @@ class GasLab(PlaneLab):
     def settings(self) -> list[Setting]:
         shapes = {"ring": _("ring"), "cross": _("cross"), "ell": "L", "square": _("square")}
         return [
-            Choice("tool", _("pointer"), "draw", {"draw": _("draw"), "erase": _("erase")}),
+            Choice(_("pointer"), "draw", {"draw": _("draw"), "erase": _("erase")}, name="tool"),
             *self.data_settings("ring", shapes),
-            Number("max_units", _("most units"), 120, (2, 5, 10, 20, 40, 80, 120, 200, 300)),
-            Number("insert_every", _("grow every"), 50, (10, 20, 50, 100, 200, 500)),
-            Number("max_age", _("oldest link"), 30, (2, 5, 10, 30, 50, 100, 200)),
-            Number("winner_rate", _("winner's rate"), 0.1, (0, 0.02, 0.05, 0.1, 0.2, 0.5, 1)),
-            Number("neighbor_rate", _("neighbours'"), 0.006, (0, 0.001, 0.006, 0.02, 0.05, 0.2)),
-            Number("speed", _("samples/s"), 500, (2, 10, 50, 200, 500, 2000, 5000)),
+            Slider(_("most units"), 120, (2, 5, 10, 20, 40, 80, 120, 200, 300), name="max_units"),
+            Slider(_("grow every"), 50, (10, 20, 50, 100, 200, 500), name="insert_every"),
+            Slider(_("oldest link"), 30, (2, 5, 10, 30, 50, 100, 200), name="max_age"),
+            Slider(_("winner's rate"), 0.1, (0, 0.02, 0.05, 0.1, 0.2, 0.5, 1), name="winner_rate"),
+            Slider(
+                _("neighbours'"), 0.006, (0, 0.001, 0.006, 0.02, 0.05, 0.2), name="neighbor_rate"
+            ),
+            Slider(_("samples/s"), 500, (2, 10, 50, 200, 500, 2000, 5000), name="speed"),
         ]
 
     def actions(self) -> list[Action]:
@@ -83,14 +79,13 @@ class GasLab(PlaneLab):
         else:
             self.cells, self.blur = CELLS, 1 / SIDE
             data = f"{GRID}    {self._choose_shape()}\n    blur = {self.blur}"
-        rates = values["winner_rate"], values["neighbor_rate"], ERROR_DECAY
-        self.gas = Gas(self.rng.uniform(-1, 1, (2, 2)), *rates)
-        self.last: tuple[Vector, Vector, float] | None = None
+        settings = {name: values[name] for name in OF_THE_GAS}
+        self.gas = Gas(self.rng.uniform(-1, 1, (2, 2)), **settings)
+        self.last: dict[str, Any] = {}  # the state of the last "sample"
         self.script = Script(
             data,
             f"from neuralkit.som import Gas\nrng = np.random.default_rng({self.seed})",
-            f"gas = Gas(rng.uniform(-1, 1, (2, 2)), {', '.join(map(str, rates))})",
-            *(f"{name} = {values[name]}" for name in ("max_units", "insert_every", "max_age")),
+            f"settings = {settings}\ngas = Gas(rng.uniform(-1, 1, (2, 2)), **settings)",
             loop=LOOP,
             end="print(gas.weights, gas.edges())",
         )
@@ -104,19 +99,19 @@ class GasLab(PlaneLab):
         digits = f"bytes.fromhex({bits_text(self.ink)!r})"
         return f"ink = np.unpackbits(np.frombuffer({digits}, np.uint8)) > 0"
 
+    def sample(self) -> Vector:
+        """Return a place in the shape as it now is."""
+        X = self.cells[self.ink]
+        return np.asarray(X[self.rng.integers(len(X))] + self.rng.uniform(-self.blur, self.blur, 2))
+
     def learn(self) -> None:
-        gas, values, X = self.gas, self.values, self.cells[self.ink]
-        sample = X[self.rng.integers(len(X))] + self.rng.uniform(-self.blur, self.blur, 2)
-        before = gas.weights.copy()
-        winner, second = gas.adapt(sample)
-        self.last = sample, before[winner], gas.winner_rate
-        self.pair, self.moved = (winner, second), gas.weights[winner].copy()
-        if stranded := gas.age_links(winner, second, values["max_age"]):
-            gas.remove(stranded)
-        if (self.t + 1) % values["insert_every"] == 0 and len(gas.weights) < values["max_units"]:
-            gas.insert(SPLIT_SHARE)
+        gas, before = self.gas, self.gas.weights.copy()
+        for event, state in gas.learn([self.sample()]):
+            if event == "sample":  # which comes before any unit is renumbered
+                self.last = state | {"before": before, "weights": gas.weights}
+                self.last_rate = gas.winner_rate
         if self.t % MEASURED_EVERY == 0:
-            self.history.append(nearest_rows(X, gas.weights)[1].mean())
+            self.history.append(nearest_rows(self.cells[self.ink], gas.weights)[1].mean())
 
     @property
     def finished(self) -> bool:
@@ -129,11 +124,9 @@ class GasLab(PlaneLab):
     def change(self, name: str, value: Any) -> None:
         if name == "data" and value != "own" and self.cells is CELLS:
             self.script.note(self.t, self._choose_shape())
-        elif name in ("winner_rate", "neighbor_rate"):
+        elif name in OF_THE_GAS:
             setattr(self.gas, name, value)
-            self.script.assign(self.t, f"gas.{name}", str(value))
-        elif name in ("max_units", "insert_every", "max_age"):
-            self.script.assign(self.t, name, str(value))
+            self.script.assign(self.t, f"gas.{name}", value)
         if name == "max_units":
             self._drop(np.arange(len(self.gas.weights)) >= value)
 
@@ -169,7 +162,7 @@ class GasLab(PlaneLab):
         self.restart()
 
     def drawing(self) -> dict[str, str]:
-        return {"ink": bits_text(self.drawn_ink)} if self.values["data"] == "drawn" else {}
+        return {"ink": bits_text(self.drawn_ink)} if self.drawn_ink.any() else {}
 
     def restore(self, drawing: Mapping[str, str]) -> None:
         blank = "0" * (len(CELLS) // 4)
@@ -179,32 +172,26 @@ class GasLab(PlaneLab):
         weights, edges = self.gas.weights, self.gas.edges()
         pieces = connected_components(len(weights), edges)
         colors = pieces + (pieces >= LAND)
-        marks: list[Mark] = [
-            Links(weights, edges, colors[edges[:, 0]]),
-            Points(weights, "unit", colors),
-        ]
+        marks: list[Mark] = [Links(weights, edges, colors[edges[:, 0]])]
+        marks.append(Points(weights, "unit", colors))
         if self.last and (self.paused or self.values["speed"] <= 10):
-            marks.append(Points(self.last[0][None], "sample", LIT))
+            marks.append(Points(self.last["sample"], "sample", LIT))
         if self.own_table:
             plane = self.plane([Points(self.X, "cloud"), *marks])
         else:
             land = Field(np.where(self.ink, LAND, FAINT).reshape(SIDE, SIDE))
-            plane = Plane(_("shape"), SQUARE, (land, *marks))
+            plane = Plane([land, *marks], SQUARE, title=_("shape"))
         captions = (
             _("units {count}").format(count=len(weights)),
             _("pieces {count}").format(count=pieces.max() + 1),
         )
         status = _("sample {number:,}").format(number=self.t)
-        return Scene(
-            ((plane,), self.curve(_("error"), MEASURED_EVERY)), (5, 2), captions, status=status
-        )
+        columns = (plane,), self.curve(_("error"), MEASURED_EVERY)
+        return Scene(columns, (5, 2), captions, status=status)
 
     def arithmetic(self) -> list[str]:
-        if not self.last:
+        if not (last := self.last):
             return []
-        (sample, before, rate), (winner, second) = self.last, self.pair
         nearest = _("x = {sample}: unit {winner} wins, and is linked afresh to unit {second}.")
-        return [
-            nearest.format(sample=vector(sample), winner=winner, second=second),
-            f"w ← w + {rate:g}×(x − w): {vector(before)} → {vector(self.moved)}",
-        ]
+        moves = (pull_line(last, last["winner"], column, self.last_rate) for column in (0, 1))
+        return [nearest.format_map(last | {"sample": vector(last["sample"])}), *moves]

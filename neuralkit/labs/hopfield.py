@@ -5,27 +5,27 @@ from typing import Any
 
 import numpy as np
 
-from neuralkit.labs.address import bits_text, read_bits
-from neuralkit.labs.controls import Action, Choice, Number, Setting
 from neuralkit.labs.lab import Lab
-from neuralkit.labs.script import Script
+from neuralkit.labs.record import Script, bits_text, each_step, read_bits
 from neuralkit.language import N_, _
 from neuralkit.matrix import Matrix, Vector, random_generator
-from neuralkit.memory import Hopfield, activations, corrupt, energy, update_unit
-from neuralkit.memory.hopfield import opposed
-from neuralkit.scenes.arithmetic import figure, number, products
-from neuralkit.scenes.shapes import Panel, Pictures, Scene
+from neuralkit.memory import Hopfield, corrupt, energy, update_all
+from neuralkit.scenes import Pictures, Scene
+from neuralkit.scenes.arithmetic import number, turn_line
+from neuralkit.scenes.controls import Action, Choice, Setting, Slider
 
 SIDE, PIXELS, MOST_PATTERNS = 8, 64, 40
 # A heart, a face and a fish. Each pair of digits is one row of pixels.
 FIRST_PATTERNS = "66ffffff7e3c1800" "00666600817e3c00" "0019bdf7ffbd1800"  # fmt: skip
 PICTURE = """
-    import numpy as np
     from neuralkit import Hopfield
-    from neuralkit.memory import update_unit
     def picture(digits):  # two hexadecimal digits to a row of pixels
-        return 2.0 * np.unpackbits(np.frombuffer(bytes.fromhex(digits), np.uint8)) - 1
+        return 2.0 * np.unpackbits(np.frombuffer(bytes.fromhex(digits), np.uint8)).reshape(8, 8) - 1
 """
+LOOP = each_step("""
+    turn = next(step for step in steps if step.event == "sample")
+    state = turn.state["state"].reshape(8, 8)
+""")
 
 
 class HopfieldLab(Lab):
@@ -51,9 +51,9 @@ class HopfieldLab(Lab):
     def settings(self) -> list[Setting]:
         rules = {"hebb": "Hebb", "storkey": "Storkey", "pseudoinverse": _("pseudoinverse")}
         return [
-            Choice("rule", _("rule"), "hebb", rules),
-            Number("share", _("damage"), 0.2, (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.7, 1)),
-            Number("speed", _("turns/s"), 30, (2, 5, 10, 30, 100, 500)),
+            Choice(_("rule"), "hebb", rules, name="rule"),
+            Slider(_("damage"), 0.2, (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.7, 1), name="share"),
+            Slider(_("turns/s"), 30, (2, 5, 10, 30, 100, 500), name="speed"),
         ]
 
     def actions(self) -> list[Action]:
@@ -71,51 +71,46 @@ class HopfieldLab(Lab):
         if not self.is_drawn and len(self.stored):
             self.state = corrupt(self.stored[0], self.values["share"], self.seed).astype(float)
         self.rng = random_generator(self.seed)
-        self.order = self.rng.permutation(PIXELS)
         self.chosen = 0  # the stored picture that was last taken up
-        self.script = Script(
-            PICTURE,
-            f"order = np.random.default_rng({self.seed}).permutation({PIXELS})",
-            f"state = {_code(self.state)}",
-            loop=f"state = update_unit(weights, state, order[t % {PIXELS}])",
-            changing="state",
-            end=f"print(state.reshape({SIDE}, {SIDE}))",
-        )
+        self.script = Script(PICTURE, loop=LOOP, end="print(state)")
         self._memorise(self.stored)
 
     def learn(self) -> None:
-        unit = int(self.order[self.t % PIXELS])
-        self.last: tuple[int, Vector] | None = unit, self.state
-        self.state = update_unit(self.weights, self.state, unit)
-        self.history.append(float(energy(self.weights, self.state)))
+        turn = next(step for step in self.steps if step.event == "sample")
+        self.last: tuple[int, Vector] | None = turn.state["unit"], self.state
+        self.state = turn.state["state"]
+        self.history.append(turn.metrics["energy"])
 
     @property
     def finished(self) -> bool:
         return bool(self._is_stable(self.state))
 
     def _is_stable(self, states: Matrix | Vector) -> Any:
-        return ~opposed(states, activations(self.weights, states)).any(axis=-1)
+        return (update_all(self.weights, states) == states).all(axis=-1)
 
     def _memorise(self, stored: Matrix) -> None:
-        self.stored, rule = stored, self.values["rule"]
+        self.stored, self.weights = stored, np.zeros((PIXELS, PIXELS))
         self.chosen = max(min(self.chosen, len(stored) - 1), 0)
-        self.weights, code = np.zeros((PIXELS, PIXELS)), f"np.zeros(({PIXELS}, {PIXELS}))"
         if len(stored):
-            self.memory = Hopfield(rule, random_state=0).fit(stored.reshape(-1, SIDE, SIDE))
-            pictures = "".join(f"    {_code(each)}.reshape({SIDE}, {SIDE}),\n" for each in stored)
-            self.weights = self.memory.weights_
-            code = f"Hopfield({rule!r}).fit([\n{pictures}]).weights_"
-        self.script.assign(self.t, "weights", code)
-        self._begin_descent()
+            self.memory = Hopfield(self.values["rule"], random_state=self.seed)
+            self.weights = self.memory.fit(stored.reshape(-1, SIDE, SIDE)).weights_
+            pictures = "".join(f"    {_code(each)},\n" for each in stored)
+            self.script.note(self.t, f"memory = {self.memory!r}.fit([\n{pictures}])")
+        self._recall()
 
     def _show(self, state: Vector) -> None:
         """Put a picture in place of the state. A restart comes back to it."""
         self.state, self.probe, self.is_drawn = state, state, True
-        self.script.assign(self.t, "state", _code(state))
-        self._begin_descent()
+        self._recall()
 
-    def _begin_descent(self) -> None:
+    def _recall(self) -> None:
+        """Give the memory the present state as its probe."""
         self.history, self.last = [float(energy(self.weights, self.state))], None
+        code = _code(self.state)
+        if len(self.stored):
+            self.steps = self.memory.recall_steps(self.state.reshape(SIDE, SIDE), detail="sample")
+            code += '\nsteps = memory.recall_steps(state, detail="sample")'
+        self.script.assign(self.t, "state", code)
 
     def change(self, name: str, value: Any) -> None:
         if name == "rule":
@@ -187,32 +182,23 @@ class HopfieldLab(Lab):
         names = tuple(f"{index}" + " ×" * (not holds) for index, holds in enumerate(stable))
         title = _("{stable} of {total} stable").format(stable=stable.sum(), total=len(stable))
         shelf = (self.stored > 0).reshape(-1, SIDE, SIDE).astype(float)
-        stored = Pictures(title, shelf, names, self.chosen if len(shelf) else None)
+        stored = Pictures(shelf, names, self.chosen if len(shelf) else None, title=title)
         caption = _("energy {energy}").format(energy=number(self.history[-1]))
         status = _("turn {number:,}").format(number=self.t)
-        side: tuple[Panel, ...] = stored, *self.curve(_("energy"))
-        return Scene(((Pictures(_("state"), levels),), side), (17, 10), (caption,), status=status)
+        columns = (Pictures(levels, title=_("state")),), (stored, *self.curve(_("energy")))
+        return Scene(columns, (17, 10), (caption,), status=status)
 
     def arithmetic(self) -> list[str]:
         lines = []
-        if self.finished and len(self.stored):
-            lines.append(self._outcome())
         if self.last:
             unit, before = self.last
-            weights, place = self.weights[unit], divmod(unit, SIDE)
-            total = f"{products(before[:2], weights[:2])} + … = {figure(weights @ before)}"
-            stays = _("The field does not oppose its value, {old:+.0f}, so it stays.")
-            flips = _("The field opposes its value, so {old:+.0f} becomes {new:+.0f}.")
-            old, new = before[unit], self.state[unit]
-            lines += [
-                _("Field of pixel {place}: {total}").format(place=place, total=total),
-                (stays if old == new else flips).format(old=old, new=new),
-            ]
+            place = _("Unit {unit} is the pixel in row {row}, column {column}.")
+            lines.append(place.format(unit=unit, row=unit // SIDE, column=unit % SIDE))
+            lines.append(turn_line(self.weights, before, self.state, unit, most=2))
+        if self.finished and len(self.stored):
+            *_steps, end = self.memory.recall_steps(self.state.reshape(SIDE, SIDE))
+            lines.append(str(end.state["outcome"]))
         return lines
-
-    def _outcome(self) -> str:
-        *_steps, end = self.memory.recall_steps(self.state.reshape(SIDE, SIDE))
-        return str(end.state["outcome"])
 
 
 def _code(state: Vector) -> str:

@@ -6,24 +6,15 @@ from typing import Any
 import numpy as np
 
 from neuralkit import datasets
-from neuralkit.clustering import assign, kmeans_plus_plus, move_centres, total_error
-from neuralkit.labs.address import numbers_text, read_numbers
-from neuralkit.labs.controls import Action, Choice, Number, Setting
-from neuralkit.labs.own_table import Rows
+from neuralkit.clustering import KMeans, assign, kmeans_plus_plus, total_error
 from neuralkit.labs.plane import PlaneLab
-from neuralkit.labs.script import Script, literal
+from neuralkit.labs.record import Script, each_step, literal, numbers_text, read_numbers
+from neuralkit.labs.tables import Rows
 from neuralkit.language import N_, _
-from neuralkit.matrix import (
-    Indices,
-    Matrix,
-    Vector,
-    best_matching_unit,
-    random_generator,
-    squared_euclidean,
-)
-from neuralkit.scenes.arithmetic import figure, number, vector
-from neuralkit.scenes.shapes import MUTED, Mark, Points, Scene
-from neuralkit.scenes.spaces import centre_marks
+from neuralkit.matrix import Indices, Matrix, Vector, best_matching_unit, random_generator
+from neuralkit.scenes import MUTED, Mark, Points, Scene, centre_marks
+from neuralkit.scenes.arithmetic import distance_line, mean_lines, number, vector
+from neuralkit.scenes.controls import Choice, Setting, Slider
 
 MOST_CENTRES = 10
 DATA: dict[str, tuple[Any, dict[str, Any]]] = {
@@ -32,12 +23,10 @@ DATA: dict[str, tuple[Any, dict[str, Any]]] = {
     "circles": (datasets.make_circles, {}),
     "even": (datasets.make_uniform, {}),
 }
-LOOP = """
-    if labels is None:
-        labels = assign(X, centres)
-    else:
-        centres, labels = move_centres(X, labels, centres), None
-"""
+LOOP = each_step("""
+    if (t - began) % 2:  # a round is shown as two steps: it assigns, and then it moves
+        centres = next(steps).state["centres"]
+""")
 
 
 class KMeansLab(PlaneLab):
@@ -52,25 +41,23 @@ class KMeansLab(PlaneLab):
     drawn_names = ("points", "centres")
     waits_for_hand = True
 
+    labels: Indices | None  # as they were last assigned
+    grabbed = 0  # the centre that is being dragged
+
     def settings(self) -> list[Setting]:
         tools = {"centre": _("move a centre"), "add": _("add points"), "erase": _("erase")}
-        data = {
-            "blobs": _("blobs"),
-            "moons": _("moons"),
-            "circles": _("circles"),
-            "even": _("even"),
-        }
+        labels = _("blobs"), _("moons"), _("circles"), _("even")
         starts = {"random": _("random"), "spread": "k-means++"}
         return [
-            Choice("tool", _("pointer"), "centre", tools),
-            *self.data_settings("blobs", data),
-            Number("k", _("centres"), 4, range(1, MOST_CENTRES + 1), restarts=True),
-            Choice("start", _("start"), "random", starts, restarts=True),
-            Number("speed", _("steps/s"), 1.5, (0.5, 1, 1.5, 3, 10, 30)),
+            Choice(_("pointer"), "centre", tools, name="tool"),
+            *self.data_settings("blobs", dict(zip(DATA, labels, strict=True))),
+            Slider(_("centres"), 4, range(1, MOST_CENTRES + 1), name="k", restarts=True),
+            Choice(_("start"), "random", starts, name="start", restarts=True),
+            Slider(_("steps/s"), 1.5, (0.5, 1, 1.5, 3, 10, 30), name="speed"),
         ]
 
-    def actions(self) -> list[Action]:
-        return [Action("clear", _("Clear the points"), "x")]
+    def what_to_try(self) -> str:
+        return super().what_to_try() if self.has_points else _("Add a point for each centre.")
 
     def generate(self, name: str) -> Rows:
         # The points keep one seed, so that the errors of different starts can be compared.
@@ -79,47 +66,48 @@ class KMeansLab(PlaneLab):
 
     def start(self) -> None:
         data, k, rng = self.load_points(), self.values["k"], random_generator(self.seed)
-        first = f"rng = np.random.default_rng({self.seed})\n"
         if len(self.placed) == k:
-            self.centres, first = self.placed.copy(), f"centres = {literal(self.placed)}"
+            centres = self.placed
         elif self.values["start"] == "spread" and len(self.X) >= k:
-            self.centres = kmeans_plus_plus(self.X, k, rng)
-            first += "from neuralkit.clustering import kmeans_plus_plus\n"
-            first += f"centres = kmeans_plus_plus(X, {k}, rng)"
+            centres = kmeans_plus_plus(self.X, k, rng)
         else:
-            self.centres = rng.uniform(-1, 1, (k, 2))
-            first += f"centres = rng.uniform(-1, 1, ({k}, 2))"
-        self.labels: Indices | None = None  # None while it is the turn of `assign`
-        self.trail: list[Matrix] = [self.centres]
-        self._unsettle()
-        self.script = Script(
-            data,
-            "from neuralkit.clustering import assign, move_centres",
-            first,
-            "labels = None",
-            loop=LOOP,
-            changing="centres, labels",
-            end="print(centres)",
-        )
+            centres = rng.uniform(-1, 1, (k, 2)).round(3)
+        self.script = Script(data, "from neuralkit import KMeans", loop=LOOP, end="print(centres)")
+        self.trail: list[Matrix] = [centres]
+        self._fit()
+
+    def _fit(self) -> None:
+        """Give the model the present points, and the centres to start from."""
+        self.began, self.labels, self.history = self.t, None, []
+        k, code = len(self.centres), f"{self.t}, {literal(self.centres)}"
+        self.has_points = len(np.unique(self.X, axis=0)) >= k
+        if self.has_points:
+            self.steps = KMeans(k, self.centres, max_iter=10**6).fit_steps(self.X)
+            self.round = self.steps.start
+            code += f"\nsteps = KMeans({k}, init=centres, max_iter=10**6).fit_steps(X)"
+        self.script.assign(self.t, "began, centres", code)
 
     def learn(self) -> None:
-        if self.labels is None:
-            self.labels = assign(self.X, self.centres)
-            self.is_settled = self.shown is not None and np.array_equal(self.labels, self.shown)
-            self.shown: Indices | None = self.labels
+        if self.moves_next:
+            self.round = next(self.steps)
+            self.trail.append(self.round.state["centres"])
         else:
-            self.centres, self.labels = move_centres(self.X, self.labels, self.centres), None
-            self.trail.append(self.centres)
-        assert self.shown is not None
-        self.history.append(total_error(self.X, self.shown, self.centres))
+            self.labels = self.round.state["labels"]
+        assert self.labels is not None
+        self.history.append(total_error(self.X, self.labels, self.centres))
+
+    @property
+    def centres(self) -> Matrix:
+        return self.trail[-1]
+
+    @property
+    def moves_next(self) -> bool:
+        """Whether the points have been assigned, and it is the centres' turn."""
+        return (self.t - self.began) % 2 == 1
 
     @property
     def finished(self) -> bool:
-        return self.is_settled or not len(self.X)
-
-    def _unsettle(self) -> None:
-        self.labels, self.shown, self.is_settled = None, None, False
-        self.history = []
+        return not self.has_points or (self.moves_next and self.round.metrics.get("changes") == 0)
 
     def change(self, name: str, value: Any) -> None:
         if name in ("k", "start"):
@@ -130,8 +118,8 @@ class KMeansLab(PlaneLab):
         super().new_seed()
 
     def points_changed(self, line: str) -> None:
-        self._unsettle()
-        self.script.note(self.t, line + "\nlabels = None")
+        self.script.note(self.t, line)
+        self._fit()
 
     def use(self, tool: str, at: Vector, first: bool) -> None:
         if tool != "centre":
@@ -139,12 +127,10 @@ class KMeansLab(PlaneLab):
             return
         if first:
             self.grabbed = best_matching_unit(self.centres, at)
-        self.centres = self.centres.copy()
-        self.centres[min(self.grabbed, len(self.centres) - 1)] = at
-        self.centres = self.placed = self.centres.round(3) + 0.0
-        self.trail = [self.centres]
-        self._unsettle()
-        self.script.assign(self.t, "labels, centres", f"None, {literal(self.centres)}")
+        self.placed = self.centres.round(3) + 0.0
+        self.placed[min(self.grabbed, len(self.placed) - 1)] = at
+        self.trail = [self.placed]
+        self._fit()
 
     def drawing(self) -> dict[str, str]:
         placed = {"centres": numbers_text(self.placed)} if len(self.placed) else {}
@@ -157,11 +143,11 @@ class KMeansLab(PlaneLab):
     def draw(self) -> Scene:
         marks: list[Mark] = [
             self.regions(lambda places: assign(places, self.centres)),
-            Points(self.X, "dot", MUTED if self.shown is None else self.shown),
+            Points(self.X, "dot", MUTED if self.labels is None else self.labels),
             *centre_marks(np.vstack(self.trail), len(self.centres)),
         ]
-        captions = [_("next: assign") if self.labels is None else _("next: move")]
-        if self.shown is not None:
+        captions = [_("next: move") if self.moves_next else _("next: assign")]
+        if self.history:
             error = _("error {error}").format(error=number(self.history[-1]))
             captions = [error] if self.finished else [*captions, error]
         status = _("step {number:,}").format(number=self.t)
@@ -169,20 +155,11 @@ class KMeansLab(PlaneLab):
         return Scene(columns, (5, 2), tuple(captions), status=status)
 
     def arithmetic(self) -> list[str]:
-        if self.shown is None:
+        if self.labels is None:
             return []
-        if self.labels is not None:
-            squares = ", ".join(map(figure, squared_euclidean(self.X[0], self.centres)))
-            line = _("Assign: the point {point} goes to centre {centre}, the nearest.")
-            return [
-                line.format(point=vector(self.X[0]), centre=self.labels[0] + 1),
-                _("Its squared distances: {squares}").format(squares=squares),
-            ]
-        lines = []
-        for cluster, centre in enumerate(self.centres):
-            members = self.X[self.shown == cluster]
-            mean = f"{vector(members.sum(axis=0))} / {len(members)} = {vector(centre)}"
-            moved = _("Move: centre {centre} ← {mean}")
-            idle = _("Move: centre {centre} has no points, and stays.")
-            lines.append((moved if len(members) else idle).format(centre=cluster + 1, mean=mean))
-        return lines
+        if not self.moves_next:
+            return list(mean_lines(self.X, self.labels, self.trail[-2], self.centres, most=2))
+        x, centres = self.X[0], self.centres
+        joins = _("Row 0, at {point}, joins c{centre}, the nearest.")
+        distances = [distance_line(x, centres, centre) for centre in range(len(centres))]
+        return [*distances, joins.format(point=vector(x), centre=self.labels[0])]

@@ -6,28 +6,28 @@ from typing import Any
 import numpy as np
 
 from neuralkit import datasets
-from neuralkit.feedforward import perceptron_rule, threshold
-from neuralkit.labs.controls import Action, Number, Setting
-from neuralkit.labs.own_table import OwnTable, Rows
+from neuralkit.core import Step
+from neuralkit.feedforward import Perceptron, threshold
 from neuralkit.labs.plane import PlaneLab
-from neuralkit.labs.script import Script, literal
+from neuralkit.labs.record import Script, each_step
+from neuralkit.labs.tables import OwnTable, Rows
 from neuralkit.language import N_, _
-from neuralkit.matrix import Indices, Mask, Matrix, Vector, random_generator
-from neuralkit.scenes.arithmetic import figure, products, term, vector
-from neuralkit.scenes.shapes import INK, LIT, LegendEntry, Links, Mark, Points, Scene
+from neuralkit.matrix import Indices, Matrix, Vector
+from neuralkit.scenes import INK, LIT, Points, Scene, boundary, line
+from neuralkit.scenes.arithmetic import perceptron_lines
+from neuralkit.scenes.controls import Setting, Slider
 
 WEIGHTS = ("w1", "w2", "bias")
-RUNGS = [tenths / 10 for tenths in range(-20, 21)]
+STOPS = [tenths / 10 for tenths in range(-20, 21)]
 BLOBS: dict[str, dict[str, Any]] = {
     "apart": {"centers": [[-1, -0.6], [1, 0.6]], "noise": 0.4},
     "overlapping": {"centers": [[-1, -0.6], [1, 0.6]], "noise": 1.0},
     "xor": {"centers": [[-1, -1], [1, -1], [1, 1], [-1, 1]], "noise": 0.3},
 }
-LOOP = """
-    row = rng.integers(len(X))
-    error = y[row] - threshold(X[row] @ weights + bias)
-    weights, bias = perceptron_rule(weights, bias, X[row], error, rate)
-"""
+LOOP = each_step("""
+    next(step for step in steps if step.event == "sample")
+    line = np.append(model.weights_, model.biases_)
+""")
 
 
 class PerceptronLab(PlaneLab):
@@ -42,20 +42,20 @@ class PerceptronLab(PlaneLab):
     has_classes = True
     waits_for_hand = True
 
+    line: Vector  # the two weights and the bias
+    anchor = np.zeros(2)  # where the line that is being drawn begins
+
     def settings(self) -> list[Setting]:
         data = {"apart": _("apart"), "overlapping": _("overlapping"), "xor": "XOR"}
         return [
             self.class_tool(line=_("draw the line")),
             *self.data_settings("apart", data),
-            Number("w1", _("weight 1"), -0.8, RUNGS),
-            Number("w2", _("weight 2"), 0.6, RUNGS),
-            Number("bias", _("bias"), 0.3, RUNGS),
-            Number("rate", _("rate"), 0.1, (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1)),
-            Number("speed", _("steps/s"), 5, (1, 2, 5, 10, 20, 50, 200)),
+            Slider(_("weight 1"), -0.8, STOPS, name="w1"),
+            Slider(_("weight 2"), 0.6, STOPS, name="w2"),
+            Slider(_("bias"), 0.3, STOPS, name="bias"),
+            Slider(_("rate"), 0.1, (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1), name="rate"),
+            Slider(_("steps/s"), 5, (1, 2, 5, 10, 20, 50, 200), name="speed"),
         ]
-
-    def actions(self) -> list[Action]:
-        return [Action("clear", _("Clear the points"), "x")]
 
     def generate(self, name: str) -> Rows:
         return self.simulated(datasets.make_blobs, n=32, **BLOBS[name], random_state=self.seed)
@@ -69,51 +69,53 @@ class PerceptronLab(PlaneLab):
         return replace(rows, y=rows.y.clip(max=1), code=code, classes=classes)
 
     def start(self) -> None:
-        data, self.rng = self.load_points(), random_generator(self.seed)
-        self.weights = np.array([self.values["w1"], self.values["w2"]])
-        self.bias = np.array(self.values["bias"])
-        self.last: tuple[Vector, int, Vector, float, float] | None = None
-        self.history.append(int(self.wrong().sum()))
-        self.script = Script(
-            data,
-            f"""
-            from neuralkit.feedforward import perceptron_rule, threshold
-            weights, bias = {self._weights_code()}
-            rate = {self.values["rate"]}
-            rng = np.random.default_rng({self.seed})
-            """,
-            loop=LOOP,
-            changing="weights, bias",
-            end="print(weights, bias)",
-        )
+        data, rate = self.load_points(), self.values["rate"]
+        self.model = Perceptron(rate, epochs=10**9, scaling="none", random_state=self.seed)
+        model = f"from neuralkit import Perceptron\nmodel = {self.model!r}"
+        self.script = Script(data, model, loop=LOOP, end="print(line)")
+        self.last: Step | None = None
+        self._fit_from([self.values[name] for name in WEIGHTS])
+        self.history.append(self.mistakes())
+
+    def _fit_from(self, start: list[float]) -> None:
+        """Give the model the present points, and a line to start from."""
+        self.line, code = np.array(start), str(start)
+        if len(self.X):
+            self.model.init = start
+            self.steps = self.model.fit_steps(self.X, self.y, detail="sample", classes=[0, 1])
+            code += '\nsteps = model.fit_steps(X, y, detail="sample", classes=[0, 1])'
+        self.script.assign(self.t, "line = model.init", code)
 
     def learn(self) -> None:
-        row, rate = self.rng.integers(len(self.X)), self.values["rate"]
-        point, target = self.X[row], self.y[row]
-        self.last = point, target, self.weights, float(self.bias), rate
-        error = target - threshold(point @ self.weights + self.bias)
-        self.weights, self.bias = perceptron_rule(self.weights, self.bias, point, error, rate)
-        self.history.append(int(self.wrong().sum()))
+        self.last = next(step for step in self.steps if step.event == "sample")
+        self.line = np.append(self.model.weights_, self.model.biases_)
+        self.history.append(self.mistakes())
 
     def classify(self, points: Matrix) -> Indices:
-        return threshold(points @ self.weights + self.bias).astype(np.intp)
+        return threshold(points @ self.line[:2] + self.line[2]).astype(np.intp)
 
-    def wrong(self) -> Mask:
-        return np.not_equal(self.classify(self.X), self.y)
+    def mistakes(self) -> int:
+        return int(np.count_nonzero(self.classify(self.X) != self.y))
 
     @property
     def finished(self) -> bool:
-        return not self.wrong().any()
+        return not self.mistakes()
 
     def now(self, name: str) -> Any:
-        live = dict(zip(WEIGHTS, [*self.weights.tolist(), float(self.bias)], strict=True))
-        return round(live[name], 9) if name in live else self.values[name]
+        live = dict(zip(WEIGHTS, self.line.round(9).tolist(), strict=True))
+        return live.get(name, self.values[name])
 
     def change(self, name: str, value: Any) -> None:
         if name == "rate":
-            self.script.assign(self.t, "rate", str(value))
+            self.model.learning_rate = value
+            self.script.assign(self.t, "model.learning_rate", value)
         elif name in WEIGHTS:
-            self._set_line(*(value if each == name else self.now(each) for each in WEIGHTS))
+            self.paused = True  # or the rule would undo the change at once
+            self._fit_from([value if each == name else self.now(each) for each in WEIGHTS])
+
+    def points_changed(self, line: str) -> None:
+        self.script.note(self.t, line)
+        self._fit_from(self.line.tolist())
 
     def use(self, tool: str, at: Vector, first: bool) -> None:
         if tool != "line":
@@ -122,50 +124,25 @@ class PerceptronLab(PlaneLab):
             self.anchor = at
         elif length := float(np.hypot(*(along := at - self.anchor))):
             normal = np.array([-along[1], along[0]]) / length
-            line = np.append(normal, -normal @ self.anchor).round(3).tolist()
-            self.values |= dict(zip(WEIGHTS, line, strict=True))
-            self._set_line(*line)
-
-    def _set_line(self, w1: float, w2: float, bias: float) -> None:
-        """Take the line in hand. The rule waits, or it would undo the change at once."""
-        self.weights, self.bias, self.paused = np.array([w1, w2]), np.array(bias), True
-        self.script.assign(self.t, "weights, bias", self._weights_code())
-
-    def _weights_code(self) -> str:
-        return f"{literal(self.weights)}, {float(self.bias)}"
+            drawn = np.append(normal, -normal @ self.anchor).round(3).tolist()
+            self.values |= dict(zip(WEIGHTS, drawn, strict=True))
+            self.paused = True
+            self._fit_from(drawn)
 
     def draw(self) -> Scene:
-        marks: list[Mark] = [self.regions(self.classify)]
-        if size := float(np.hypot(*self.weights)):
-            normal = self.weights / size
-            foot, along = -self.bias / size * normal, np.array([-normal[1], normal[0]])
-            marks.append(Links.along(np.array([foot - 2 * along, foot + 2 * along]), INK))
-            marks.append(Links.along(np.array([foot, foot + 0.3 * self.weights]), LIT))
-        marks.append(Points(self.X, "dot", self.y))
+        weights, bias = self.line[:2], self.line[2]
+        plane = self.plane([self.regions(self.classify)])
+        if size := weights @ weights:
+            foot = -bias / size * weights
+            plane = plane.plus(
+                boundary(weights, bias, INK), line([foot, foot + 0.3 * weights], LIT)
+            )
+        plane = plane.plus(Points(self.X, "dot", self.y))
         if self.last and not self.finished:
-            marks.append(Points(self.last[0][None], "sample", LIT))
-        legend = [LegendEntry(name, index) for index, name in enumerate(self.rows.classes)]
-        wrong = _("{wrong} of {total} wrong").format(wrong=self.wrong().sum(), total=len(self.X))
+            plane = plane.plus(Points(self.last.state["inputs"], "sample", LIT))
+        wrong = _("{wrong} of {total} wrong").format(wrong=self.mistakes(), total=len(self.X))
         status = _("step {number:,}").format(number=self.t)
-        columns = (self.plane(marks, legend),), self.curve(_("mistakes"))
-        return Scene(columns, (5, 2), (wrong,), status=status)
+        return Scene(((plane,), self.curve(_("mistakes"))), (5, 2), (wrong,), status=status)
 
     def arithmetic(self) -> list[str]:
-        if not self.last:
-            return []
-        point, target, weights, bias, rate = self.last
-        total = point @ weights + bias
-        output = int(threshold(total))
-        error = target - output
-        verdict = _("→ {output}, wanted {target}").format(output=output, target=target)
-        lines = [f"{products(point, weights)} + {term(bias)} = {figure(float(total))} {verdict}"]
-        if not error:
-            return [*lines, _("Right, so nothing changes.")]
-        moved, shifted = perceptron_rule(
-            weights, np.array(bias), point, np.array(error, float), rate
-        )
-        return [
-            *lines,
-            f"w ← {vector(weights)} + {rate:g}×{term(error)}×{vector(point)} = {vector(moved)}",
-            f"b ← {figure(bias)} + {rate:g}×{term(error)} = {figure(float(shifted))}",
-        ]
+        return list(perceptron_lines(self.last.state)) if self.last else []

@@ -7,18 +7,14 @@ from typing import Any, ClassVar
 import numpy as np
 
 from neuralkit.datasets import Dataset
-from neuralkit.labs.address import numbers_text, read_numbers
-from neuralkit.labs.controls import Choice, Setting
-from neuralkit.labs.own_table import MOST_CLASSES, OwnTable, Rows
-from neuralkit.labs.script import literal
-from neuralkit.labs.table_lab import TableLab
+from neuralkit.labs.record import literal, numbers_text, read_numbers
+from neuralkit.labs.tables import MOST_CLASSES, OwnTable, Rows, TableLab
 from neuralkit.language import _
 from neuralkit.matrix import Indices, Matrix, Vector, euclidean, unit_range
-from neuralkit.scenes.paper import Paper
-from neuralkit.scenes.shapes import Field, LegendEntry, Mark, Plane
+from neuralkit.scenes import Field, LegendEntry, Mark, Plane, grid_over
+from neuralkit.scenes.controls import Action, Choice, Setting
 
 BOX = np.array([[-1.1, -1.1], [1.1, 1.1]])
-PAPER = Paper(np.zeros(2), np.eye(2), ())
 REACH = 0.1  # how near to a point a touch must be, and how far apart a drag drops new ones
 
 
@@ -26,11 +22,6 @@ def in_square(rows: Rows) -> Rows:
     """Return the rows with each column running from -1 to 1."""
     code = "\nfrom neuralkit.matrix import unit_range\nX = (2 * unit_range(X) - 1).round(3)"
     return replace(rows, X=(2 * unit_range(rows.X) - 1).round(3), code=rows.code + code)
-
-
-def spot(place: tuple[float, ...]) -> Vector:
-    """Return a touched place, inside the square and with few digits."""
-    return np.asarray(np.clip(place, -1, 1).round(2) + 0.0)
 
 
 class PlaneLab(TableLab):
@@ -51,7 +42,7 @@ class PlaneLab(TableLab):
         given = ", ".join(f"{name}={value!r}" for name, value in settings.items())
         code = f"from neuralkit import datasets\ndata = datasets.{maker.__name__}({given})\n"
         code += "X, y = data.X, data.labels % 2" if self.has_classes else "X = data.X"
-        return in_square(Rows(data.X, data.labels % 2, code, note=_("simulated points")))
+        return in_square(Rows(data.X, data.labels % 2, code, _("simulated points")))
 
     def what_to_try(self) -> str:
         if self.own_table:
@@ -65,7 +56,10 @@ class PlaneLab(TableLab):
 
     def points_changed(self, line: str) -> None:
         """Answer a point's coming or going, which this line of Python repeats."""
-        self.script.note(self.t, line)
+        self.restart()
+
+    def actions(self) -> list[Action]:
+        return [Action("clear", _("Clear the points"), "x")]
 
     def data_settings(self, default: str, options: Mapping[str, str]) -> list[Setting]:
         data = self.data_setting(_("data"), default, {**options, "drawn": _("drawn")})
@@ -74,22 +68,22 @@ class PlaneLab(TableLab):
     def column_settings(self) -> list[Setting]:
         if not (table := self.table):
             return []
+        menus = [("across", _("across"), table.measures, 0), ("up", _("up"), table.measures, 1)]
+        if self.has_classes:
+            menus.append(("label", _("classes"), table.groupings, 0))
+            if not table.groupings:
+                problem = _("{name} needs a column of 2 to {most} classes.")
+                raise ValueError(problem.format(name=table.name, most=MOST_CLASSES))
         shown = bool(self.own_table)
-        settings: list[Setting] = [
-            table.choice("across", _("across"), table.measures, 0, shown),
-            table.choice("up", _("up"), table.measures, 1, shown),
+        return [
+            Choice(label, columns[rank], columns, name=name, restarts=True, shown=shown)
+            for name, label, columns, rank in menus
         ]
-        if not self.has_classes:
-            return settings
-        if not table.groupings:
-            problem = _("{name} needs a column of 2 to {most} classes.")
-            raise ValueError(problem.format(name=table.name, most=MOST_CLASSES))
-        return [*settings, table.choice("label", _("classes"), table.groupings, 0, shown)]
 
     def class_tool(self, **more: str) -> Choice:
         """Return the choice of what a touch does."""
         tools = {"blue": _("add blue"), "orange": _("add orange"), "erase": _("erase"), **more}
-        return Choice("tool", _("pointer"), "blue", tools)
+        return Choice(_("pointer"), "blue", tools, name="tool")
 
     def load_points(self) -> str:
         """Set X and y, and return the Python that makes them."""
@@ -102,37 +96,24 @@ class PlaneLab(TableLab):
         else:
             self.rows = self.generate(self.values["data"])
         self.X, self.y = self.rows.X, self.rows.y
-        return "import numpy as np\n" + self.rows.code
-
-    def add_point(self, at: Vector, kind: int, first: bool) -> None:
-        if not first and self.point_near(at) is not None:
-            return
-        if self.may_edit(len(self.X) + 1):
-            line = f"X = np.vstack([X, {at.tolist()}])"
-            line += f"\ny = np.append(y, {kind})" * self.has_classes
-            self._edit(np.vstack([self.X, at]), np.append(self.y, kind), line)
-
-    def erase_point(self, at: Vector) -> None:
-        row = self.point_near(at)
-        if row is not None and self.may_edit(len(self.X) - 1):
-            line = f"X = np.delete(X, {row}, axis=0)"
-            line += f"\ny = np.delete(y, {row})" * self.has_classes
-            self._edit(np.delete(self.X, row, axis=0), np.delete(self.y, row), line)
-
-    def point_near(self, at: Vector) -> int | None:
-        gaps = euclidean(self.X, at)
-        return int(gaps.argmin()) if len(gaps) and gaps.min() < REACH else None
+        return self.rows.code
 
     def touch(self, panel: int, place: tuple[float, ...], first: bool) -> None:
-        if panel == 0 and len(place) == 2:
-            self.use(self.values["tool"], spot(place), first)
+        if len(place) == 2:
+            self.use(self.values["tool"], np.clip(place, -1, 1).round(2) + 0.0, first)
 
     def use(self, tool: str, at: Vector, first: bool) -> None:
         """Use a tool at a place in the square."""
+        gaps, kind = euclidean(self.X, at), int(tool == "orange")
+        is_on_a_point = (gaps < REACH).any()
         if tool == "erase":
-            self.erase_point(at)
-        else:
-            self.add_point(at, int(tool == "orange"), first)
+            if is_on_a_point and self.may_edit(0):
+                row = int(gaps.argmin())
+                lines = f"X = np.delete(X, {row}, axis=0)", f"y = np.delete(y, {row})"
+                self._edit(np.delete(self.X, row, axis=0), np.delete(self.y, row), lines)
+        elif (first or not is_on_a_point) and self.may_edit(len(self.X) + 1):
+            lines = f"X = np.vstack([X, {at.tolist()}])", f"y = np.append(y, {kind})"
+            self._edit(np.vstack([self.X, at]), np.append(self.y, kind), lines)
 
     def clear(self) -> None:
         self.drawn, self.values["data"] = np.zeros((0, 3)), "drawn"
@@ -145,14 +126,15 @@ class PlaneLab(TableLab):
         text = drawing.get("points", "")
         self.drawn = read_numbers("points", text, 3, self.most_points, MOST_CLASSES)
 
-    def plane(self, marks: Iterable[Mark], legend: Iterable[LegendEntry] = ()) -> Plane:
+    def plane(self, marks: Iterable[Mark]) -> Plane:
         """Return the square, under a title that says where its points came from."""
         title = _("your points") if self.values["data"] == "drawn" else self.rows.note
-        axes = tuple(_("{column}, rescaled").format(column=name) for name in self.rows.axes)
-        return Plane(title, BOX, tuple(marks), axes=axes, legend=tuple(legend))
+        axes = [_("{column}, rescaled").format(column=name) for name in self.rows.columns]
+        legend = [LegendEntry(name, index) for index, name in enumerate(self.rows.classes)]
+        return Plane(tuple(marks), BOX, axes=axes, title=title, legend=legend)
 
     def regions(self, classify: Callable[[Matrix], Indices]) -> Field:
-        return PAPER.field(BOX, classify, self.resolution)
+        return Field(classify(grid_over(BOX, self.resolution)).reshape(self.resolution, -1))
 
     def may_edit(self, count: int) -> bool:
         if self.own_table:
@@ -161,7 +143,7 @@ class PlaneLab(TableLab):
             self.notice = _("This lab holds at most {most} points.").format(most=self.most_points)
         return not self.notice
 
-    def _edit(self, X: Matrix, y: Indices, line: str) -> None:
+    def _edit(self, X: Matrix, y: Indices, lines: tuple[str, str]) -> None:
         self.X, self.y = X, y
         self.drawn, self.values["data"] = np.column_stack([X, y]), "drawn"
-        self.points_changed(line)
+        self.points_changed("\n".join(lines[: 1 + self.has_classes]))

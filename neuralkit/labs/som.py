@@ -6,58 +6,116 @@ A new radius or kernel also restarts a rate that has lost over half its value, s
 move. The lab comes to rest when the rate is spent.
 """
 
+import math
+import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from neuralkit import datasets
 from neuralkit.core import SCHEDULES
-from neuralkit.labs import map_views
-from neuralkit.labs.controls import Action, Setting
-from neuralkit.labs.map_settings import HORIZON, USUAL_LATTICE, map_settings
-from neuralkit.labs.patterns import (
-    RUNAWAY,
-    STARTS,
-    built_in,
-    from_table,
-    misclassified,
-    quality_grade,
-    starting_weights,
-)
-from neuralkit.labs.script import Script
-from neuralkit.labs.table_lab import TableLab
+from neuralkit.labs import som_views
+from neuralkit.labs.record import Script
+from neuralkit.labs.tables import OwnTable, Rows, TableLab
 from neuralkit.language import N_, _, ngettext
 from neuralkit.matrix import (
     Indices,
     Matrix,
     Vector,
-    best_matching_unit,
     euclidean,
     random_generator,
     rank_nearest,
+    unit_range,
 )
-from neuralkit.scenes.arithmetic import figure, number, term
-from neuralkit.scenes.paper import Paper
-from neuralkit.scenes.shapes import Panel, Scene, Tiles
-from neuralkit.som import Lattice, Neighborhood, kohonen_update, unit_heights
+from neuralkit.scenes import Panel, Paper, Scene, Tiles
+from neuralkit.scenes.arithmetic import figure, pull_line
+from neuralkit.scenes.controls import Action, Choice, Setting, Slider, refusal
+from neuralkit.som import Lattice, Neighborhood, initial_weights, train_online, unit_heights
 
+HORIZON = 100  # the iterations over which the linear and exponential schedules run out
+MOST_UNITS = 900
+LATTICES = ("9", "3x3", "2x2x3", "4x4", "6x6", "50", "8x8", "3x4x4", "12x12")
+USUAL_LATTICE = {"characters": "3x3", "spectra": "3x3", "points": "8x8"}  # or else 4x4
+FORMULAS = {
+    "constant": N_("constant"),
+    "inverse": "1/t",
+    "inverse_sqrt": "1/√t",
+    "inverse_fourth_root": "1/t^(1/4)",
+    "linear": f"1 − t/{HORIZON}",
+    "exponential": f"exp(−t/{HORIZON // 4})",
+    "ramp": N_("1 − value×t"),
+}
+STARTS = {"random": "random", "plane": "pca"}
 SPENT = 1e-6  # a rate that moves nothing any more
+RUNAWAY = 1e6  # patterns lie within 0 to 1, so a weight this large is not coming back
 QUICK_SEARCH = 3e6  # patterns × units × columns that can be searched for every frame
 START = f"""
-    import numpy as np
     from neuralkit.core import SCHEDULES
-    from neuralkit.som import Lattice, Neighborhood, best_matching_unit, kohonen_update
-    from neuralkit.som import initial_weights
-    def value(schedule, first, since, t):
-        return max(SCHEDULES[schedule](first, t // len(X) - since, {HORIZON}, 1), 0)
+    from neuralkit.som import Lattice, Neighborhood, initial_weights, train_online
+    def falling(schedule, first, since, t):
+        return np.maximum(SCHEDULES[schedule](first, t // len(X) - since, {HORIZON}, 1), 0)
 """
 LOOP = """
-    sample = X[order[t % len(X)]]
-    winner = best_matching_unit(weights, sample)
-    influence = neighborhood.influence(winner, value(*radius, t))
-    weights = kohonen_update(weights, sample, influence, value(*rate, t))
+    t = np.arange({first}, {last})
+    plan = order[t % len(X)], falling(*rate, t), falling(*radius, t)
+    for weights, winner, influence in train_online(weights, X, *plan, neighborhood):
+        pass
 """
+
+
+def built_in(kind: str, region: str) -> Rows:
+    """Return the "characters", the "spectra", the "fish", or "points" that fill a region."""
+    code = "from neuralkit import datasets\nX = datasets."
+    if kind == "characters":
+        data, code = datasets.load_letters("ABCDEFGHI"), code + 'load_letters("ABCDEFGHI").X'
+        return Rows(data.X, data.labels, code, _("letters"), names=(*"ABCDEFGHI",))
+    if kind == "spectra":
+        data, code = datasets.make_spectra(9, noise=0), code + "make_spectra(9, noise=0).X"
+        return Rows(data.X, data.labels, code, _("simulated spectra"), names=(*"123456789",))
+    if kind == "points":
+        data, code = datasets.make_uniform(300, region), code + f"make_uniform(300, {region!r}).X"
+        return Rows(data.X, data.labels, code, _("simulated points"))
+    from neuralkit.trophic.corumba import real_stomachs  # slow to load
+
+    fish = real_stomachs()
+    code = "from neuralkit.trophic.corumba import real_stomachs\nX = real_stomachs().proportions"
+    species, y = np.unique(fish.species, return_inverse=True)
+    foods, guilds = tuple(map(_, fish.foods)), tuple(map(_, fish.food_guilds))
+    return Rows(fish.proportions, y, code, _("53 real stomachs"), (*species,), foods, guilds)
+
+
+def from_table(table: OwnTable) -> Rows:
+    """Return all of a table's measurements, each stretched to run from 0 to 1, with their gaps."""
+    label = next((each for each in table.groupings if each not in table.measures), None)
+    rows = table.rows(sorted(table.measures, key=table.table.columns.index), label, gaps=True)
+    code = f"{rows.code}\nfrom neuralkit.matrix import unit_range\nX = unit_range(X)"
+    return replace(rows, X=unit_range(rows.X), code=code, groups=rows.columns)
+
+
+def misclassified(winners: Indices) -> int:
+    """Return how many patterns find their unit already taken by another."""
+    return len(winners) - len(np.unique(winners))
+
+
+def quality_grade(n_wrong: int, n_patterns: int) -> int:
+    """Return the paper's grade: 1 for none wrong, 2 under 20%, 3 up to 50%, 4 beyond."""
+    share = n_wrong / n_patterns
+    return 1 + (share > 0) + (share >= 0.2) + (share > 0.5)
+
+
+class Sides(Choice):
+    """A lattice: one of the options, or any other 1 to 3 sides."""
+
+    def checked(self, value: object) -> str:
+        text = re.sub("[X×,]", "x", str(value).replace(" ", ""))
+        has_sides = re.fullmatch(r"[1-9][0-9]{0,2}(x[1-9][0-9]{0,2}){0,2}", text)
+        if has_sides and math.prod(map(int, text.split("x"))) <= MOST_UNITS:
+            return text
+        allowed = _("1 to 3 sides, such as 9, 3x3 or 2x2x3, and at most {most} units")
+        raise refusal(self.name, allowed.format(most=MOST_UNITS), value)
 
 
 class SOMLab(TableLab):
@@ -78,7 +136,38 @@ class SOMLab(TableLab):
         super().__init__(setup)
 
     def settings(self) -> list[Setting]:
-        return map_settings(self)
+        kind = self.values.get("patterns", "characters")
+        usual, is_flat = USUAL_LATTICE.get(kind, "4x4"), kind == "points"
+        kinds = {"characters": _("letters"), "spectra": _("spectra")}
+        kinds |= {"points": _("points"), "fish": _("fish")}
+        regions = {"cross": _("cross"), "square": _("square"), "ring": _("ring"), "ell": "L"}
+        formulas = {name: _(formula) for name, formula in FORMULAS.items()}
+        kernels = {
+            "gaussian": _("Gaussian"),
+            "bubble": _("bubble"),
+            "cut_gaussian": _("cut Gaussian"),
+            "epanechnikov": "Epanechnikov",
+            "mexican_hat": _("Mexican hat"),
+            "square": _("square"),
+        }
+        sides = (*LATTICES, self.values.get("lattice", LATTICES[0]))
+        lattices = {each: each.replace("x", "×") for each in sides}
+        starts = {"random": _("random"), "plane": _("on a plane")}
+        views = {"units": _("each unit"), "mesh": _("the mesh")}
+        radii = (0, 0.01, 0.1, 0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, 6, 10, 20)
+        return [
+            Slider(_("rate"), 0.3, (0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1), name="rate"),
+            Choice(_("rate falls"), "exponential", formulas, name="rate_schedule"),
+            Slider(_("radius"), 2.0, radii, name="radius", most=1e6),
+            Choice(_("radius falls"), "exponential", formulas, name="radius_schedule"),
+            Choice(_("kernel"), "gaussian", kernels, name="kernel"),
+            Slider(_("iterations/s"), 5.0, (0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50), name="speed"),
+            self.data_setting(_("patterns"), "characters", kinds),
+            Choice(_("region"), "cross", regions, name="region", restarts=True, shown=is_flat),
+            Sides(_("lattice"), usual, lattices, name="lattice", restarts=True),
+            Choice(_("start"), "random", starts, name="start", restarts=True),
+            Choice(_("show"), "units", views, name="view", shown=not is_flat),
+        ]
 
     def actions(self) -> list[Action]:
         return [Action("finish_iteration", _("One iteration"), "i")]
@@ -86,30 +175,29 @@ class SOMLab(TableLab):
     def what_to_try(self) -> str:
         if self.has_run_away:
             return _("The kernel has pushed a unit out of all reach. Restart.")
-        return {
-            "characters": _(self.invitation),
-            "spectra": _(
-                "Neighbours learn like peaks. Put the units in a line, and see the order."
-            ),
-            "points": _("Twist the map: restart with a radius of 0.5. Then raise it to rescue it."),
-        }.get(self.values["patterns"], _("Touch a unit, to see what it has learned and won."))
+        if self.values["patterns"] == "spectra":
+            return _("Neighbours learn like peaks. Put the units in a line, and see the order.")
+        if self.values["patterns"] == "points":
+            return _("Twist the map: restart with a radius of 0.5. Then raise it to rescue it.")
+        if self.patterns.columns:
+            return _("Touch a unit, to see what it has learned and won.")
+        return _(self.invitation)
 
     def start(self) -> None:
-        values, table = self.values, self.own_table
-        self.patterns = (
-            from_table(table) if table else built_in(values["patterns"], values["region"])
-        )
+        values, table, start = self.values, self.own_table, STARTS[self.values["start"]]
+        kind = values["patterns"]
+        self.patterns = from_table(table) if table else built_in(kind, values["region"])
         self.X, self.paper = self.patterns.X, Paper.of(self.patterns.X)
-        self.points = self.paper.place(self.X)
         self.lattice = Lattice.grid([int(side) for side in values["lattice"].split("x")])
         self.neighborhood = Neighborhood(self.lattice, values["kernel"])
-        self.weights = starting_weights(self.X, self.lattice, values["start"], self.seed)
+        self.weights = initial_weights(start, self.X, self.lattice, random_generator(self.seed))
         self.order = random_generator(self.seed).permutation(len(self.X))
         # Each of these holds a schedule, its first value, and the iteration at which it began.
         self.falls = {
             name: (values[f"{name}_schedule"], values[name], 0) for name in ("rate", "radius")
         }
         self.last: tuple[int, int, Matrix, Vector, float] | None = None
+        self.steps = self._train()
         self.chosen: int | None = None  # the unit that was touched, until the next single step
         self._search()
         self.history.append(self.error())
@@ -119,20 +207,24 @@ class SOMLab(TableLab):
             self.patterns.code,
             f"lattice = Lattice.grid({self.lattice.shape})",
             f"neighborhood = Neighborhood(lattice, {values['kernel']!r})",
-            f"weights = initial_weights({STARTS[values['start']]!r}, X, lattice, {seeded})",
+            f"weights = initial_weights({start!r}, X, lattice, {seeded})",
             f"order = {seeded}.permutation(len(X))",
             *(f"{name} = {fall}" for name, fall in self.falls.items()),
             loop=LOOP,
-            changing="weights",
             end="print(weights)",
         )
 
+    def _train(self) -> Iterator[tuple[Matrix, int, Vector]]:
+        """Yield the map's own steps, from where the run stands. Any change calls this again."""
+        while True:
+            t = self.t + np.arange(len(self.X))
+            plan = self.order[t % len(t)], self.falling("rate", t), self.falling("radius", t)
+            yield from train_online(self.weights, self.X, *plan, self.neighborhood)
+
     def learn(self) -> None:
-        row, rate = int(self.order[self.t % len(self.X)]), self.falling("rate")
-        winner = best_matching_unit(self.weights, self.X[row])
-        influence = self.neighborhood.influence(winner, self.falling("radius"))
-        self.last = row, winner, self.weights, influence, rate
-        self.weights = kohonen_update(self.weights, self.X[row], influence, rate)
+        before, (self.weights, winner, influence) = self.weights, next(self.steps)
+        row, rate = int(self.order[self.t % len(self.X)]), self.falling("rate", self.t)
+        self.last = row, winner, before, influence, rate
         if (self.t + 1) % len(self.X) == 0:
             self._search()
             self.history.append(self.error())
@@ -145,10 +237,10 @@ class SOMLab(TableLab):
         for _step in range(len(self.X) - self.t % len(self.X)):
             self.step()
 
-    def falling(self, name: str) -> float:
-        """Return the present rate or radius."""
+    def falling(self, name: str, t: Any) -> Any:
+        """Return the rate or the radius at a step, or at each of many."""
         schedule, first, since = self.falls[name]
-        return max(float(SCHEDULES[schedule](first, self.iteration - since, HORIZON, 1)), 0)
+        return np.maximum(SCHEDULES[schedule](first, t // len(self.X) - since, HORIZON, 1), 0)
 
     def nearest(self) -> Indices:
         """Return each pattern's two nearest units, as (patterns, 2).
@@ -183,7 +275,7 @@ class SOMLab(TableLab):
 
     @property
     def finished(self) -> bool:
-        return self.has_run_away or self.falling("rate") < SPENT
+        return self.has_run_away or bool(self.falling("rate", self.t) < SPENT)
 
     @property
     def has_run_away(self) -> bool:
@@ -192,48 +284,47 @@ class SOMLab(TableLab):
     def now(self, name: str) -> Any:
         # A ramp always starts from 1, and its setting is its slope.
         is_falling = name in self.falls and self.falls[name][0] != "ramp"
-        return round(self.falling(name), 4) if is_falling else self.values[name]
+        return round(float(self.falling(name, self.t)), 4) if is_falling else self.values[name]
 
     def change(self, name: str, value: Any) -> None:
         if name == "lattice":
             self.lattice_is_chosen = True
         elif name == "patterns" and not (value == "own" and self.lattice_is_chosen):
-            self.values["lattice"], self.lattice_is_chosen = USUAL_LATTICE[value], False
+            self.values["lattice"], self.lattice_is_chosen = USUAL_LATTICE.get(value, "4x4"), False
         elif name == "kernel":
             self.neighborhood = Neighborhood(self.lattice, value)
             self.script.assign(self.t, "neighborhood", f"Neighborhood(lattice, {value!r})")
         elif (falling := name.removesuffix("_schedule")) in self.falls:
             self._begin_fall(falling)
-        if name in ("kernel", "radius", "radius_schedule"):
-            self._revive_rate()
+        is_spent = self.falling("rate", self.t) < self.values["rate"] / 2
+        if is_spent and name in ("kernel", "radius", "radius_schedule"):
+            self._begin_fall("rate")
+            self.notice = _("The rate starts again too, so that the map can move.")
+        self.steps = self._train()
 
     def _begin_fall(self, name: str) -> None:
         self.falls[name] = self.values[f"{name}_schedule"], self.values[name], self.iteration
-        self.script.assign(self.t, name, str(self.falls[name]))
-
-    def _revive_rate(self) -> None:
-        """Start a spent rate again, since without one no other change could have any effect."""
-        if self.falling("rate") < self.values["rate"] / 2:
-            self._begin_fall("rate")
-            self.notice = _("The rate starts again too, so that the map can move.")
+        self.script.assign(self.t, name, self.falls[name])
 
     def touch(self, panel: int, place: tuple[float, ...], first: bool) -> None:
         if panel == 1 and len(place) == 1 and 0 <= place[0] < len(self.weights):
             self.chosen = int(place[0])
         elif panel == 0 and self.shows_units:
-            unit = map_views.unit_at(place, self.lattice)
+            unit = som_views.unit_at(place, self.lattice)
             self.chosen = unit if 0 <= unit < len(self.weights) else None
         elif panel == 0 and len(place) == 2:
             if first or self.chosen is None:
-                self.chosen = best_matching_unit(self.paper.place(self.weights), np.array(place))
+                self.chosen = int(
+                    euclidean(self.paper.place(self.weights), np.array(place)).argmin()
+                )
             moved = self.paper.lift(place).clip(-1, 2).round(3)
-            self.weights = self.weights.copy()
+            self.weights, self.steps, self.last = self.weights.copy(), self._train(), None
             self.weights[self.chosen] = moved
-            self.script.assign(self.t, f"weights[{self.chosen}]", str(moved.tolist()))
+            self.script.assign(self.t, f"weights[{self.chosen}]", moved.tolist())
 
     @property
     def shows_units(self) -> bool:
-        fits = len(self.weights) <= map_views.MOST_SHOWN and self.X.shape[1] > 2
+        fits = len(self.weights) <= som_views.MOST_SHOWN and self.X.shape[1] > 2
         return fits and self.values["view"] == "units"
 
     def draw(self) -> Scene:
@@ -241,23 +332,21 @@ class SOMLab(TableLab):
         row, winner = self.last[:2] if self.last else (None, None)
         marked, winners = winner if self.chosen is None else self.chosen, self.nearest()[:, 0]
         if not self.shows_units:
-            main: Panel = map_views.over_patterns(
-                patterns, self.paper, self.points, weights, lattice, row, marked
-            )
+            main: Panel = som_views.mesh(patterns, self.paper, weights, lattice, row, marked)
         elif self.values["patterns"] == "characters":
-            main = map_views.letters(patterns, weights, lattice, winners, marked)
+            main = som_views.letters(patterns, weights, lattice, winners, marked)
         else:
-            main = map_views.profiles(patterns, weights, lattice, winners, marked)
+            main = som_views.profiles(patterns, weights, lattice, winners, marked)
         side: tuple[Panel, ...] = (
-            Tiles(_("U-matrix"), lattice, unit_heights(weights, lattice)),
-            map_views.pull(self.neighborhood, self.falling("radius")),
+            Tiles(lattice, unit_heights(weights, lattice), title=_("U-matrix")),
+            som_views.pull(self.neighborhood, self.falling("radius", self.t)),
             *self.curve(_("error")),
         )
         if total := len(patterns.names):
             wrong = misclassified(winners)
-            caption = _("{total} patterns on {units} units: grade {grade}").format(
-                total=total, units=total - wrong, grade=quality_grade(wrong, total)
-            )
+            caption = _("{total} patterns on {units} units: grade {grade}")
+            grade = quality_grade(wrong, total)
+            caption = caption.format(total=total, units=total - wrong, grade=grade)
         else:
             caption = _("topographic error {share:.0%}").format(share=self.topographic_error())
         if age := self.t - self._searched_at:
@@ -267,37 +356,28 @@ class SOMLab(TableLab):
         return Scene(((main,), side), (7, 3), (caption,), status=status)
 
     def arithmetic(self) -> list[str]:
-        lines = (
-            self._reading(self.chosen) if self.chosen is not None and self.patterns.columns else []
-        )
-        if not self.last:
-            return lines
-        row, winner, before, influence, rate = self.last
-        sample, names = self.X[row], self.patterns.names
-        won = _("Pattern {pattern} is nearest to unit {unit}, at a distance of {distance}.")
-        distance = figure(float(euclidean(sample, before[winner])))
-        lines.append(
-            won.format(pattern=names[row] if names else row, unit=winner, distance=distance)
-        )
-        column = int(np.abs(sample - before[winner]).argmax())
-        after = kohonen_update(before, sample, influence, rate)
-        for unit in [winner, *self.lattice.neighbors(winner)[:1]]:
-            w, x, h = before[unit, column], sample[column], influence[unit]
-            move = f"{number(rate, 3)}×{term(h)}×({figure(x)} − {term(w)})"
-            lines.append(
-                f"w[{unit}, {column}] ← {figure(w)} + {move} = {figure(after[unit, column])}"
-            )
-        return lines
+        is_read = self.chosen is not None and self.patterns.columns
+        return [*self._last_step(), *(self._reading(self.chosen or 0) if is_read else ())]
 
-    def _reading(self, unit: int) -> list[str]:
-        """Return a unit's largest weights by name, and what the rows that it wins are."""
+    def _last_step(self) -> Iterator[str]:
+        """Yield who won, and how it and a neighbour moved in the column that was farthest off."""
+        if self.last:
+            row, winner, before, influence, rate = self.last
+            x, name = self.X[row], self.patterns.names[row] if self.patterns.names else row
+            won = _("Pattern {pattern} is nearest to unit {unit}, at a distance of {distance}.")
+            distance = figure(float(euclidean(x, before[winner])))
+            yield won.format(pattern=name, unit=winner, distance=distance)
+            state = {"sample": x, "before": before, "weights": self.weights}
+            column = int(np.nanargmax(np.abs(x - before[winner])))
+            for unit in [winner, *self.lattice.neighbors(winner)[:1]]:
+                yield pull_line(state, unit, column, rate, influence[unit])
+
+    def _reading(self, unit: int) -> Iterator[str]:
+        """Yield a unit's largest weights by name, and what the rows that it wins are."""
         weights, patterns = self.weights[unit], self.patterns
         largest = [f"{patterns.columns[at]} {weights[at]:.0%}" for at in np.argsort(-weights)[:3]]
+        yield _("Unit {unit}: {weights}").format(unit=unit, weights=", ".join(largest))
         won = np.flatnonzero(self.nearest()[:, 0] == unit)
-        counts = Counter(patterns.labels[row] for row in won if patterns.labels).most_common(3)
-        return [
-            _("Unit {unit}: {weights}").format(unit=unit, weights=", ".join(largest)),
-            ", ".join(
-                [_("rows {count}").format(count=len(won)), *(f"{n} {name}" for name, n in counts)]
-            ),
-        ]
+        counts = Counter(patterns.classes[patterns.y[row]] for row in won if patterns.classes)
+        kinds = [f"{count} {name}" for name, count in counts.most_common() if name]
+        yield ", ".join([_("rows {count}").format(count=len(won)), *kinds[:3]])

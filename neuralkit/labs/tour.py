@@ -4,30 +4,28 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from neuralkit import datasets
 from neuralkit.core import Step
-from neuralkit.labs.address import numbers_text, read_numbers
-from neuralkit.labs.cities import Cities, read_cities
-from neuralkit.labs.controls import Action, Choice, Number, Setting
-from neuralkit.labs.own_table import OwnTable, Rows
 from neuralkit.labs.plane import REACH, PlaneLab
-from neuralkit.labs.script import Script
+from neuralkit.labs.record import Script, each_step, literal, numbers_text, read_numbers
+from neuralkit.labs.tables import OwnTable, Rows
 from neuralkit.language import N_, _
 from neuralkit.matrix import Matrix, Vector, euclidean
-from neuralkit.scenes.arithmetic import figure, vector
-from neuralkit.scenes.shapes import FAINT, INK, LIT, MODEL, Links, Mark, Points, Scene
+from neuralkit.scenes import FAINT, INK, LIT, MODEL, Mark, Points, Scene, line
+from neuralkit.scenes.arithmetic import added, figure, vector
+from neuralkit.scenes.controls import Action, Choice, Setting, Slider
 from neuralkit.som import GrowingSOM
+
+if TYPE_CHECKING:  # only this lab waits for it to load
+    from neuralkit.routing import Problem
 
 FEWEST_CITIES = 3
 UNITS_PER_CITY = 3
-LOOP = """
-    while next(steps).event != "epoch":
-        pass  # the cities pull on the ring, and it gains and loses units
-"""
+LOOP = each_step('next(step for step in steps if step.event == "epoch")')
 
 
 class TourLab(PlaneLab):
@@ -43,7 +41,7 @@ class TourLab(PlaneLab):
     drawn_names = ("points", "route")
     most_points = 300
 
-    cities: Cities  # X has them as they are drawn
+    cities: "Problem"  # as `neuralkit route` measures them; X has them as they are drawn
     route: list[int]  # the cities that the user has visited
     route_among: Matrix | None = None  # where the cities then were
 
@@ -51,11 +49,11 @@ class TourLab(PlaneLab):
         tools = {"visit": _("visit cities"), "add": _("add cities"), "erase": _("erase")}
         counts, is_random = (5, 10, 15, 20, 30, 50, 100, 200), self.values.get("data") == "random"
         return [
-            Choice("tool", _("pointer"), "visit", tools),
+            Choice(_("pointer"), "visit", tools, name="tool"),
             *self.data_settings("random", {"random": _("random")}),
-            Number("cities", _("cities"), 30, counts, restarts=True, shown=is_random),
-            Number("epochs", _("epochs"), 60, (5, 10, 20, 60, 200), restarts=True),
-            Number("speed", _("epochs/s"), 10, (1, 2, 5, 10, 20, 50)),
+            Slider(_("cities"), 30, counts, name="cities", restarts=True, shown=is_random),
+            Slider(_("epochs"), 60, (5, 10, 20, 60, 200), name="epochs", restarts=True),
+            Slider(_("epochs/s"), 10, (1, 2, 5, 10, 20, 50), name="speed"),
         ]
 
     def actions(self) -> list[Action]:
@@ -77,24 +75,41 @@ class TourLab(PlaneLab):
         return _("Coordinates: {columns}").format(columns=", ".join(table.coordinates))
 
     def generate(self, name: str) -> Rows:
-        rows = self.simulated(
-            datasets.make_uniform, n=self.values["cities"], random_state=self.seed
-        )
+        count = self.values["cities"]
+        rows = self.simulated(datasets.make_uniform, n=count, random_state=self.seed)
         return replace(rows, note=_("simulated cities"))
 
     def table_rows(self, table: OwnTable) -> Rows:
+        from neuralkit.routing import Problem, coordinates
+
         columns = table.coordinates or [self.values["across"], self.values["up"]]
-        if table.complete(columns).sum() > self.most_points:
-            raise ValueError(
-                _("This lab holds at most {most} points.").format(most=self.most_points)
-            )
-        self.cities, rows = read_cities(table, columns)
-        return rows
+        placed = table.table.without(~table.filled(columns, len(columns)), {})
+        if len(placed) > (most := self.most_points):
+            raise ValueError(_("This lab holds at most {most} points.").format(most=most))
+        found = coordinates.read_coordinates(placed, columns)
+        coordinates.refuse_unread_hemispheres(placed, columns, found)
+        self.cities = Problem(found.points, rule="great_circle" if found.on_globe else "euclidean")
+        code = f"from neuralkit.routing import Problem\ncities = {literal(found.points)}\n"
+        code += f"X = Problem(cities, rule={self.cities.rule!r}).space"
+        axes = (_("longitude"), _("latitude")) if found.on_globe else tuple(columns)
+        X, y = self._drawn(self.cities.space), np.zeros(len(placed), dtype=np.intp)
+        return Rows(X, y, code, table.rows_note(len(X)), columns=axes if len(axes) == 2 else ())
+
+    def _drawn(self, places: Matrix) -> Matrix:
+        """Return the ring's places as they are drawn. A table's just fill the square."""
+        if not self.own_table:
+            return places
+        low, high = self.cities.picture.min(axis=0), self.cities.picture.max(axis=0)
+        middle, scales = (low + high) / 2, np.ones(2)
+        if self.cities.on_globe:  # away from the equator, a degree of longitude is shorter
+            scales[0] = np.cos(np.radians(middle[1]))
+        half = ((high - low) * scales).max() / 2 or 1.0
+        return np.asarray((self.cities.flatten(places) - middle) * scales / half)
 
     def start(self) -> None:
+        from neuralkit.routing import Problem
+
         data = self.load_points()
-        if not self.own_table:
-            self.cities = Cities(self.X, self.X)
         if self.route_among is not None and not np.array_equal(self.X, self.route_among):
             self.route = []
         self.route_among = self.X
@@ -102,21 +117,17 @@ class TourLab(PlaneLab):
         self.last: tuple[Step, Step] | None = None  # the last city shown, and the epoch's end
         self.order: list[int] = []
         if len(self.X) < FEWEST_CITIES:
-            self.script = Script(data, loop="pass")
+            self.script = Script(data)
             return
-        settings: dict[str, Any] = {
-            "max_units": UNITS_PER_CITY * len(self.X),
-            "topology": "ring",
-            "epochs": self.values["epochs"],
-            "random_state": self.seed,
-        }
-        self.ring = GrowingSOM(**settings)
+        if not self.own_table:
+            self.cities = Problem(self.X)
+        units, epochs = UNITS_PER_CITY * len(self.X), self.values["epochs"]
+        self.ring = GrowingSOM(units, "ring", epochs, random_state=self.seed)
         self.steps = self.ring.fit_steps(self.cities.space, detail="sample")
         self._measure()
-        arguments = ", ".join(f"{name}={value!r}" for name, value in settings.items())
         self.script = Script(
             data,
-            f"from neuralkit import GrowingSOM\nring = GrowingSOM({arguments})",
+            f"from neuralkit import GrowingSOM\nring = {self.ring!r}",
             'steps = ring.fit_steps(X, detail="sample")',
             loop=LOOP,
             end="print(ring.order(X))",
@@ -138,15 +149,12 @@ class TourLab(PlaneLab):
 
     def legs(self, route: list[int]) -> list[float]:
         """Return the distances along a route, and back to its start once it is complete."""
-        stops = self.cities.places[route + route[:1] * (len(route) == len(self.X))].tolist()
+        stops = route + route[:1] * (len(route) == len(self.X))
         return [self.cities.distance(a, b) for a, b in pairwise(stops)]
 
     @property
     def finished(self) -> bool:
         return not self.order or self.t == self.values["epochs"]
-
-    def points_changed(self, line: str) -> None:
-        self.restart()
 
     def use(self, tool: str, at: Vector, first: bool) -> None:
         if tool != "visit":
@@ -171,10 +179,8 @@ class TourLab(PlaneLab):
         super().clear()
 
     def drawing(self) -> dict[str, str]:
-        shared = self.route and not self.own_table
-        return super().drawing() | (
-            {"route": numbers_text(np.array(self.route, float))} if shared else {}
-        )
+        route = "" if self.own_table else numbers_text(np.array(self.route, float))
+        return super().drawing() | ({"route": route} if route else {})
 
     def restore(self, drawing: Mapping[str, str]) -> None:
         super().restore(drawing)
@@ -186,41 +192,41 @@ class TourLab(PlaneLab):
         marks: list[Mark] = []
         captions = []
         if self.order:
-            ring = self.X[self.order] if self.finished else self.cities.drawn(self.ring.weights_)
-            marks.append(Links.along(ring, FAINT if self.route else MODEL, closed=True))
+            ring = self.X[self.order] if self.finished else self._drawn(self.ring.weights_)
+            marks.append(line(ring, FAINT if self.route else MODEL, closed=True))
             captions.append(_("ring {length}").format(length=self._written_length(self.order)))
         marks.append(Points(self.X, "stop", INK))
         if self.route:
             stops, is_whole = self.X[self.route], len(self.route) == len(self.X)
-            marks += [Links.along(stops, LIT, closed=is_whole), Points(stops, "stop", LIT)]
+            marks += [line(stops, LIT, closed=is_whole), Points(stops, "stop", LIT)]
             marks.append(Points(stops[-1:], "winner", LIT))
+        if self.route and self.order:
             captions.append(_("you {length}").format(length=self._written_length(self.route)))
         status = _("epoch {number:,}").format(number=self.t)
-        plane = replace(self.plane(marks), **self._verdict())
+        plane = self.plane(marks)
+        plane = plane.titled(self._verdict()) if self.route and self.order else plane
         return Scene(((plane,), self.curve(_("ring"))), (5, 2), tuple(captions), status=status)
 
     def _written_length(self, route: list[int]) -> str:
-        return self.cities.length_form.format(self.length(route))
+        return ("{:,.1f} km" if self.cities.on_globe else "{:,.3f}").format(self.length(route))
 
-    def _verdict(self) -> dict[str, Any]:
-        """Return the plane's title, once there is a race to report."""
-        if not (self.route and self.order):
-            return {}
+    def _verdict(self) -> str:
+        """Return how the race stands."""
         if left := len(self.X) - len(self.route):
-            return {"title": _("cities left: {count}").format(count=left)}
+            return _("cities left: {count}").format(count=left)
         if not self.finished:
-            return {"title": _("The ring has yet to finish.")}
+            return _("The ring has yet to finish.")
         gain = 1 - self.length(self.route) / (self.history[-1] or 1)
         title = _("You win, by {gain:.1%}!") if gain > 0 else _("The ring wins, by {gain:.1%}.")
-        return {"title": title.format(gain=abs(gain)) if abs(gain) > 1e-9 else _("A draw!")}
+        return title.format(gain=abs(gain)) if abs(gain) > 1e-9 else _("A draw!")
 
     def arithmetic(self) -> list[str]:
         if not self.last:
             return []
         (shown, epoch), legs = self.last, self.legs(self.order)
         pull = _("City {city} pulled unit {unit}, at rate {rate:.2f} and radius {radius:.2f}.")
-        total = f"{' + '.join(map(figure, legs[:3]))}{' + …' * (len(legs) > 3)}"
-        city = vector(self.cities.places[shown.state["row"]])
+        total = added(map(figure, legs), most=3)
+        city = vector(self.cities.points[shown.state["row"]])
         return [
             pull.format(city=city, unit=shown.state["winner"], **epoch.metrics),
             _("The ring's tour: {legs} = {length}").format(legs=total, length=figure(sum(legs))),

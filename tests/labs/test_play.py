@@ -1,7 +1,7 @@
 """What each lab promises its player."""
 
 import re
-from itertools import permutations
+from itertools import permutations, takewhile
 
 import numpy as np
 import pytest
@@ -24,12 +24,75 @@ def stroke(lab, *places, panel=0):
     lab.pointer("release")
 
 
+def test_the_perceptron_left_alone_is_the_models_own_fit():
+    lab = run(open_lab("perceptron", seed=4), 500)
+    model = nk.Perceptron(0.1, scaling="none", random_state=4, init=[-0.8, 0.6, 0.3])
+    model.fit(lab.X, lab.y)
+    assert lab.t > 5 and lab.line.tolist() == [*model.weights_[:, 0], *model.biases_]
+
+
+def test_the_mlp_left_alone_is_the_models_own_fit():
+    lab = run(open_lab("mlp", seed=4), 7)
+    model = nk.MLP(4, learning_rate=0.03, batch_size=20, epochs=7, scaling="none", random_state=4)
+    model.fit(lab.X[~lab.test], lab.y[~lab.test])
+    assert all(map(np.array_equal, lab.model.weights_, model.weights_))
+
+
+def test_the_memory_left_alone_is_the_models_own_recall():
+    lab = open_lab("hopfield", share=0.5, seed=4)
+    memory, probe = nk.Hopfield(random_state=4).fit(lab.stored.reshape(-1, 8, 8)), lab.state
+    assert np.array_equal(run(lab, 500).state, memory.recall(probe.reshape(8, 8)).ravel())
+    assert lab.t > 5 and np.array_equal(lab.weights, memory.weights_)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_kmeans_left_alone_is_the_models_own_fit(seed):
+    lab = open_lab("kmeans", k=9, seed=seed)  # so many that some start with no points
+    model = nk.KMeans(9, init=lab.centres).fit(lab.X)
+    assert np.array_equal(run(lab, 200).centres, model.cluster_centers_) and lab.finished
+
+
+def test_the_map_left_alone_is_the_models_own_fit():
+    lab = run(open_lab("som", seed=4), 5 * 9)
+    falls = np.exp(-np.arange(5) / 25)
+    phases = [nk.Phase(1, 0.3 * fall, 2 * fall, decay="constant") for fall in falls]
+    som = nk.SOM((3, 3), "rectangular", init="random", phases=phases, shuffle=False, random_state=4)
+    np.testing.assert_allclose(lab.weights, som.fit(lab.X[lab.order]).weights_, atol=1e-12)
+
+
+def test_the_gas_left_alone_on_the_same_samples_is_the_models_own_fit(monkeypatch):
+    lab = open_lab("gas")
+    model = nk.GrowingNeuralGas(120, 2, 0.1, max_age=30, insert_every=50, random_state=4)
+    steps = model.fit_steps(np.random.default_rng(0).normal(size=(400, 2)), detail="sample")
+    lab.gas.weights = steps.start.state["weights"].copy()
+    taken = list(takewhile(lambda step: step.event != "epoch", steps))
+    samples = (step.state["sample"] for step in taken if step.event == "sample")
+    monkeypatch.setattr(lab, "sample", samples.__next__)
+    assert np.array_equal(run(lab, 400).gas.weights, model.weights_) and len(model.weights_) > 5
+    assert np.array_equal(lab.gas.edges(), model.lattice_.edges)
+
+
+def test_the_ring_left_alone_is_the_models_own_fit():
+    lab = run(open_lab("tour", seed=4), 60)
+    ring = nk.GrowingSOM(90, "ring", random_state=4).fit(lab.X)
+    assert np.array_equal(lab.ring.weights_, ring.weights_)
+
+
+def test_a_link_opens_the_line_that_the_rule_and_the_hand_left():
+    lab = run(open_lab("perceptron", data="xor"), 40)
+    lab.set("bias", -0.5)
+    lab.act("play")
+    lab.advance(0.2, budget=60)
+    assert open_lab("perceptron", lab.link()).line.tolist() == lab.line.tolist()
+
+
 def test_the_perceptrons_sums_by_hand():
     lab = run(open_lab("perceptron", "data=drawn&points=0.5_-0.2_1&rate=0.5"), 1)
     assert lab.arithmetic() == [
-        "0.5×(-0.8) + (-0.2)×0.6 + 0.3 = -0.22 → 0, wanted 1",
-        "w ← (-0.8, 0.6) + 0.5×1×(0.5, -0.2) = (-0.55, 0.5)",
-        "b ← 0.3 + 0.5×1 = 0.8",
+        "sum = x·w + b = 0.5×(-0.8) + (-0.2)×0.6 + 0.3 = -0.22 ≤ 0 → 0",
+        "error = target − output = 1 − 0 = 1",
+        "w + rate×error×x = (-0.8, 0.6) + 0.5×1×(0.5, -0.2) = (-0.55, 0.5)",
+        "b + rate×error = 0.3 + 0.5×1 = 0.8",
     ]
     assert lab.finished
     stroke(lab, (0.5, 0.5))  # a blue point on the orange side wakes it
@@ -69,7 +132,7 @@ def test_a_new_rate_moves_the_mlp_from_the_next_epoch():
 def test_a_picture_heals_until_the_memory_is_overloaded():
     lab = open_lab("hopfield")
     assert (lab.state != lab.stored[0]).sum() == 13
-    assert run(lab, 200).arithmetic()[0] == "Settled on stored pattern 0."
+    assert run(lab, 200).arithmetic()[-1] == "Settled on stored pattern 0."
     assert (np.diff(lab.history) <= 0).all()
     for _ in range(7):
         lab.act("overload")
@@ -89,8 +152,8 @@ def test_a_touched_picture_is_the_one_removed():
 def test_kmeans_takes_turns_and_rests_where_the_library_does():
     lab = open_lab("kmeans")
     start = lab.centres
-    assert run(lab, 1).arithmetic()[0].startswith("Assign") and (lab.centres == start).all()
-    assert run(lab, 1).arithmetic()[0].startswith("Move")
+    assert run(lab, 1).arithmetic()[-1].startswith("Row 0") and (lab.centres == start).all()
+    assert run(lab, 1).arithmetic()[0].startswith("c0 = [")
     assert run(lab, 50).finished
     np.testing.assert_allclose(lab.centres, nk.KMeans(4, init=start).fit(lab.X).cluster_centers_)
     stroke(lab, (0, 0))
@@ -138,7 +201,7 @@ def test_a_touched_unit_tells_what_its_fish_ate():
     lab = run(open_lab("som", patterns="fish"), 53 * 60)
     unit = int(lab.weights[:, lab.patterns.columns.index("fish")].argmax())
     stroke(lab, (unit % 4 + 0.5, -(unit // 4) - 0.5))
-    assert lab.arithmetic()[0].startswith(f"Unit {unit}: fish ")
+    assert lab.arithmetic()[-2].startswith(f"Unit {unit}: fish ")
 
 
 def test_the_gas_finds_an_island_drawn_in_mid_run_and_loses_what_is_erased():

@@ -47,11 +47,36 @@ def test_a_set_up_made_by_touch_and_by_keys_is_in_the_address(visit, new_page):
         page.keyboard.press(key)
     expect(wrong).to_contain_text(f"of {count + 2} ")
     page.locator("input[name=rate]").press("End")
-    page.wait_for_url("**/*#*rate=*")
+    page.wait_for_url(lambda url: open_lab("perceptron", url.partition("#")[2]).now("rate") == 1)
 
     shared = page.url.partition("#")[2]
     assert f"of {count + 2} " in open_lab("perceptron", shared).scene().captions[0]
     assert page.get_attribute("a[hreflang=pt]", "href").endswith(shared)
+
+
+@pytest.mark.parametrize("name", LABS)
+def test_the_button_copies_a_link_to_the_picture_on_the_page(visit, name):
+    def picture():
+        frame = call(page, "lab_frame", name=name, inputs=[["look"]], elapsed=0, code=True)
+        return json.loads(frame["view"])["scene"], frame["code"]
+
+    page = opened(visit, f"en/lab-{name}.html#seed=2")
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    status = page.locator("#stage header span")
+    page.locator("input[name=speed]").press("End")
+    page.locator(".touchable").first.click()
+    for button in ("step", "play", "step"):
+        page.click(f"[name={button}]")
+    shared = picture()
+    expect(status).to_have_text(shared[0]["status"])
+    page.click("#share")
+    link = page.evaluate("navigator.clipboard.readText()")
+
+    page.evaluate("location.hash = 'seed=9&paused=1'")
+    expect(status).to_contain_text(" 0, paused")
+    page.goto(link)
+    expect(status).to_have_text(shared[0]["status"])
+    assert shared[0]["step"] > 0 and picture() == shared
 
 
 def test_faulty_addresses_and_tables_get_a_message_and_stay_text(visit, tmp_path):

@@ -8,10 +8,9 @@ from scipy import stats
 
 import neuralkit as nk
 from neuralkit.cli import app
-from neuralkit.labs.patterns import misclassified, quality_grade
+from neuralkit.labs.som import misclassified, quality_grade
 from neuralkit.terminal.lab import run_experiment
-from neuralkit.terminal.lab.experiment import PAPER_KERNELS, train_together
-from neuralkit.terminal.lab.findings import compare
+from neuralkit.terminal.lab.experiment import PAPER_KERNELS, compare, train_together
 
 
 def som_after(weights, patterns, rates, radii, kernel):

@@ -43,7 +43,7 @@ def test_every_control_and_the_help_fit_in_80_by_24(name, language):
         for control in desk.lab.controls():
             assert control["label"] in shown
         assert desk.lab.what_to_try() in shown
-        assert all(line in shown for line in desk.lab.arithmetic()[:2])
+        assert all(line in shown for line in desk.lab.arithmetic()[-3:])
         assert f"neuralkit lab {name}" in press(desk, "?")
 
 
@@ -127,13 +127,14 @@ def test_quitting_tells_the_way_back_to_a_drawing(terminal):
     lab.expect("q Quit")
     lab.press("xq")
     assert lab.finish() == 0
-    assert b"neuralkit lab hopfield --setup probe=0000000000000000" in lab.raw
+    link = re.search(rb"neuralkit lab hopfield --setup '(.*)'", lab.raw)[1].decode()
+    assert (open_lab("hopfield", link).state == -1).all()
 
 
 def test_ctrl_c_quits_an_ascii_terminal_without_colour(terminal):
     arguments = "-m", "neuralkit", "lab", "--lang", "pt"
     lab = terminal(*arguments, PYTHONIOENCODING="ascii", NO_COLOR="1")
-    lab.expect("q Sair", "<-")
+    lab.expect("q Sair", " x 1 x ")
     lab.press("\x03")
     assert lab.finish() == 0 and lab.mode() == lab.usual_mode
     assert lab.raw.isascii() and b"38;" not in lab.raw and "\\" not in lab.text()

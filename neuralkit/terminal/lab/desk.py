@@ -1,24 +1,56 @@
 """A lab on a screen of cells: where everything goes, and what each key and click does."""
 
+import shlex
+import sys
 from collections.abc import Callable
 from functools import partial
 from itertools import count
 from pathlib import Path
+from textwrap import wrap
 from typing import Any
 
 from rich.cells import cell_len
 
 from neuralkit.labs import Lab
-from neuralkit.language import _
+from neuralkit.labs.tables import TableLab
+from neuralkit.language import N_, _
 from neuralkit.terminal import palette
 from neuralkit.terminal.canvas import Canvas
-from neuralkit.terminal.lab.pages import page_lines
+from neuralkit.terminal.console import make_console
 from neuralkit.terminal.painter import SMALLEST, Painted, one_line, paint_panels
 
 MENU_WIDTH = 27
 ARROWS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 SAME_KEYS = {"k": "up", "j": "down", "h": "left", "l": "right", "-": "left", "+": "right", "p": " "}
+SCROLLS = {"up": -1, "down": 1, "wheel_up": -1, "wheel_down": 1, "pageup": -15, "pagedown": 15}
 PAGES = {"?": "help", "a": "arithmetic", "c": "code"}
+KEYS = (
+    ("↑ ↓ ← →", N_("Choose a setting, and change it. Or click on its < and >.")),
+    (N_("mouse"), N_("Touch the picture, or drag in it.")),
+    ("Tab", N_("Move a cursor instead: Enter touches, and Shift+arrows drag.")),
+    ("a", N_("Show all the arithmetic of the last step.")),
+    ("c, w", N_("Show the Python that repeats this run; write it to a file.")),
+    ("m", N_("Hide the menu, for a wider picture.")),
+)
+
+
+def run_lab(lab: Lab) -> None:
+    """Train and draw until the user quits."""
+    if not (sys.stdin.isatty() and sys.stdout.isatty()) or make_console().is_dumb_terminal:
+        raise ValueError(_("The lab needs a terminal. Without one, try: neuralkit lab --headless"))
+    from neuralkit.terminal.fullscreen import run_fullscreen  # Textual is slow to load
+
+    run_fullscreen(Desk(lab))
+    if lab.drawing():  # or it would go with the screen
+        make_console().print("\n".join(way_back(lab)), soft_wrap=True)
+
+
+def way_back(lab: Lab) -> list[str]:
+    """Return the command that opens a lab's link, under a line that says so."""
+    command = ["neuralkit", "lab", lab.name, *(["--setup", lab.link()] if lab.link() else [])]
+    if isinstance(lab, TableLab) and lab.own_table:
+        return [_("To begin again:"), shlex.join([*command, "--table", lab.own_table.path])]
+    return [_("To come back to this picture:"), shlex.join(command)]
 
 
 class Desk:
@@ -35,6 +67,10 @@ class Desk:
         self._buttons: list[tuple[int, range, Callable[[], None]]] = []
         self._pressed: int | None = None  # the panel under a held pointer
 
+    def advance(self, elapsed: float) -> bool:
+        """Let the lab learn, unless a page of text hides it."""
+        return not self.page and self.lab.advance(elapsed)
+
     def key(self, key: str) -> None:
         """Act on a character, or on a key's name such as "up", "shift+up", "enter" or "tab"."""
         key = SAME_KEYS.get(key.lower(), key.lower())
@@ -45,8 +81,8 @@ class Desk:
             self._write_program()
         elif key in PAGES:
             self.page, self.scroll = "" if self.page == PAGES[key] else PAGES[key], 0
-        elif self.page and key in ("up", "down", "pageup", "pagedown"):
-            self.scroll += {"up": -1, "down": 1, "pageup": -15, "pagedown": 15}[key]
+        elif self.page and key in SCROLLS:
+            self.scroll += SCROLLS[key]
         elif self.page and key in ("escape", "enter", "q"):
             self.page = ""
         elif key in actions:
@@ -140,8 +176,8 @@ class Desk:
         if self.page:
             self._draw_page(canvas[3:-2])
             return canvas
-        sums = 2 if canvas.height < 30 else 4
-        for row, line in enumerate(lab.arithmetic()[:sums], canvas.height - 1 - sums):
+        sums = 3 if canvas.height < 30 else 4
+        for row, line in enumerate(lab.arithmetic()[-sums:], canvas.height - 1 - sums):
             canvas.text(row, 0, line)
         width = canvas.width - (MENU_WIDTH + 1) * self.shows_menu
         self._stage = range(2, canvas.height - 1 - sums), range(width)
@@ -198,7 +234,16 @@ class Desk:
         return end
 
     def _draw_page(self, canvas: Canvas) -> None:
-        lines = page_lines(self.lab, self.page, canvas.width)
+        """Draw the "help", the "arithmetic" or the "code" in place of the picture."""
+        lab = self.lab
+        if self.page == "code":
+            lines = ["# " + _("Press w to write this to a file."), *lab.python().splitlines()]
+        elif self.page == "arithmetic":
+            lines = lab.arithmetic() or [_("Press s to take a step.")]
+        else:
+            keys = [f"{_(key):<9}{_(meaning)}" for key, meaning in KEYS]
+            lines = [_(lab.guide), "", *keys, "", *way_back(lab)]
+        lines = [part for line in lines for part in wrap(line, max(canvas.width - 2, 1)) or [""]]
         self.scroll = max(min(self.scroll, len(lines) - canvas.height), 0)
         for row, line in enumerate(lines[self.scroll : self.scroll + canvas.height]):
             canvas.text(row, 0, line)

@@ -9,25 +9,30 @@ convergence, so this repeats its design and cannot repeat its table. Here units 
 run has converged when an iteration changes no weight by more than 0.001, within 1,000 iterations.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass
 from itertools import product
+from typing import Any
 
 import numpy as np
+from rich.console import RenderableType
+from rich.padding import Padding
 
 from neuralkit import datasets
 from neuralkit.core import SCHEDULES
-from neuralkit.labs.patterns import (
-    RUNAWAY,
-    STARTS,
-    misclassified,
-    quality_grade,
-    starting_weights,
+from neuralkit.labs.som import RUNAWAY, STARTS, misclassified, quality_grade
+from neuralkit.language import N_, _
+from neuralkit.matrix import (
+    Array,
+    Indices,
+    Labels,
+    Mask,
+    check_count,
+    random_generator,
+    squared_euclidean,
 )
-from neuralkit.language import N_
-from neuralkit.matrix import Array, Indices, Mask, check_count, random_generator, squared_euclidean
-from neuralkit.som import KERNELS, Lattice, kohonen_update
-from neuralkit.som.lattice import Kernel
+from neuralkit.som import KERNELS, Kernel, Lattice, initial_weights, kohonen_update
+from neuralkit.terminal.console import table
 
 LATTICE, N_PATTERNS = Lattice.grid((3, 3)), 9
 MOST_ITERATIONS = 1000
@@ -59,6 +64,8 @@ PAPER_KERNELS: dict[str, Kernel] = {
     # The paper's step is as high as it is wide, and leaves out its edge.
     N_("square"): lambda distance, radius: radius * np.less(distance, radius),
 }
+FROM_START = {"random": N_("From a random start"), "plane": N_("From a plane start")}
+HOLDS, REVERSED, NOT_SHOWN = N_("holds"), N_("reversed"), N_("not shown")
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,31 +81,26 @@ class Trials:
         return np.asarray(np.vectorize(quality_grade)(self.wrong, N_PATTERNS))
 
 
-def run_trials(seeds: int, first_seed: int = 0, tolerance: float = TOLERANCE) -> Trials:
-    """Train a map for every start, kernel, pair of schedules and seed."""
+def run_experiment(
+    seeds: int = 100, *, first_seed: int = 0, tolerance: float = TOLERANCE
+) -> "Experiment":
+    """Train a map for every start, kernel, pair of schedules and seed, and judge the paper."""
     check_count("seeds", seeds, low=2, high=MOST_SEEDS)
     chosen, alphabet = range(first_seed, first_seed + seeds), datasets.load_letters().X
     letters = [random_generator(seed).permutation(alphabet)[:N_PATTERNS] for seed in chosen]
     t = np.arange(MOST_ITERATIONS, dtype=float)
     rates, radii = (np.array([_DECAYS[pair[side]](t) for pair in PAIRS]) for side in (0, 1))
-    outcomes = []
-    for start, kernel in product(STARTS, PAPER_KERNELS.values()):
+    rates, radii, outcomes = rates.repeat(seeds, axis=0), radii.repeat(seeds, axis=0), []
+    for start, kernel in product(STARTS.values(), PAPER_KERNELS.values()):
         weights = [
-            starting_weights(patterns, LATTICE, start, seed)
+            initial_weights(start, patterns, LATTICE, random_generator(seed))
             for patterns, seed in zip(letters, chosen, strict=True)
         ]
-        outcomes.append(
-            train_together(
-                np.array(weights * len(PAIRS)),
-                np.array(letters * len(PAIRS)),
-                rates.repeat(seeds, axis=0),
-                radii.repeat(seeds, axis=0),
-                kernel,
-                tolerance,
-            )
-        )
+        runs = np.array(weights * len(PAIRS)), np.array(letters * len(PAIRS))
+        outcomes.append(train_together(*runs, rates, radii, kernel, tolerance))
     shape = len(STARTS), len(PAPER_KERNELS), len(PAIRS), seeds
-    return Trials(*(np.reshape(each, shape) for each in zip(*outcomes, strict=True)))
+    trials = Trials(*(np.reshape(each, shape) for each in zip(*outcomes, strict=True)))
+    return Experiment(trials, judge(trials))
 
 
 def train_together(
@@ -130,3 +132,123 @@ def train_together(
             break
     winners = squared_euclidean(patterns[:, :, None], weights[:, None]).argmin(axis=2)
     return iterations, converged, np.array([misclassified(each) for each in winners])
+
+
+@dataclass(frozen=True)
+class Conclusion:
+    """One of the paper's claims, what the runs say of it, and the figures that decide."""
+
+    claim: str
+    verdict: str  # "holds", "reversed", or "not shown" if the seeds leave it open
+    evidence: str
+
+    @property
+    def holds(self) -> bool:
+        return self.verdict == HOLDS
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    """The result of `run_experiment`. Print it on a console to see all of it."""
+
+    trials: Trials
+    conclusions: list[Conclusion]
+
+    def cells(self) -> list[dict[str, Any]]:
+        """Return one summary over the seeds for each start, pair of schedules and kernel."""
+        trials, grades = self.trials, self.trials.grades
+        return [
+            {
+                "start": start,
+                "rate": rate,
+                "radius": radius,
+                "kernel": kernel,
+                "median_iterations": float(np.median(trials.iterations[s, k, p])),
+                "converged": float(trials.converged[s, k, p].mean()),
+                "mean_grade": float(grades[s, k, p].mean()),
+            }
+            for s, start in enumerate(STARTS)
+            for p, (rate, radius) in enumerate(PAIRS)
+            for k, kernel in enumerate(PAPER_KERNELS)
+        ]
+
+    def to_json(self) -> dict[str, Any]:
+        """Return everything as plain lists and dictionaries."""
+        conclusions = [asdict(each) for each in self.conclusions]
+        seeds = self.trials.wrong.shape[-1]
+        return {"seeds": seeds, "table": self.cells(), "conclusions": conclusions}
+
+    def __rich_console__(self, *_console: object) -> Iterator[RenderableType]:
+        design = _("9 letters of 25 pixels on 3×3 units, {seeds} seeds.")
+        yield design.format(seeds=self.trials.wrong.shape[-1])
+        yield _("Each cell: median iterations / mean grade, from 1 (a unit per letter) to 4.")
+        yield _("* marks a cell in which over a tenth of the runs did not converge.") + "\n"
+        texts = [
+            f"{cell['median_iterations']:.0f} / {cell['mean_grade']:.1f}"
+            + ("*" if cell["converged"] < 0.9 else " ")
+            for cell in self.cells()
+        ]
+        blocks = np.reshape(texts, (len(STARTS), len(PAIRS), -1)).tolist()
+        for start, block in zip(STARTS, blocks, strict=True):
+            rows = [[*pair, *cells] for pair, cells in zip(PAIRS, block, strict=True)]
+            header = [_("rate"), _("radius"), *map(_, PAPER_KERNELS)]
+            yield table(header, rows, title=_(FROM_START[start]), right=(2, 3, 4))
+            yield ""
+        yield _("The paper's conclusions (± is a 95% interval over the seeds):")
+        for each in self.conclusions:
+            yield f"{_(each.verdict).upper():<11}{each.claim}"
+            yield Padding(each.evidence, (0, 0, 0, 11), expand=False)
+
+
+def judge(trials: Trials) -> list[Conclusion]:
+    """Return the paper's conclusions, each tested on the runs that differ in that one respect."""
+    grade, failed = trials.grades, 100.0 * ~trials.converged
+    pair = {names: np.s_[:, :, index] for index, names in enumerate(PAIRS)}
+    slow, fast, root, eighth = (pair[rate, SLOW] for rate in (SLOW, FAST, ROOT, EIGHTH))
+    random, plane = grade
+    kernels = list(PAPER_KERNELS)
+    gaussian, hat = kernels.index("gaussian"), kernels.index("mexican hat")
+    by_rate = _("A rate of {one} classifies better than {other}.").format
+    by_radius = _("A radius of {one} classifies better than {other}.").format
+    no_worse = _("A rate of {one} is no worse than {other}.").format
+    sooner = _("A rate of {one} converges sooner than {other}.").format
+    beats = _("{start}, the gaussian beats the {rival}.").format
+    # Each claim comes with the runs that it says are better, then those it says are worse.
+    on_grades = [
+        (_("A plane start classifies better than a random one."), plane, random),
+        (by_rate(one=SLOW, other=FAST), grade[slow], grade[fast]),
+        (by_rate(one=SLOW, other=ROOT), grade[slow], grade[root]),
+        (no_worse(one=SLOW, other=EIGHTH), grade[slow], grade[eighth]),
+        (by_radius(one=SLOW, other=FAST), grade[slow], grade[pair[SLOW, FAST]]),
+        *(
+            (beats(start=_(FROM_START[start]), rival=_(rival)), runs[gaussian], runs[index])
+            for start, runs in zip(STARTS, grade, strict=True)
+            for index, rival in enumerate(kernels)
+            if index != gaussian
+        ),
+    ]
+    converges = _("The gaussian converges more often than the mexican hat.")
+    speed = trials.iterations
+    return [
+        *(compare(claim, _("grade"), better, worse) for claim, better, worse in on_grades),
+        compare(sooner(one=SLOW, other=FAST), _("iterations"), speed[slow], speed[fast]),
+        compare(converges, _("% of runs unconverged"), failed[:, gaussian], failed[:, hat]),
+    ]
+
+
+def compare(claim: str, measure: str, lower: Labels, higher: Labels) -> Conclusion:
+    """Judge a claim that one set of runs scores lower than another. The last axis is the seed.
+
+    Runs of one seed share their letters, so each seed counts as a single paired observation.
+    """
+    gaps = (lower - higher).reshape(-1, lower.shape[-1]).mean(axis=0)
+    freedom = len(gaps) - 1
+    # Student's t at 97.5%, to within 2% from 1 degree of freedom up.
+    student = 1.96 + 2.37 / freedom + 2.82 / freedom**2 + 5.55 / freedom**4
+    margin = student * gaps.std(ddof=1) / len(gaps) ** 0.5
+    evidence = _(
+        "{measure} {one:.2f} against {other:.2f}; difference {gap:+.2f} ± {margin:.2f}"
+    ).format(measure=measure, one=lower.mean(), other=higher.mean(), gap=gaps.mean(), margin=margin)
+    if abs(gaps.mean()) <= margin:
+        return Conclusion(claim, NOT_SHOWN, evidence)
+    return Conclusion(claim, HOLDS if gaps.mean() < 0 else REVERSED, evidence)

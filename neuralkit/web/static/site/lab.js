@@ -1,5 +1,6 @@
 // Any lab's page. Python takes the inputs and gives a view; this shows it, a frame at a time.
 
+import { element } from "../dom.js";
 import { Painter } from "../painter.js";
 import { Controls } from "./controls.js";
 import { all, carried, copy, one } from "./page.js";
@@ -13,11 +14,13 @@ import * as python from "./python.js";
  * @property {string} name
  * @property {string} invitation
  * @property {string} notice
- * @property {string} address
+ * @property {string} address the set-up
+ * @property {string} link the set-up, and the run up to this picture
  * @property {string[]} arithmetic
  * @property {number[]} touchable
  * @property {boolean} paused
  * @property {boolean} finished
+ * @property {boolean} replaying
  */
 
 const MAX_TABLE_BYTES = 20e6;
@@ -32,18 +35,27 @@ const painter = new Painter(one("#stage"));
 const controls = new Controls(send);
 let isLooping = false;
 let addressTimer = 0;
+let table = ["", ""]; // the name and the content of the last file that was chosen
 
 /** The set-up follows a #, so it is never sent to a server. Other anchors have no = sign. */
 function setupInAddress() {
   return location.hash.includes("=") || !location.hash ? location.hash.slice(1) : null;
 }
 
-function link() {
-  return location.href.split("#")[0] + (view.address && `#${view.address}`);
+/** @param {string} query */
+function linkTo(query) {
+  return location.href.split("#")[0] + (query && `#${query}`);
+}
+
+/** A picture that stands still is in the address bar. While it moves, its set-up is.
+ * @param {View} of */
+function addressOf(of) {
+  return of.paused || of.finished ? of.link : of.address;
 }
 
 /** @param {...unknown} input */
 function send(...input) {
+  if (input[0] !== "look") one("#readings").replaceChildren(); // their question goes too
   inputs.push(input);
   if (!isLooping) loop();
 }
@@ -53,13 +65,14 @@ async function loop() {
   isLooping = true;
   let before = performance.now();
   try {
-    while (inputs.length || !(view.paused || view.finished)) {
+    while (inputs.length || view.replaying || !(view.paused || view.finished)) {
       const now = performance.now();
       const frame = new Promise(requestAnimationFrame);
       const asked = { name: view.name, inputs: inputs.splice(0), code: program.open };
       const reply = await python.call("lab_frame", { ...asked, elapsed: (now - before) / 1000 });
       before = now;
       if (reply.view) take(JSON.parse(reply.view), reply.code);
+      if (reply.readings) offer(reply.readings);
       await frame;
     }
   } catch (error) {
@@ -71,7 +84,7 @@ async function loop() {
 
 /** @param {View} next @param {string} code */
 function take(next, code) {
-  if (next.address !== view.address || !("ready" in surface.dataset)) {
+  if (addressOf(next) !== addressOf(view) || view.replaying || !("ready" in surface.dataset)) {
     clearTimeout(addressTimer);
     addressTimer = setTimeout(writeAddress, 200); // browsers limit how often it may change
   }
@@ -82,8 +95,9 @@ function take(next, code) {
 }
 
 function writeAddress() {
-  history.replaceState(null, "", link());
-  for (const other of all("a[hreflang]")) Object.assign(other, { hash: view.address });
+  if (view.replaying) return;
+  history.replaceState(null, "", linkTo(addressOf(view)));
+  for (const other of all("a[hreflang]")) Object.assign(other, { hash: addressOf(view) });
 }
 
 function show() {
@@ -113,6 +127,21 @@ function write(selector, text) {
   if (one(selector).textContent !== text) one(selector).textContent = text;
 }
 
+/** Offer the ways to read a table that is in doubt.
+ * @param {{label: string, reading: object}[]} readings */
+function offer(readings) {
+  const buttons = readings.map(({ label, reading }) =>
+    element("button", { onclick: () => sendTable(reading) }, label),
+  );
+  one("#readings").replaceChildren(...buttons);
+  one("#invitation").scrollIntoView({ block: "nearest" });
+}
+
+/** @param {object} reading */
+function sendTable(reading) {
+  send("table", ...table, reading);
+}
+
 /** @param {HTMLInputElement} chooser */
 function takeTables(chooser) {
   one("#choose").onclick = () => chooser.click();
@@ -122,7 +151,10 @@ function takeTables(chooser) {
     if (!file) return;
     if (file.size > MAX_TABLE_BYTES) return tell(chooser.dataset.tooLarge ?? "");
     const reader = new FileReader();
-    reader.onload = () => send("table", file.name, String(reader.result).split(",")[1] ?? "");
+    reader.onload = () => {
+      table = [file.name, String(reader.result).split(",")[1] ?? ""];
+      sendTable({});
+    };
     reader.readAsDataURL(file);
   };
 }
@@ -139,7 +171,13 @@ addEventListener("hashchange", () => {
   else send("open", setupInAddress());
 });
 program.ontoggle = () => send("look");
-one("#share").onclick = () => copy(link());
+one("#share").onclick = () => {
+  copy(linkTo(view.link));
+  if (view.controls.some(({ value }) => value === "own")) {
+    view.notice = one("#share").dataset.private ?? "";
+    tell(view.notice);
+  }
+};
 one("#copy").onclick = () => copy(one("#code").textContent ?? "");
 if (one("#file")) takeTables(/** @type {HTMLInputElement} */ (one("#file")));
 show();
