@@ -1,13 +1,29 @@
-"""A user's file as bytes or as text, within a size limit."""
+"""A user's file as bytes, as text, or split into rows of cells, within limits of size."""
 
+import csv
+import io
 import os
+import re
+from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
+from statistics import mode
 from typing import TypeAlias
 
-PathLike: TypeAlias = str | os.PathLike[str]
+from neuralkit.io.cells import EXACT, is_number
+from neuralkit.language import _
 
+PathLike: TypeAlias = str | os.PathLike[str]
+Row: TypeAlias = tuple[int, list[str]]  # its number in the file, and its cells
+
+MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 2_000_000, 20_000, 50_000_000
 MAX_FILE_BYTES = 500_000_000
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .ods; .xls
+SEPARATORS = "\t;|,"  # a tie goes to the earlier one, since commas also occur inside numbers
+NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+_NAME_AND_UNIT = re.compile(r"[^,]+, +([kcmµ]?[gmlLs]|%|°?C)")
+_NAME_AFTER_TAB = re.compile(r'(?<=[\d.])\t([^\W\d][^\t"\r\n]*)(?![^\r\n])')
+_DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 
 
 class TableError(ValueError):
@@ -20,7 +36,7 @@ class TableError(ValueError):
     choices : for a doubt, the option that settles it and its values, the likeliest first
     """
 
-    def __init__(self, cause: str, advice: str = "", **choices: list[str | int | bool]) -> None:
+    def __init__(self, cause: str, advice: str = "", **choices: list[str | int]) -> None:
         super().__init__(f"{cause} {advice}".strip())
         self.cause, self.advice, self.choices = cause, advice, choices
 
@@ -47,10 +63,8 @@ def decode(raw: bytes, source: object, encoding: str | None = None) -> str:
     encodings = [encoding] if encoding else ["utf-8", "windows-1252"]
     text = UnicodeDammit(raw, user_encodings=encodings).unicode_markup or ""
     if "\0" in text:
-        raise ValueError(
-            f"{source} is not text in UTF-8 or Windows-1252. Save it as UTF-8 or, if it is a "
-            "table, name its --encoding."
-        )
+        cause = _("{source} is not text in UTF-8 or Windows-1252. Save it as UTF-8.")
+        raise TableError(cause.format(source=source), "Or, for a table, name its --encoding.")
     return text
 
 
@@ -62,3 +76,151 @@ def read_text(path: PathLike, limit: int = MAX_FILE_BYTES) -> str:
 def is_workbook(path: PathLike) -> bool:
     with Path(path).open("rb") as file:
         return file.read(4) in WORKBOOK_STARTS
+
+
+def check_size(source: str, *, rows: int = 1, columns: int = 1, cells: int = 0) -> None:
+    if rows > MAX_ROWS or columns > MAX_COLUMNS or max(cells, rows * columns) > MAX_CELLS:
+        cause = _("{} is beyond the limits of {:,} rows, {:,} columns and {:,} cells.")
+        raise TableError(cause.format(source, MAX_ROWS, MAX_COLUMNS, MAX_CELLS))
+
+
+def unmarked(text: str) -> str:
+    """Return a text file's content without the code EXACT, which is the workbooks' own."""
+    return text.replace(EXACT, "\ufffd")
+
+
+def split_rows(text: str, source: str, sep: str | None = None) -> tuple[str, Iterator[Row]]:
+    """Return the separator and the rows, numbered as a spreadsheet numbers them."""
+    text = text.rstrip("\x1a").replace("\r\r\n", "\n")  # left by DOS, and by a double conversion
+    if (declared := _DECLARED.match(text)) and declared[1] not in '"\r':
+        sep, text = sep or declared[1], text[declared.end() :]
+    separator = NAMES.get(sep, sep) if sep else find_separator(text, source)
+    if len(separator) != 1 or separator in '"\r\n':
+        raise ValueError(f"--sep is one character, tab or space, and not {sep!r}.")
+    # Counting is quick, so a file far beyond the limits is refused before it is split.
+    check_size(source, rows=max(text.count("\n"), text.count("\r")) // 2)
+    if separator == " ":  # split at its spaces, a comment would pass for a row
+        text = _without_comments(_spaced(text))
+    else:
+        check_size(source, cells=text.count(separator))
+        # Spaces after a closing quote are harmless, but the strict reader would stop at them.
+        text = re.sub(rf'" +(?=[{re.escape(separator)}\r\n]|$)', '"', text)
+    # As bytes the text takes a quarter of the memory that it would in a StringIO.
+    return separator, _rows(text.encode(), separator, source)
+
+
+def _spaced(text: str) -> str:
+    """Return the text with spaces for tabs. A name after the numbers and a tab stays one cell."""
+    return _NAME_AFTER_TAB.sub(r' "\1"', text).replace("\t", " ")
+
+
+def _without_comments(text: str) -> str:
+    """Return the lines trimmed and comments blanked, except one that names the columns below it."""
+    lines = [line.rstrip() for line in re.split(r"\r\n?|\n", text)]
+    first = next((index for index, line in enumerate(lines) if not line.startswith("#")), 0)
+    kept = ["" if line.startswith("#") else line for line in lines]
+    names, cells = lines[first - 1][1:].split(), lines[first].split()
+    if first and len(names) == len(cells) and any(map(is_number, cells)):
+        kept[first - 1] = " ".join(names)
+    return "\n".join(kept)
+
+
+def find_separator(text: str, source: str) -> str:
+    """Return the separator that splits the first lines most regularly."""
+    lines = [
+        line for line in re.split("[\r\n]+", text[:120_000], maxsplit=200)[:200] if line.strip()
+    ]
+    if len(lines) > 1 and all(map(is_number, lines[1:])):
+        if "," not in lines[0]:
+            return "\t"  # a single column, whose commas belong to its numbers
+        if _NAME_AND_UNIT.fullmatch(lines[0].strip()):
+            cause = _("{source} may hold one column, {name!r}, or two.")
+            raise TableError(
+                cause.format(source=source, name=lines[0].strip()),
+                "Add --sep semicolon for one, or --sep comma for two.",
+                sep=["semicolon", "comma"],
+            )
+    scores = {each: _regularity(_split(lines, each)) for each in SEPARATORS}
+    best = max(scores, key=scores.__getitem__)
+    if _is_spaced([line for line in lines if not line.startswith("#")], best):
+        return " "
+    if not scores[best]:  # a rarer separator shows by splitting the names and every row alike
+        counts = {each: {line.count(each) for line in lines} for each in "/:~^\\"}
+        return next((each for each, n in counts.items() if len(n) == 1 and 0 not in n), best)
+    for other in SEPARATORS[:-1] if best == "," else "":
+        # Commas in a title, a name and decimals can be more regular than the true separator.
+        rows = _usual_rows(_split(lines, other))
+        numbered = [any(map(is_number, cells)) for cells in rows]
+        if 2 * len(rows) < len(lines) or 2 * sum(numbered) < len(rows):
+            continue
+        if not numbered[0]:  # it splits a header too
+            return other
+        if all(is_number(cell) for cells in rows[1:] for cell in cells if "," in cell):
+            cause = _("{source} may be separated by {other!r} or by commas.")
+            cause = cause.format(source=source, other=other)
+            raise TableError(cause, "Say which with --sep.", sep=[other.strip() or "tab", "comma"])
+    return best
+
+
+def _is_spaced(lines: list[str], rival: str) -> bool:
+    """Return whether runs of spaces and tabs split the lines better than the rival separator."""
+    spaced = _split([_spaced(line).strip() for line in lines], " ")
+    if sum(is_number(cell) for cells in spaced[-5:] for cell in cells[:20]) <= len(spaced[-5:]):
+        return False
+    rows = _split(lines, rival)
+    if rival == "\t" and _usual_rows(rows):
+        # Between tabs, a space belongs to a name, unless it parts several numbers.
+        firsts = [cells[0].split() for cells in rows[1:] if not is_number(cells[0])]
+        if phrases := [words for words in firsts if len(words) > 1]:
+            return all(sum(map(is_number, words)) > 1 for words in phrases) and (
+                _regularity(spaced) >= _regularity(rows)
+            )
+    return _regularity(spaced) > max(_regularity(rows), len(spaced))
+
+
+def _usual_rows(rows: list[list[str]]) -> list[list[str]]:
+    """Return the rows of the commonest width, among those that are split at all."""
+    widths = [len(cells) for cells in rows if len(cells) > 1]
+    usual = mode(widths or [2])
+    return [cells for cells in rows if len(cells) == usual]
+
+
+def _split(lines: list[str], separator: str) -> list[list[str]]:
+    return list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+
+
+def _regularity(rows: list[list[str]]) -> int:
+    """Return the longest run of rows that are split at all, plus the rows of the usual width."""
+    runs = [len(list(run)) for split, run in groupby(len(cells) > 1 for cells in rows) if split]
+    return max(runs, default=0) + len(_usual_rows(rows))
+
+
+def _rows(utf8: bytes, separator: str, source: str) -> Iterator[Row]:
+    lines = io.TextIOWrapper(io.BytesIO(utf8), encoding="utf-8")
+    # Without `strict`, one stray quote would silently swallow the rows after it.
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    number = breaks = 0
+    try:
+        for number, cells in enumerate(reader, 1):
+            if reader.line_num > number + breaks:
+                breaks = reader.line_num - number
+                if _swallows_a_row(cells, separator):
+                    raise _open_quote(source, number)
+            yield number, cells
+    except csv.Error:
+        raise _open_quote(source, number + 1) from None
+
+
+def _open_quote(source: str, row: int) -> TableError:
+    cause = _(
+        "{source}, row {row}: a cell opens with a quotation mark and runs on into the next row, "
+        "or is too long. Remove the mark or close it."
+    )
+    return TableError(cause.format(source=source, row=row))
+
+
+def _swallows_a_row(cells: list[str], separator: str) -> bool:
+    """Return whether a cell with a line break holds the rest of a row, as between ditto marks."""
+    index = next((index for index, cell in enumerate(cells) if "\n" in cell), 0)
+    rest = cells[index].partition("\n")[0].split(separator)[1:]
+    return index + 1 + len(rest) == len(cells) and any(map(is_number, rest))

@@ -14,11 +14,9 @@ from itertools import chain, repeat
 import numpy as np
 
 from neuralkit.atomic import replacing
-from neuralkit.io.columns import BETWEEN, check_size, gather
-from neuralkit.io.files import PathLike, read_text
-from neuralkit.io.layout import Row
-from neuralkit.io.numerals import unmarked
-from neuralkit.io.table import Table
+from neuralkit.io.cells import BETWEEN
+from neuralkit.io.files import PathLike, Row, check_size, read_text, unmarked
+from neuralkit.io.table import Table, gather
 from neuralkit.matrix import Matrix
 from neuralkit.som import SOM
 from neuralkit.som.base import Map

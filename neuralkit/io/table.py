@@ -3,7 +3,8 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
@@ -11,22 +12,27 @@ from typing import Self
 
 import numpy as np
 
-from neuralkit.io.columns import BETWEEN, tidy
-from neuralkit.io.numerals import EXACT, LIMITS, is_number
-from neuralkit.io.values import WORD, Values, proven_marks, read_values
+from neuralkit.io.cells import (
+    BETWEEN,
+    EXACT,
+    LIMITS,
+    WORD,
+    Values,
+    is_beyond_limit,
+    is_number,
+    proved_codes,
+    proven_marks,
+    read_values,
+    tidy,
+)
+from neuralkit.io.files import Row, TableError, check_size
 from neuralkit.language import _
 from neuralkit.matrix import Indices, Mask, Matrix, Vector
 from neuralkit.matrix.checks import LARGEST
 
 _SECTIONS = re.compile(r"(?:[1-9]\d?\.[1-9]\d?(?:\0|$))++")
 _WHOLE_OR_MONEY = re.compile(r"\0[-+]?[1-9]\d{0,2}(?![^\0])|[$€£¥₹]")
-_LIMIT_SIGN = re.compile(rf"(?<![^\0])[{''.join(LIMITS)}][= ]*")
-_COUNTS = re.compile(
-    r"(?<![a-z])(counts?|n[uú]mero|number|individuals|indiv[ií]duos|(in)?habitante?s"
-    r"|popula(tion|ção)|población)(?![a-z])",
-    re.IGNORECASE,
-)
-_DEGREES = re.compile(r"(?<![a-z])(lat|lon|lng)(g|g?itude?)?(?![a-z])", re.IGNORECASE)
+_LIMIT_SIGN = re.compile(rf"(?<![^\0])[{''.join(LIMITS)}][= ]*(?=[\d.,])")
 
 
 def some_of(items: Sequence[object], most: int = 5) -> str:
@@ -54,6 +60,8 @@ class Table:
     label_columns: list[str] = field(default_factory=list)  # if the format sets them apart
     decimal: str | None = None  # the decimal mark, if the user named it
     missing_words: Sequence[str] = ()  # what else the user says is missing
+    low_words: Sequence[str] = ()  # what else the user says is below a detection limit
+    to_check: list[str] = field(default_factory=list)  # what was taken as typed, and looks odd
     totals: dict[int, str] = field(default_factory=dict)  # skipped rows' numbers, and their names
     units: dict[str, str] = field(default_factory=dict)  # from a row of units under the header
     literal: Sequence[str] = ()  # columns in which -9999 is a number, and <0.01 is 0.01
@@ -77,9 +85,9 @@ class Table:
         if guesses := matches or [keys[key] for key in close]:
             advice = f"Did you mean {' or '.join(map(repr, guesses))}?"
         else:
-            more = ", ..." * (len(self.packed) > 20)
-            advice = f"Its columns are {', '.join(map(repr, self.columns[:20]))}{more}."
-        raise ValueError(f"{self.source} has no column {name!r}. {advice}")
+            advice = f"Its columns are {some_of([repr(each) for each in self.packed], 20)}."
+        cause = _("{source} has no column {name!r}.")
+        raise TableError(cause.format(source=self.source, name=name), advice)
 
     def matches(self, name: str) -> list[str]:
         """Return the columns that `name` may mean: exactly, or but for case, spaces and accents."""
@@ -111,15 +119,16 @@ class Table:
         """Return a column as it was read, which happens only once."""
         column = self.find(column)
         if column not in self._values:
-            cells, missing = self.packed[column], self.missing_words
-            if column in self.literal:  # once anything is named as missing, no code is guessed
-                cells, missing = _LIMIT_SIGN.sub("", cells), missing or ["NA"]
-            self._values[column] = read_values(
-                cells,
+            cells, is_literal = self.packed[column], column in self.literal
+            self._values[column] = values = read_values(
+                _LIMIT_SIGN.sub("", cells) if is_literal else cells,
                 self.decimal,
-                missing,
-                lambda mark: self._is_decimal(mark, column),
+                self.missing_words,
+                self.low_words,
+                lambda mark: self._presumed_decimal(mark, column),
             )
+            if not is_literal and (codes := proved_codes(values.numbers)):
+                values.codes, values.numbers[np.isin(values.numbers, codes)] = codes, np.nan
         return self._values[column]
 
     def missing(self, column: str) -> Mask:
@@ -137,10 +146,16 @@ class Table:
         """Return a column's numbers. Missing cells give `blank`, and `words` their values."""
         values, unread = self.parse(column, blank=blank, words=words)
         for row in np.flatnonzero(unread)[:1]:
-            others = f" ({unread.sum():,} such cells in this column)" * int(unread.sum() > 1)
-            fix = "Write a number there" + ", or name it with --missing" * (blank is not None)
-            limit = f" below {LARGEST:g}" * is_number(self.text(column)[row])
-            raise self.error(row, column, f"is not a number{limit}{others}. {fix}.")
+            problem = _("is not a number.")
+            if is_number(self.text(column)[row]):
+                problem = _("is not a number below {limit:g}.").format(limit=LARGEST)
+            if unread.sum() > 1:
+                problem += " " + _("The column has {count:,} such cells.").format(
+                    count=unread.sum()
+                )
+            if blank is None:
+                raise self.error(row, column, problem)
+            raise self.error(row, column, problem, "Correct it, or name it with --missing.")
         return values
 
     def matrix(
@@ -164,8 +179,8 @@ class Table:
     ) -> tuple[Vector, Mask]:
         """Return a column's numbers, and which cells are not numbers. Those cells give NaN."""
         read = self.values(column)
-        if read.doubt:
-            raise self.error(read.doubt[0], column, read.doubt[1])
+        if doubt := read.doubt:
+            raise self.error(doubt.row, column, doubt.problem, doubt.advice, **doubt.choices)
         values = np.where(read.missing, WORD if blank is None else blank, read.numbers)
         if words and self.packed[self.find(column)].strip("0123456789.," + BETWEEN + EXACT):
             meanings = {name_key(word): value for word, value in words.items()}
@@ -176,12 +191,21 @@ class Table:
         values[unread] = np.nan
         return values, unread
 
-    def error(self, row: int | np.integer, column: str, problem: str) -> ValueError:
+    def error(
+        self,
+        row: int | np.integer,
+        column: str,
+        problem: str,
+        advice: str = "",
+        **choices: list[str | int],
+    ) -> TableError:
         """Return an error that names the file, row, column and value, and then the problem."""
         cell = self.text(column)[row]
-        shown = repr(cell if len(cell) <= 60 else cell[:57] + "...") if cell else "a blank cell"
-        place = f"{self.source}, row {self.row_numbers[row]}, column {self.find(column)!r}"
-        return ValueError(f"{place}: {shown} {problem}")
+        shown = repr(cell if len(cell) <= 60 else cell[:57] + "...") if cell else _("a blank cell")
+        place = _("{source}, row {row}, column {column!r}").format(
+            source=self.source, row=self.row_numbers[row], column=self.find(column)
+        )
+        return TableError(f"{place}: {shown} {problem}", advice, **choices)
 
     def without(self, rows: Mask, totals: dict[int, str]) -> Self:
         """Return the table less the marked rows, which are totals with these numbers and names."""
@@ -196,60 +220,49 @@ class Table:
         """Return the table with the numbers in these columns read as they are written."""
         if not columns:
             return self
-        outdated, table = self._notes_on_cells(), replace(self, literal=columns)
-        table.notes = [note for note in self.notes if note not in outdated]
-        table.notes += table._notes_on_cells()
+        outdated, table = self.notes_on_cells(), replace(self, literal=columns)
+        table.notes = [note for note in self.notes if note not in outdated] + table.notes_on_cells()
         return table
 
-    def note_assumptions(self) -> None:
-        """Add to `notes` the totals that were skipped, and the cells not read as they stand."""
-        if listed := [f"{row} ({name[:40]!r})" for row, name in self.totals.items()]:
-            self.notes.append(f"Row {some_of(listed)} was skipped as a summary of other rows.")
-        if self.separator == ";" and not (self.decimal or self._proven_marks):
-            marked = [name for name, cells in self.packed.items() if "," in cells]
-            if any(self.is_numeric(name) and not self.values(name).doubt for name in marked):
-                self.notes.append(
-                    "The likes of 1,234 were read as fractions. Add --decimal point for thousands."
-                )
-        self.notes += self._notes_on_cells()
-
-    def _notes_on_cells(self) -> list[str]:
-        coded, limited, notes = [], [], []
+    def notes_on_cells(self) -> list[str]:
+        """Return notes on the cells that are not read as they stand."""
+        coded, limited, marked = [], [], []
+        # A mark is presumed where nothing proves it, or where other columns prove the other one.
+        presumed = {".": ",", ",": "."}.get(
+            "".join(self._proven_marks), "," * (self.separator == ";")
+        )
         for column, cells in self.packed.items():
-            if column in self.literal:
-                continue
-            if (column in self._values or "-99" in cells) and (code := self.values(column).code):
-                coded.append(f"{code:g} in {column!r}")
-            if any(sign in cells for sign in LIMITS) and not self.values(column).worded.any():
-                beyond = (cell for cell in self.text(column) if cell[:1] in LIMITS)
-                limited += [f"{cell} in {column!r}" for cell in filter(is_number, beyond)][:1]
-        if coded:
-            notes.append(
-                f"Taken as missing: {some_of(coded)}. Add --missing NA to keep such numbers."
-            )
-        if limited:
-            notes.append(
-                "A value below a detection limit counts as half the limit, and one above a limit "
-                f"as that limit: {some_of(limited)}."
-            )
-        return notes
+            if "-999" in cells:
+                coded += [f"{code:g} in {column!r}" for code in self.values(column).codes]
+            signs = [*LIMITS, "BDL", "bdl"] if column not in self.literal else []
+            if any(sign in cells for sign in signs) and not self.values(column).worded.any():
+                beyond = filter(is_beyond_limit, self.text(column))
+                limited += [f"{cell} in {column!r}" for cell in beyond][:1]
+            if presumed and presumed in cells and not (self.decimal or proven_marks(cells)):
+                marked += [repr(column)] * (
+                    self.is_numeric(column) and not self.values(column).doubt
+                )
+        meant = f"1{presumed}234 were read as {'thousands' if self._proven_marks else 'fractions'}"
+        notes = {
+            "Taken as missing: {}.": coded,
+            "A value below a detection limit counts as half the limit, or as 0 if the limit is not "
+            "given, and one above a limit as that limit: {}.": limited,
+            f"The likes of {meant} in {{}}. If they are not, give --decimal.": marked,
+        }
+        return [note.format(some_of(listed)) for note, listed in notes.items() if listed]
 
-    def _is_decimal(self, mark: str, column: str) -> bool:
-        """Return whether 1.234, or 1,234, is a fraction though its own column does not show it.
+    def _presumed_decimal(self, mark: str, column: str) -> str | None:
+        """Return the decimal mark of a column that holds 1.234, or 1,234, and does not show it.
 
-        It is if the other columns prove that mark. Where none proves one, 1.234 is a fraction in a
-        workbook or between commas or spaces, and 1,234 between semicolons, unless its column is
-        named as a count, or holds money or the likes of 850. In any other case the user is asked:
-        other columns never turn it into a thousand.
+        Other columns may prove it. Or else the file's usual mark makes fractions of them, unless
+        money or the likes of 850 stand beside them. In any other case the user is asked.
         """
-        if _DEGREES.search(column):
-            return True
         if len(self._proven_marks) == 1:
-            return mark in self._proven_marks
-        if mark == ".":
-            return self.separator in ("", ",", " ")
-        is_whole = _COUNTS.search(column) or _WHOLE_OR_MONEY.search(BETWEEN + self.packed[column])
-        return self.separator == ";" and not is_whole
+            return min(self._proven_marks)
+        is_usual = self.separator in (("", ",", " ") if mark == "." else (";",))
+        if self._proven_marks or not _WHOLE_OR_MONEY.search(BETWEEN + self.packed[column]):
+            return mark if is_usual else None
+        return None
 
     @cached_property
     def _proven_marks(self) -> set[str]:
@@ -286,3 +299,104 @@ def _is_outline(packed: str) -> bool:
 
 def _loose_key(name: str) -> str:
     return re.sub(r"[\s_\u0300-\u036f]", "", unicodedata.normalize("NFD", name_key(name)))
+
+
+def gather(
+    header: list[str], rows: Iterator[Row], source: str, separator: str = ""
+) -> tuple[dict[str, str], Indices]:
+    """Return the columns by name, and the rows' numbers. Short rows end in blank cells.
+
+    With a separator, a row whose cells may have slipped into other columns is refused.
+    """
+    numbers: list[int] = []
+    batches: list[tuple[int, list[str]]] = []
+    waiting: list[str] = []  # the cells of the latest rows, end to end
+    width = len(header)
+    for number, cells in rows:
+        if len(cells) != width:
+            if separator:
+                _check_width(number, cells, header, source, separator)
+            elif len(cells) > width:
+                batches.append(_pack(waiting, width))
+                width = len(cells)
+                check_size(source, columns=width)
+            cells = cells[:width] + [""] * (width - len(cells))
+        numbers.append(number)
+        waiting += cells
+        # Small batches keep the cells, at some 60 bytes each, from ever existing all at once.
+        if len(numbers) % 500 == 0:
+            batches.append(_pack(waiting, width))
+            check_size(source, rows=len(numbers), columns=width)
+    check_size(source, rows=len(numbers), columns=width)
+    batches = [batch for batch in [*batches, _pack(waiting, width)] if batch[0]]
+    header = header + [""] * (width - len(header))
+    if not numbers:
+        raise TableError(_("{source} has a header and no rows below it.").format(source=source))
+    packed = {}
+    for index, name in reversed(list(enumerate(unique_names(header)))):
+        column = BETWEEN.join(
+            pieces[index] if index < len(pieces) else BETWEEN * (count - 1)
+            for count, pieces in batches
+        )
+        for _count, pieces in batches:
+            del pieces[index:]
+        if tidy(header[index]) or column.strip(BETWEEN):
+            packed[name] = column
+    if not packed:
+        raise TableError(_("{source} is empty.").format(source=source))
+    return dict(reversed(packed.items())), np.array(numbers)
+
+
+def _pack(cells: list[str], width: int) -> tuple[int, list[str]]:
+    """Empty a list of rows laid end to end. Return their count, and each column's part."""
+    batch = len(cells) // width, [tidy(BETWEEN.join(cells[index::width])) for index in range(width)]
+    cells.clear()
+    return batch
+
+
+def _check_width(
+    number: int, cells: list[str], header: list[str], source: str, separator: str
+) -> None:
+    if extra := filled(cells[len(header) :]):
+        cause = _(
+            "{source}, row {row}: {cell!r} lies beyond the table's {count} columns. Name its "
+            "column or, if a cell holds {separator!r}, put that cell in quotation marks."
+        ).format(
+            source=source, row=number, cell=extra[0][:40], count=len(header), separator=separator
+        )
+        raise TableError(cause, "If the table was misread, give --header or --sep.")
+    if separator == " " and len(cells) < len(header):
+        cause = _(
+            "{source}, row {row} has {cells} cells for {count} columns, and spaces cannot show "
+            "which are blank. Write NA in those."
+        ).format(source=source, row=number, cells=len(cells), count=len(header))
+        raise TableError(cause, "If the table was misread, give --sep.")
+
+
+def is_unnamed(column: str) -> bool:
+    """Return whether a column's name is one that `unique_names` made up, such as "column C"."""
+    return bool(re.fullmatch(r"column [A-Z]+|Unnamed: \d+", column))
+
+
+def unique_names(header: list[str]) -> list[str]:
+    """Return a name for each column, even where the file's is blank or repeated."""
+    given = [tidy(name).replace(EXACT, "") for name in header]
+    taken, names = Counter(given), []
+    for index, name in enumerate(given):
+        unique, place = name, f"column {column_letter(index)}"
+        if not name or taken[name] > 1:
+            unique = f"{name} ({place})" if name else place
+            while unique in taken:
+                unique += "'"
+        names.append(unique)
+    return names
+
+
+def column_letter(index: int) -> str:
+    """Return a spreadsheet's name for a column: A for 0, AA for 26."""
+    return (column_letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
+
+
+def filled(cells: list[str]) -> list[str]:
+    """Return the cells that are not blank, without their padding."""
+    return [text for cell in cells if (text := cell.strip())]

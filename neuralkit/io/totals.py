@@ -1,147 +1,297 @@
-"""Skipping rows that sum up other rows. A name such as Total is only a hint: the numbers decide.
+"""Skipping the rows that sum up other rows. A name such as Total is a hint: the numbers decide.
 
-A row is skipped when its numbers are the sums or the means of the whole table, or of the group of
-rows next to it. Rows such as SD and Max below it go too. A row called Total, All or Mean may be out
-of date: it goes if most of its numbers are near the sums or means, and a total must also outgrow
-every other row. Under any other name, or none, sums must cover at least eight numbers, and means
-must match in every column. Where so few digits match that it may be chance, the user is asked.
+A row is skipped when it holds the sums, means, medians or extremes of the whole table, or of a run
+of rows beside it. Without such a name it must match in more digits than chance would give, and
+where chance is only unlikely the user is asked. Rows such as SD go with the summary beside them.
 """
 
 import re
 from collections import Counter
+from collections.abc import Callable, Iterator
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
-from neuralkit.io.summary_names import BARE_MEAN, BARE_TOTAL, named_rows
-from neuralkit.io.sums import Summaries, find_sums, rounds_to
+from neuralkit.io.files import TableError
 from neuralkit.io.table import Table, some_of
-from neuralkit.io.unnamed_summaries import find_means, find_subtotals
-from neuralkit.matrix import Labels, Mask, Vector
+from neuralkit.language import _
+from neuralkit.matrix import Array, Labels, Mask, Matrix, Vector
 
-MOST_COLUMNS = 100  # the first ones are evidence enough
-_ENDS_IN_MEAN = re.compile(r"\bmean\W*$", re.IGNORECASE)
+PROOF, DOUBT = 1e-3, 1e-2  # chances of a match, below which we skip the row, or ask
+LEAST_ADDENDS = 8  # fewer can add up by design, as the points of a grid do
+MOST_COLUMNS, MOST_ROWS = 20, 5000  # the first columns and the largest rows are searched
+
+_SUM = r"(?:grand |sub-?)?(?:totals?|totais|totales|sum|soma|suma)"
+_BARE_TOTAL = re.compile(rf"{_SUM}(?: geral| general)?\W*", re.IGNORECASE)
+_BARE_MEAN = re.compile(r"(?:mean|average|média|promedio)\W*", re.IGNORECASE)
+_NAME = re.compile(
+    # Alone, or in a phrase such as "Cod total". Soma and Suma also begin the names of places.
+    rf"(?P<total>(?:.*[ _(])?{_SUM}\W*|(?![a-z]+ma (?!d[aeo]s? )){_SUM}[ _:(].*)"
+    r"|(?P<all>(?:all|overall|tod[oa]s|geral)(?: .*)?)"
+    r"|(?P<mean>(?:.* )?(?:mean|average|avg|promedio)\b.*|m[eé]dia(?: .*)?|.* média)"
+    r"|(?P<median>(?:.* )?mediana?\b.*)"
+    r"|(?P<min>m[ií]n(?:imum|imo|\.)?)|(?P<max>m[aá]x(?:imum|imo|\.)?)"
+    r"|(?P<sd>s\.?d\.?|d\.?p\.?|st\.? ?d(?:ev)?\.?|standard deviation|desvio.padrão)"
+    r"|(?P<other>s\.?[ep]\.?|standard error|count|n|cv|(?:25|50|75)%)",
+    re.IGNORECASE,
+)
+# A column with none of these is passed over, which is much quicker than matching each cell.
+_STEMS = "tota sum soma all tod geral mean av med méd max máx min mín sd std dev desv"
+_STATISTICS: dict[str, Callable[[Vector], Any]] = {
+    "total": np.sum,
+    "all": np.mean,
+    "mean": np.mean,
+    "median": np.median,
+    "min": np.min,
+    "max": np.max,
+    "sd": lambda values: np.std(values, ddof=1),
+}
 
 
-def without_totals(table: Table, unnamed: str | None = None) -> Table:
-    """Return the table without its totals, subtotals and means, wherever they stand.
+def is_total(label: str) -> bool:
+    """Return whether a name, such as "Mean" or "Total (ml)", says that it sums up the rest."""
+    return _kind_of(label) == "total" or bool(_BARE_MEAN.fullmatch(label))
 
-    `unnamed` is "skip" or "keep", if the user has said what to do with rows not called so.
-    """
-    columns = table.columns[:MOST_COLUMNS]
+
+def without_totals(table: Table, in_doubt: str | None = None) -> Table:
+    """Return the table without its summaries. `in_doubt` is "skip" or "keep", if the user said."""
+    columns = table.columns[:100]
     numeric = [name for name in columns if table.is_numeric(name)]
-    numbers = [table.values(name).numbers for name in numeric]
-    texts = [columns[0], *(name for name in columns[1:] if name not in numeric)]
-    labels = [table.text(name) for name in texts[:4]]
-    kinds, names = named_rows(table, columns)
-    rows_called: dict[str, list[int]] = {}
-    for row, name in names.items():
-        rows_called.setdefault(name, []).append(row)
-
-    # Totals do not count in other totals, and nor do the statistics that follow a summary.
-    samples = ~((kinds == "statistic") & np.append(False, kinds[:-1] != ""))
-    for name, rows in rows_called.items():
-        if BARE_TOTAL.fullmatch(name) or name == "count":
-            samples[rows] = False
-
-    found, doubtful = _by_numbers(numbers, labels, kinds, samples)
-    if unnamed == "keep":
-        found &= kinds != ""
-    elif unnamed is None and (doubtful := doubtful & (kinds == "")).any():
-        raise ValueError(
-            f"{table.source}, row {some_of(table.row_numbers[doubtful].tolist())} matches the sum "
-            "or the mean of other rows, which may be chance. Add --totals skip if it sums them "
-            "up, or --totals keep if it is a sample."
-        )
-    for rows in rows_called.values():
-        if len(rows) > 2 and found[rows].mean() <= 0.5:
-            found[rows] = False  # a category, as in Low, Average and High
-            kinds[rows] = "total" if kinds[rows[0]] == "total" else ""
-    found |= _out_of_date(table, kinds, names, numbers, found)
-    found |= _statistics(kinds == "statistic", found, names, numbers)
-    if found.all() or not found.any():
+    if not numeric or len(table) < 2:
         return table
-    totals = {
-        int(table.row_numbers[row]): names.get(row) or labels[0][row]
-        for row in np.flatnonzero(found).tolist()
+    X = np.array([table.values(name).numbers for name in numeric[:MOST_COLUMNS]]).T
+    X[np.isinf(X)] = np.nan
+    texts = [columns[0], *(name for name in columns[1:] if name not in numeric)]
+    labels = np.array([table.text(name) for name in texts[:4]], dtype=object).T
+    kinds, names = _named_rows(table, columns)
+
+    found = _named_summaries(X, kinds, names)
+    chances = _chances_of_sums(X, labels, kinds, found)
+    chances = np.minimum(chances, _chances_of_means(X, labels[:, 0], ~found & (chances >= DOUBT)))
+    # Where most rows with one name sum up nothing, it is a category, as in Low, Average and High.
+    rows_called = Counter(names.values())
+    proved = Counter(name for row, name in names.items() if found[row] or chances[row] < PROOF)
+    for row, name in names.items():
+        if rows_called[name] > 2 and 2 * proved[name] <= rows_called[name]:
+            found[row], chances[row], kinds[row] = False, 1, ""
+    found |= (chances < PROOF) & ((kinds != "") | (in_doubt != "keep"))
+    outgrown, suspects = _out_of_date(X, kinds, names, found)
+    found |= outgrown
+    doubtful = ~found & (suspects | (chances < DOUBT))
+    if in_doubt is None and doubtful.any():
+        cause = _("{source}, row {rows} may sum up other rows, or match them by chance.")
+        raise TableError(
+            cause.format(source=table.source, rows=some_of(table.row_numbers[doubtful].tolist())),
+            "Add --totals skip if it sums them up, or --totals keep if it is a sample.",
+            totals=["skip", "keep"],
+        )
+    found |= doubtful & (in_doubt == "skip")
+    # In a run of named rows, such as Mean, SE and n, the statistics go with a proved one.
+    for start, stop in _runs(kinds != ""):
+        if found[start:stop].any():
+            found[start:stop] |= ~np.isin(kinds[start:stop], ("total", "all", "mean"))
+
+    listed = {
+        row: f"{table.row_numbers[row]} ({names.get(row, labels[row, 0])[:40]!r})"
+        for row in {*names, *np.flatnonzero(found).tolist()}
     }
+    kept = np.flatnonzero(np.isin(kinds, ("total", "mean", "median")) & ~found).tolist()
+    if kept and not in_doubt:
+        rows = some_of([listed[row] for row in kept])
+        table.to_check.append(f"Row {rows} sums up no other rows, so it was kept as data.")
+    if found.all() or not (skipped := np.flatnonzero(found).tolist()):
+        return table
+    rows = some_of([listed[row] for row in skipped])
+    table.notes.append(f"Row {rows} was skipped as a summary of other rows.")
+    totals = {int(table.row_numbers[row]): names.get(row, labels[row, 0]) for row in skipped}
     return table.without(found, totals)
 
 
-def _by_numbers(
-    numbers: list[Vector], labels: list[list[str]], kinds: Labels, samples: Mask
-) -> Summaries:
-    if not numbers:
-        return Summaries(np.zeros_like(samples), np.zeros_like(samples))
-    subtotals = find_subtotals(numbers, samples)
-    means = find_means(numbers, labels[0], samples & ~subtotals.rows & (kinds == ""))
-    sums = find_sums(numbers, labels, kinds, samples & ~subtotals.rows & ~means.rows)
-    return Summaries(*np.any([subtotals, means, sums], axis=0))
+def _kind_of(label: str) -> str:
+    found = _NAME.fullmatch(label) if len(label) < 80 else None
+    return str(found.lastgroup) if found else ""
 
 
-def _out_of_date(
-    table: Table, kinds: Labels, names: dict[int, str], numbers: list[Vector], found: Mask
-) -> Mask:
-    """Return the rows called Total or Mean that hold no numbers, or are nearly what they say."""
-    stale, kept = np.zeros_like(found), []
-    samples, counts = (kinds == "") & ~found, Counter(names.values())
-    last_sample = np.flatnonzero(samples).max(initial=0)
-    tops = [np.max(c, where=samples & np.isfinite(c), initial=0) for c in numbers] if names else []
-    for before, row in pairwise([-1, *np.flatnonzero(~samples).tolist()]):
-        is_last, name = row >= len(table) - 5, names.get(row, "")
-        # Average and Média are also grades, which other samples may follow.
-        is_plainly_mean = kinds[row] == "mean" and bool(
-            _ENDS_IN_MEAN.search(name) or (BARE_MEAN.fullmatch(name) and row > last_sample)
-        )
-        is_mean = is_plainly_mean or (is_last and BARE_MEAN.fullmatch(name))
-        if found[row] or not (is_mean or kinds[row] in ("total", "all")):
+def _named_rows(table: Table, columns: list[str]) -> tuple[Labels, dict[int, str]]:
+    """Return the kind of summary that each row is named as, or "", and those rows' names."""
+    kinds, names = np.full(len(table), "", dtype="U6"), {}
+    for place, column in reversed(list(enumerate(columns))):
+        folded = table.packed[column].casefold() if table.values(column).worded.any() else ""
+        if not any(stem in folded for stem in _STEMS.split()):
             continue
-        # Only a subtotal is compared with its group alone.
-        is_grand = kinds[row] == "all" or (counts[name] == 1 and BARE_TOTAL.fullmatch(name))
-        block = samples if is_grand or row == before + 1 else slice(before + 1, row)
-        given = [(column[row], column[block]) for column in numbers if np.isfinite(column[row])]
-        pairs = [(value, rest[np.isfinite(rest)]) for value, rest in given if value]
-        if not any(value for value, _ in given):
-            stale[row] = bool(is_mean or (BARE_TOTAL.fullmatch(name) and (numbers or is_last)))
-        elif is_mean:
-            votes = [_like_a_mean(value, rest) for value, rest in pairs if len(rest) > 2]
-            stale[row] = any(
-                rounds_to(rest.mean(), value) for value, rest in pairs if len(rest) > 1
-            )
-            stale[row] |= bool(is_plainly_mean and 2 * sum(votes) > len(votes))
-        else:
-            votes = [_like_a_sum(value, rest) for value, rest in pairs if np.sum(rest > 0) > 2]
-            fits = not any(column[row] > top for column, top in zip(numbers, tops, strict=True))
-            stale[row] = 2 * sum(votes) > len(votes) and not fits
-        if pairs and not stale[row] and kinds[row] != "all":
-            kept.append(f"{table.row_numbers[row]} ({name[:40]!r})")
-    if kept:
-        table.notes.append(f"Row {some_of(kept)} was kept as data: it sums up no other rows.")
-    return stale
+        cells = table.text(column)
+        # A name stands before the row's numbers, unlike a remark such as "total length only".
+        meant = {
+            cell: _kind_of(cell) for cell in {*cells} if place < 4 or _BARE_TOTAL.fullmatch(cell)
+        }
+        for row, cell in enumerate(cells):
+            if meant.get(cell) and not (place and cell.endswith("%")):
+                kinds[row], names[row] = meant[cell], cell
+    return kinds, names
 
 
-def _like_a_sum(value: float, rest: Vector) -> bool:
-    """Return whether a value is near the sum of the rest: nearer, by ratio, than their largest."""
-    total = np.abs(rest).sum()
-    return bool(np.sqrt(rest.max() * total) < value < 3 * total)
+def _runs(marked: Mask) -> list[list[int]]:
+    """Return the start and stop of each run of marked rows."""
+    edges = np.flatnonzero(np.diff(marked, prepend=False, append=False))
+    return list(edges.reshape(-1, 2).tolist())
 
 
-def _like_a_mean(value: float, rest: Vector) -> bool:
-    return bool(abs(value - rest.mean()) <= rest.std())
+def _rounds_to(exact: Array, value: Array) -> Mask:
+    """Return where a value other than 0 is the exact one, however it was rounded."""
+    close = np.abs(exact - value) <= 1e-6 * np.abs(value)
+    for digits in range(7):
+        close |= np.abs(exact.round(digits) - value) <= 1e-9 * np.abs(value)
+    return np.asarray((value != 0) & close)
 
 
-def _statistics(named: Mask, found: Mask, names: dict[int, str], numbers: list[Vector]) -> Mask:
-    """Return the rows such as SD and Min that follow a summary, or that go with a true Max."""
-    statistics = np.zeros_like(named)
-    edges = np.flatnonzero(np.diff(named, prepend=False, append=False))
-    for start, stop in edges.reshape(-1, 2).tolist():
-        follows = start > 0 and found[start - 1]
-        leads = names[start] == "count" and found[stop : stop + 1].any()  # as pandas writes it
-        tops = [
-            column[row] == np.max(column[:start], where=np.isfinite(column[:start]), initial=0)
-            for row in range(start, stop)
-            for column in numbers
-            if stop - start > 1 and names[row][:3].casefold() in ("max", "máx")
-        ]
-        statistics[start:stop] = follows or leads or 2 * sum(tops) > len(tops)
-    return statistics
+def _statistic(kind: str, block: Matrix) -> Vector:
+    """Return it for each column, or NaN where there are too few numbers to tell."""
+    known = (column[~np.isnan(column)] for column in block.T)
+    return np.array([_STATISTICS[kind](each) if len(each) > 1 else np.nan for each in known])
+
+
+def _named_summaries(X: Matrix, kinds: Labels, names: dict[int, str]) -> Mask:
+    """Return the rows that hold what their names say, of the table or of the rows beside them."""
+    found, runs = np.zeros(len(X), dtype=bool), _runs(kinds != "")
+    wanted = {kinds[row] for row in names} & _STATISTICS.keys()
+    of_all = {kind: _statistic(kind, X[kinds == ""]) for kind in wanted}
+    edges = [0, *(edge for run in runs for edge in run), len(X)]
+    for place in range(0, 2 * min(len(runs), MOST_ROWS), 2):
+        above, start, stop, below = edges[place : place + 4]
+        blocks = X[above:start], X[stop:below], np.nan_to_num(X[above:start])  # with blanks as 0
+        for row in range(start, stop):
+            n_given, kind = np.sum(np.abs(X[row]) > 0), kinds[row]
+            if not n_given:
+                found[row] = any(bare.fullmatch(names[row]) for bare in (_BARE_TOTAL, _BARE_MEAN))
+            elif kind in of_all:
+                options = np.array([of_all[kind], *(_statistic(kind, block) for block in blocks)])
+                matches = _rounds_to(options, X[row]).sum(axis=1).max()
+                # Beside one true sum, a row of totals often holds means or shares.
+                found[row] = matches > 0 if kind == "total" else 2 * matches > max(n_given, 2)
+    return found
+
+
+def _steps(X: Matrix) -> Vector:
+    """Return the step on which each column's numbers lie, such as 0.1, 1 or 25."""
+    millionths = (
+        (np.abs(np.nan_to_num(X[:MOST_ROWS])).clip(max=1e12) * 1e6).round().astype(np.int64)
+    )
+    return np.asarray(np.gcd.reduce(millionths).clip(1) / 1e6)
+
+
+def _lack_the_usual(filled: Mask) -> Mask:
+    """Return the rows with a blank in a column that most rows fill."""
+    return np.asarray(~filled[:, filled.mean(axis=0) > 0.7].all(axis=1))
+
+
+def _chances_of_sums(X: Matrix, labels: Labels, kinds: Labels, found: Mask) -> Vector:
+    """Return, for each row that is the sum of others, about how often that happens by chance."""
+    chances, steps = np.ones(len(X)), _steps(X)
+    unlabelled = np.isin(kinds, ("total", "all")) | _lack_the_usual(labels != "")
+    stands_out = unlabelled | _lack_the_usual(~np.isnan(X))
+    # A group of rows ends with the table, with a run of one label, or at a row unlike the rest.
+    changes, apart = labels[1:] != labels[:-1], stands_out | found
+    inner = changes[:, changes.mean(axis=0) < 0.5].any(axis=1) | apart[1:] | apart[:-1]
+    borders = np.r_[True, inner, True]
+
+    # A row with no label, such as one of counts, may be no sample and so no addend.
+    for pool in [~found, ~found & ~unlabelled] if unlabelled.any() else [~found]:
+        for _round in range(3):  # once subtotals no longer count, a grand total may show
+            counted = pool & (chances >= DOUBT)
+            for row, start, stop, sums in _sums_beside(X, counted, stands_out):
+                is_whole = stop - start == len(X)
+                is_group = is_whole or borders[start if start < row else stop]
+                addends = np.sum(np.abs(X[start:stop][counted[start:stop]]) > 0, axis=0)
+                addends -= is_whole and counted[row]
+                sums &= (addends[sums] > 1).any()  # or else it is a copy
+                # In each column it must outgrow its addends, and then hit their sum to the digit.
+                chance = np.prod(steps[sums] / np.abs(X[row, sums]) / (addends[sums] + 1))
+                chance *= 1 if is_whole else stands_out.sum() if stands_out[row] else len(X)
+                chance *= 1 if is_group else (stop - start) ** 2
+                if kinds[row] == "total" and is_group and addends[sums].sum() > 2:
+                    chance = 0
+                elif addends[sums].sum() < LEAST_ADDENDS:
+                    chance = max(chance, PROOF) if is_group and np.sum(addends[sums] > 1) > 1 else 1
+                chances[row] = min(chances[row], chance)
+                borders[row : row + 2] |= chance < DOUBT
+            if not (counted & (chances < DOUBT)).any():
+                break
+    return chances
+
+
+def _sums_beside(
+    X: Matrix, counted: Mask, stands_out: Mask
+) -> Iterator[tuple[int, int, int, Mask]]:
+    """Yield each row that sums a block of counted rows, its start and stop, and in which columns.
+
+    The block is the whole table, or a run just above or below the row.
+    """
+    amounts = np.where(np.isnan(X), 0, X)
+    sizes = amounts @ (1 / np.abs(amounts).sum(axis=0).clip(1e-100))
+    rows = np.argpartition(-sizes, min(MOST_ROWS, len(X) - 1))[:MOST_ROWS]
+    running = np.zeros((amounts.shape[1], len(amounts) + 1))
+    np.cumsum(amounts.T * counted, axis=1, out=running[:, 1:])
+    blocks = [np.array([rows, 0 * rows, 0 * rows + len(amounts)])]
+    for sums, value in zip(running, amounts[rows].T, strict=True):
+        slack = 1e-9 * np.abs(value) + 1e-13 * abs(sums[-1])
+        starts = (np.searchsorted(sums, sums[rows] - value + slack) - 1).clip(0, rows)
+        stops = np.searchsorted(sums, sums[rows + 1] + value - slack).clip(rows + 1, len(amounts))
+        for start, stop in (starts, rows), (rows + 1, stops):
+            adds_up = (np.abs(sums[stop] - sums[start] - value) <= slack) & (stop - start > 1)
+            blocks.append(np.array([rows, start, stop])[:, adds_up])
+    row, start, stop = np.unique(np.hstack(blocks), axis=1)
+    own, n_before = (start <= row) & (row < stop) & counted[row], np.r_[0, np.cumsum(counted)]
+    total = (running[:, stop] - running[:, start]).T - own[:, None] * amounts[row]
+    value, n_rows = X[row], (n_before[stop] - n_before[start] - own)[:, None]
+    whole = stop - start == len(X)
+    matches = (value != 0) & np.isclose(total, value, rtol=1e-9, atol=0)
+    matches |= whole[:, None] & (value >= 20) & _rounds_to(total, value)
+    # A year is merely repeated. A row that stands out may hold means or shares beside its sums.
+    n_given = np.sum(~np.isnan(value) & (value * n_rows != total), axis=1)
+    least = np.where(whole | stands_out[row], n_given // 2 + 1, n_given.clip(2))
+    for each in np.flatnonzero(matches.sum(axis=1) >= least):
+        yield row[each], start[each], stop[each], matches[each]
+
+
+def _chances_of_means(X: Matrix, labels: Labels, samples: Mask) -> Vector:
+    """Return, for each unnamed row of the means above it, how often a sample would be so close."""
+    chances, start = np.ones(len(X)), 0
+    blank = np.flatnonzero((labels == "") & samples).tolist()
+    suspects = blank if len(blank) <= min(len(X) / 3, 100) else []
+    for row in sorted({*suspects, *np.flatnonzero(samples)[-1:].tolist()}):
+        for first in {start, 0}:
+            block = X[first:row][(samples & (chances >= DOUBT))[first:row]]
+            spreads = _statistic("sd", block)
+            given = ~np.isnan(X[row]) & (spreads > 0)
+            # A labelled row may be a depot at the centre of x and y, so it takes a third column.
+            if len(block) < 3 or given.sum() < (1 if row in suspects else 3):
+                continue
+            if _rounds_to(_statistic("mean", block), X[row])[given].all():
+                each = _steps(np.vstack([X[row], block[:99]]))[given] / (2.5 * spreads[given])
+                chance = np.prod(each.clip(max=1)) * max(len(suspects), 1)
+                if chance < PROOF or row in suspects:
+                    chances[row], start = chance, row + 1
+    return chances
+
+
+def _out_of_date(X: Matrix, kinds: Labels, names: dict[int, str], found: Mask) -> tuple[Mask, Mask]:
+    """Return the totals that no longer add up but outgrow every sample, and the doubtful means."""
+    outgrown, suspects = np.zeros((2, len(X)), dtype=bool)
+    if not names:
+        return outgrown, suspects
+    samples, counts = (kinds == "") & ~found, Counter(names.values())
+    tops, last = _statistic("max", X[samples]), np.flatnonzero(samples).max(initial=0)
+    for before, row in pairwise([-1, *np.flatnonzero(~samples)[:MOST_ROWS].tolist()]):
+        if not found[row] and kinds[row] in ("total", "all") and (X[row] > tops).any():
+            is_grand = counts[names[row]] == 1 and _BARE_TOTAL.fullmatch(names[row])
+            for block in [X[samples]] if is_grand else [X[samples], X[before + 1 : row]]:
+                largest, total = _statistic("max", block), _statistic("total", np.abs(block))
+                # It is nearer, by ratio, to the sum of the rows than to the largest of them.
+                near = (X[row] ** 2 > largest * total) & (X[row] < 3 * total)
+                outgrown[row] |= 2 * near.sum() > np.sum((X[row] > 0) & (total > largest))
+        # Average and Média are also grades, which other samples may follow.
+        name = names.get(row, "").casefold()
+        is_last = row > last and bool(_BARE_MEAN.fullmatch(name))
+        suspects[row] = is_last or name.rpartition(" ")[2] in ("mean", "median")
+    return outgrown, suspects & (kinds != "")

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from neuralkit import io
-from neuralkit.io.numerals import LIMITS
+from neuralkit.io.cells import LIMITS
 from neuralkit.io.som_pak import SCALED, write_cod, write_dat
 from neuralkit.mapping.choosing import ADDED
 from neuralkit.mapping.result import TableMap

@@ -5,7 +5,8 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from neuralkit.io import MISSING, columns, read_table, read_text
+from neuralkit.io import MISSING, TableError, files, read_table, read_text
+from neuralkit.language import speaking
 
 CLEAN = "name,mass,depth\ntambiú,1234.5,0.25\npacu,2.125,-1.5\nmandi,17,3.125\n"
 COMMAS = CLEAN.replace(",", ";").replace(".", ",")
@@ -72,7 +73,10 @@ def test_a_file_as_people_save_it_equals_the_clean_one(read, content):
 @pytest.mark.parametrize(
     ("content", "expected"),
     [
-        ("a,b\nx,1.234\ny,5\n", [1.234, 5]),
+        ("a,b\nx,1.234\ny,5.000\n", [1.234, 5]),
+        ("a;b\n0,5;1.234\n1;7\n", [1234, 7]),
+        ('a,b\n0.5,"1,234"\n1,7\n', [1234, 7]),
+        ("a,b\nx,<LOD\ny,< d.l.\nz,BDL\nw,3\n", [0, 0, 0, 3]),
         ("a;b\nx;1.234\ny;5,5\n", [1234, 5.5]),
         ("a;b\nx;1.234\ny;1.000.000\n", [1234, 1e6]),
         ("a;b\nx;1,234\ny;0,500\n", [1.234, 0.5]),
@@ -93,7 +97,7 @@ def test_a_file_as_people_save_it_equals_the_clean_one(read, content):
         ('b,note\n1,"wet, cold\nand dark"\n2,dry\n', [1, 2]),
     ],
 )
-def test_marks_are_settled_by_the_column_and_never_rescaled_by_another(read, content, expected):
+def test_marks_are_settled_by_the_column_or_else_by_the_others(read, content, expected):
     assert read(content).numbers("b").tolist() == expected
 
 
@@ -101,13 +105,9 @@ def test_marks_are_settled_by_the_column_and_never_rescaled_by_another(read, con
     ("content", "message"),
     [
         ("a;b\nx;7\ny;1.234\n", r"row 3, column 'b': '1.234' may be .* --decimal point for a"),
-        ("a;b\n0,5;1.234\n1;7\n", "--decimal comma for 1234"),
-        ("a;b\n0.5;1,234\n1;2,500\n", "--decimal point for 1234"),
-        ("a;b\n1.1;1,234\n3.7;2,500\n2.4;9,100\n", "--decimal point for 1234"),
+        ("a,b\nx,3.240\ny,850\n", "--decimal comma for 3240"),
         ("a;b\nx;1,234\ny;850\n", "--decimal point for 1234"),
         ("a;b\nx;$1,234\ny;$2,500\n", "--decimal point for 1234"),
-        ('a,b\n0.5,"1,234"\n1,7\n', "--decimal point for 1234"),
-        ('a,b\n"0,5",1.234\n1,7\n', "--decimal comma for 1234"),
         ('a,b\nx,"1,234"\n', r"row 2, column 'b': '1,234' may be .* --decimal comma for a"),
         ("a;b\nx;1,5\ny;2.5\nz;1.234\n", "row 4, column 'b': '1.234' may be"),
         ("Title\n\na,b\nx,1\n\ny,1..2\n", r"t.csv, row 6, column 'b': '1..2' is not a number"),
@@ -117,6 +117,7 @@ def test_marks_are_settled_by_the_column_and_never_rescaled_by_another(read, con
         ("a,b\nx,1\ny,1e200\n", r"'1e200' is not a number below 1e\+100"),
         ("a,b\nx,1\ny,1_0\n", "'1_0' is not a number"),
         ("a,b\nx,12%\ny,15\n", "row 3, column 'b': '15' has no % sign"),
+        ("a,b\nx,1,5\ny,2,5\n", "row 2: '5' lies beyond the table's 2 columns"),
         ("a,b\nx,1\ny,2,5\nz,3\n", "row 3: '5' lies beyond the table's 2 columns"),
         ('a,b\nx,1\n"y,2\nz,3\n', "row 3: a cell opens with a quotation mark"),
         ('a,b\nx,1\n",2\n",3\n', "row 3: a cell opens .* runs on into the next row"),
@@ -159,6 +160,9 @@ def test_the_caller_says_what_blanks_and_words_mean(read, number):
         ("0,1,2\n5.5,1,2\n", ["0", "1", "2"], 1),
         (",a,b\n0,1,2\n1,3,4\n", ["column A", "a", "b"], 2),
         ("a\tb\nx\t1\t2\ny\t3\t4\n", ["column A", "a", "b"], 2),
+        ('"a","b"\n"2","x",3\n"5","y",4\n', ["column A", "a", "b"], 2),
+        ("a/b\nx/1.5\ny/2\n", ["a", "b"], 2),
+        ("day\n1/2/2020\n3/2/2020\n", ["day"], 2),
         ("a,a,b\n1,2,3\n", ["a (column A)", "a (column B)", "b"], 1),
         ("prey,group,\nsand,sediment,\ncrab,crabs,check\n", ["prey", "group", "column C"], 2),
         ("species,algae,fish\npacu,1,2\npacu,3,\nmandi,,\n", ["species", "algae", "fish"], 3),
@@ -216,7 +220,7 @@ def test_rows_of_any_length_stay_aligned_across_batches(read):
 def test_limits(read, tmp_path, monkeypatch):
     with pytest.raises(ValueError, match="20,000 columns"):
         read("a," * 30_000 + "\n" + "1," * 30_000)
-    monkeypatch.setattr(columns, "MAX_ROWS", 2)
+    monkeypatch.setattr(files, "MAX_ROWS", 2)
     with pytest.raises(ValueError, match="limits of 2 rows"):
         read(CLEAN)
     with pytest.raises(ValueError, match="larger than the limit"):
@@ -306,14 +310,18 @@ def test_a_row_that_fits_the_table_is_no_footer(read, last):
         ("8.1 -9999.0 -3 -999", {}, [1, 3]),
         ("-104 -99 -87", {}, []),
         ("-99 -99", {}, []),
-        ("8.1 -9999 NA", {"missing": ["NA"]}, [2]),
+        ("8.1 -9999 lost 7", {"missing": ["lost"]}, [1, 2]),
+        ("20000 -9999 90000 -9999", {}, [1, 3]),
+        ("400 -999 5000 1200", {}, []),
+        ("10 -99 30 20", {}, []),
+        ("1 #DIV/0! #VALOR! 2 #REF! #¡NUM! Err:502 #NAME? #N/A", {}, [1, 2, 4, 5, 6, 7, 8]),
         ("8.1 9999.0 lost - 0", {"missing": ["9999", "Lost"]}, [1, 2, 3]),
     ],
 )
 def test_codes_for_missing(read, cells, options, missing):
     table = read("a,b\n" + "".join(f"x,{cell}\n" for cell in cells.split()), **options)
     assert np.flatnonzero(table.missing("b")).tolist() == missing
-    assert any("-9999 in 'b'" in note for note in table.notes) == (missing == [1, 3])
+    assert any("-9999 in 'b'" in note for note in table.notes) == ("-9999" in cells)
 
 
 def test_detection_limits_are_numbers_with_a_note(read):
@@ -355,10 +363,14 @@ def test_a_name_after_spaced_numbers_and_a_tab_is_one_cell(read):
 
 
 def test_a_decimal_comma_that_only_the_separator_shows_is_noted(read):
-    assert "--decimal point" in read("a;b\nx;10,250\ny;9,740\n").notes[0]
+    assert "read as fractions in 'b'" in read("a;b\nx;10,250\ny;9,740\n").notes[0]
     assert not read("a;b\nx;10,250\ny;9,74\n").notes
 
 
-def test_a_count_is_not_taken_for_a_fraction(read):
-    with pytest.raises(ValueError, match="--decimal point for 10250"):
-        read("town;Population 2020\nx;10,250\ny;9,740\n").numbers("Population 2020")
+def test_a_refusal_has_a_translated_cause_and_choices_that_settle_it(read):
+    content = "a,b\nx,3.240\ny,850\n"
+    with speaking("pt"), pytest.raises(TableError) as refusal:
+        read(content).numbers("b")
+    assert "linha 2, coluna 'b'" in refusal.value.cause and "--" not in refusal.value.cause
+    marks = refusal.value.choices["decimal"]
+    assert [read(content, decimal=mark).numbers("b")[0] for mark in marks] == [3240, 3.24]

@@ -25,6 +25,7 @@ def read(tmp_path):
         "Média,2.4,25,5",
         "Mean,2.4,25.2,4.8\nSD,1.7,13.1,3.2",
         "count,5,5,5\nmean,2.4,25.2,4.8\n25%,1.5,18,3\nmax,4.7,45,9",
+        "Median,2.5,20,4",
         "Min,0.2,12,1\nMax,4.7,45,9",
         "Total,12,126,24\n\nSource: the museum,2020",
     ],
@@ -38,10 +39,9 @@ def test_a_true_summary_is_skipped_and_noted(read, ending):
 @pytest.mark.parametrize(
     "ending",
     [
-        "Average,9.9,3,2",
         "Total,9.9,3,2",
         "Media,0,0,0",
-        "Max,4.7,45,9",
+        "Max,4.7,40,2",
         "Site 3: upper river,1.5,,",
         "Obs 12,1.5,,",
         "The one that got away again,1.5,,",
@@ -61,12 +61,14 @@ def test_a_total_and_its_subtotals_are_skipped(read):
 
 
 def test_data_named_like_a_summary_may_stand_above_a_true_one(read):
-    assert read(ROWS + "Average,9,4,2\nTotal,21,130,26").text("name")[-1] == "Average"
+    assert (
+        read(ROWS + "Average,9,4,2\nTotal,21,130,26", totals="keep").text("name")[-1] == "Average"
+    )
 
 
-@pytest.mark.parametrize("ending", ["Total,15,150,30", "Mean,2.4,3,2"])
-def test_a_summary_that_is_out_of_date_is_skipped(read, ending):
-    assert list(read(ROWS + ending).totals) == [7]
+def test_a_total_that_is_out_of_date_is_skipped_and_one_that_is_kept_is_listed(read):
+    assert list(read(ROWS + "Total,15,150,30").totals) == [7]
+    assert read(ROWS + "Total,9.9,3,2").to_check[0].startswith("Row 7 ('Total') sums up no other")
 
 
 def test_a_company_called_total_is_data(read):
@@ -85,7 +87,6 @@ HAKE = "".join(f"Hake,{30 + k},{k % 2},{k + 1}\n" for k in range(10))
         ("All fish,,46,70\n" + COD + HAKE, [2]),  # out of date
         ("World,,50,64\n" + COD + HAKE, [2]),
         (COD + HAKE + ",,50,64\n", [21]),
-        (COD + "".join(f"Hake,30,0,{k + 1}\n" for k in range(10)) + "Hake,,0,55\n", [21]),
         (COD + "Cod,,45,9\n" + HAKE, [11]),
         (COD + ",,45,9\n" + HAKE + ",,5,55\n,,50,64\n", [11, 22, 23]),
         ("Cod total,,45,9\n" + COD + "Hake total,,5,55\n" + HAKE, [2, 12]),
@@ -162,7 +163,7 @@ NORTH, SOUTH = "a,13,2.5\nb,7,4.1\nc,22,1.2\n", "d,5,3.3\ne,31,0.4\n"
     ],
 )
 def test_summaries_under_any_name_are_no_samples(read, body):
-    assert read("name,x,y\n" + body).text("name") == list("abcde")
+    assert read("name,x,y\n" + body, totals="skip").text("name") == list("abcde")
 
 
 def test_a_named_row_at_the_centre_is_a_mean_only_in_three_columns(read):
@@ -178,19 +179,26 @@ def named(cells):
     ("text", "rows"),
     [
         (named("83 44 16 7 6 3 2 2 1 1 1"), [2]),
-        (named("3 2 0 1 29 5 0 0 2 15 4 2 0 0 1"), [2, 6]),
+        (ROWS + "Mean,2.4,3,2\n", [7]),
+        ("species,length,krill,fish\n" + COD + HAKE + "Hake,,,55\n", [21]),
         (f"name,x,y\n{NORTH},14,2.6\n{SOUTH}", [5]),
     ],
 )
 def test_a_match_that_may_be_chance_is_asked_about(read, text, rows):
-    with pytest.raises(ValueError, match=f"row {rows[0]}.* may be chance. Add --totals skip"):
+    with pytest.raises(ValueError, match=f"row {rows[0]}.* by chance. Add --totals skip"):
         read(text)
     assert list(read(text, totals="skip").totals) == rows
     assert len(read(text, totals="keep")) == text.count("\n") - 1
 
 
-def test_a_sum_of_two_digits_in_mid_table_is_a_sample(read):
-    assert len(read(named("3 1 16 83 2 2 44 7 1 6 1"))) == 11
+def test_a_row_of_counts_does_not_hide_the_subtotal_below_it(read):
+    counts = ",,9,6\nCod,,45,9\n"
+    assert list(read("species,length,krill,fish\n" + COD + counts + HAKE).totals) == [12]
+
+
+def test_points_of_a_grid_that_add_up_are_kept(read):
+    rows = "".join(f"p{k},{250 * (k % 5)},{250 * (k // 5)}\n" for k in range(25))
+    assert len(read("name,x,y\n" + rows)) == 25
 
 
 def test_keeping_spares_only_the_rows_that_are_not_called_totals(read):

@@ -107,10 +107,18 @@ def test_leading_zeros_are_kept_as_the_sheet_shows_them():
     assert read_rows(SAVED / "zeros.xlsx")[1] == (2, ["000012", "Student One"])
 
 
-def test_an_error_in_a_cell_is_not_a_blank(save):
+def test_an_error_in_a_cell_is_missing_and_keeps_its_text(save):
     table = read_table(save(fish=[["a", "b"], [1, "#N/A"], [2, "#DIV/0!"], [3, 4]]))
-    with pytest.raises(ValueError, match="row 3, column 'b': '#DIV/0!' is not a number"):
-        table.numbers("b", blank=0)
+    assert table.missing("b").tolist() == [True, True, False]
+    assert table.text("b")[1] == "#DIV/0!"
+
+
+def test_hidden_rows_are_read_with_a_note(save):
+    book = openpyxl.load_workbook(path := save(fish=[["a", "b"], [1, 9], [2, 5], [7, 4]]))
+    book.active.row_dimensions[3].hidden = book.active.row_dimensions[9].hidden = True
+    book.save(path)
+    table = read_table(path)
+    assert len(table) == 3 and table.notes == ["Hidden rows were read like any other: row 3."]
 
 
 def test_a_stray_far_cell_is_refused_before_room_is_made_for_it(tmp_path):
