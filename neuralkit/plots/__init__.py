@@ -9,8 +9,7 @@ each unit) adds borders. A gas has no grid, so only `plot_mesh` draws it.
 import inspect
 from collections.abc import Callable
 from functools import partial
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -20,6 +19,7 @@ from neuralkit import scenes
 from neuralkit.language import _
 from neuralkit.plots.canvas import new_axes, prepare, save_figure, to_svg
 from neuralkit.plots.cells import MOST_DOTS, draw_sheet
+from neuralkit.plots.diagrams import paint_drawing
 from neuralkit.plots.gif import save_gif
 from neuralkit.plots.painter import paint, plot_scene
 from neuralkit.plots.style import (
@@ -30,11 +30,9 @@ from neuralkit.plots.style import (
     palette,
     set_title,
 )
+from neuralkit.scenes.drawing import MEDIUM, WIDE, drawing_of
 from neuralkit.scenes.maps import expanded_heights, grid_of
 from neuralkit.som.base import Map
-
-if TYPE_CHECKING:
-    from neuralkit.plots.diet import plot_amundsen, plot_diets, plot_overlap
 
 __all__ = [
     "category_colors",
@@ -74,12 +72,6 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> Any:
-    if name in __all__:  # the figures of diets, which load the whole trophic analysis
-        return getattr(import_module("neuralkit.plots.diet"), name)
-    raise AttributeError(f"module 'neuralkit.plots' has no attribute {name!r}")
-
-
 def _plotting(
     build: Callable[..., Any], painter: Callable[..., Axes] | None = None, **defaults: Any
 ) -> Callable[..., Axes]:
@@ -109,16 +101,23 @@ def _as_chart(build: partial[scenes.Plane], ax: Axes | None) -> Axes:
     return ax
 
 
+def _as_outlines(build: partial[Any], ax: Axes | None, width: float = WIDE) -> Axes:
+    """Paint a figure of diets just as the trophic report shows it."""
+    return paint_drawing(drawing_of(scenes.scene(build()), width), ax)
+
+
 def _as_sheet(build: partial[scenes.Scene], ax: Axes | None) -> Axes:
     scene = build()
     maps = [panel for panel in scene.in_reading_order if isinstance(panel, scenes.Tiles)]
     return draw_sheet(ax, maps, "".join(scene.captions), build.keywords.get("columns"))
 
 
+plot_amundsen = _plotting(scenes.amundsen, partial(_as_outlines, width=MEDIUM))
 plot_capacity = _plotting(scenes.capacity)
 plot_component_planes = _plotting(scenes.component_planes, _as_sheet)
 plot_curves = _plotting(scenes.curves, _as_chart)
 plot_dendrogram = _plotting(scenes.dendrogram)
+plot_diets = _plotting(scenes.diets, _as_outlines)
 plot_graph = _plotting(scenes.graph)
 plot_history = _plotting(scenes.history, _as_chart)
 plot_hits = _plotting(scenes.hits)
@@ -126,6 +125,7 @@ plot_hits_by_label = _plotting(scenes.hits_by_label, _as_sheet)
 plot_labels = _plotting(scenes.labels)
 plot_mesh = _plotting(scenes.mesh)
 plot_network = _plotting(scenes.network)
+plot_overlap = _plotting(scenes.overlap, _as_outlines)
 plot_patterns = _plotting(scenes.patterns)
 plot_pie_plane = _plotting(scenes.pie_plane)
 plot_regions = _plotting(scenes.regions)

@@ -1,13 +1,18 @@
-"""Networks on paper, and the tables of text that stand beside them."""
+"""Figures with no axes, on paper: networks, tables of text, and the outlines of diets."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from functools import cache
+from itertools import groupby, pairwise
+from pathlib import Path
+from typing import Any
 
+import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import EllipseCollection, LineCollection
+from matplotlib.collections import EllipseCollection, LineCollection, PolyCollection
+from matplotlib.font_manager import get_font_names
 
-from neuralkit.plots.canvas import prepare, size_in_points
+from neuralkit.plots.canvas import figure_of, new_axes, prepare, size_in_points
 from neuralkit.plots.style import (
     BLUE,
     FONT_SIZE,
@@ -20,8 +25,10 @@ from neuralkit.plots.style import (
     text_width,
     write,
 )
+from neuralkit.scenes.drawing import FONTS, SIZE, Area, Drawing, Line, Text
 from neuralkit.scenes.shapes import FAINT, LIT, Diagram, Node, Spot, TextTable, Wire
 
+PIXELS_PER_INCH, PRINT_DPI = 96, 300
 RADIUS = 0.3
 EM = 0.17  # the height of text
 MOST_NUMBERED = 40  # links
@@ -95,6 +102,72 @@ def draw_table(ax: Axes, table: TextTable) -> None:
             place = left / across, 1 - n * line / down
             ax.text(*place, text, transform=ax.transAxes, size=FONT_SIZE, c=color, weight=weight)
         left += FONT_SIZE * (1.5 + max(map(text_width, texts.values())))
+
+
+def paint_drawing(drawing: Drawing, ax: Axes | None = None) -> Axes:
+    """Draw a figure's outlines, as large as the axes allow."""
+    ax = prepare(ax, (drawing.width / PIXELS_PER_INCH, drawing.height / PIXELS_PER_INCH))
+    ax.set(xlim=(0, drawing.width), ylim=(drawing.height, 0), aspect="equal")
+    ax.set_axis_off()
+    scale = min(np.divide(size_in_points(ax), (drawing.width, drawing.height)))
+    # The areas, then the lines, then the texts, so that each kind is drawn at one go.
+    layers = sorted(drawing.flat(), key=lambda shape: (Area, Line, Text).index(type(shape)))
+    for order, (kind, run) in enumerate(groupby(layers, type)):
+        shapes: list[Any] = list(run)
+        if kind is Text:
+            for text in shapes:
+                _write_text(ax, text, SIZE * scale, order)
+            continue
+        corners = [shape.points for shape in shapes]
+        collection: LineCollection | PolyCollection
+        if kind is Area:
+            fills, edges = [each.fill for each in shapes], [each.edge for each in shapes]
+            collection = PolyCollection(
+                corners, facecolors=fills, edgecolors=edges, linewidths=0.6 * scale
+            )
+        else:
+            collection = LineCollection(
+                corners,
+                colors=[each.color for each in shapes],
+                linewidths=[each.width * scale for each in shapes],
+                linestyles=["--" if each.dashed else "-" for each in shapes],
+            )
+        collection.set_zorder(order)
+        ax.add_collection(collection, autolim=False)
+    return ax
+
+
+def save_drawing(drawing: Drawing, paths: Sequence[Path]) -> None:
+    """Write a figure for print: as .pdf with its fonts inside, or as .png at 300 dpi."""
+    figure = figure_of(paint_drawing(drawing, new_axes()))
+    with mpl.rc_context({"pdf.fonttype": 42}):
+        for path in paths:
+            undated = {"CreationDate": None} if path.suffix == ".pdf" else {}
+            figure.savefig(path, dpi=PRINT_DPI, metadata=undated)
+
+
+def _write_text(ax: Axes, text: Text, size: float, order: int) -> None:
+    ax.text(
+        text.x,
+        text.y,
+        text.text,
+        ha={"start": "left", "middle": "center", "end": "right"}[text.anchor],
+        va="center_baseline",
+        rotation=90 * text.upright,
+        rotation_mode="anchor",
+        family=_font(),
+        size=size * (0.88 if _font() == "DejaVu Sans" else 1),  # it is wider than the others
+        style="italic" if text.style == "italic" else "normal",
+        weight="bold" if text.style == "bold" else "normal",
+        color=text.color,
+        parse_math=False,
+        zorder=order,
+    )
+
+
+@cache
+def _font() -> str:
+    return next(font for font in FONTS if font in get_font_names())
 
 
 def _number_spots(links: Sequence[Wire]) -> list[Spot]:

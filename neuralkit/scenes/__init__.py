@@ -69,6 +69,7 @@ from neuralkit.scenes.shapes import (
     Wire,
     scene,
 )
+from neuralkit.scenes.stomachs import amundsen, diets, overlap
 from neuralkit.scenes.storyboard import KINDS, Kind, Storyboard
 
 __all__ = [
@@ -109,6 +110,7 @@ __all__ = [
     "Texts",
     "Tiles",
     "Wire",
+    "amundsen",
     "arrow",
     "as_pictures",
     "boundary",
@@ -120,6 +122,7 @@ __all__ = [
     "curves",
     "decision_regions",
     "dendrogram",
+    "diets",
     "graph",
     "grid_over",
     "history",
@@ -131,6 +134,7 @@ __all__ = [
     "mesh",
     "mesh_links",
     "network",
+    "overlap",
     "patterns",
     "pie_plane",
     "regions",

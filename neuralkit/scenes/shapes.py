@@ -42,6 +42,19 @@ Look: TypeAlias = Literal[
 ]
 
 
+class Name(str):
+    """A species' name, which print sets in italics, and any words that go beside it in grey."""
+
+    name: str
+    aside: str
+    italic: bool
+
+    def __new__(cls, name: str, aside: str = "", italic: bool = True) -> Self:
+        text = super().__new__(cls, f"{name} {aside}" if aside else name)
+        text.name, text.aside, text.italic = name, aside, italic
+        return text
+
+
 @dataclass(eq=False)
 class _Placed:
     """Something drawn at (n, 2) places. One (x, y) will do for a single place."""

@@ -10,12 +10,12 @@ from rich.table import Table
 from neuralkit.core import Trace
 from neuralkit.io import some_of
 from neuralkit.language import _
+from neuralkit.scenes.gallery import StudyColors
 from neuralkit.terminal.canvas import Canvas
 from neuralkit.terminal.console import make_console, progress, table
 from neuralkit.terminal.painter import category_map
 from neuralkit.trophic import DietMap, Period, Species, Study, corumba
 from neuralkit.trophic.analysis.maps import Watcher
-from neuralkit.trophic.colors import StudyColors
 from neuralkit.trophic.reporting import wording
 from neuralkit.trophic.reporting.tables import error_rows
 

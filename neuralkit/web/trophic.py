@@ -11,9 +11,9 @@ from markupsafe import Markup, escape
 from neuralkit import io
 from neuralkit.io.files import PathLike
 from neuralkit.language import _, current_language
+from neuralkit.scenes.gallery import Figure, Gallery
 from neuralkit.trophic import Study, corumba, summary, tables
 from neuralkit.trophic.analysis.clusters import STABLE
-from neuralkit.trophic.figures.gallery import Figure, Gallery
 from neuralkit.trophic.reading.groups import write_groups
 from neuralkit.trophic.reporting import methods, wording
 from neuralkit.trophic.reporting.tables import (
@@ -44,7 +44,7 @@ def write_results(study: Study, folder: PathLike, formats: Sequence[str] = ()) -
             place = home / "figures" / figure.name
             place.with_suffix(".svg").write_text(figure.svg, encoding="utf-8")
             if formats:
-                from neuralkit.plots.diet import save_drawing  # matplotlib is slow to load
+                from neuralkit.plots.diagrams import save_drawing  # matplotlib is slow to load
 
                 save_drawing(figure.drawing, [place.with_suffix(f".{kind}") for kind in formats])
         return figures

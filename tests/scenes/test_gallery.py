@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from neuralkit import plots
+from neuralkit.scenes.drawing import WHITE, Area, Text
+from neuralkit.scenes.gallery import Gallery
 from neuralkit.terminal import make_console
 from neuralkit.terminal.trophic import show_study
 from neuralkit.trophic import Survey, analyse
-from neuralkit.trophic.figures.drawing import WHITE, Area, Text
-from neuralkit.trophic.figures.gallery import Gallery
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +25,7 @@ def gallery():
 
 
 def texts(drawing):
-    return [shape.text for shape in drawing.shapes if isinstance(shape, Text)]
+    return [shape.text for shape in drawing.flat() if isinstance(shape, Text)]
 
 
 def test_no_two_guilds_share_a_colour_and_the_terminal_has_the_same(gallery):
@@ -48,9 +48,9 @@ def test_every_species_is_on_the_label_map(gallery):
 
 def test_the_hit_maps_key_gives_none_the_colour_of_units_with_none(gallery):
     drawing = gallery.portraits["Genus species20"]["hits"].drawing
-    fills = [shape.fill for shape in drawing.shapes[0].drawing.shapes if isinstance(shape, Area)]
-    swatch, word = drawing.shapes[1:3]
-    assert (word.text, swatch.fill, fills.count(WHITE)) == ("no stomach", WHITE, 47)
+    fills = [shape.fill for shape in drawing.shapes if isinstance(shape, Area)]
+    assert (fills[:48].count(WHITE), fills[48]) == (47, WHITE)
+    assert texts(drawing)[1:3] == ["10", "no stomach"]
 
 
 def test_an_amundsen_plot_has_ticks_prey_and_an_italic_title(gallery):

@@ -1,0 +1,453 @@
+"""The figures of a trophic study: which it has, their colours, and what their captions say."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import product
+from string import ascii_uppercase
+from typing import Any
+
+import numpy as np
+
+from neuralkit.io import some_of
+from neuralkit.language import _
+from neuralkit.matrix import Indices, Matrix, row_proportions
+from neuralkit.scenes.charts import tree_branches
+from neuralkit.scenes.drawing import MEDIUM, NARROW, WIDE, Drawing, drawing_of, tiled
+from neuralkit.scenes.maps import hits, u_matrix, unit_pies
+from neuralkit.scenes.marks import line
+from neuralkit.scenes.shapes import (
+    FAINT,
+    MUTED,
+    Areas,
+    LegendEntry,
+    Mark,
+    Name,
+    Panel,
+    Plane,
+    Points,
+    Scale,
+    Scene,
+    Texts,
+    TextTable,
+    Tiles,
+    scene,
+)
+from neuralkit.scenes.stomachs import (
+    MOST_FOODS,
+    OTHER,
+    amundsen,
+    colored_parts,
+    diets,
+    distinct_colors,
+    keyed,
+    overlap,
+)
+from neuralkit.trophic import (
+    DietCluster,
+    DietClustering,
+    DietMap,
+    Period,
+    Study,
+    corumba,
+    occurrence,
+    prey_specific_abundance,
+    schoener_overlap,
+)
+from neuralkit.trophic.analysis.guilds import diet_table
+from neuralkit.trophic.analysis.indices import PreyCurve
+from neuralkit.trophic.names import plain
+from neuralkit.trophic.reporting.wording import guild_name, number, percent
+from neuralkit.trophic.survey import GENERALIST, UNRESOLVED
+
+ROWS_PER_PAGE = 60
+PANELS_PER_PAGE = 12
+MOST_PORTRAITS = 100  # species with figures of their own; the tables hold them all
+MOST_DETAILED_PERIODS = 6
+MOST_PLANES = 12
+
+
+@dataclass(frozen=True)
+class Figure:
+    """One figure of the report."""
+
+    name: str  # of its file
+    title: str
+    caption: str
+    drawing: Drawing
+
+    @cached_property
+    def svg(self) -> str:
+        return self.drawing.svg(self.title)
+
+
+class StudyColors:
+    """The colours of one study. A guild's main food, and a cluster's, share its colour."""
+
+    def __init__(self, study: Study) -> None:
+        survey, self._spare = study.survey, distinct_colors()
+        weight = np.sum(
+            [cluster.diet * len(cluster.members) for cluster in study.found.clusters], 0
+        )
+        by_weight = [survey.foods[at] for at in np.argsort(-weight, kind="stable") if weight[at]]
+        naming = [each.food for cluster in study.found.clusters for each in cluster.indicators]
+        leading = {max(each.diet, key=each.diet.__getitem__) for _period, each in study.calls}
+        naming += [food for food in by_weight[: 2 * MOST_FOODS] if food in leading]
+        shown = dict.fromkeys([*by_weight[:MOST_FOODS], *naming])
+        ranked = [survey.guild_of[food] for food in shown]
+        ranked += [each.main for _period, each in study.calls]
+        ranked += [guild for period in study.periods for guild in period.map.guild_names]
+
+        self.guilds = dict(zip(dict.fromkeys(ranked), self._spare, strict=False))
+        self.foods: dict[str, str] = {}
+        for food in shown:
+            self.foods[food] = self._unless_taken(self.guilds[survey.guild_of[food]], self.foods)
+        rest = [guild for guild in survey.guilds if guild not in self.guilds]
+        self.clusters = self._of_clusters(study.found)
+        self.meals = self._of_clusters(study.meals.clustering)
+        self.guilds |= dict(zip(rest, self._spare, strict=False))
+        self.guilds |= {GENERALIST: "#8c8c8c", UNRESOLVED: OTHER}
+
+    def _of_clusters(self, clustering: DietClustering) -> dict[int, str]:
+        colors: dict[int, str] = {}
+        for cluster in clustering.clusters:
+            food = cluster.indicators[0].food
+            wanted = self.foods.get(food) or self.guilds.get(food) or next(self._spare)
+            colors[cluster.number] = self._unless_taken(wanted, colors)
+        return colors
+
+    def _unless_taken(self, color: str, taken: dict[str, str] | dict[int, str]) -> str:
+        return next(self._spare) if color in taken.values() else color
+
+
+class Gallery:
+    """Draws a study's figures, topic by topic."""
+
+    def __init__(self, study: Study) -> None:
+        self.study, self.colors = study, StudyColors(study)
+
+    @cached_property
+    def portrayed(self) -> list[str]:
+        """The species that have figures of their own: those with the most stomachs."""
+        rows = self.study.fed_rows
+        return sorted(sorted(rows, key=lambda name: -len(rows[name]))[:MOST_PORTRAITS])
+
+    def of_clusters(self) -> Iterator[Figure]:
+        study, found = self.study, self.study.found
+        rows = [
+            Name(each.name, period.name if len(study.periods) > 1 else "")
+            for period, each in study.calls
+        ]
+        caption = _(
+            "Average linkage of the species, by the share of their stomachs that each food "
+            "dominates. Numbers and colours give the guild found."
+        )
+        if len(found.leaves) < len(rows):
+            caption += " " + _("Only the {count} best sampled are drawn.").format(
+                count=len(found.leaves)
+            )
+        tree = _tree(found, rows, self.colors.clusters)
+        yield self._figure("guild-dendrogram", _("Dendrogram of the species"), caption, tree)
+        order = found.leaves[np.argsort(found.labels[found.leaves], kind="stable")]
+        table = diet_table(study.calls[owner][1] for owner in order)
+        headings = [_numbered(found.of(owner)) for owner in order]
+        yield from self._diets(
+            "guild-diets", _("Diets of the guilds found"), table, [rows[k] for k in order], headings
+        )
+
+    def of_meals(self) -> Iterator[Figure]:
+        meals, diet_map = self.study.meals, self.study.overall_map
+        kinds = meals.clustering.clusters
+        key = {_numbered(kind): self.colors.meals[kind.number] for kind in kinds}
+        texts = [
+            str(kind + 1) * bool(n) for kind, n in zip(meals.of_units, diet_map.hits, strict=True)
+        ]
+        yield self._figure(
+            "meals",
+            _("Kinds of meal"),
+            _("Each unit bears the number of its kind. Units with no number hold no stomach."),
+            _region_map(diet_map, meals.of_units, texts, key),
+        )
+        for name, title, rows, counts in self._eaters():
+            bars = diets(row_proportions(np.array(counts)), rows, list(key), colors=key)
+            bars.axis = _("Stomachs (%)")
+            yield self._figure(
+                name, title, _("The share of the stomachs in each kind of meal."), bars
+            )
+
+    def of_overall_map(self) -> Iterator[Figure]:
+        meals, diet_map = self.study.meals, self.study.overall_map
+        largest = diet_map.unit_diets.argmax(axis=1)
+        rows = [Name(diet_map.survey.foods[largest[unit]], str(unit), False) for unit in meals.used]
+        caption = _("The units that hold stomachs, each with its largest food and its number.")
+        tree = _tree(meals.clustering, rows, self.colors.meals)
+        yield self._figure("dendrogram", _("Dendrogram of the units"), caption, tree)
+        yield self._figure(
+            "component-planes",
+            _("Component planes"),
+            _("The share of each main food across the map."),
+            _component_planes(diet_map),
+            NARROW,
+        )
+
+    def of_period(self, period: Period) -> Iterator[Figure]:
+        """Yield the diets and the maps of one period, unless there are too many periods."""
+        if len(self.study.periods) > MOST_DETAILED_PERIODS:
+            return
+        prefix, diet_map = self._prefix(period), period.map
+        species = [each for each in period.by_guild if each.name in self.portrayed]
+        if species:
+            table = diet_table(species)
+            rows, guilds = [Name(s.name) for s in species], [guild_name(s.guild) for s in species]
+            yield from self._diets(f"{prefix}diets", _("Mean diets"), table, rows, guilds)
+            if 1 < len(species) <= ROWS_PER_PAGE:
+                shared = schoener_overlap(table[:, None], table)
+                yield self._figure(
+                    f"{prefix}overlap",
+                    _("Diet overlap"),
+                    _("The part of their diets that two species share."),
+                    overlap(shared, rows, label=_("Schoener's overlap")),
+                )
+        yield self._figure(
+            f"{prefix}labels",
+            _("Label map"),
+            _("The guilds' regions. Each species is listed at the unit with most of its stomachs."),
+            _label_map(diet_map, self.colors.guilds),
+        )
+        pies = _("The diet that each unit stands for. Lines bound the regions.")
+        yield self._figure(f"{prefix}pie-plane", _("Pie plane"), pies, self._pies(diet_map))
+        dark = _("Dark cells lie between unlike diets.")
+        yield self._figure(f"{prefix}u-matrix", _("U-matrix"), dark, _u_matrix(diet_map))
+        if split := period.split:
+            title = _("Sub-guilds of {guild}").format(guild=guild_name(split.guild))
+            yield self._figure(f"{prefix}subguild-pie-plane", title, pies, self._pies(split.map))
+
+    def of_real_stomachs(self) -> Figure:
+        diet_map = self.study.overall_map
+        counts = np.bincount(diet_map.place(corumba.real_stomachs()), minlength=len(diet_map.hits))
+        tiles = _guild_map(diet_map, [str(n or "") for n in counts.tolist()], self.colors.guilds)
+        caption = _("How many of the 53 stomachs printed in the dissertation fall on each unit.")
+        marked = replace(scene(tiles), warning=_("Real stomachs on a simulated map"))
+        return Figure("real-stomachs", _("Real stomachs"), caption, drawing_of(marked))
+
+    @cached_property
+    def portraits(self) -> dict[str, dict[str, Figure]]:
+        """Each portrayed species' own figures, by their kind."""
+        return {name: dict(self._portrait(name)) for name in self.portrayed}
+
+    def sheets(self) -> Iterator[Figure]:
+        """Yield the species' own figures gathered by kind, a dozen to a page."""
+        for kind in ("hits", "amundsen", "prey-curves", "lengths"):
+            figures = [each[kind] for each in self.portraits.values() if kind in each]
+            for suffix, page in _pages(len(figures), PANELS_PER_PAGE):
+                sheet = tiled([figure.drawing for figure in figures[page]], 3)
+                yield Figure(kind + suffix, figures[0].title, figures[0].caption, sheet)
+
+    def _portrait(self, name: str) -> Iterator[tuple[str, Figure]]:
+        study, survey, rows = self.study, self.study.survey, self.study.fed_rows[name]
+
+        def figure(kind: str, title: str, caption: str, panel: Panel | Scene) -> tuple[str, Figure]:
+            return kind, self._figure(f"{kind}-{_slug(name)}", title, caption, panel, MEDIUM)
+
+        caption = _("Its stomachs on each unit. Lines bound the kinds of meal.")
+        yield figure("hits", _("Hit map"), caption, _hit_map(study, name))
+        if survey.is_summarised:
+            return
+        prey, amounts = survey.prey, survey.prey.amounts[rows]
+        colors = {
+            k: self.colors.foods[g]
+            for k, g in zip(prey.names, prey.groups, strict=True)
+            if g in self.colors.foods
+        }
+        often, much = occurrence(amounts), prey_specific_abundance(amounts)
+        yield figure(
+            "amundsen",
+            _("Amundsen plot"),
+            _("Top right: the species specialises. Top left: a few fish do. Low: a lesser food."),
+            amundsen([often], [much], [name], prey.names, colors=colors),
+        )
+        curve, caption = study.prey_curves[name], _("The mean over every order of sampling.")
+        yield figure("prey-curves", _("Cumulative prey curve"), caption, _prey_curve(name, curve))
+        measured = rows[survey.lengths[rows] > 0]
+        if len(measured) >= 2 * study.settings.min_stomachs:
+            steps = self._diet_by_length(measured).titled(Name(name))
+            caption = _("Each step holds about as many fish.")
+            yield figure("lengths", _("Diet against length"), caption, steps)
+
+    def _diet_by_length(self, rows: Indices) -> Plane:
+        """Return the mean diet in steps along the length, each step holding about as many fish."""
+        survey = self.study.survey
+        lengths, stomachs = survey.lengths[rows], survey.proportions_of(rows)
+        count = int(np.clip(math.sqrt(len(lengths)) / 2, 2, 12))
+        edges = np.unique(np.quantile(lengths, np.linspace(0, 1, count + 1), method="nearest"))
+        edges = edges if len(edges) > 1 else edges[0] * np.array([0.9, 1.1])
+        steps = np.digitize(lengths, edges[1:-1])
+        sums = np.array([stomachs[steps == step].sum(0) for step in range(len(edges) - 1)])
+        parts, key = colored_parts(row_proportions(sums), survey.foods, self.colors.foods)
+        step, food = np.nonzero(parts > 0.001)
+        top = 100 * parts.cumsum(axis=1)[step, food]
+        bottom, left, right = top - 100 * parts[step, food], edges[step], edges[step + 1]
+        corners = np.array([(left, bottom), (right, bottom), (right, top), (left, top)])
+        axes, box = (survey.length_column, _("Mean diet (%)")), [[edges[0], 0], [edges[-1], 100]]
+        return _chart(Areas(corners.transpose(2, 0, 1), food), np.array(box), axes, **keyed(key))
+
+    def _pies(self, diet_map: DietMap) -> Tiles:
+        parts, key = colored_parts(diet_map.unit_diets, diet_map.survey.foods, self.colors.foods)
+        lattice = diet_map.som.lattice_
+        pies = unit_pies(lattice, parts, range(len(key)))
+        return Tiles(lattice, marks=[pies], regions=diet_map.unit_guilds, **keyed(key))
+
+    def _eaters(self) -> Iterator[tuple[str, str, list[Name], list[Indices]]]:
+        """Yield the rows of each chart of who eats which kind of meal."""
+        study, meals = self.study, self.study.meals
+        counts = meals.by_species
+        names = sorted(self.portrayed, key=lambda name: counts[name].argmax())
+        yield (
+            "meals-by-species",
+            _("Meals by species"),
+            list(map(Name, names)),
+            [counts[k] for k in names],
+        )
+        if len(study.periods) > 1:
+            counts, names = (
+                meals.eaten_by(meals.map.survey.periods),
+                [p.name for p in study.periods],
+            )
+            rows = [Name(name, italic=False) for name in names]
+            yield "meals-by-period", _("Meals by period"), rows, [counts[name] for name in names]
+        by_size = {k: n for k, n in study.meals_by_size.items() if k[0] in self.portrayed}
+        if by_size:
+            yield (
+                "meals-by-size",
+                _("Meals by size"),
+                [Name(*k) for k in by_size],
+                list(by_size.values()),
+            )
+
+    def _diets(
+        self, name: str, title: str, table: Matrix, rows: Sequence[Name], headings: Sequence[str]
+    ) -> Iterator[Figure]:
+        foods, colors = self.study.survey.foods, self.colors.foods
+        for suffix, page in _pages(len(rows), ROWS_PER_PAGE + 20):
+            bars = diets(table[page], rows[page], foods, guilds=headings[page], colors=colors)
+            yield self._figure(name + suffix, title, _("Every stomach counts equally."), bars)
+
+    def _figure(
+        self, name: str, title: str, caption: str, shown: Panel | Scene, width: float = WIDE
+    ) -> Figure:
+        marked = scene(shown, simulated=self.study.simulated)
+        return Figure(name, title, caption, drawing_of(marked, width))
+
+    def _prefix(self, period: Period) -> str:
+        if len(self.study.survey.period_names) == 1:
+            return ""
+        return f"{self.study.periods.index(period) + 1}-{_slug(period.name)}-"
+
+
+def _tree(found: DietClustering, rows: Sequence[Name], colors: Mapping[int, str]) -> Plane:
+    """Return a dendrogram with a line for each leaf, which shows the number of its cluster."""
+    clusters = found.labels[found.leaves]
+    tips, branches = tree_branches(found.merges, clusters, len(clusters))
+    heights, numbers = -np.arange(len(tips)), (clusters[tips] + 1).tolist()
+    marks: list[Mark] = [
+        replace(branches, color=MUTED, bold=False),
+        Points(np.column_stack([np.full(len(tips), -0.04), heights]), "unit", -heights),
+        Texts(np.column_stack([np.full(len(tips), -0.13), heights]), list(map(str, numbers))),
+    ]
+    return Plane(
+        marks,
+        np.array([[-0.18, 0.5 - len(tips)], [1, 0.5]]),
+        equal=False,
+        axes=[_("Bray–Curtis distance")],
+        x_ticks={tick: number(tick, 1) for tick in (0, 0.5, 1)},
+        y_ticks={-place: rows[found.leaves[tip]] for place, tip in enumerate(tips)},
+        palette=[colors[each] for each in numbers],
+    )
+
+
+def _region_map(
+    diet_map: DietMap, regions: Indices, texts: Sequence[str], key: Mapping[str, str]
+) -> Tiles:
+    """Return each unit in the colour of its region, an index into the key."""
+    return Tiles(diet_map.som.lattice_, colors=regions, regions=regions, texts=texts, **keyed(key))
+
+
+def _guild_map(diet_map: DietMap, texts: Sequence[str], colors: Mapping[str, str]) -> Tiles:
+    present, regions = np.unique(diet_map.guild_names, return_inverse=True)
+    return _region_map(diet_map, regions, texts, {name: colors[name] for name in present.tolist()})
+
+
+def _label_map(diet_map: DietMap, colors: Mapping[str, str]) -> Scene:
+    """Return the guilds' regions, with a letter on the unit where each species is commonest."""
+    homes: dict[int, list[str]] = {}
+    for name, rows in diet_map.survey.by_species.items():
+        homes.setdefault(int(np.bincount(diet_map.units[rows]).argmax()), []).append(name)
+    spare = [*ascii_uppercase, *map("".join, product("AB", ascii_uppercase))]
+    letters = dict(zip(sorted(homes), spare, strict=False))
+    texts = [letters.get(unit, "") for unit in range(len(diet_map.hits))]
+    key = TextTable([(letter, Name(some_of(homes[unit], 30))) for unit, letter in letters.items()])
+    return scene(_guild_map(diet_map, texts, colors), key, across=1)
+
+
+def _hit_map(study: Study, species: str) -> Tiles:
+    diet_map = study.overall_map
+    tiles = hits(diet_map.som, diet_map.units[diet_map.survey.by_species[species]])
+    most = int(np.nanmax(np.asarray(tiles.values)))
+    tiles.scale = Scale("heat", 1, most, ends=("1", number(most)))
+    tiles.legend = [LegendEntry(_("no stomach"), FAINT, "cell")]
+    return replace(tiles, title=Name(species), regions=study.meals.of_units)
+
+
+def _u_matrix(diet_map: DietMap) -> Tiles:
+    tiles = u_matrix(diet_map.som)
+    most = tiles.scale.high if tiles.scale else 0
+    scale = Scale("distance", 0, most, ends=("0", number(most, 2)))
+    return replace(tiles, regions=diet_map.unit_guilds, scale=scale)
+
+
+def _component_planes(diet_map: DietMap) -> Scene:
+    """Return the share of each of the largest foods across the map."""
+    table, panels = diet_map.unit_diets, []
+    for food in np.argsort(-table.sum(axis=0), kind="stable")[:MOST_PLANES]:
+        shares, title = table[:, food], diet_map.survey.foods[food]
+        if shares.max() >= min(0.01, table.max()):
+            scale = Scale("heat", 0, shares.max(), ends=("0", percent(shares.max())))
+            panels.append(Tiles(diet_map.som.lattice_, shares, title=title, scale=scale))
+    return scene(*panels, across=3)
+
+
+def _prey_curve(species: str, curve: PreyCurve) -> Plane:
+    path = line(np.vstack([(0, 0), np.column_stack([curve.stomachs, curve.prey])]), 0, bold=True)
+    box = np.array([[0, 0], [max(curve.stomachs[-1], 4), max(1.08 * curve.prey[-1], 4)]])
+    axes = _("Stomachs"), _("Kinds of prey")
+    return _chart(path, box, axes, title=Name(species), palette=[next(distinct_colors())])
+
+
+def _chart(mark: Mark, box: Matrix, axes: Sequence[str], **parts: Any) -> Plane:
+    return Plane([mark], box, False, axes, _ticks(*box[:, 0]), _ticks(*box[:, 1]), **parts)
+
+
+def _ticks(low: float, high: float) -> dict[float, str]:
+    """Return up to six round values, and their texts."""
+    power = 10 ** math.floor(math.log10((high - low) / 5))
+    step = next(size * power for size in (1, 2, 5, 10) if (high - low) / (size * power) <= 5)
+    digits = max(0, -math.floor(math.log10(step)))
+    multiples = range(math.ceil(low / step), math.floor(high / step + 1e-9) + 1)
+    return {each * step: number(each * step, digits) for each in multiples}
+
+
+def _numbered(cluster: DietCluster) -> str:
+    return f"{cluster.number}. {cluster.name}"
+
+
+def _slug(name: str) -> str:
+    """Return a part of a file's name that is safe on every system."""
+    return "-".join(re.findall(r"[a-z0-9]+", plain(name)[:40]))
+
+
+def _pages(count: int, size: int) -> Iterator[tuple[str, slice]]:
+    """Yield the end of a file's name and the items, for each page that they need."""
+    for page, start in enumerate(range(0, count, size), 1):
+        yield f"-{page}" * (count > size), slice(start, start + size)

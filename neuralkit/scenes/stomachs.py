@@ -1,0 +1,164 @@
+"""Figures of diets, given as (species, foods) tables of proportions."""
+
+import colorsys
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from neuralkit.language import _
+from neuralkit.matrix import Matrix, Vector, as_matrix
+from neuralkit.scenes.charts import Colors
+from neuralkit.scenes.marks import line
+from neuralkit.scenes.paper import column_titles
+from neuralkit.scenes.shapes import (
+    FAINT,
+    MUTED,
+    Bars,
+    Grid,
+    LegendEntry,
+    Name,
+    Plane,
+    Points,
+    Scale,
+    Scene,
+    scene,
+)
+
+MOST_NAMED_PREY = 6  # in an Amundsen plot
+PERCENTAGES: dict[float, str] = {share: str(share) for share in range(0, 101, 20)}
+MOST_FOODS = 12  # get a colour for their weight in the diets; so do some that lead one
+OTHER = "#cfcfcf"
+# Okabe and Ito's palette without its second blue, and then others that stand apart from those.
+_FIRST = (
+    "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#f0e442", "#773300", "#9977ee",
+    "#a6d854", "#882255", "#66e0e0", "#445522", "#ffc4b0", "#330066", "#bbaa66", "#ee2266",
+)  # fmt: skip
+
+
+def diets(
+    diets: ArrayLike,
+    species: Sequence[object],
+    foods: Sequence[object],
+    *,
+    guilds: Sequence[object] | None = None,
+    colors: Colors | None = None,
+) -> Bars:
+    """Draw each species' diet as one bar. Species that follow one another in a guild are marked."""
+    shares = as_matrix(diets, "diets")
+    parts, key = colored_parts(shares, *_food_colors(shares, foods, colors))
+    return Bars(
+        100 * parts,
+        [name if isinstance(name, Name) else Name(name) for name in _names(species, len(shares))],
+        headings=[] if guilds is None else _names(guilds, len(shares)),
+        axis=_("Mean share of stomach contents (%)"),
+        span=(0, 100),
+        **keyed(key),
+    )
+
+
+def overlap(
+    overlap: ArrayLike,
+    species: Sequence[object],
+    *,
+    guilds: Sequence[object] | None = None,
+    label: str = "diet overlap",
+) -> Grid:
+    """Draw a (species, species) table of overlaps from 0 to 1."""
+    values = as_matrix(overlap, "overlap")
+    asides = [""] * len(values) if guilds is None else _names(guilds, len(values))
+    rows = list(map(Name, _names(species, len(values)), asides))
+    lower_half = np.where(np.tri(*values.shape, dtype=bool), values, np.nan)
+    numbers = [str(column + 1) for column in range(len(values))]
+    return Grid(lower_half, rows, numbers, scale=Scale("heat", 0, 1, label, ("0", "1")))
+
+
+def amundsen(
+    occurrence: ArrayLike,
+    abundance: ArrayLike,
+    species: Sequence[object],
+    foods: Sequence[object],
+    *,
+    colors: Colors | None = None,
+) -> Scene:
+    """Draw a panel per species, with each food's prey-specific abundance against its occurrence.
+
+    Both are (species, foods), from 0 to 1. The top right means a specialist species; the top
+    left, specialist individuals; the lower half, a generalist (Amundsen et al., 1996).
+    """
+    often, much = as_matrix(occurrence, "occurrence"), as_matrix(abundance, "abundance")
+    names, hues = _food_colors(often * much, foods, colors)
+    rows = zip(_names(species, len(often)), often, much, strict=True)
+    panels = [_amundsen_plane(*row, names, hues) for row in rows]
+    return scene(*panels, across=max(3, round(len(panels) ** 0.5)))
+
+
+def keyed(key: Mapping[str, str]) -> dict[str, Any]:
+    """Return the legend and the palette of a panel whose categories have these colours."""
+    legend = [LegendEntry(name, color, "cell") for color, name in enumerate(key)]
+    return {"legend": legend, "palette": list(key.values())}
+
+
+def colored_parts(
+    shares: Matrix, names: Sequence[str], colors: Mapping[str, str]
+) -> tuple[Matrix, dict[str, str]]:
+    """Return the visible columns that have a colour, then the rest as one, and their key."""
+    column = {name: at for at, name in enumerate(names)}
+    key = {
+        k: color
+        for k, color in colors.items()
+        if k in column and shares[:, column[k]].max() >= 0.01
+    }
+    parts = shares[:, [column[name] for name in key]]
+    if (rest := shares.sum(axis=1) - parts.sum(axis=1)).max() >= 0.005:
+        return np.column_stack([parts, rest]), key | {_("(other foods)"): OTHER}
+    return parts, key
+
+
+def distinct_colors() -> Iterator[str]:
+    """Yield colours for ever. After the chosen ones, each turns the hue by the golden angle."""
+    yield from _FIRST
+    for step in count():
+        rgb = colorsys.hls_to_rgb((0.3 + 0.381966 * step) % 1, (0.35, 0.55, 0.75)[step % 3], 0.45)
+        yield "#" + bytes(round(255 * part) for part in rgb).hex()
+
+
+def _amundsen_plane(
+    species: str, often: Vector, much: Vector, foods: Sequence[str], colors: Mapping[str, str]
+) -> Plane:
+    ranked = np.argsort(-often * much, kind="stable")[: np.count_nonzero(often)]
+    xy, names = 100 * np.column_stack([often, much])[ranked], [foods[food] for food in ranked]
+    hues = np.array([n if name in colors else MUTED for n, name in enumerate(names)], dtype=int)
+    main = slice(MOST_NAMED_PREY)
+    marks = [
+        line([(0, 50), (100, 50)], FAINT, dashed=True),
+        Points(xy[main.stop :], "unit", hues[main.stop :]),
+        Points(xy[main], "unit", hues[main], names=names[main]),
+    ]
+    return Plane(
+        marks,
+        np.array([[0, 0], [100, 100]]),
+        equal=False,
+        axes=(_("Occurrence (%)"), _("Prey-specific abundance (%)")),
+        x_ticks=PERCENTAGES,
+        y_ticks=PERCENTAGES,
+        title=Name(species),
+        palette=[colors.get(name, OTHER) for name in names],
+    )
+
+
+def _names(names: Sequence[object], count: int) -> list[str]:
+    return [name if isinstance(name, str) else str(name) for name in column_titles(names, count)]
+
+
+def _food_colors(
+    shares: Matrix, foods: Sequence[object], colors: Colors | None
+) -> tuple[list[str], dict[str, str]]:
+    """Return the foods' names, and the colours given or else one for each of the largest."""
+    names = _names(foods, shares.shape[1])
+    if colors is not None:
+        return names, {str(food): color for food, color in colors.items()}
+    largest = np.argsort(-shares.sum(axis=0), kind="stable")[:MOST_FOODS]
+    return names, dict(zip([names[food] for food in largest], distinct_colors(), strict=False))

@@ -1,3 +1,0 @@
-from neuralkit.trophic.analysis.clusters import DietCluster, DietClustering
-
-__all__ = ["DietCluster", "DietClustering"]

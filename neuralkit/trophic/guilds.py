@@ -1,3 +1,0 @@
-from neuralkit.trophic.analysis.guilds import diet_table
-
-__all__ = ["diet_table"]

@@ -1,3 +1,0 @@
-from neuralkit.trophic.analysis.maps import DietMap
-
-__all__ = ["DietMap"]

@@ -1,3 +1,0 @@
-from neuralkit.trophic.analysis.guilds import Period
-
-__all__ = ["Period"]

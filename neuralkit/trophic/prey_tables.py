@@ -1,3 +1,0 @@
-from neuralkit.trophic.analysis.indices import PreyCurve
-
-__all__ = ["PreyCurve"]

@@ -1,3 +1,0 @@
-from neuralkit.trophic.analysis.study import Study
-
-__all__ = ["Study"]
