@@ -2,20 +2,11 @@
 
 # %% question
 import numpy as np
-from matplotlib import pyplot
 
-from neuralkit import datasets, plots
+from neuralkit import datasets, scenes
 from neuralkit.matrix import to_bipolar, unit_rows
 from neuralkit.memory import corrupt
-from neuralkit.terminal import make_console
-
-
-def draw(*pictures):
-    """Print 5 x 5 patterns side by side."""
-    console, ink = make_console(), "\N{FULL BLOCK}" * 2
-    for row in np.hstack([np.reshape(p, (5, 5)) for p in pictures]):
-        pixels = np.where(row > 0, ink, ". ").reshape(-1, 5)
-        console.print(*map("".join, pixels), sep="    ")
+from neuralkit.terminal import draw
 
 
 def report(scores):
@@ -39,7 +30,7 @@ print("W @ x =", W @ x)
 # %% pictures
 letters = datasets.load_letters("EFLT").X
 E, F, L, T = letters
-draw(E, F, L, T)
+draw(scenes.patterns([E, F, L, T], "EFLT"))
 print("T =", T.astype(int))
 
 # %% detectors
@@ -57,11 +48,10 @@ report(scores)
 
 # %% noise
 noisy = corrupt(detectors, 0.16, random_state=1)  # flip 4 pixels of 25
-draw(*noisy)
+draw(scenes.patterns([*detectors, *noisy], "EFLT????", columns=4))
 readings = noisy @ detectors.T  # a row per picture, a column per neuron
 print(readings)
 print("read as:", *("EFLT"[best] for best in readings.argmax(axis=1)))
-plots.plot_patterns([*detectors, *noisy], [*"EFLT", *"????"], columns=4)
 
 # %% loud
 loud = detectors.copy()
@@ -74,4 +64,3 @@ fair = unit_rows(loud) @ unit_rows(to_bipolar(F))
 report(fair)
 
 # %% try
-pyplot.show()

@@ -2,11 +2,10 @@
 
 # %% question
 import numpy as np
-from matplotlib import pyplot
 
-from neuralkit import Circuit, ThresholdUnit, plots
+from neuralkit import Circuit, ThresholdUnit, scenes
 from neuralkit.feedforward import AND, NOT, OR, fires
-from neuralkit.terminal import watch
+from neuralkit.terminal import draw, watch
 
 # %% fire
 X = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
@@ -22,12 +21,10 @@ contrary = ThresholdUnit(weights=[-1], threshold=-0.5, name="y")
 print(contrary.truth_table())
 
 # %% line
-ticks = np.linspace(0, 1, 8)
-print("AND".ljust(22), "OR")
-for x2 in ticks[::-1]:
-    row = [[x1, x2] for x1 in ticks]
-    print(*AND.predict(row), "      ", *OR.predict(row))
-plots.plot_decision_regions(AND, X, names=["x1", "x2"])
+draw(
+    scenes.decision_regions(AND, X, names=["x1", "x2"]).titled("AND"),
+    scenes.decision_regions(OR, X, names=["x1", "x2"]).titled("OR"),
+)
 
 # %% vote
 committee = ThresholdUnit(weights=[2, 1, 1], threshold=2.5, name="y")
@@ -42,7 +39,7 @@ gates = {
     "walk": (AND, ["ready", "free"]),
 }
 walk = Circuit(["rain", "coat", "work"], gates)
-plots.plot_network(walk, inputs=[1, 1, 0])
+draw(scenes.network(walk, inputs=[1, 1, 0]))
 goes = walk(1, 1, 0)
 print("walk(1, 1, 0) =", goes)
 
@@ -67,4 +64,3 @@ print("found:  ", *sorted(found))
 print("missing:", *missing)
 
 # %% try
-pyplot.show()

@@ -2,11 +2,10 @@
 
 # %% question
 import numpy as np
-from matplotlib import pyplot
 
-from neuralkit import Perceptron, datasets, plots
+from neuralkit import Perceptron, datasets, scenes
 from neuralkit.feedforward import perceptron_rule
-from neuralkit.terminal import watch
+from neuralkit.terminal import draw, watch
 
 # %% rule
 w, b = np.zeros(2), 0.0
@@ -36,7 +35,7 @@ watch(judge.fit_steps(birds, two.labels), title="Adelie or Gentoo?")
 # %% boundary
 accuracy = judge.score(birds, two.labels)
 axes = ["bill length (mm)", "bill depth (mm)"]
-plots.plot_decision_regions(judge, birds, two.labels, names=axes)
+draw(scenes.decision_regions(judge, birds, two.labels, names=axes))
 
 # %% xor
 single = Perceptron(epochs=1000, shuffle=False).fit(X, [0, 1, 1, 0])
@@ -57,4 +56,3 @@ print(lifted)
 print("answers:", wider.predict(lifted))
 
 # %% try
-pyplot.show()

@@ -2,11 +2,10 @@
 
 # %% question
 import numpy as np
-from matplotlib import pyplot
 
-from neuralkit import MLP, plots
+from neuralkit import MLP, scenes
 from neuralkit.feedforward import XOR, fires, forward, sigmoid
-from neuralkit.terminal import watch
+from neuralkit.terminal import draw, watch
 
 # %% wired
 X = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
@@ -18,7 +17,6 @@ for row in range(4):
 
 # %% diagram
 watch(XOR.fire_steps([[1, 1]]), title="XOR, wired by hand")
-plots.plot_network(XOR, inputs=[1, 1])
 
 # %% smooth
 for total in (-4, -1, 0, 1, 4):
@@ -37,7 +35,7 @@ net = MLP(hidden=(8,), **plain, random_state=0)
 watch(net.fit_steps(X, y), title="Learning XOR")
 
 # %% regions
-plots.plot_decision_regions(net, X, y, names=["x1", "x2"])
+draw(scenes.decision_regions(net, X, y, names=["x1", "x2"]))
 
 # %% narrow
 solved = {}
@@ -48,4 +46,3 @@ for units in (1, 2, 8):
     print(f"hidden units: {units}  ", *np.where(perfect, "#", "."))
 
 # %% try
-pyplot.show()

@@ -2,11 +2,10 @@
 
 # %% question
 import numpy as np
-from matplotlib import pyplot
 
-from neuralkit import Adaline, datasets, plots
+from neuralkit import Adaline, datasets, scenes
 from neuralkit.feedforward import delta_rule
-from neuralkit.terminal import watch
+from neuralkit.terminal import draw, watch
 
 # %% loss
 x, t = np.array([1, 3]), np.array([4, 7])
@@ -21,10 +20,10 @@ print("L(1) =", loss(1))
 
 # %% valley
 for w in np.arange(0, 5.5, 0.5):
-    print(f"    w = {w}   L = {loss(w):6.3f}", "#" * round(2 * loss(w)))
+    print(f"    w = {w}   L = {loss(w):6.3f}")
 tried = np.linspace(0, 5, 51)
 curve = {"L(w)": [loss(w) for w in tried]}
-plots.plot_curves(curve, tried, xlabel="weight, w", ylabel="loss, L")
+draw(scenes.curves(curve, tried, xlabel="weight, w", ylabel="loss, L"))
 
 # %% nudge
 measured = {}
@@ -93,7 +92,6 @@ watch(unit.fit_steps(bills, two.labels), title="Adelie or Chinstrap?")
 # %% settled
 losses = [epoch["loss"] for epoch in unit.history_]
 axes = ["bill length (mm)", "bill depth (mm)"]
-plots.plot_decision_regions(unit, bills, two.labels, names=axes)
+draw(scenes.decision_regions(unit, bills, two.labels, names=axes))
 
 # %% try
-pyplot.show()

@@ -4,11 +4,10 @@
 from itertools import pairwise
 
 import numpy as np
-from matplotlib import pyplot
 
-from neuralkit import plots
+from neuralkit import scenes
 from neuralkit.feedforward import layer_deltas, sigmoid
-from neuralkit.terminal import watch
+from neuralkit.terminal import draw, watch
 
 
 # %% chain
@@ -215,7 +214,7 @@ for name, method in methods.items():
     steps = train(*pair, X, either, method, rate=0.5, epochs=300)
     run = curves[name] = [step["loss"] for step in steps]
     print(f"{name}: loss {run[0]:.2f} -> {run[-1]:.3f}, gap {off:.0e}")
-plots.plot_curves(curves, xlabel="epochs", ylabel="loss, L")
+draw(scenes.curves(curves, xlabel="epochs", ylabel="loss, L"))
 
 # %% twins
 twins = [np.full((2, 8), 0.5), np.full((8, 1), 0.5)]
@@ -225,4 +224,3 @@ print(twins[0].round(2))
 print("outputs:", forward(twins, offsets, X)[-1].ravel().round(2))
 
 # %% try
-pyplot.show()

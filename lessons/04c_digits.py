@@ -4,26 +4,14 @@
 from itertools import pairwise
 
 import numpy as np
-from matplotlib import pyplot
 
-from neuralkit import MLP, datasets, feedforward, plots
+from neuralkit import MLP, datasets, feedforward, scenes
 from neuralkit.feedforward import layer_deltas, relu, softmax
-from neuralkit.terminal import watch
+from neuralkit.terminal import draw, watch
 
 digits = datasets.load_digits()
 rng = np.random.default_rng(0)
-
-
-def draw(pictures):
-    """Print 8 x 8 pictures, with values from 0 to 1, side by side."""
-    for row in np.hstack([p.reshape(8, 8) for p in pictures]):
-        ink = np.array(["  ", "..", "++", "##"])[
-            (3 * row).round().astype(int)
-        ]
-        print(*map("".join, ink.reshape(-1, 8)), sep="  ")
-
-
-draw(digits.X[2:6] / 16)
+draw(scenes.patterns(digits.X[2:6]))
 
 # %% split
 seen, unseen = digits.split(test_share=0.25)
@@ -169,10 +157,8 @@ known, new = accuracy(net, X, y), accuracy(net, X_test, y_test)
 print(f"training: {known:.1%}   test: {new:.1%}")
 answers = forward(*net, X_test)[-1].argmax(axis=1)
 wrong = np.flatnonzero(answers != y_test)
-draw(X_test[wrong[:4]])
-for row in wrong[:4]:
-    print(f"{y_test[row]} read as {answers[row]}".center(16), end="  ")
-print()
+captions = [f"{y_test[row]} read as {answers[row]}" for row in wrong[:4]]
+draw(scenes.patterns(X_test[wrong[:4]], captions))
 
 # %% hidden
 hidden = forward(*net, X)[1]
@@ -182,7 +168,7 @@ liked = usual[:, busiest] > usual[:, busiest].max(axis=0) / 2
 for unit, likes in zip(busiest, liked.T, strict=True):
     print(f"neuron {unit:2} answers to", *np.flatnonzero(likes))
 learned = (net[0][0] - at_birth).T[busiest]
-plots.plot_patterns(learned, busiest, columns=4)
+draw(scenes.patterns(learned, busiest, columns=4, signed=True))
 
 # %% nonsense
 few, dice = X[:100], rng.integers(0, 10, 100)
@@ -203,11 +189,11 @@ for epoch in (1, 10, 30, 100, 300):
     told, true = own[epoch - 1], held[epoch - 1]
     print(f"epoch {epoch:3}: training {told:4.0%}   validation {true:.0%}")
 curves = {"training set": own, "validation set": held}
-plots.plot_curves(curves, xlabel="epochs", ylabel="share right")
+draw(scenes.curves(curves, xlabel="epochs", ylabel="share right"))
 
 # %% shift
 moved = np.roll(X_test.reshape(-1, 8, 8), 1, axis=2).reshape(-1, 64)
-draw([X_test[0], moved[0], X_test[1], moved[1]])
+draw(scenes.patterns([X_test[0], moved[0], X_test[1], moved[1]]))
 shifted = accuracy(net, moved, y_test)
 print(f"in place: {new:.0%}   moved: {shifted:.0%}")
 
@@ -217,4 +203,3 @@ theirs = model.fit(seen.X, y).score(unseen.X, y_test)
 print(f"test: {theirs:.1%}")
 
 # %% try
-pyplot.show()

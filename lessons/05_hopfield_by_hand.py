@@ -2,12 +2,11 @@
 
 # %% question
 import numpy as np
-from matplotlib import pyplot
 
-from neuralkit import Hopfield, plots
+from neuralkit import Hopfield, scenes
 from neuralkit.matrix import to_bipolar
 from neuralkit.memory import contribution_matrix
-from neuralkit.terminal import watch
+from neuralkit.terminal import draw, watch
 
 # %% agreement
 x = to_bipolar([0, 1, 0, 1])
@@ -40,7 +39,7 @@ pair = Hopfield().fit([[0, 1, 0, 1], [1, 0, 0, 1]])
 print(both)
 print("0101 ->", pair.recall([0, 1, 0, 1]))
 print("1001 ->", pair.recall([1, 0, 0, 1]))
-plots.plot_weights(pair).set(xlabel="from neuron", ylabel="to neuron")
+draw(scenes.Grid(pair.weights_, axes=["from neuron", "to neuron"]))
 
 # %% complement
 echo = memory.recall([1, 0, 1, 1])
@@ -60,4 +59,3 @@ for pattern in np.array(similar):
 kept = len(similar) - len(crowded.unstable_patterns())
 
 # %% try
-pyplot.show()

@@ -2,28 +2,19 @@
 
 # %% question
 import numpy as np
-from matplotlib import pyplot
 
-from neuralkit import Hopfield, datasets, plots
+from neuralkit import Hopfield, datasets, scenes
 from neuralkit.memory import capacity_experiment, corrupt, energy
-from neuralkit.terminal import make_console, watch
-
-
-def draw(*pictures):
-    """Print 5 x 5 patterns side by side."""
-    console, ink = make_console(), "\N{FULL BLOCK}" * 2
-    for row in np.hstack([np.reshape(p, (5, 5)) for p in pictures]):
-        pixels = np.where(row > 0, ink, ". ").reshape(-1, 5)
-        console.print(*map("".join, pixels), sep="    ")
-
+from neuralkit.terminal import draw, watch
 
 # %% letters
 letters = datasets.load_letters("TXL", bipolar=True).X
 memory = Hopfield().fit(letters)
 noisy = corrupt(letters, 0.2, random_state=0)  # flip 5 pixels of 25
-draw(*noisy)
-print("\nrecalled:\n")
-draw(*memory.recall(noisy))
+draw(
+    scenes.patterns(noisy, columns=3).titled("shown"),
+    scenes.patterns(memory.recall(noisy), columns=3).titled("recalled"),
+)
 
 # %% energy
 W = Hopfield().fit([0, 1, 0, 1]).weights_
@@ -48,7 +39,7 @@ for flips in (2, 5, 8, 10, 12):
 # %% ghost
 blend = np.sign(letters.sum(axis=0))  # each pixel by majority
 ending = memory.outcome(blend)
-draw(*letters, ending.state)
+draw(scenes.patterns([*letters, ending.state], "TXL?", columns=4))
 print("energies:", *memory.energy(letters), ending.energy)
 
 # %% together
@@ -60,9 +51,10 @@ print(*states[:3], sep=" -> ")
 alphabet = datasets.load_letters(bipolar=True).X
 full = Hopfield().fit(alphabet)
 stable = 26 - len(full.unstable_patterns())
-draw(*alphabet[:5])
-print("\nrecalled:\n")
-draw(*full.recall(alphabet[:5]))
+draw(
+    scenes.patterns(alphabet[:5], columns=5).titled("shown"),
+    scenes.patterns(full.recall(alphabet[:5]), columns=5).titled("recalled"),
+)
 
 # %% capacity
 loads = [0.05, 0.1, 0.14, 0.18, 0.22, 0.3]
@@ -74,7 +66,6 @@ for count, share in zip(hebb.counts, hebb.recalled, strict=True):
 storkey = capacity_experiment(400, loads, rule="storkey", trials=1)
 curves = {"Hebb": hebb.recalled, "Storkey": storkey.recalled}
 words = {"xlabel": "patterns per neuron", "ylabel": "share recalled"}
-plots.plot_curves(curves, loads, **words)
+draw(scenes.curves(curves, loads, **words))
 
 # %% try
-pyplot.show()

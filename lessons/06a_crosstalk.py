@@ -5,11 +5,10 @@ from itertools import product
 from math import erf, exp, pi, sqrt
 
 import numpy as np
-from matplotlib import pyplot
 
-from neuralkit import plots
+from neuralkit import scenes
 from neuralkit.memory import hebb_weights, update_all
-from neuralkit.terminal import watch
+from neuralkit.terminal import draw, watch
 
 rng = np.random.default_rng(0)
 
@@ -62,7 +61,7 @@ for load in (0.1, 0.2):
         curves[load].append(np.mean(states * patterns[:20]))
     print(f"load {load}:", *(f"{m:.2f}" for m in curves[load][::3]))
 named = {f"load {load}": curve for load, curve in curves.items()}
-plots.plot_curves(named, xlabel="sweeps", ylabel="overlap, m")
+draw(scenes.curves(named, xlabel="sweeps", ylabel="overlap, m"))
 
 # %% feedback
 simple = {}
@@ -141,4 +140,3 @@ for count in range(5, 9):
     print(f"{count} queens:", "#" * np.sum(crowned == count))
 
 # %% try
-pyplot.show()

@@ -4,29 +4,19 @@
 from itertools import product
 
 import numpy as np
-from matplotlib import pyplot
 
 from neuralkit import (
     BoltzmannMachine,
     Hopfield,
     ModernHopfield,
     datasets,
-    plots,
+    scenes,
 )
 from neuralkit.feedforward import sigmoid, softmax
 from neuralkit.memory import attention, corrupt
-from neuralkit.terminal import make_console, watch
+from neuralkit.terminal import draw, watch
 
 rng = np.random.default_rng(0)
-
-
-def draw(pictures, side):
-    """Print square patterns side by side."""
-    console, ink = make_console(), "\N{FULL BLOCK}" * 2
-    for row in np.hstack([np.reshape(p, (side, side)) for p in pictures]):
-        pixels = np.where(row > 0, ink, ". ").reshape(-1, side)
-        console.print(*map("".join, pixels), sep="    ")
-
 
 # The queens of lesson 6a: -2 between squares that attack each other.
 row, column = np.array(list(product(range(8), repeat=2))).T
@@ -81,7 +71,7 @@ print(f"slope by nudging: {slope:.2f}")
 lines = np.array(list(product([0, 1], repeat=3)))
 flat, upright = np.repeat(lines, 3, axis=1), np.tile(lines, 3)
 stripes = np.unique(np.vstack([flat, upright]), axis=0)
-draw(stripes[1:8], 3)
+draw(scenes.patterns(stripes[1:8], columns=7))
 
 # %% live
 settings = {"learning_rate": 1, "epochs": 300, "gibbs_steps": 3}
@@ -91,7 +81,7 @@ watch(machine.fit_steps(shown), title="Awake and asleep")
 
 # %% dreams
 dreams = machine.sample(500, steps=200, random_state=0)
-draw(dreams[:7], 3)
+draw(scenes.patterns(dreams[:7], columns=7))
 proper = np.mean([(stripes == each).all(axis=1).any() for each in dreams])
 exact = np.exp(machine.score_samples(stripes)).sum()
 print(f"stripes: {proper:.0%} of 500 dreams; {exact:.0%} by exact sums")
@@ -145,16 +135,15 @@ for beta in (0.01, 0.1, 0.3, 1):
     for _ in range(20):
         state = attention(alphabet, state, beta) @ alphabet
     blends.append(state)
-draw(blends, 5)
-plots.plot_patterns(blends, ["0.01", "0.1", "0.3", "1"], columns=4)
+draw(scenes.patterns(blends, ["0.01", "0.1", "0.3", "1"], columns=4))
 
 # %% attention
 keys, values = alphabet[:-1], alphabet[1:]
 queries = alphabet[[7, 0, 11]]  # H, A, L
 answers = softmax(queries @ keys.T) @ values
-draw(queries, 5)
-print()
-draw(answers, 5)
+draw(
+    scenes.patterns(queries, columns=3).titled("queries"),
+    scenes.patterns(answers, columns=3).titled("answers"),
+)
 
 # %% try
-pyplot.show()

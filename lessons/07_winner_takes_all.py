@@ -2,7 +2,6 @@
 
 # %% question
 import numpy as np
-from matplotlib import pyplot
 
 from neuralkit import (
     ART1,
@@ -10,11 +9,11 @@ from neuralkit import (
     Maxnet,
     MexicanHat,
     datasets,
-    plots,
+    scenes,
 )
 from neuralkit.competitive import maxnet_step
 from neuralkit.memory import corrupt
-from neuralkit.terminal import watch
+from neuralkit.terminal import draw, watch
 
 # %% maxnet
 rounds = [np.array([0.3, 0.9, 0.5, 0.8])]
@@ -33,10 +32,8 @@ print(remaining)
 # %% hat
 hill = np.array([1, 2, 4, 5, 8, 9, 7, 5, 3, 2, 1]) / 10
 result = MexicanHat(rounds=4, ceiling=1).run(hill)
-for unit, (old, new) in enumerate(zip(hill, result, strict=True)):
-    print(f"{unit:2}  {'#' * round(20 * old):24}{'#' * round(20 * new)}")
 curves = {"before": hill, "after": result}
-plots.plot_curves(curves, range(11), xlabel="neuron")
+draw(scenes.curves(curves, range(11), xlabel="neuron"))
 
 # %% hamming
 alphabet = datasets.load_letters(bipolar=True)
@@ -69,4 +66,3 @@ for _ in range(20):
 print("categories:", *counts)
 
 # %% try
-pyplot.show()

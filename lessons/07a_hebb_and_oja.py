@@ -2,17 +2,16 @@
 
 # %% question
 import numpy as np
-from matplotlib import pyplot
 
-from neuralkit import PCA, HebbianPCA, datasets, plots
+from neuralkit import PCA, HebbianPCA, datasets, scenes
 from neuralkit.projection import hebb_rule, oja_rule, sanger_rule
-from neuralkit.terminal import watch
+from neuralkit.terminal import draw, watch
 
 rng = np.random.default_rng(0)
 birds = datasets.load_penguins().X[:, [0, 2]] / 10  # bill, flipper; in cm
 X = birds - birds.mean(axis=0)
 names = ["bill, from the mean (cm)", "flipper, from the mean (cm)"]
-plots.plot_scatter(X, names=names)
+draw(scenes.scatter(X, names=names))
 
 
 def angle(w):
@@ -82,7 +81,7 @@ print("angles:", *(f"{angle(each):.0f}" for each in pair))
 
 # %% sanger
 team = rng.normal(0, 0.3, (2, 2))
-for _ in range(1000):
+for _ in range(3000):
     team = sanger_rule(team, X, rates=[0.1, 0.1])
 apart = abs(angle(team[0]) - angle(team[1]))
 print("angles:", *(f"{angle(each):.0f}" for each in team))
@@ -100,7 +99,6 @@ share = [
     np.sum((pixels @ W.T) ** 2) / np.sum(pixels**2) for W in (learned, exact)
 ]
 print(f"8 neurons keep {share[0]:.1%}; the exact answer keeps {share[1]:.1%}")
-plots.plot_patterns(learned, range(1, 9), columns=4)
+draw(scenes.patterns(learned, range(1, 9), columns=4, signed=True))
 
 # %% try
-pyplot.show()

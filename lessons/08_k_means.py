@@ -5,17 +5,16 @@ from collections import Counter
 from itertools import combinations
 
 import numpy as np
-from matplotlib import pyplot
 
 from neuralkit import (
     KMeans,
     NearestMean,
     PrototypeClassifier,
     datasets,
-    plots,
+    scenes,
 )
 from neuralkit.clustering import assign, move_centres, total_error
-from neuralkit.terminal import watch
+from neuralkit.terminal import draw, watch
 
 # %% prototypes
 train, test = datasets.load_digits().split()
@@ -24,18 +23,11 @@ five = PrototypeClassifier(per_class=5, random_state=0)
 five.fit(train.X, train.labels)
 right = [model.score(test.X, test.labels) for model in (one, five)]
 print(f"one prototype a digit: {right[0]:.0%}; five: {right[1]:.0%}")
-plots.plot_patterns(one.prototypes_, one.prototype_labels_, columns=5)
+draw(scenes.patterns(one.prototypes_, one.prototype_labels_, columns=5))
 
 # %% points
 X, names = datasets.load_seven_points().X, np.array(list("ABCDEFG"))
-name_at = dict(zip(map(tuple, X), names, strict=True))
-for y in range(7, 1, -1):
-    print(
-        f"    {y}",
-        *(name_at.get((x, y), ".") for x in range(1, 9)),
-        sep="   ",
-    )
-print("     ", *range(1, 9), sep="   ")
+draw(scenes.scatter(X, row_names=names))
 
 
 def groups(labels):
@@ -66,7 +58,7 @@ for step in other.fit_steps(X):
     error = step.metrics["error"]
     print(groups(step.state["labels"]), f" error: {error:.3f}")
 final = other.cluster_centers_
-plots.plot_scatter(X, other.labels_, centres=final, row_names=names)
+draw(scenes.scatter(X, other.labels_, centres=final, row_names=names))
 
 # %% census
 ends = Counter()
@@ -90,4 +82,3 @@ once = KMeans(2, n_init=1, random_state=0)
 watch(once.fit_steps(circles.X), title="Two rings, two centres")
 
 # %% try
-pyplot.show()

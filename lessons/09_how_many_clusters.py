@@ -2,9 +2,8 @@
 
 # %% question
 import numpy as np
-from matplotlib import pyplot
 
-from neuralkit import KMeans, SpanningTreeClustering, datasets, plots
+from neuralkit import KMeans, SpanningTreeClustering, datasets, scenes
 from neuralkit.clustering import (
     davies_bouldin,
     linkage,
@@ -13,7 +12,7 @@ from neuralkit.clustering import (
     spanning_tree,
     validity_table,
 )
-from neuralkit.terminal import watch
+from neuralkit.terminal import draw, watch
 
 X, names = datasets.load_seven_points().X, list("ABCDEFG")
 
@@ -29,14 +28,14 @@ for i, j, height, _ in merges:
     first, second = groups[int(i)], groups[int(j)]
     groups.append("".join(sorted(first + second)))
     print(f"{height:.2f}  {first} + {second}")
-plots.plot_dendrogram(merges, names, n_clusters=2).set_xlabel("distance")
+draw(scenes.dendrogram(merges, names, n_clusters=2))
 
 # %% tree
 edges, lengths = spanning_tree(X)
 for (i, j), length in zip(edges, lengths, strict=True):
-    print(f"{names[i]}-{names[j]}  {length:.2f}", "#" * round(4 * length))
+    print(f"{names[i]}-{names[j]}  {length:.2f}")
 longest = lengths == lengths.max()
-plots.plot_graph(X, edges, cut=longest, row_names=names)
+draw(scenes.graph(X, edges, cut=longest, row_names=names))
 
 # %% live
 circles = datasets.make_circles(noise=0.03)  # simulated
@@ -67,7 +66,7 @@ clear, marks = survey(datasets.make_blobs().X)  # simulated
 # %% nothing
 uniform = datasets.make_uniform(400).X  # simulated
 chosen, _ = survey(uniform)
-plots.plot_scatter(uniform, chosen.labels).set_title("simulated data")
+draw(scenes.scatter(uniform, chosen.labels).titled("simulated data"))
 
 # %% shape
 true_score = silhouette(circles.X, circles.labels)
@@ -76,4 +75,3 @@ false_score = silhouette(circles.X, halves)
 print(f"rings: {true_score:.2f}   halves: {false_score:.2f}")
 
 # %% try
-pyplot.show()

@@ -2,16 +2,15 @@
 
 # %% question
 import numpy as np
-from matplotlib import pyplot
 
-from neuralkit import SOM, Phase, datasets, plots
+from neuralkit import SOM, Phase, datasets, scenes
 from neuralkit.som import (
     Lattice,
     Neighborhood,
     best_matching_unit,
     kohonen_update,
 )
-from neuralkit.terminal import make_console, matrix_table, watch
+from neuralkit.terminal import draw, make_console, matrix_table, watch
 
 show = make_console().print
 
@@ -67,7 +66,7 @@ in_print = np.array([6, 7, 3, 3, 4])  # the dissertation's closing list
 homes = som.predict(patterns)
 for name, printed, found in zip("ABCDE", in_print, homes, strict=True):
     print(f"{name}: printed {printed}, computed {found}")
-plots.plot_labels(som, patterns, list("ABCDE"))
+draw(scenes.labels(som, patterns, list("ABCDE")))
 
 # %% huddle
 huddled = start
@@ -79,4 +78,3 @@ print("column a, after: ", huddled[:, 0].round(2))
 shrinkage = np.ptp(start[:, 0]) / np.ptp(huddled[:, 0])
 
 # %% try
-pyplot.show()

@@ -2,11 +2,10 @@
 
 # %% question
 import numpy as np
-from matplotlib import pyplot
 
-from neuralkit import SOM, Phase, datasets, plots
+from neuralkit import SOM, Phase, datasets, scenes
 from neuralkit.som import bubble, gaussian, mexican_hat
-from neuralkit.terminal import Canvas, Plot, make_console, table, watch
+from neuralkit.terminal import draw, make_console, table, watch
 from neuralkit.terminal.lab import run_experiment
 
 show = make_console().print
@@ -22,19 +21,9 @@ def is_twisted(som):
 
 
 def compare(maps):
-    """Draw some named maps side by side, in the terminal and as a figure."""
-    canvas = Canvas(78, 13)
-    axes = pyplot.subplots(1, len(maps), figsize=(9, 4.5))[1]
-    windows = canvas.columns(*[1] * len(maps))
-    for (name, som), window, ax in zip(
-        maps.items(), windows, axes, strict=True
-    ):
-        title = f"{name} (simulated)"
-        plot = Plot(window.titled(title), np.vstack([X, som.weights_]))
-        plot.backdrop(X)
-        plot.links(som.weights_, som.lattice_.edges)
-        plots.set_title(plots.plot_mesh(som, X, ax=ax), title)
-    show(canvas)
+    """Draw some named maps side by side."""
+    meshes = [scenes.mesh(som, X).titled(name) for name, som in maps.items()]
+    draw(scenes.scene(*meshes, simulated=True))
 
 
 # %% kernels
@@ -107,4 +96,3 @@ rows = [[text, words[found[i].verdict]] for i, text in claims.items()]
 show(table(["The paper says", "Here"], rows))
 
 # %% try
-pyplot.show()

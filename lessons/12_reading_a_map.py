@@ -2,40 +2,20 @@
 
 # %% question
 import numpy as np
-from matplotlib import pyplot
-from rich.columns import Columns
 
-from neuralkit import SOM, datasets, plots
+from neuralkit import SOM, datasets, scenes
 from neuralkit.projection import PCA, CurvilinearComponents, trustworthiness
 from neuralkit.som import edge_lengths, lower_peak
-from neuralkit.terminal import Canvas, Plot, make_console, value_map, watch
-
-show = make_console().print
-
-
-def skyline(heights, step=1.0):
-    """Print a bar per unit, in multiples of the median height."""
-    relative = heights / np.median(heights)
-    width = 60 // len(heights)
-    print("U-vector, in multiples of its median (simulated)")
-    for level in np.arange(round(relative.max() / step), 0, -1) * step:
-        bars = [" #"[int(h >= level - step / 2)] * width for h in relative]
-        print(f"{level:4.1f} |" + "".join(bars))
+from neuralkit.terminal import draw, watch
 
 
 def draw_layouts(layouts, ring):
-    """Draw some named layouts side by side, with a mark for each ring."""
-    canvas, count = Canvas(26 * len(layouts), 12), len(layouts)
-    axes = pyplot.figure(figsize=(3.4 * count, 3.5)).subplots(1, count)
-    places = zip(canvas.columns(*[1] * count), np.ravel(axes), strict=True)
-    for (name, Y), (window, ax) in zip(layouts.items(), places, strict=True):
-        title, marks = f"{name} (simulated)", np.where(ring, "x", "o")
-        inks = np.where(ring, 0xE69F00, 0x56B4E9)
-        Plot(window.titled(title), Y).mark(Y, marks, inks)
-        ax.scatter(*Y.T, c=np.take(plots.palette(2), ring), s=12)
-        ax.set(title=title, aspect="equal")
-        ax.axis("off")
-    show(canvas)
+    """Draw some named layouts side by side, with a colour for each ring."""
+    planes = [
+        scenes.Plane([scenes.Points(Y, color=ring)], title=name)
+        for name, Y in layouts.items()
+    ]
+    draw(scenes.scene(*planes, simulated=True))
 
 
 # %% hand
@@ -50,33 +30,32 @@ watch(clear.fit_steps(blobs), title="50 units, four clusters (simulated)")
 
 # %% clear
 heights = clear.u_matrix()
-skyline(heights)
 high = heights > 3 * np.median(heights)
 peaks = np.sum(high[1:] & ~high[:-1])
-plots.set_title(plots.plot_u_vector(clear), "Clear clusters (simulated)")
+draw(scenes.u_vector(clear).titled("Clear clusters (simulated)"))
 
 # %% none
 square = datasets.make_uniform(400).X
-flat = SOM(50, random_state=0).fit(square).u_matrix()
-skyline(flat, step=0.2)
+none = SOM(50, random_state=0).fit(square)
+flat = none.u_matrix()
+draw(scenes.u_vector(none).titled("No clusters (simulated)"))
 
 # %% weak
 weak_blobs = datasets.make_weak_blobs()
 overlapping = weak_blobs.X
 weak = SOM(15, random_state=0).fit(overlapping)
 weighted = weak.hit_weighted_u_matrix(overlapping)
-skyline(weighted, step=0.2)
-print("hits  " + "".join(f"{hits:<4}" for hits in weak.hits(overlapping)))
-ax = plots.plot_u_vector(weak, overlapping)
-plots.mark_simulated(ax, "Weak clusters (simulated)")
+print("hits:", *weak.hits(overlapping))
+draw(scenes.u_vector(weak, overlapping).titled("Weak clusters (simulated)"))
 
 # %% matrix
 penguins = datasets.load_penguins()
 X, species = penguins.X, penguins.labels
 som = SOM((7, 10), scaling="zscore", random_state=0).fit(X)
-initials = [name and name[0] for name in som.unit_labels(X, species)]
-show(value_map(som.lattice_, som.u_matrix(), labels=initials, height=13))
-plots.plot_u_matrix(som)
+initials = [name[0] if name else "" for name in som.unit_labels(X, species)]
+relief = som.u_matrix()
+scale = scenes.Scale.of(relief, "distance", "height of a unit")
+draw(scenes.Tiles(som.lattice_, relief, texts=initials, scale=scale))
 
 # %% neck
 crossed = np.array([9, 16, 1, 25, 12])
@@ -90,18 +69,14 @@ noise = SOM(random_state=0).fit(square).clusters(square)
 print(f"case 2 (simulated): best evidence {noise.splits.max():.3f}")
 faint = weak.clusters(overlapping)
 print(f"case 3 (simulated): {faint.count} clusters")
-numbers = [str(number) for number in found.units]
-show(value_map(som.lattice_, som.u_matrix(), labels=numbers, height=13))
-plots.plot_u_matrix(som, regions=found.units)
+numbers = {"texts": found.units, "regions": found.units}
+draw(scenes.Tiles(som.lattice_, relief, scale=scale, **numbers))
 
 # %% planes
 names = ["bill length", "bill depth", "flipper", "mass"]
 planes = som.component_planes()
-pictures = [value_map(som.lattice_, p, width=24) for p in planes[1:]]
-print(*[f"{name:24}" for name in names[1:]])
-show(Columns(pictures, width=24))
 correlation = np.corrcoef(planes.reshape(4, -1))
-plots.plot_component_planes(som, names)
+draw(scenes.component_planes(som, names))
 
 # %% grams
 purity = {}
@@ -135,4 +110,3 @@ for name, Y in layouts.items():
 draw_layouts(layouts, rings.labels)
 
 # %% try
-pyplot.show()

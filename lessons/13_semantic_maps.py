@@ -4,26 +4,16 @@
 from pathlib import Path
 
 import numpy as np
-from matplotlib import pyplot
 
-from neuralkit import SOM, datasets, plots
+from neuralkit import SOM, datasets, scenes
 from neuralkit.io import read_table
-from neuralkit.terminal import category_map, make_console, watch
+from neuralkit.terminal import draw, watch
 
-show = make_console().print
 animals = datasets.load_animals()
 BIRDS = "dove hen duck goose owl hawk eagle"
 MAMMALS = "fox dog wolf cat tiger lion horse zebra cow"
 CONTINENTS = ["Africa", "Americas", "Asia", "Europe", "Oceania"]
 names = np.array(BIRDS.split() + MAMMALS.split())
-
-
-def print_map(som, X, names):
-    """Write each row's name at its winner's place on the grid."""
-    homes = som.predict(X)
-    cells = ["/".join(names[homes == u]) or "." for u in range(36)]
-    for row in np.reshape(cells, (6, 6)):
-        print("".join(f"{cell:^13}" for cell in row).rstrip())
 
 
 def kinship(som, X, labels):
@@ -45,14 +35,13 @@ watch(zoo.fit_steps(animals.X), title="Sixteen animals, no names")
 
 # %% names
 homes = zoo.predict(animals.X)
-print_map(zoo, animals.X, names)
+draw(scenes.labels(zoo, animals.X, names))
 
 # %% territories
 kind = np.unique(animals.labels, return_inverse=True)[1]
 owners = zoo.unit_labels(animals.X, kind, "nearest")
 legend = ["birds", "hunters", "grazers"]
-show(category_map(zoo.lattice_, owners, legend, height=12))
-plots.plot_labels(zoo, animals.X, names, regions=np.take(legend, owners))
+draw(scenes.labels(zoo, animals.X, names, regions=np.take(legend, owners)))
 
 # %% bat
 traits = ["small", "two_legs", "hair", "hunts", "flies"]
@@ -68,9 +57,8 @@ X, countries = world.X.copy(), np.array(world.row_names)
 X[:, 1:] = np.log10(X[:, 1:])  # population and income: compare by ratio
 atlas = SOM((6, 9), scaling="zscore", random_state=0).fit(X)
 continent = np.unique(world.labels, return_inverse=True)[1]
-commonest = atlas.unit_labels(X, continent, "majority")
-tiles = [-1 if each is None else each for each in commonest]
-show(category_map(atlas.lattice_, tiles, CONTINENTS, height=11))
+tints = np.take(CONTINENTS, continent)
+draw(scenes.labels(atlas, X, countries, groups=tints))
 
 
 # %% company
@@ -83,8 +71,7 @@ def company(som, X):
 
 company(atlas, X)
 close, chance = kinship(atlas, X, continent)
-plots.plot_labels(atlas, X, countries, groups=np.take(CONTINENTS, continent))
-plots.plot_component_planes(atlas, ["life", "log people", "log income"])
+draw(scenes.component_planes(atlas, ["life", "log people", "log income"]))
 
 # %% raw
 crude = SOM((6, 9), random_state=0).fit(world.X)
@@ -102,9 +89,8 @@ if path.exists():
         near, anywhere = agreement[column] = kinship(economies, B, groups)
         print(f"{column:15} neighbours {near:.0%}, any two {anywhere:.0%}")
     codes, ease = survey.text("country_code"), survey.text("facility_group")
-    plots.plot_labels(economies, B, codes, groups=ease)
+    draw(scenes.labels(economies, B, codes, groups=ease))
 else:
     print(f"There is no {path} in this folder, so this map is skipped.")
 
 # %% try
-pyplot.show()

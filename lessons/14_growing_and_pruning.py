@@ -2,26 +2,23 @@
 
 # %% question
 import numpy as np
-from matplotlib import pyplot
 
-from neuralkit import SOM, GrowingNeuralGas, GrowingSOM, datasets, plots
+from neuralkit import SOM, GrowingNeuralGas, GrowingSOM, datasets, scenes
 from neuralkit.som import GrowingGrid, prune, units_to_clone, with_clones
-from neuralkit.terminal import make_console, value_map, watch
-
-show = make_console().print
+from neuralkit.terminal import draw, watch
 
 # %% waste
 X = datasets.make_blobs().X  # four simulated clusters
 fixed = SOM((5, 8), random_state=0).fit(X)
 hits = fixed.hits(X)
-show(value_map(fixed.lattice_, hits, labels=hits, height=11))
+draw(scenes.Tiles(fixed.lattice_, hits, texts=hits, title="Hits (simulated)"))
 
 # %% prune
 pruned = prune(fixed, X)
 for som in (fixed, pruned):
     error = som.quantization_error(X)
     print(f"{len(som.weights_)} units, quantization error {error:.4f}")
-plots.set_title(plots.plot_mesh(pruned, X), "A pruned map (simulated)")
+draw(scenes.mesh(pruned, X).titled("A pruned map (simulated)"))
 
 # %% clone
 chain = np.array([[0.0], [1.0], [5.0], [7.0]])
@@ -55,7 +52,7 @@ def pieces(points, **settings):
 
 usual = pieces(circles)
 print("pieces, by seed (simulated):", usual)
-plots.set_title(plots.plot_mesh(gas, circles), "Neural gas (simulated)")
+draw(scenes.mesh(gas, circles).titled("Neural gas (simulated)"))
 
 # %% contest
 rivals = {
@@ -79,7 +76,6 @@ blurred = datasets.make_circles(800, noise=0.12).X
 noisy = pieces(blurred)
 print("pieces, by seed (simulated):", noisy)
 last = GrowingNeuralGas(60, random_state=0).fit(blurred)
-plots.set_title(plots.plot_mesh(last, blurred), "Blurred (simulated)")
+draw(scenes.mesh(last, blurred).titled("Blurred (simulated)"))
 
 # %% try
-pyplot.show()

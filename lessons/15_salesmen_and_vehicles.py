@@ -2,13 +2,10 @@
 
 # %% question
 import numpy as np
-from matplotlib import pyplot
 
-from neuralkit import GrowingSOM, datasets, plots
+from neuralkit import GrowingSOM, datasets, scenes
 from neuralkit.routing import Problem, Router
-from neuralkit.terminal import Canvas, Plot, make_console, watch
-
-show = make_console().print
+from neuralkit.terminal import draw, watch
 
 
 def scatter_towns(count, seed=0):
@@ -25,12 +22,11 @@ def solve(problem):
 
 def draw_tours(points, tours):
     """Draw some named tours side by side."""
-    canvas = Canvas(78, 13)
-    windows = canvas.columns(*[1] * len(tours))
-    for (name, tour), window in zip(tours.items(), windows, strict=True):
-        plot = Plot(window.titled(f"{name} (simulated)"), points)
-        plot.path(points[tour], closed=True)
-    show(canvas)
+    stops, planes = scenes.Points(points, "stop"), []
+    for name, tour in tours.items():
+        path = scenes.line(points[tour], closed=True)
+        planes.append(scenes.Plane([path, stops], title=name))
+    draw(scenes.scene(*planes, simulated=True))
 
 
 # %% hand
@@ -72,7 +68,7 @@ for seed in range(1, 6):
     lengths.append([greedy, solution.map_length, solution.length])
     print("{:13.0f} {:7.0f} {:9.0f}".format(*lengths[-1]))
 greedy, mapped, polished = np.mean(lengths, axis=0)
-plots.set_title(plots.plot_route(solution), "A tour (simulated)")
+draw(scenes.route(solution).titled("A tour (simulated)"))
 
 # %% few
 stubby = GrowingSOM(6, "ring", random_state=0).fit(towns).order(towns)
@@ -86,7 +82,7 @@ deliveries = Problem(stops, demands=demands, capacity=16)
 plan = solve(deliveries)
 for route in plan.routes:
     print(f"{len(route):2} customers, {deliveries.load(route):.0f} boxes")
-plots.set_title(plots.plot_route(plan), "Deliveries (simulated)")
+draw(scenes.route(plan).titled("Deliveries (simulated)"))
 
 # %% handicap
 squared_distances, handicaps = np.array([4, 9]), np.array([7, 0])
@@ -103,4 +99,3 @@ vans = solve(crates).routes
 print("routes:", vans)
 
 # %% try
-pyplot.show()

@@ -2,9 +2,8 @@
 
 # %% question
 import numpy as np
-from matplotlib import pyplot
 
-from neuralkit import LVQ, Counterpropagation, RBFNetwork, datasets, plots
+from neuralkit import LVQ, Counterpropagation, RBFNetwork, datasets, scenes
 from neuralkit.competitive import (
     NearestMean,
     PrototypeClassifier,
@@ -12,30 +11,17 @@ from neuralkit.competitive import (
     outstar_update,
 )
 from neuralkit.feedforward import RBFRegressor, gaussian_units
-from neuralkit.terminal import Canvas, Plot, make_console, watch
-
-show = make_console().print
+from neuralkit.terminal import draw, watch
 
 
 def draw_fits(models, x, y, grid):
     """Draw the curves of some named models over the points they learned."""
-    canvas = Canvas(78, 11)
-    axes = pyplot.subplots(1, 2, figsize=(9, 3), sharey=True)[1]
-    points = np.column_stack([x, y])
-    for (name, model), window, ax in zip(
-        models.items(), canvas.columns(1, 1), axes, strict=True
-    ):
-        title = f"{name} (simulated)"
-        curve = np.column_stack([grid, model.predict(grid)])
-        plot = Plot(
-            window.titled(title), np.vstack([points, curve]), equal=False
-        )
-        plot.backdrop(points)
-        plot.path(curve)
-        ax.plot(*points.T, ".", color="silver")
-        ax.plot(*curve.T)
-        ax.set_title(title)
-    show(canvas)
+    cloud, planes = scenes.Points(np.column_stack([x, y]), "cloud"), []
+    for name, model in models.items():
+        curve = scenes.line(np.column_stack([grid, model.predict(grid)]))
+        plane = scenes.Plane([cloud, curve], equal=False, axes=["x", "y"])
+        planes.append(plane.titled(name))
+    draw(scenes.scene(*planes, simulated=True))
 
 
 # %% hand
@@ -71,11 +57,12 @@ for name, model in models.items():
     print(f"{name:22} {np.mean(scores):4.0%}")
 
 # %% borders
-axes = pyplot.subplots(1, 2, figsize=(10, 4.5))[1]
-for name, ax in zip(["C LVQ", "D RBF"], axes, strict=True):
+planes = []
+for name in ("C LVQ", "D RBF"):
     model = models[name].fit(train.X, train.labels)
-    plots.plot_decision_regions(model, test.X, test.labels, ax=ax)
-    plots.set_title(ax, f"{name[2:]} (simulated)")
+    plane = scenes.decision_regions(model, test.X, test.labels)
+    planes.append(plane.titled(name[2:]))
+draw(scenes.scene(*planes, simulated=True))
 
 # %% outstar
 answer = 0.0
@@ -107,4 +94,3 @@ draw_fits({"Counterpropagation": stairs, "RBF": smooth}, x, y, further)
 third_wave = smooth.predict(further[200:])
 
 # %% try
-pyplot.show()

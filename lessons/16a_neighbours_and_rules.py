@@ -2,13 +2,12 @@
 
 # %% question
 import numpy as np
-from matplotlib import pyplot
 
 from neuralkit import (
     CombinatorialNetwork,
     KNeighbors,
     RBFRegressor,
-    plots,
+    scenes,
     trophic,
 )
 from neuralkit.feedforward import (
@@ -18,7 +17,7 @@ from neuralkit.feedforward import (
     reward_and_punish,
 )
 from neuralkit.memory import nearest_examples
-from neuralkit.terminal import watch
+from neuralkit.terminal import draw, watch
 
 rng = np.random.default_rng(0)
 survey = trophic.simulate_corumba(random_state=0)
@@ -128,12 +127,10 @@ for years in range(1, 21):
     ahead = seer.predict(ahead[:, None])
     misses.append(np.abs(ahead - counts[300 + years : 570 + years]).mean())
 for years in (1, 2, 4, 8, 12, 20):
-    size = misses[years - 1]
-    print(f"{years:4} {size:.3f}", "#" * round(150 * size))
+    print(f"{years:4} {misses[years - 1]:.3f}")
 curves = {"RBF network": misses, "always the mean": [miss["B"]] * 20}
-plots.plot_curves(curves, xlabel="years ahead", ylabel="miss (simulated)")
+draw(scenes.curves(curves, xlabel="years ahead", ylabel="miss (simulated)"))
 
 # %% five
 
 # %% try
-pyplot.show()

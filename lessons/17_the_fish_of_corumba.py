@@ -2,12 +2,11 @@
 
 # %% question
 import numpy as np
-from matplotlib import pyplot
 
-from neuralkit import SOM, plots, trophic
+from neuralkit import SOM, scenes, trophic
 from neuralkit.clustering import cut_tree, linkage
 from neuralkit.matrix import row_proportions
-from neuralkit.terminal import category_map, make_console, table, watch
+from neuralkit.terminal import draw, make_console, table, watch
 
 show = make_console().print
 EATS = {
@@ -55,13 +54,11 @@ watch(som.fit_steps(river.proportions), title="River stomachs (simulated)")
 # %% regions
 study = trophic.analyse(survey, epochs=70)
 before, after = study["river"], study["reservoir"]
-lattice, regions = before.map.som.lattice_, before.map.regions
 legend = [EATS[guild] for guild in survey.guilds]
-print("The river's map (simulated)")
-show(category_map(lattice, regions, legend, height=13))
-named = np.take(legend, regions)
-ax = plots.plot_pie_plane(before.map.som, survey.foods, regions=named)
-plots.mark_simulated(ax, "Simulated data")
+trained, named = before.map.som, np.take(legend, before.map.regions)
+draw(scenes.regions(trained, named).titled("The river's map (simulated)"))
+pies = scenes.pie_plane(trained, survey.foods, regions=named)
+draw(scenes.scene(pies, simulated=True))
 
 # %% call
 for inside, stomachs in [(8, 10), (80, 100)]:
@@ -123,8 +120,7 @@ print(f"The same call with no map: {same} of {len(calls)} (simulated)")
 merges = linkage(before.map.som.weights_, "single")
 n_groups = cut_tree(merges, height=0.2).max() + 1
 print("groups at height 0.2 (simulated):", n_groups)
-ax = plots.plot_dendrogram(merges, height=0.2)
-plots.mark_simulated(ax, "Simulated data")
+draw(scenes.scene(scenes.dendrogram(merges, height=0.2), simulated=True))
 
 # %% why
 sizes, quick = [], trophic.protocol(epochs=14)
@@ -151,4 +147,3 @@ right = {name[0]: trial(name, rule) for name, rule in rules.items()}
 # %% yours
 
 # %% try
-pyplot.show()

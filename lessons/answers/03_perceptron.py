@@ -19,7 +19,7 @@ close = penguins.take(np.flatnonzero(penguins.labels != "Gentoo"))
 bills = close.X[:, :2]
 rival = Perceptron(random_state=0).fit(bills, close.labels)
 print(rival.converged_, rival.score(bills, close.labels))
-plots.plot_decision_regions(rival, bills, close.labels, names=axes)
+draw(scenes.decision_regions(rival, bills, close.labels, names=axes))
 
 # %% 4
 x1, x2 = X.T

@@ -24,5 +24,5 @@ from neuralkit import datasets
 moons = datasets.make_moons()  # simulated
 curved = MLP((8,), **plain, random_state=0).fit(moons.X, moons.labels)
 right = curved.score(moons.X, moons.labels)
-ax = plots.plot_decision_regions(curved, moons.X, moons.labels)
-plots.set_title(ax, "Two moons (simulated)")
+regions = scenes.decision_regions(curved, moons.X, moons.labels)
+draw(regions.titled("Two moons (simulated)"))

@@ -11,7 +11,7 @@ luck = np.random.default_rng(1)
 mixed, blind = luck.permutation(64), start([64, 32, 10], luck)
 list(train(blind, X[:, mixed], y, luck))
 scrambled = accuracy(blind, X_test[:, mixed], y_test)
-draw(X_test[:4, mixed])
+draw(scenes.patterns(X_test[:4, mixed]))
 
 # %% 3
 luck = np.random.default_rng(1)
@@ -23,7 +23,7 @@ print(dead, f"{accuracy(rash, X, y):.0%}")
 # %% 4
 static = np.random.default_rng(1).random((1000, 64))  # simulated
 sureness = np.median(forward(*net, static)[-1].max(axis=1))
-draw(static[:4])
+draw(scenes.patterns(static[:4]))
 
 # %% 5
 luck, squares = np.random.default_rng(1), X.reshape(-1, 8, 8)

@@ -1,16 +1,17 @@
 # %% 1
 alike = datasets.load_letters("EFP", bipolar=True).X
 muddled = Hopfield().fit(alike)
-draw(*alike)
-print()
-draw(*muddled.recall(alike))
+draw(
+    scenes.patterns(alike, columns=3).titled("shown"),
+    scenes.patterns(muddled.recall(alike), columns=3).titled("recalled"),
+)
 print(alike @ alike.T)
 print(letters @ letters.T)
 
 # %% 2
 recalled = memory.recall(corrupt(originals, 20 / 25, random_state=0))
 negatives = (recalled == -originals).all(axis=1).mean()
-draw(*recalled[100::200])
+draw(scenes.patterns(recalled[100::200]))
 
 # %% 3
 exact = Hopfield(rule="pseudoinverse").fit(alphabet)

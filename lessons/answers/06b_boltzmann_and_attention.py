@@ -15,4 +15,4 @@ print(f"{share:.0%}")
 # %% 4
 negative = -alphabet[19]
 returned = modern.recall(negative)
-draw([negative, returned], 5)
+draw(scenes.patterns([negative, returned]))

@@ -24,4 +24,4 @@ for apart in (2, 3, 6):
 # %% 4
 templates = arts[0.5].templates_
 print(templates.sum(axis=1))
-plots.plot_patterns(templates)
+draw(scenes.patterns(templates))

@@ -24,4 +24,4 @@ purity = tally.max(axis=1) / tally.sum(axis=1)
 clean = sorted(tally.argmax(axis=1)[purity > 0.9])
 mixed = np.argsort(-tally[purity.argmin()])[:2]
 split = (tally.max(axis=0) / tally.sum(axis=0)).argmin()
-plots.plot_patterns(ten.cluster_centers_, columns=5)
+draw(scenes.patterns(ten.cluster_centers_, columns=5))

@@ -21,4 +21,4 @@ draped = net((4, 0.5)).fit(ring)
 idle = draped.hits(ring) == 0
 from_middle = np.linalg.norm(draped.weights_ - 0.5, axis=1)
 print(from_middle[idle].round(2))
-plots.set_title(plots.plot_mesh(draped, ring), "A ring (simulated)")
+draw(scenes.mesh(draped, ring).titled("A ring (simulated)"))

@@ -20,8 +20,9 @@ for make in (datasets.make_weak_blobs, datasets.make_uniform):
         print(ridge_tops(make(2000, random_state=seed).X))
 
 # %% 3
-loop = SOM(50, topology="ring", random_state=0).fit(blobs).u_matrix()
-skyline(loop)
+closed = SOM(50, topology="ring", random_state=0).fit(blobs)
+loop = closed.u_matrix()
+draw(scenes.u_vector(closed).titled("A ring (simulated)"))
 above = loop > 3 * np.median(loop)
 around = np.sum(above & ~np.roll(above, 1))
 

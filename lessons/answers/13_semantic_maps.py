@@ -12,12 +12,12 @@ marked = datasets.load_animals(symbol=0.2).X
 roomy = SOM((10, 10), "rectangular", random_state=0).fit(marked)
 owl, hawk = roomy.predict(marked)[[4, 5]]
 print(owl, hawk)
-plots.plot_labels(roomy, marked, names)
+draw(scenes.labels(roomy, marked, names))
 
 # %% 3
 fierce = animals.X * np.where(np.array(animals.columns) == "hunts", 3, 1)
 hunt = SOM((6, 6), "rectangular", random_state=0).fit(fierce)
-print_map(hunt, fierce, names)
+draw(scenes.labels(hunt, fierce, names))
 for rows in (animals.X, fierce):
     print(*names[np.argsort(((rows - rows[6]) ** 2).sum(axis=1))[1:7]])
 

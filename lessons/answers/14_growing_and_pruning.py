@@ -19,4 +19,4 @@ print(apart)
 towns = datasets.make_uniform(30).X  # simulated
 band = GrowingSOM(90, topology="ring", random_state=0).fit(towns)
 print(*band.order(towns)[:15], "...")
-plots.set_title(plots.plot_mesh(band, towns), "A ring (simulated)")
+draw(scenes.mesh(band, towns).titled("A ring (simulated)"))

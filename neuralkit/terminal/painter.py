@@ -101,7 +101,7 @@ def _share(panel: shapes.Panel, below: Sequence[shapes.Panel], height: int) -> i
 def _draw(area: Canvas, panel: shapes.Panel) -> Drawn:
     """Draw a panel above its colour bar, legend and note."""
     keys = [key for key in panel.legend if key.look != "cloud"]  # a cloud is all grey here
-    legend = _legend_lines(keys, area.width, max(area.height // 6, 1))
+    legend = _legend_lines(keys, area.width, max(area.height // 5, 1))
     notes = textwrap.wrap(panel.note, max(area.width, 1))[: max(area.height // 8, 1)]
     foot = bool(panel.scale) + len(legend) + len(notes)
     drawn = _draw_body(area[: max(area.height - foot, 0)], panel)
@@ -157,14 +157,11 @@ def _legend_lines(
 
 
 def _draw_key(canvas: Canvas, key: shapes.LegendEntry, own: Sequence[str]) -> None:
-    ink = int(palette.inks(key.color, own))
+    ink, symbol = int(palette.inks(key.color, own)), planes.symbol_of(key)
     if key.look == "cell":
-        letter = palette.pick(palette.LETTERS, key.color) if key.color >= 0 else "."
-        canvas.paint(np.full((2, 3), ink), np.array([[" ", letter, " "]] * 2))
+        canvas.paint(np.full((2, 3), ink), np.array([[" ", symbol, " "]] * 2))
         canvas.text(0, 4, key.text)
     else:
-        marker = palette.pick(palette.MARKERS, key.color) if key.color >= 0 else "."
-        symbol = marker if key.look == "dot" else planes.SYMBOLS[key.look][0]
         canvas.text(0, 0, f"{symbol} {key.text}" if key.text else "…", ink)
 
 

@@ -108,7 +108,8 @@ class Plot:
         """Write a symbol on each point."""
         for column, row, symbol, ink in np.broadcast(*self.cells(points).T, symbols, colour):
             if 0 <= column < self.canvas.width:
-                self.canvas.text(row, column, symbol, ink, bold=True, align=0.5)
+                middle = min(column, self.canvas.width - 1 - cell_len(symbol) // 2)
+                self.canvas.text(row, middle, symbol, ink, bold=True, align=0.5)
 
 
 def curve(canvas: Canvas, name: str, values: Sequence[float], colour: int = ORANGE) -> None:
@@ -167,7 +168,7 @@ def _draw_axes(canvas: Canvas, plane: shapes.Plane) -> tuple[Canvas, tuple[int, 
         canvas.text(row, left - 1, "┤" if row in sides else "│", FAINT)
     canvas.text(height, left - 1, "└" + "─" * width, FAINT)
     free = 0  # the first column that no tick's text has taken
-    for x, text in (plane.x_ticks or _ticks(*plane.box[:, 0], width // 10, plane.counted)).items():
+    for x, text in (plane.x_ticks or _ticks(*plane.box[:, 0], width // 8, plane.counted)).items():
         column = left + int(plot.cells([x, low[1]])[0])
         start = min(column - (cell_len(text) - 1) // 2, canvas.width - cell_len(text))
         if start >= free and left <= column < left + width:
@@ -180,7 +181,7 @@ def _draw_axes(canvas: Canvas, plane: shapes.Plane) -> tuple[Canvas, tuple[int, 
 
 def _ticks(low: float, high: float, count: int, whole: bool = False) -> dict[float, str]:
     """Return about so many round numbers within a range, each with its text."""
-    rough = max((high - low) / max(count, 3), whole) or 1
+    rough = max((high - low) / max(count, 4), whole) or 1
     steps = 10.0 ** math.floor(math.log10(rough)) * np.array([1, 2, 5, 10])
     step = steps[np.argmax(1.3 * steps >= rough)]
     places = step * np.arange(math.ceil(low / step), math.floor(high / step) + 1)
@@ -194,7 +195,7 @@ def draw_marks(plot: Plot, panel: shapes.Plane | shapes.Tiles) -> None:
             case shapes.Points():
                 _draw_points(plot, mark)
             case shapes.Links():
-                _draw_links(plot, mark, [key.color for key in panel.legend if key.look == "dot"])
+                _draw_links(plot, mark, panel.legend)
             case shapes.Texts():
                 plot.mark(mark.xy, mark.texts, DEFAULT if mark.plated else palette.inks(mark.color))
             case shapes.Areas():
@@ -205,12 +206,21 @@ def draw_marks(plot: Plot, panel: shapes.Plane | shapes.Tiles) -> None:
                 _draw_field(plot, mark, panel.box)
 
 
-def _draw_links(plot: Plot, links: shapes.Links, keyed: list[int]) -> None:
+def symbol_of(key: shapes.LegendEntry) -> str:
+    """Return the character by which a legend's entry is known without colour."""
+    if key.look not in ("dot", "cell"):
+        return SYMBOLS[key.look][0]
+    choices = palette.MARKERS if key.look == "dot" else palette.LETTERS
+    return str(palette.pick(choices, key.color)) if key.color >= 0 else "."
+
+
+def _draw_links(plot: Plot, links: shapes.Links, keys: Sequence[shapes.LegendEntry]) -> None:
     """Draw lines. Without colour, those that a legend tells apart are made of its markers."""
     kept = _thinned(links, 8 * plot.canvas.width * plot.canvas.height)
     colors = np.broadcast_to(links.color, kept.shape)[kept]
-    is_keyed = np.isin(colors, keyed) & (colors >= 0) & (len(keyed) > 1)
-    markers = np.where(is_keyed, palette.pick(palette.MARKERS, colors), "")
+    markers = np.full(len(colors), "")
+    for key in keys:
+        markers[colors == key.color] = symbol_of(key) if key.color >= 0 else ""
     style = {"dashed": links.dashed, "arrows": links.arrows}
     plot.links(links.xy, links.pairs[kept], palette.inks(colors), markers, **style)
 
@@ -240,7 +250,7 @@ def _draw_points(plot: Plot, points: shapes.Points) -> None:
             needed = {(start + n, line) for n in range(size)}
             if 0 <= start <= plot.canvas.width - size and not needed & taken:
                 plot.canvas.text(line, start, name)
-                taken |= needed
+                taken |= needed | {(start - 1, line), (start + size, line)}
                 break
 
 
@@ -307,9 +317,8 @@ def draw_diagram(canvas: Canvas, diagram: shapes.Diagram) -> Drawn:
     extent = [places.min(axis=0) - margin, places.max(axis=0) + margin]
     canvas = canvas[: math.ceil(6 * (extent[1] - extent[0])[1])]
     plot = Plot(canvas, extent, equal=False, downward=True)
-    lamps = {
-        n.place: f"[{f'{n.name} {n.value or n.inside}'.strip() or ' '}]" for n in diagram.nodes
-    }
+    lamps = {n.place: f"[{f'{n.name} {n.value}'.strip() or ' '}]" for n in diagram.nodes}
+    has_room = canvas.height >= 3 * (extent[1] - extent[0])[1]
     for wire in diagram.wires:
         line, sign = np.array(wire.places), np.sign(wire.weight or 0)
         resting = palette.darken(palette.SIGNED[int(sign) + 1], 0.7) if sign else FAINT
@@ -330,7 +339,8 @@ def draw_diagram(canvas: Canvas, diagram: shapes.Diagram) -> Drawn:
         glow = np.full((2, cell_len(text)), palette.LIGHT[is_lit])
         lamp.paint(glow, np.full(glow.shape, ""))
         lamp.text(0, 0, text, bold=is_lit)
-        canvas.text(row + 1, column, node.below, align=0.5)
+        working = node.inside if has_room and node.inside != node.value else ""
+        canvas.text(row + 1, column, node.below or working, GREY, align=0.5)
     for spot, heading in diagram.headings:
         canvas.text(0, plot.cells(spot)[0], heading, GREY, align=0.5)
     return Drawn(canvas.width, canvas.height)

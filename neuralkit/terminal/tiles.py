@@ -74,9 +74,8 @@ class Tiling:
         corners = np.column_stack([middle, left * wide // across])
         tones = halves % 3 if is_hexagonal else (row + column) % 2
         kept = np.s_[::stride, np.arange(0, shape[1] * wide // across, stride) * across // wide]
-        return cls(
-            owners[kept], faces[kept], corners, tones, wide * (stride == 1), max(down // 2, 1)
-        )
+        room = wide if stride == 1 else 0, max(tile.count(across) // 2, 1)
+        return cls(owners[kept], faces[kept], corners, tones, *room)
 
     @property
     def size(self) -> tuple[int, int]:
@@ -172,9 +171,8 @@ def draw_grid(canvas: Canvas, grid: shapes.Grid) -> Drawn:
     size = min(max(needed + 1, *(cell_len(name) + 1 for name in columns), 5), most)
     body = canvas[top : top + tall, left : left + size * wide]
     pixels = levels.repeat(2, axis=0).repeat(size, axis=1)
-    body.paint(
-        np.where(np.isnan(pixels), DEFAULT, palette.ramp(pixels, stops)), palette.shade(pixels)
-    )
+    colours = np.where(np.isnan(pixels), DEFAULT, palette.ramp(pixels, stops))
+    body.paint(colours, palette.shade(pixels))
     axes = zip("→↓", grid.axes, strict=False)
     canvas.text(0, 0, "   ".join(f"{way} {name}" for way, name in axes if name), GREY)
     for column, name in enumerate(columns):
@@ -202,7 +200,8 @@ def draw_pictures(canvas: Canvas, pictures: shapes.Pictures) -> Drawn:
         width, height = max(wide * zoom, 4) + 2, (tall * zoom + 1) // 2 + head
         columns, rows = (room.width + 2) // width, room.height // height
         columns = min(columns, pictures.across or columns)
-        if columns == (pictures.across or columns) and columns * rows >= count:
+        wanted = pictures.across or (count if zoom > 2 and count <= 4 else columns)
+        if columns >= wanted and columns * rows >= count:
             break
     else:
         room = canvas if pictures.note else canvas[:-1]
@@ -281,9 +280,8 @@ def _bar_pixels(bars: shapes.Bars, count: int) -> tuple[Indices, Labels]:
     part = np.where(is_up, np.sum(nearer >= above, axis=1), np.sum(nearer <= below, axis=1))
     is_longest = np.where(parts[:, 0] == parts.max(), shapes.LIT, 0)
     plain = is_longest if bars.color is None else np.reshape(bars.color, (-1, 1))
-    colors, fills = (
-        (part, palette.pick(palette.LETTERS, part)) if bars.values.ndim > 1 else (plain, "#")
-    )
+    colors = part if bars.values.ndim > 1 else plain
+    fills = palette.pick(palette.LETTERS, part) if bars.values.ndim > 1 else "#"
     cases = [part < parts.shape[1], np.where(is_up, nearer < behind, nearer > behind)]
     colours = np.select(cases, [palette.inks(colors, bars.palette), FAINT], DEFAULT)
     return colours, np.where(cases[0], fills, ".")

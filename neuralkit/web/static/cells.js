@@ -55,6 +55,7 @@ export function drawTiles(pen, tiles, whole) {
   centres.forEach((centre, n) => {
     pen.outline(frame.toCanvas(centre), size, corners);
     pen.fill(fills[n]);
+    if (fills[n] === pen.theme.wash && step > 10) pen.stroke(FAINT, 0.6);
   });
   pen.context.beginPath();
   for (const [from, to] of borders) {
@@ -99,13 +100,13 @@ function writeOnTile(pen, lines, [x, y], width, size, fill) {
 function arranged({ levels, captions, across: fixed }, width, height) {
   const count = fixed ? levels.length : Math.min(levels.length, MOST_PICTURES);
   const [rows, columns] = [levels[0]?.length ?? 1, levels[0]?.[0].length ?? 1];
-  const [gap, head] = [fixed && fixed > 8 ? 3 : 10, captions.length ? LINE : 0];
+  const [gap, head] = [fixed && fixed > 8 ? 3 : 16, captions.length ? LINE : 0];
   const foot = count < levels.length ? LINE : 0;
   const pixelWith = (/** @type {number} */ across) =>
     Math.min(
       (width / across - gap) / columns,
       ((height - foot) / Math.ceil(count / across) - gap - head) / rows,
-      count > 1 ? Math.max(110 / Math.max(rows, columns), 22) : Infinity,
+      count > 1 ? Math.max(125 / Math.max(rows, columns), 10) : Infinity,
     );
   let across = fixed ?? 1;
   for (let n = 2; !fixed && n <= count; n++) if (pixelWith(n) >= pixelWith(across)) across = n;
@@ -165,7 +166,7 @@ export function drawPictures(pen, pictures, area) {
 function laidOut(pen, { values, rows, columns, axes }, width, height) {
   const names = pen.widest(rows.length ? rows : [String(values.length)], SMALL);
   const left = Math.min(names, 0.3 * width) + 8 + (axes[1] ? LINE : 0);
-  const widest = Math.min((width - left) / values[0].length, LARGEST_CELL);
+  const widest = Math.min((width - left - 4) / values[0].length, LARGEST_CELL);
   const heads = pen.widest(columns, SMALL);
   const sideUnder = (/** @type {number} */ top) => Math.min(widest, (height - top) / values.length);
   const turned = heads > sideUnder(axes[0] ? 2 * LINE : LINE) - 2;

@@ -55,7 +55,8 @@ export function drawDiagram(pen, { nodes, wires, headings }, whole) {
   for (const wire of wires) {
     const [spots, weight] = [wire.places.map(frame.toCanvas), wire.weight ?? 0];
     const strength = Math.abs(weight) / strongest;
-    if (wire.live) pen.line(spots, LIT, 7);
+    pen.context.globalAlpha = 0.4;
+    if (wire.live) pen.line(spots, LIT, 10);
     pen.context.globalAlpha = wires.length > MOST_NUMBERED ? 0.3 + 0.6 * strength : 1;
     pen.line(spots, weight > 0 ? 0 : weight < 0 ? ALARM : MUTED, 0.8 + 2 * strength);
     pen.context.globalAlpha = 1;

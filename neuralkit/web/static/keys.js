@@ -34,7 +34,7 @@ export function keyLines(pen, panel, width) {
     .map((keys) => (/** @type {number} */ x, /** @type {number} */ y) => {
       let left = x + (width + 12 - keys.reduce((sum, key) => sum + size(key), 0)) / 2;
       for (const key of keys) {
-        const tinted = panel.type === "Tiles" && key.look === "cell";
+        const tinted = panel.type === "Tiles" && panel.colors && key.look === "cell";
         pen.marker([left + 7, y], key.look, tinted ? pen.tint(key.color) : key.color, 4);
         pen.text(key.text, left + 18, y, { align: "left", color: INK, room: KEY_ROOM });
         left += size(key);

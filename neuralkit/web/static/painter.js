@@ -228,12 +228,12 @@ function cleared(canvas, { width, height }, density) {
 
 /** @param {Pen} pen @param {Panel} panel @param {Area} whole @returns {Drawn | void} */
 function draw(pen, panel, whole) {
-  const room = whole.width - (panel.type === "Curve" ? 60 : 0); // for the curve's latest value
-  pen.text(panel.title, whole.x, whole.y + LINE / 2, {
-    align: "left",
+  const isLeft = panel.type === "Curve" || panel.type === "TextTable";
+  pen.text(panel.title, whole.x + (isLeft ? 0 : whole.width / 2), whole.y + LINE / 2, {
+    align: isLeft ? "left" : "center",
     color: INK,
     bold: true,
-    room,
+    room: whole.width - (isLeft ? 60 : 0), // for a curve's latest value
   });
   const keys = keyLines(pen, panel, whole.width);
   const area = inset(whole, 0, panel.title ? LINE + 2 : 0, 0, LINE * keys.length);

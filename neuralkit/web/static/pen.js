@@ -148,15 +148,20 @@ export class Pen {
     const image = new ImageData(rows[0].length, rows.length);
     /** @type {Map<Color, number[]>} */
     const known = new Map();
-    rows.forEach((colors, row) => {
-      colors.forEach((color, column) => {
-        if (color === null) return;
-        const [at, bytes] = [4 * (row * image.width + column), known.get(color)];
-        if (!bytes) known.set(color, channels(hue(this.theme, color)));
-        image.data.set(bytes ?? known.get(color) ?? [], at);
-        image.data[at + 3] = 255 * (opacity?.(row, column) ?? 1);
-      });
-    });
+    const { data } = image;
+    let [at, latest, bytes] = [0, /** @type {Color | null} */ (null), [0, 0, 0]];
+    for (let row = 0; row < image.height; row++) {
+      for (let column = 0; column < image.width; column++, at += 4) {
+        const color = rows[row][column];
+        if (color === null) continue;
+        if (color !== latest) {
+          [latest, bytes] = [color, known.get(color) ?? channels(hue(this.theme, color))];
+          known.set(color, bytes);
+        }
+        for (let part = 0; part < 3; part++) data[at + part] = bytes[part];
+        data[at + 3] = opacity ? 255 * opacity(row, column) : 255;
+      }
+    }
     const small = new OffscreenCanvas(image.width, image.height);
     small.getContext("2d")?.putImageData(image, 0, 0);
     this.context.imageSmoothingEnabled = Boolean(opacity) || width < image.width;
