@@ -46,7 +46,8 @@ overlapping = weak_blobs.X
 weak = SOM(15, random_state=0).fit(overlapping)
 weighted = weak.hit_weighted_u_matrix(overlapping)
 print("hits:", *weak.hits(overlapping))
-draw(scenes.u_vector(weak, overlapping).titled("Weak clusters (simulated)"))
+ridges = scenes.u_vector(weak, overlapping)
+draw(ridges.titled("Weak clusters (simulated)"))
 
 # %% matrix
 penguins = datasets.load_penguins()

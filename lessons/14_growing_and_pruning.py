@@ -11,7 +11,8 @@ from neuralkit.terminal import draw, watch
 X = datasets.make_blobs().X  # four simulated clusters
 fixed = SOM((5, 8), random_state=0).fit(X)
 hits = fixed.hits(X)
-draw(scenes.Tiles(fixed.lattice_, hits, texts=hits, title="Hits (simulated)"))
+tiles = scenes.Tiles(fixed.lattice_, hits, texts=hits)
+draw(tiles.titled("Hits (simulated)"))
 
 # %% prune
 pruned = prune(fixed, X)

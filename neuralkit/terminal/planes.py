@@ -302,7 +302,7 @@ def _draw_pies(plot: Plot, pies: shapes.Pies, own: Sequence[str]) -> None:
     """Draw each pie unrolled, as a strip of cells that its parts share out."""
     for centre, counts, radius in zip(pies.xy, pies.counts, pies.radii, strict=True):
         (column, row), (start, end) = plot.cells(centre), plot.place([[0, 0], [radius, 0]])[:, 0]
-        size = max(round(end - start), 1)
+        size = max(int(end - start), 1)
         if np.sum(counts) and min(column, row) >= 0:
             middles = (np.arange(size) + 0.5) / size * np.sum(counts)
             parts = np.tile(np.take(pies.colors, np.cumsum(counts).searchsorted(middles)), (2, 1))

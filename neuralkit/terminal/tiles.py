@@ -110,10 +110,10 @@ def draw_tiles(canvas: Canvas, tiles: shapes.Tiles) -> Drawn:
         colors = np.asarray(tiles.colors)
         brightness = (1 - 0.1 * tiling.tones) * (0.4 if has_pies else 1)
         colours = palette.darken(palette.inks(colors, tiles.palette), brightness)
-        stand_ins = np.where((colors < 0) | has_pies, ".", palette.pick(palette.LETTERS, colors))
+        stand_ins = np.where(colors < 0, ".", palette.pick(palette.LETTERS, colors))
     canvas, owners = canvas[: tiling.size[1], : tiling.size[0]], tiling.owners
     image = np.where(owners < 0, DEFAULT, colours[owners])
-    canvas.paint(image, np.where(tiling.faces, stand_ins[owners], ""))
+    canvas.paint(image, np.where(tiling.faces & (not has_pies), stand_ins[owners], ""))
 
     centres, borders = shapes.tile_centres(tiles.lattice), tiles.borders.reshape(-1, 2)
     low, high = centres.min(axis=0) - 0.5, centres.max(axis=0) + 0.5

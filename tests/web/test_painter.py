@@ -5,6 +5,7 @@ import pytest
 from every_run import RUNS
 from PIL import Image
 
+from neuralkit import scenes
 from neuralkit.scenes import Scene, Storyboard
 from neuralkit.scenes.shapes import Field, Pictures, Plane, Points, TextTable, Tiles, Weights
 from neuralkit.som import Lattice
@@ -23,6 +24,18 @@ INKED = """() => [...document.querySelectorAll("canvas")].map((canvas) =>
 PIXEL = """([x, y]) => {
   const canvas = document.querySelector("canvas");
   return [...canvas.getContext("2d").getImageData(x * canvas.width, y * canvas.height, 1, 1).data];
+}"""
+# Keeps two opposite corners of each text that is written from now on.
+RECORD_TEXTS = """() => {
+  window.written = [];
+  CanvasRenderingContext2D.prototype.fillText = function (text, x, y) {
+    const ink = this.measureText(text);
+    const corners = [
+      { x: x - ink.actualBoundingBoxLeft, y: y - ink.actualBoundingBoxAscent },
+      { x: x + ink.actualBoundingBoxRight, y: y + ink.actualBoundingBoxDescent },
+    ].map((corner) => this.getTransform().transformPoint(corner));
+    if (text) written.push(corners.map(({ x, y }) => [x, y]));
+  };
 }"""
 SQUARE = np.array([[0.0, 0], [10, 10]])
 
@@ -120,3 +133,43 @@ def test_numbers_show_the_digits_that_differ(stage):
         cases,
     )
     assert written == ["1,000.1", "1,234,568", "−0.0123", "3E−9"]
+
+
+def test_a_drag_is_in_the_datas_units_and_stops_at_the_edge(stage):
+    page = stage(Plane([Points(SQUARE)], [[-2, 0], [6, 4]], axes=["x", "y"]))
+    there_and_back = "xy => painter.toData(0, painter.toScreen(0, xy))"
+    assert page.evaluate(there_and_back, [5, 1]) == pytest.approx([5, 1])
+    assert page.evaluate(there_and_back, [50, -9]) == [6, 0]
+    found = page.evaluate("painter.locate(painter.toScreen(0, [5, 1]))")
+    assert found["place"] == pytest.approx([5, 1])
+    paint(page, scenes.scene(Tiles(Lattice.grid((2, 3), "rectangular"), np.arange(6))))
+    assert page.evaluate("painter.locate(painter.toScreen(0, [2, 1]))")["place"] == [5]
+
+
+def test_a_screen_reader_gets_each_panels_words_and_numbers(stage):
+    page = stage(
+        scenes.Bars([3, -1], "EF", title="Scores"),
+        scenes.Grid([[1, 2]], ["row"]),
+        Plane([Points([1, 2], names=["A"])], SQUARE, axes=["bill"]),
+    )
+    labels = [canvas.get_attribute("aria-label") for canvas in page.locator("canvas").all()]
+    assert labels == ["Scores. E: 3; F: −1", "row: 1, 2. −2 … 2", "bill 0 … 10; A (1, 2)"]
+
+
+def test_no_label_is_clipped_or_covers_another_on_a_phone(stage):
+    crowd = np.random.default_rng(0).random((60, 2))
+    names = [f"a long name {n}" for n in range(60)]
+    page = stage(Plane([Points(SQUARE)]), **PHONE)
+    for panel in (
+        Plane([Points(crowd * 1e5, names=names)], axes=["x", "y"]),
+        scenes.Bars(crowd[:5, 0] - 0.5, names[:5], axis="amount"),
+        scenes.Grid(crowd[:12].reshape(4, 6), names[:4], names[:6], ["from", "to"]),
+        Tiles(Lattice.grid((3, 5), "hexagonal"), texts=["\n".join(names[:9])] * 15),
+    ):
+        page.evaluate(RECORD_TEXTS)
+        paint(page, scenes.scene(panel))
+        boxes, size = page.evaluate("written"), page.locator("canvas").bounding_box()
+        low, high = np.min(boxes, axis=1), np.max(boxes, axis=1)
+        assert low.min() >= -1 and (high <= [size["width"] + 1, size["height"] + 1]).all()
+        overlaps = (np.minimum(high, high[:, None]) - np.maximum(low, low[:, None]) > 1).all(-1)
+        assert len(boxes) > 5 and overlaps.sum() == len(boxes), type(panel)  # each only itself

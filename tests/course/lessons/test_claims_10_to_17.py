@@ -71,6 +71,7 @@ def test_12_ridges_are_tall_only_where_there_are_gaps(taken):
 def test_12_says_what_the_test_for_clusters_finds(taken):
     lesson = taken(12)
     assert lesson.noise.count == 1 and 0.9 < round(lesson.noise.splits.max(), 3) < 1
+    assert lesson.relief.shape == (7, 10)  # one height for each unit, as the lesson defines it
     assert 1 < lesson.faint.count < 4
     assert lesson.found.count == 3 and 1 < lesson.found.borders.min() < 1.5
 

@@ -86,6 +86,11 @@ def test_script_is_ascii_and_uses_the_public_api_alone(lesson):
                     import_module(f"neuralkit.{alias.name}")
 
 
+def test_figures_are_scenes_so_that_a_browser_can_redraw_them(lesson):
+    for path in filter(Path.exists, (lesson.script, lesson.answers)):
+        assert not re.search(r"matplotlib|\bplots\b|\bCanvas\b", path.read_text("ascii"))
+
+
 def test_runs_in_an_empty_folder_within_80_columns(lesson, taken):
     run = taken(lesson.number)
     lines = [line for line in run.printed_.splitlines() if str(run.folder_) not in line]
