@@ -22,7 +22,6 @@ LAYERS = [
     ["plots"],
     ["terminal"],
     ["web"],
-    ["report"],
     ["course"],
     ["site"],
     ["cli"],

@@ -13,8 +13,7 @@ import click
 from neuralkit import __version__
 from neuralkit.cli import instructor, lab, lessons, publishing, route, student, table_map, trophic
 from neuralkit.cli.options import LANG
-from neuralkit.cli.output import warn
-from neuralkit.cli.wording import asked_language, problem, translated
+from neuralkit.cli.output import asked_language, problem, translated, warn
 from neuralkit.language import N_, _, chosen_language, speaking
 
 COMMANDS = [

@@ -7,17 +7,15 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from markupsafe import Markup
-from matplotlib import pyplot
 from matplotlib.figure import Figure
 
-from neuralkit.course.lessons import Lesson
+from neuralkit.course.lessons import Lesson, parsing
 from neuralkit.course.lessons.guesses import AnswerKind
 from neuralkit.course.lessons.library_source import library_source
 from neuralkit.course.lessons.parsing import Section, Try
-from neuralkit.course.lessons.rehearsal import Settled, rehearse
+from neuralkit.course.lessons.rehearsal import Settled, left_open, rehearse
 from neuralkit.language import _, current_language
 from neuralkit.plots import plot_scene, to_svg
-from neuralkit.scenes import Scene
 from neuralkit.site import prose
 from neuralkit.site.browser.guessing import mark_guess
 from neuralkit.site.browser.transcript import Piece, recording
@@ -40,7 +38,7 @@ class Output:
     """What one cell showed."""
 
     pieces: list[dict[str, Any]]  # each has its "kind"
-    figures: list[Picture]
+    figures: list[Picture]  # of a lesson that uses matplotlib itself
 
 
 @dataclass(frozen=True)
@@ -50,15 +48,16 @@ class Chapter:
     lesson: Lesson
     title: str
     steps: list[Section]
-    outputs: dict[str, Output]  # by a step's key, or by a name such as answer-1
+    outputs: dict[str, Output]  # by a step's key, or by a name such as answer-1 or figure-turn
 
     @property
     def thumbnail(self) -> Picture | None:
         """The first figure, or else the first film's poster."""
         outputs = self.outputs.values()
-        figures = [figure for output in outputs for figure in output.figures]
-        films = [piece for output in outputs for piece in output.pieces if piece["kind"] == "film"]
-        return next(iter(figures + [film["poster"] for film in films]), None)
+        drawn = [piece for output in outputs for piece in output.pieces if "poster" in piece]
+        drawn.sort(key=lambda piece: piece["frames"] > 1)
+        others = [figure for output in outputs for figure in output.figures]
+        return next(iter(others + [piece["poster"] for piece in drawn]), None)
 
 
 def take_lesson(site: Site, lesson: Lesson) -> Chapter:
@@ -66,17 +65,20 @@ def take_lesson(site: Site, lesson: Lesson) -> Chapter:
     language, outputs = current_language.get(), {}
 
     @contextmanager
-    def stage(step: Section | Try) -> Iterator[None]:
+    def stage(step: Section | parsing.Figure | Try) -> Iterator[None]:
         with recording() as transcript:
             yield
         if isinstance(step, Try):
             name, about = f"answer-{step.number}", step.question
+        elif isinstance(step, parsing.Figure):
+            name, about = f"figure-{step.name}", step.text
         else:
             name, about = step.key, step.heading
         stem = f"{language}/figures/{lesson.number}-" + re.sub(r"[^\w-]", "_", name)
         figures = _write_open_figures(site, stem, about)
         shown = enumerate(transcript.shown())
-        outputs[name] = Output([_piece(site, x, f"{stem}-run-{n}") for n, x in shown], figures)
+        pieces = [write_piece(site, piece, f"{stem}-run-{n}", about) for n, piece in shown]
+        outputs[name] = Output(pieces, figures)
 
     return Chapter(lesson, lesson.title(language), rehearse(lesson, language, stage), outputs)
 
@@ -106,26 +108,26 @@ def write_figure(site: Site, address: str, figure: Figure, description: str) -> 
     return Picture(site.write(address, svg), width, height, description)
 
 
-def write_film(site: Site, stem: str, scenes: list[Scene]) -> dict[str, Any]:
-    """Write the scenes of a run, and the last as a poster."""
-    poster = write_figure(site, f"{stem}.svg", plot_scene(scenes[-1]), scenes[-1].title)
-    film = site.write(f"{stem}.json", Piece("film", scenes=scenes).film())
-    return {"kind": "film", "poster": poster, "film": film}
+def write_piece(site: Site, piece: Piece, stem: str, about: str) -> dict[str, Any]:
+    """Return a piece for its page. Scenes go to a file, with the last as a poster."""
+    if not piece.scenes:
+        return {"kind": piece.kind, "html": Markup(piece.content())}
+    last = piece.scenes[-1]
+    titles = "; ".join(filter(None, (last.title, *(panel.title for panel in last.panels))))
+    return {
+        "kind": piece.kind,
+        "poster": write_figure(site, f"{stem}.svg", plot_scene(last), titles or about),
+        "address": site.write(f"{stem}.json", piece.content()),
+        "frames": len(piece.scenes),
+    }
 
 
 def _write_open_figures(site: Site, stem: str, about: str) -> list[Picture]:
     pictures = []
-    for place, figure in enumerate(map(pyplot.figure, pyplot.get_fignums())):
+    for place, figure in enumerate(left_open()):
         description = "; ".join(filter(None, (ax.get_title() for ax in figure.axes))) or about
         pictures.append(write_figure(site, f"{stem}-{place}.svg", figure, description))
-    pyplot.close("all")
     return pictures
-
-
-def _piece(site: Site, piece: Piece, stem: str) -> dict[str, Any]:
-    if piece.scenes:
-        return write_film(site, stem, piece.scenes)
-    return {"kind": piece.kind, "html": Markup(piece.html())}
 
 
 def _marking(prediction: Settled) -> dict[str, Any]:
@@ -133,6 +135,7 @@ def _marking(prediction: Settled) -> dict[str, Any]:
     kind = prediction.kind or AnswerKind("text")
     whys = [(str(prose.phrase(why.text)), why.guess) for why in prediction.whys]
     settled = {"answer": prediction.answer, "kind": asdict(kind), "whys": whys}
+    settled["expression"] = prediction.expression
     choices = [_("yes"), _("no")] if kind.name == "yes/no" else []
     if kind.name == "choice" and kind.count == 1:
         choices = list(kind.choices.values())

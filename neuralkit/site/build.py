@@ -17,7 +17,8 @@ from neuralkit.language import _, current_language, languages
 from neuralkit.scenes import Scene, Storyboard
 from neuralkit.scenes.shapes import Plane
 from neuralkit.site import vendor
-from neuralkit.site.book import take_lesson, write_chapter, write_film
+from neuralkit.site.book import take_lesson, write_chapter, write_piece
+from neuralkit.site.browser.transcript import Piece
 from neuralkit.site.manual import write_manual, write_reference
 from neuralkit.site.pages import Site
 from neuralkit.site.payload import write_python
@@ -117,7 +118,8 @@ def _cover(site: Site) -> dict[str, Any]:
     som = SOM((12, 12), "hexagonal", init="random", phases=phases, random_state=0)
     steps = som.fit_steps(datasets.make_uniform(600).X)
     scenes = Storyboard(steps, title=_("A Kohonen map unfolds (simulated points)")).film()
-    return write_film(site, f"{current_language.get()}/figures/cover", list(map(_bare, scenes)))
+    film = Piece("film", scenes=list(map(_bare, scenes)))
+    return write_piece(site, film, f"{current_language.get()}/figures/cover", "")
 
 
 def _bare(scene: Scene) -> Scene:

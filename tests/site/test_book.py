@@ -5,6 +5,7 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 from browsing import PHONE, call, expect, fits, type_code
+from bs4 import BeautifulSoup
 
 from neuralkit.course.lessons import load_course
 from neuralkit.course.lessons.parsing import read_sections
@@ -19,7 +20,7 @@ def test_every_lesson_shows_and_plays_on_a_phone_without_python(visit, address, 
         page.goto(f"{address}{language}/lesson-{lesson.number}.html")
         page.locator("#reveal").dispatch_event("click")
         assert page.locator(".step").count() == len(read_sections(lesson, language))
-        for film in page.locator(".film:not(.try .film)").all():
+        for film in page.locator("[data-scenes]:not(.try [data-scenes])").all():
             film.evaluate("film => film.scrollIntoView()")
             film.locator(".scene").wait_for()
         assert "{{" not in page.inner_text("main")
@@ -27,18 +28,32 @@ def test_every_lesson_shows_and_plays_on_a_phone_without_python(visit, address, 
     assert not [url for url in page.asked if "pyodide" in url or "editor.js" in url]
 
 
-def test_every_lesson_runs_in_the_worker(visit):
-    page = visit("en/lesson-1.html")
+def printed(markups):
+    return [BeautifulSoup(str(each), "html.parser").get_text() for each in markups]
+
+
+def test_every_cell_prints_in_the_browser_what_its_page_shows(visit, built):
+    page, different = visit("en/lesson-1.html"), {}
     for lesson in LESSONS:
-        codes = [section.cell.code for section in read_sections(lesson, "en")]
-        assert call(page, "run_cell", codes=codes)["problem"] == "", lesson.number
+        html = (built / "en" / f"lesson-{lesson.number}.html").read_text("utf-8")
+        boxes = BeautifulSoup(html, "html.parser").select(".cell:not(.try .cell)")
+        cells = [cell for section in read_sections(lesson, "en") for cell in section.cells]
+        codes = []
+        for box, cell in zip(boxes, cells, strict=True):
+            codes.append([0, cell.code])
+            reply = call(page, "run_cell", codes=codes)
+            assert reply["problem"] == "", lesson.number
+            ran = printed(x["content"] for x in reply["pieces"] if x["kind"] == "text")
+            if ran != (shown := printed(box.select_one(".output").select("pre.text"))):
+                different[lesson.number, box["data-name"]] = ran, shown
+    assert different == {}
 
 
 def test_every_link_and_picture_leads_somewhere(built):
     broken = []
     for path in built.rglob("*.html"):
         text = path.read_text("utf-8")
-        for target in set(re.findall(r'<[^<>]* (?:href|src|data-film)="([^"$]+)"', text)):
+        for target in set(re.findall(r'<[^<>]* (?:href|src|data-scenes)="([^"$]+)"', text)):
             link = urlsplit(target)
             if not link.scheme and not (path.parent / unquote(link.path)).exists():
                 broken.append(f"{path.name}: {target}")
@@ -103,7 +118,7 @@ def test_an_edited_cell_runs_and_outdates_what_follows(visit):
         expect(cell.locator(".run")).to_have_text("Run")
         expect(cell.locator(".output")).to_contain_text("<b> 1.0 2.0")
     expect(cell.locator(".problem")).to_contain_text("Line 3: NameError")
-    expect(later.locator("figcaption")).to_be_visible()
+    expect(later.locator(".behind").first).to_be_visible()
 
     type_code(page, cell, "while True: pass")
     cell.locator(".run").click()
@@ -113,7 +128,7 @@ def test_an_edited_cell_runs_and_outdates_what_follows(visit):
     expect(cell.locator(".cm-content")).to_have_text("while True: pass")
     page.click("#reveal")
     cell.get_by_text("Undo my edits").click()
-    expect(later.locator("figcaption")).to_be_hidden()
+    expect(later.locator(".behind").first).to_be_hidden()
 
 
 def test_a_cell_follows_what_is_typed_in_another_tab(visit):

@@ -12,6 +12,8 @@ from neuralkit.site.browser.no_figures import stand_in
 # Each is imported when it is first called, so that a page waits only for what it uses.
 CALLS = {
     "run_cell": "editing:run_cell",
+    "mark_edited": "editing:mark_edited",
+    "move_figure": "editing:move_figure",
     "mark_guess": "guessing:mark_guess",
     "lab_frame": "playing:lab_frame",
     "check_exercise": "practising:check_exercise",

@@ -1,68 +1,133 @@
-"""Running code that the reader has edited, and saying what it showed or where it failed."""
+"""Running a lesson's cells as the reader has edited them, and moving its live figures."""
 
 import copy
 import inspect
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import asdict
 from functools import cache, partial
 from typing import Any
 
 from rich.console import Console
 
 from neuralkit.course.lessons.cells import Cells
-from neuralkit.course.lessons.parsing import Cell
+from neuralkit.course.lessons.guesses import AnswerKind
+from neuralkit.course.lessons.parsing import Cell, Prediction
 from neuralkit.course.tracebacks import described, last_line
 from neuralkit.language import _, current_language
-from neuralkit.site.browser.no_figures import Undrawn
-from neuralkit.site.browser.transcript import recording
+from neuralkit.scenes import LiveFigure
+from neuralkit.site.browser.transcript import Piece, recording
+
+Codes = Sequence[Sequence[Any]]  # a lesson's cells so far: for each, its step's number and its code
 
 
-def run_cell(codes: list[str]) -> dict[str, Any]:
+def run_cell(codes: Codes) -> dict[str, Any]:
     """Run the last of a lesson's cells so far, on the values that the others leave."""
-    cells = [Cell(code, f"<cell {number}>") for number, code in enumerate(codes, start=1)]
-    places = {x.file: _("Step {number}").format(number=n) for n, x in enumerate(cells, start=1)}
-    places[cells[-1].file] = ""
-    lesson = _lesson()
-    caught_up = shown_by(partial(lesson.catch_up, cells[:-1]), places, films=False)
-    if caught_up["problem"]:
-        return {"problem": caught_up["problem"]}
-    return shown_by(partial(lesson.cells.run, cells[-1]), places)
+    lesson, (cells, places) = _lesson(), _cells(codes)
+    lesson.drawn_by = ()
+    if problem := _attempt(partial(lesson.catch_up, cells[:-1]), places, films=False)[1]:
+        return {"problem": problem}
+    pieces, problem = _attempt(partial(lesson.cells.run, cells[-1]), places)
+    lesson.drawn_by, lesson.figures = codes, [piece.figure for piece in pieces if piece.figure]
+    return _reply(pieces, problem)
 
 
-def shown_by(
-    work: Callable[[], object], places: Mapping[str, str], *, films: bool = True
+def mark_edited(codes: Codes, prediction: dict[str, Any], guess: str) -> dict[str, Any]:
+    """Run a prediction's cell, and mark a guess against what the reader's code gives."""
+    kind = AnswerKind(**prediction["kind"])
+    if not kind.accepts(guess):
+        return {"verdict": {"again": _("Type {wanted}.").format(wanted=kind.hint())}}
+    reply = run_cell(codes)
+
+    def mark() -> None:  # the lesson's remarks on wrong guesses are about its own numbers
+        asked = Prediction("", prediction["expression"], kind)
+        reply["verdict"] = asdict(_lesson().cells.mark(asked, guess))
+
+    reply["problem"] = reply["problem"] or _attempt(mark, {})[1]
+    return reply
+
+
+def move_figure(
+    codes: Codes, number: int, values: dict[str, Any], inputs: list[list[Any]]
 ) -> dict[str, Any]:
+    """Return the view of one of a cell's live figures, after the reader's inputs.
+
+    The page keeps the controls' values, so that they outlast a restart of Python.
+    """
+    lesson, reply = _lesson(), dict[str, Any]()
+    if lesson.drawn_by != codes and (problem := run_cell(codes)["problem"]):
+        return {"problem": problem}
+
+    def move() -> None:
+        figure = lesson.figures[number]
+        for name, value in values.items():
+            figure.set(name, value)
+        for kind, *given in inputs:
+            actions: dict[str, Callable[..., None]] = {
+                "set": figure.set,
+                "pointer": figure.pointer,
+                "reset": figure.reset,
+            }
+            actions[kind](*given)
+        reply["view"] = figure.view()
+
+    return {"problem": _attempt(move, _cells(codes)[1], films=False)[1]} | reply
+
+
+def shown_by(work: Callable[[], object], places: Mapping[str, str]) -> dict[str, Any]:
     """Do the work, and return what it shows. `places` has a name for each of the reader's files."""
-    problem, calls = "", Undrawn.calls
+    return _reply(*_attempt(work, places))
+
+
+def _attempt(
+    work: Callable[[], object], places: Mapping[str, str], *, films: bool = True
+) -> tuple[list[Piece], str]:
+    """Return what the work shows, and what went wrong, if anything did."""
     with recording(films=films) as transcript:
         try:
             work()
         except BaseException as error:
-            problem = _explained(error, places)
-    pieces = [
-        {"kind": piece.kind, "content": piece.film() if piece.scenes else piece.html()}
-        for piece in transcript.shown()
-    ]
-    return {"pieces": pieces, "problem": problem, "drew": Undrawn.calls > calls}
+            return transcript.shown(), _explained(error, places)
+    return transcript.shown(), ""
+
+
+def _reply(pieces: list[Piece], problem: str) -> dict[str, Any]:
+    contents = [{"kind": piece.kind, "content": piece.content()} for piece in pieces]
+    return {"pieces": contents, "problem": problem}
+
+
+def _cells(codes: Codes) -> tuple[list[Cell], dict[str, str]]:
+    """Return the cells, and what an error calls each. The last is in view, and needs no name."""
+    cells = [Cell(code, f"<cell {place}>") for place, (_step, code) in enumerate(codes)]
+    names = [_("Step {number}").format(number=step) for step, _code in codes[:-1]]
+    return cells, {cell.file: name for cell, name in zip(cells, [*names, ""], strict=True)}
 
 
 class _Lesson:
-    """A lesson's values, with a copy to go back to, so that running a cell twice is as once."""
+    """A lesson's values, with a copy after each cell, so that running a cell twice is as once."""
 
     def __init__(self) -> None:
         self.cells = Cells(current_language.get())
-        self.above: list[Cell] = []  # the cells that have run
-        self.left = dict(self.cells.values)  # a copy of the values that they left
+        self.left_by: dict[tuple[Cell, ...], dict[str, Any]] = {(): dict(self.cells.values)}
+        self.drawn_by: Codes = ()  # the cells that gave the values, and the figures
+        self.figures: list[LiveFigure] = []
 
     def catch_up(self, above: list[Cell]) -> None:
-        if self.above != above[: len(self.above)]:
-            self.above, self.left = [], Cells(self.cells.language).values
+        """Make the values what these cells leave, running as few of them as need be."""
+        self.left_by = {
+            ran: values
+            for ran, values in self.left_by.items()
+            if all(one == other for one, other in zip(ran, above, strict=False))
+        }
+        done = max((ran for ran in self.left_by if len(ran) <= len(above)), key=len)
         self.cells.values.clear()  # the cells' functions hold on to this very dictionary
-        self.cells.values.update(_copied(self.left))
-        for cell in above[len(self.above) :]:
+        self.cells.values.update(_copied(self.left_by[done]))
+        for cell in above[len(done) :]:
             self.cells.run(cell)
-        with suppress(TypeError):  # a generator cannot be copied, so its cell will run again
-            self.above, self.left = above, _copied(self.cells.values)
+            done += (cell,)
+            with suppress(TypeError):  # a generator cannot be copied, so its cell will run again
+                self.left_by[done] = _copied(self.cells.values)
 
 
 _lesson = cache(_Lesson)  # a worker serves one page
@@ -76,8 +141,14 @@ def _copied(values: dict[str, Any]) -> dict[str, Any]:
 
 def _explained(error: BaseException, places: Mapping[str, str]) -> str:
     """Return the error, with the last line of the reader's that it came through."""
+    said = described(error)
+    if isinstance(error, ImportError) and re.search(r"matplotlib|\bplots\b", said):
+        said = _(
+            "matplotlib and neuralkit.plots cannot run in a browser. "
+            "Draw a scene instead, as in draw(scenes.scatter(X))."
+        )
     if not (last := last_line(error, lambda file: file in places)):
-        return described(error)
+        return said
     file, line = last
     place = _("{place}, line {line}") if places[file] else _("Line {line}")
-    return f"{place.format(place=places[file], line=line)}: {described(error)}"
+    return f"{place.format(place=places[file], line=line)}: {said}"

@@ -1,6 +1,7 @@
-"""What a cell prints and watches, as pieces of a page. The build and the worker both use it."""
+"""What a cell prints, watches and draws, as pieces of a page, in the build and in the worker."""
 
 import io
+import json
 import os
 import re
 from collections.abc import Iterator
@@ -14,7 +15,7 @@ from rich.segment import Segment
 from rich.style import Style
 
 from neuralkit.language import _
-from neuralkit.scenes import Scene, Storyboard
+from neuralkit.scenes import LiveFigure, Scene, Storyboard
 from neuralkit.terminal import make_console, showing
 from neuralkit.terminal.canvas import to_svg
 from neuralkit.terminal.palette import DEFAULT, Span
@@ -36,13 +37,22 @@ _TERMINAL = {
 
 @dataclass
 class Piece:
-    """Printed text, a picture made of terminal cells, or the scenes of a run."""
+    """Printed text, a picture made of terminal cells, some scenes, or a live figure."""
 
-    kind: str  # "text", "drawing" or "film"
+    kind: str  # "text", "drawing", "film" or "live"; a still figure is a film of one scene
     printed: str = ""
     scenes: list[Scene] = field(default_factory=list)
+    figure: LiveFigure | None = None
 
-    def html(self) -> str:
+    def content(self) -> str:
+        """Return what a page needs to show it: JSON if it has scenes, and otherwise markup."""
+        if self.figure:
+            return json.dumps(self.figure.view())
+        if self.scenes:
+            return f"[{','.join(scene.to_json() for scene in self.scenes)}]"
+        return self._html()
+
+    def _html(self) -> str:
         """Return what was printed as markup, in which its text stays text."""
         console, text = make_console(), self.printed.strip("\n")
         lines = list(AnsiDecoder().decode(text))
@@ -51,10 +61,6 @@ class Piece:
             width = max(line.cell_len for line in lines)
             return to_svg([list(map(_span, row)) for row in rows], width, len(rows))
         return "\n".join("".join(map(_marked_up, row)).rstrip() for row in rows)
-
-    def film(self) -> str:
-        """Return the scenes as a JSON list."""
-        return f"[{','.join(scene.to_json() for scene in self.scenes)}]"
 
 
 class Transcript(io.TextIOBase):
@@ -88,6 +94,13 @@ class Transcript(io.TextIOBase):
         """Keep a run as a film, from before its first step."""
         self.pieces.append(Piece("film", scenes=[board.scene(), *board.film(FRAMES - 1)]))
 
+    def draw(self, figure: Scene | LiveFigure) -> None:
+        """Keep a figure."""
+        if isinstance(figure, LiveFigure):
+            self.pieces.append(Piece("live", scenes=[figure.scene()], figure=figure))
+        else:
+            self.pieces.append(Piece("film", scenes=[figure]))
+
     def shown(self) -> list[Piece]:
         """Return the pieces that hold anything."""
         return [piece for piece in self.pieces if piece.scenes or piece.printed.strip()]
@@ -95,15 +108,20 @@ class Transcript(io.TextIOBase):
 
 @contextmanager
 def recording(*, films: bool = True) -> Iterator[Transcript]:
-    """Yield the transcript of the block."""
+    """Yield the transcript of the block. Without `films`, it holds only what is printed."""
     os.environ.update(_TERMINAL)  # cells make consoles of their own; this process is theirs alone
     transcript = Transcript()
+    host, figures = (transcript.watch, transcript.draw) if films else (_ignore, _ignore)
     with (
         redirect_stdout(transcript),
         redirect_stderr(transcript),
-        showing(host=transcript.watch if films else lambda board: None, pace=0, reraise=True),
+        showing(host=host, figures=figures, pace=0, reraise=True),
     ):
         yield transcript
+
+
+def _ignore(shown: object) -> None:
+    pass
 
 
 def _marked_up(segment: Segment) -> str:

@@ -171,5 +171,5 @@ def test_the_notebook_runs_in_a_real_kernel(lesson, tmp_path, monkeypatch):
     nbformat.validate(notebook)
     nbclient.execute(notebook, cwd=str(tmp_path))
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    assert any("image/png" in output.get("data", {}) for output in outputs)
+    assert any("image/" in str(list(output.get("data", {}))) for output in outputs)
     assert not any(output.output_type == "execute_result" for output in outputs)

@@ -1,4 +1,4 @@
-// A lab's settings and buttons, laid out from their description in labs/controls.py.
+// The sliders, menus and buttons of a lab or a live figure, as scenes/controls.py describes them.
 
 import { element } from "../dom.js";
 import { one, relabel } from "./page.js";
@@ -11,8 +11,8 @@ import { one, relabel } from "./page.js";
  * @property {string} value
  * @property {string} text
  * @property {{value: string, label: string}[]} options of a choice
- * @property {number[]} rungs of a number
- * @property {number} rung
+ * @property {number[]} stops of a number
+ * @property {number} stop
  * @property {string} key of an action
  */
 /** @typedef {(...input: unknown[]) => void} Send */
@@ -24,9 +24,10 @@ export class Controls {
   /** @type {Map<string, Widget>} */
   #widgets = new Map();
 
-  /** @param {Send} send */
-  constructor(send) {
+  /** @param {Send} send @param {HTMLElement} [box] for them all, in place of a lab's own places */
+  constructor(send, box) {
     this.send = send;
+    this.box = box;
   }
 
   /** Bring the page in line. A widget that stays is left in place, with its focus.
@@ -37,11 +38,11 @@ export class Controls {
     /** @type {Record<string, HTMLElement>} */
     const last = {};
     for (const control of controls) {
-      const shape = JSON.stringify([control.type, control.name, control.options, control.rungs]);
+      const shape = JSON.stringify([control.type, control.name, control.options, control.stops]);
       const widget = earlier.get(shape) ?? widgetFor(control, this.send);
       if (!earlier.delete(shape)) {
         if (last[widget.home]) last[widget.home].after(widget.node);
-        else one(widget.home).prepend(widget.node);
+        else (this.box ?? one(widget.home)).prepend(widget.node);
       }
       widget.update(control);
       last[widget.home] = widget.node;
@@ -74,18 +75,18 @@ function button({ name }, send) {
 }
 
 /** @param {Control} control @param {Send} send @returns {Widget} */
-function slider({ name, label, rungs }, send) {
-  const input = element("input", { type: "range", name, max: rungs.length - 1, ariaLabel: label });
+function slider({ name, label, stops }, send) {
+  const input = element("input", { type: "range", name, max: stops.length - 1, ariaLabel: label });
   const output = element("output", { ariaLive: "off" });
   let moved = Number.NEGATIVE_INFINITY;
   input.oninput = () => {
     moved = performance.now();
-    send("set", name, rungs[input.valueAsNumber]);
+    send("set", name, stops[input.valueAsNumber]);
   };
   /** @param {Control} control */
-  function update({ rung, text }) {
+  function update({ stop, text }) {
     // Training moves some settings, but not from under the reader's hand.
-    if (performance.now() - moved > 400 && !input.matches(":active")) input.valueAsNumber = rung;
+    if (performance.now() - moved > 400 && !input.matches(":active")) input.valueAsNumber = stop;
     if (output.value !== text) output.value = input.ariaValueText = text;
   }
   const node = element("label", {}, element("span", {}, label), output, input);

@@ -1,14 +1,17 @@
 // A lesson's cells, which the reader can change and run. Each runs on the code above it as it
 // stands, and whatever was made from other code says so.
 
+import { showLive } from "./live.js";
 import { showOutput } from "./output.js";
-import { all, keep, loadEditor, one, recall, relabel, words } from "./page.js";
+import { all, loadEditor, one, recall, relabel, words } from "./page.js";
+import { onceInView, whenNear } from "./player.js";
 import * as python from "./python.js";
+import { write } from "./work.js";
 
 /** @type {Cell[]} */
 const cells = [];
 
-class Cell {
+export class Cell {
   /** @type {Promise<import("./editor.js").Editor> | undefined} */
   #editor;
   /** The code, with all that runs before it, that gave the output on show. */
@@ -22,17 +25,23 @@ class Cell {
     this.own = own;
     this.above = above;
     this.name = name;
+    this.step = box.closest(".step")?.getAttribute("data-step");
     this.listing = own(".code pre")[0];
     this.output = own(".output")[0];
     this.button = own(".run")[0];
     this.original = this.listing?.textContent ?? "";
     this.code = this.original;
     /** @type {string} */
-    this.built = JSON.stringify([...above, this].map((cell) => cell.original));
+    this.built = JSON.stringify([...above, this].map((cell) => [cell.step, cell.original]));
     this.#shown = this.built;
     this.prebuilt = [...this.output.childNodes];
-    if (!this.listing) return;
+    own(".live").forEach((figure, number) => {
+      whenNear(figure, (view) => showLive(figure, view, { codes: JSON.parse(this.built), number }));
+      if (this.button) onceInView(figure, "0px", python.warm);
+    });
+    if (!this.button) return;
 
+    own(".update")[0].onclick = () => this.run();
     this.button.onclick = () => this.run();
     own(".edit")[0].onclick = async () => (await this.edit()).focus();
     own(".undo")[0].onclick = async () => {
@@ -59,9 +68,14 @@ class Cell {
     for (const cell of cells) cell.refresh();
   }
 
-  /** @returns {string[]} */
+  /** @returns {unknown[]} */
   get codes() {
-    return [...this.above, this].map((cell) => cell.code);
+    return [...this.above, this].map((cell) => [cell.step, cell.code]);
+  }
+
+  /** Whether this cell, or any that runs before it, has been edited. */
+  get isChanged() {
+    return JSON.stringify(this.codes) !== this.built;
   }
 
   edit() {
@@ -73,7 +87,7 @@ class Cell {
         onChange: (code) => {
           if (code === this.code) return; // it came from another tab
           this.code = code;
-          keep(this.name, code === this.original ? null : code);
+          write(this.name, code === this.original ? null : code);
           for (const cell of cells) cell.refresh();
           python.warm();
         },
@@ -82,20 +96,24 @@ class Cell {
     return this.#editor;
   }
 
-  async run() {
+  /** Run it, or stop it. @param {string} [call] @param {object} [more] that call's arguments */
+  async run(call = "run_cell", more = {}) {
     if (this.#running) return python.stop();
     const { codes } = this;
     this.#running = true;
     relabel(this.button, words.stop, "stop");
-    const result = await python.call("run_cell", { codes }).catch(({ message }) => ({
+    const result = await python.call(call, { codes, ...more }).catch(({ message }) => ({
       problem: message,
     }));
     this.#running = false;
     relabel(this.button, words.run, "play");
-    this.#shown = JSON.stringify(codes);
-    this.output.closest(".answer")?.setAttribute("open", "");
-    showOutput(this.output, result, this.own("figure").length > 0);
-    this.refresh();
+    if (result.pieces || result.problem) {
+      this.#shown = JSON.stringify(codes);
+      this.output.closest(".answer")?.setAttribute("open", "");
+      showOutput(this.output, result, codes);
+      this.refresh();
+    }
+    return result;
   }
 
   /** Mark whatever the code as it stands would not give. */
@@ -108,14 +126,20 @@ class Cell {
     const isEdited = this.code !== this.original;
     const isBehind = this.#shown !== now && this.output.childElementCount > 0;
     for (const part of this.own(".output, .behind")) part.classList.toggle("stale", isBehind);
-    for (const part of this.own("figure")) part.classList.toggle("stale", now !== this.built);
-    for (const part of this.own(".quoted")) part.classList.toggle("stale", isEdited && !isBehind);
-    for (const part of this.own(".drawn, .stated")) part.hidden = now !== this.built;
+    for (const part of this.own("figure")) part.classList.toggle("stale", this.isChanged);
+    for (const part of this.own(".quoted")) {
+      part.classList.toggle("stale", this.isChanged && this.#shown === now);
+    }
+    for (const part of this.own(".stated")) part.hidden = this.isChanged;
+    for (const part of this.own(".verdict")) {
+      if (part.dataset.of !== now) part.replaceChildren(); // it was of other code
+    }
     for (const part of this.own(".undo")) part.hidden = !isEdited;
   }
 }
 
-export function makeCellsEditable() {
+/** Bring the page's cells to life, and return them. */
+export function startCells() {
   const page = `${document.documentElement.lang}/${one("main").dataset.lesson}`;
   for (const box of all(".cell:not(.try .cell)")) {
     cells.push(new Cell(box, [...cells], `${page}/${box.dataset.name}`));
@@ -125,4 +149,5 @@ export function makeCellsEditable() {
     cells.push(new Cell(box, lesson, `${page}/${box.dataset.name}`));
   }
   for (const cell of cells) cell.refresh();
+  return cells;
 }

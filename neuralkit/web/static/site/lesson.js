@@ -1,43 +1,50 @@
 // A lesson's page: its predictions, its films, and the cells that can be edited.
 
 import { element } from "../dom.js";
-import { makeCellsEditable } from "./editable.js";
-import { all, one } from "./page.js";
+import { startCells } from "./editable.js";
+import { all, one, words } from "./page.js";
 import { showFilms } from "./player.js";
 import * as python from "./python.js";
 import { showProgress } from "./work.js";
 
 /** @typedef {{right?: boolean, text?: string, why?: string, again?: string}} Verdict */
 
-/** @param {HTMLElement} form */
-function askPrediction(form) {
+/** @param {HTMLElement} form @param {import("./editable.js").Cell} cell */
+function askPrediction(form, cell) {
   const answer = /** @type {HTMLDetailsElement} */ (form.nextElementSibling);
   const input = form.querySelector("input");
   const said = one(".verdict", form);
+  const prediction = JSON.parse(form.dataset.settled ?? "");
 
-  /** @param {Verdict} verdict */
-  function tell({ right, text = "", why = "", again }) {
-    if (again) return said.replaceChildren(again);
-    const remark = element("span", { innerHTML: why }); // the lesson's own prose
-    said.replaceChildren(element("b", { className: right ? "right" : "" }, text), remark);
-    answer.open = true;
+  /** A choice was marked when the site was built. What is typed or edited takes Python.
+   * @param {HTMLElement | null} button @returns {Promise<Verdict | undefined>} */
+  async function marked(button) {
+    const guess = input?.value ?? button?.textContent;
+    if (cell.isChanged) {
+      const verdict = (await cell.run("mark_edited", { prediction, guess }))?.verdict;
+      return verdict && { ...verdict, why: words.edited };
+    }
+    if (!input) return JSON.parse(button?.dataset.verdict ?? "{}");
+    return python.call("mark_guess", { prediction, guess }).catch(() => {
+      answer.open = true; // without Python, the reader compares
+    });
   }
 
-  // A choice was marked when the site was built. What is typed takes Python to read.
   input?.addEventListener("input", python.warm, { once: true });
-  form.onsubmit = (event) => {
+  form.onsubmit = async (event) => {
     event.preventDefault();
-    if (input) {
-      const prediction = JSON.parse(form.dataset.settled ?? "");
-      python.call("mark_guess", { prediction, guess: input.value }).then(tell, () => {
-        answer.open = true; // without Python, the reader compares
-      });
-      return;
-    }
-    for (const choice of all("button", form)) {
+    for (const choice of input ? [] : all("button", form)) {
       choice.ariaPressed = String(choice === event.submitter);
     }
-    tell(JSON.parse(event.submitter?.dataset.verdict ?? "{}"));
+    const code = JSON.stringify(cell.codes);
+    const verdict = await marked(event.submitter);
+    if (!verdict || code !== JSON.stringify(cell.codes)) return;
+    said.dataset.of = code;
+    if (verdict.again) return said.replaceChildren(verdict.again);
+    const remark = element("span", { innerHTML: verdict.why }); // the lesson's own prose
+    const className = verdict.right ? "right" : "";
+    said.replaceChildren(element("b", { className }, verdict.text ?? ""), remark);
+    answer.open = true;
   };
 }
 
@@ -59,10 +66,11 @@ function followSteps() {
   light();
 }
 
-all(".predict").forEach(askPrediction);
+for (const cell of startCells()) {
+  for (const form of cell.own(".predict")) askPrediction(form, cell);
+}
 one("#reveal").onclick = revealAnswers;
 addEventListener("beforeprint", revealAnswers);
 followSteps();
 showProgress();
 showFilms();
-if ("python" in document.body.dataset) makeCellsEditable();

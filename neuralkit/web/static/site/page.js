@@ -73,7 +73,7 @@ export function recallAll(start) {
   const keys = Object.keys(stored()).filter((key) => key.startsWith(PREFIX));
   const names = [...keys.map((key) => key.slice(PREFIX.length)), ...unsaved.keys()];
   const found = names.filter((name) => name.startsWith(start) && recall(name) !== null);
-  return Object.fromEntries(found.map((name) => [name.slice(start.length), recall(name)]));
+  return Object.fromEntries(found.map((name) => [name.slice(start.length), recall(name) ?? ""]));
 }
 
 /** Keep a text across reloads, or with null forget it.

@@ -61,23 +61,26 @@ export function showFilm(box, scenes, tallest = 360) {
   addEventListener("resize", () => stage.style.removeProperty("min-height"));
 
   show(last);
-  if (!matchMedia("(prefers-reduced-motion: reduce)").matches) {
+  if (last && !matchMedia("(prefers-reduced-motion: reduce)").matches) {
     onceInView(box, "-25% 0px", () => timer || scrubber.valueAsNumber < last || play());
   }
 }
 
 /** Put a player in place of each poster, as the reader nears it. @param {number} [tallest] */
 export function showFilms(tallest) {
-  for (const box of all("[data-film]")) {
-    onceInView(box, "600px", async () => {
-      const response = await fetch(box.dataset.film ?? "");
-      showFilm(box, await response.json(), tallest);
-    });
+  for (const box of all(".film[data-scenes]")) {
+    whenNear(box, (scenes) => showFilm(box, scenes, tallest));
   }
 }
 
+/** Fetch a poster's scenes as the reader nears it.
+ * @param {HTMLElement} box @param {(scenes: any) => unknown} show */
+export function whenNear(box, show) {
+  onceInView(box, "600px", async () => show(await (await fetch(box.dataset.scenes ?? "")).json()));
+}
+
 /** @param {Element} box @param {string} rootMargin @param {() => unknown} act */
-function onceInView(box, rootMargin, act) {
+export function onceInView(box, rootMargin, act) {
   const observer = new IntersectionObserver(
     (entries) => {
       if (!entries.some(({ isIntersecting }) => isIntersecting)) return;

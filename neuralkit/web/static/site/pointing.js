@@ -1,4 +1,4 @@
-// Presses and drags on a lab's picture, by mouse, by finger or by the arrow keys.
+// Presses and drags on the picture of a lab or a live figure, by mouse, by finger or by the arrow keys.
 
 import { clamp } from "../numbers.js";
 import { one } from "./page.js";
@@ -31,8 +31,12 @@ export function followPointer(surface, painter, send) {
 
   /** @param {Spot} spot */
   function drag(spot) {
-    const found = pressed === null ? null : under(spot);
-    if (found && found.panel === pressed) send("drag", found.panel, found.place);
+    if (pressed === null) return;
+    const found = under(spot);
+    const isPlane = painter.scene.columns.flat()[pressed]?.type === "Plane";
+    // A point that is dragged off its plane stays at the edge.
+    const place = isPlane ? painter.toData(pressed, spot) : found?.panel === pressed && found.place;
+    if (place) send("drag", pressed, place);
   }
 
   function release() {
@@ -48,7 +52,7 @@ export function followPointer(surface, painter, send) {
   surface.onpointermove = (event) => event.isPrimary && event.buttons > 0 && drag(event);
   surface.onpointerup = surface.onpointercancel = surface.onblur = release;
 
-  const cursor = one("#cursor");
+  const cursor = one(":scope > :last-child", surface);
   /** Move the keyboard's pointer, and return where it is. @param {number} x @param {number} y */
   function move(x, y) {
     const [left, top] = [clamp(x, 0, surface.clientWidth), clamp(y, 0, surface.clientHeight)];
