@@ -154,7 +154,7 @@ def _draw_axes(canvas: Canvas, plane: shapes.Plane) -> tuple[Canvas, tuple[int, 
     """Draw ticks and names. Return the window between them, and the size of the whole."""
     (across, up), low = plane.box[1] - plane.box[0], plane.box[0]
     names = "   ".join(f"{way} {name}" for way, name in zip("→↑", plane.axes, strict=False) if name)
-    y_ticks = plane.y_ticks or (_ticks(*plane.box[:, 1], 4) if len(plane.axes) > 1 else {})
+    y_ticks = plane.y_ticks or (_ticks(plane.box[:, 1], 4) if len(plane.axes) > 1 else {})
     left = min(max(map(cell_len, y_ticks.values()), default=0), canvas.width // 3) + 1
     width, height = canvas.width - left, canvas.height - 2 - bool(names)
     if plane.equal:
@@ -168,7 +168,7 @@ def _draw_axes(canvas: Canvas, plane: shapes.Plane) -> tuple[Canvas, tuple[int, 
         canvas.text(row, left - 1, "┤" if row in sides else "│", FAINT)
     canvas.text(height, left - 1, "└" + "─" * width, FAINT)
     free = 0  # the first column that no tick's text has taken
-    for x, text in (plane.x_ticks or _ticks(*plane.box[:, 0], width // 8, plane.counted)).items():
+    for x, text in (plane.x_ticks or _ticks(plane.box[:, 0], width // 8, plane.counted)).items():
         column = left + int(plot.cells([x, low[1]])[0])
         start = min(column - (cell_len(text) - 1) // 2, canvas.width - cell_len(text))
         if start >= free and left <= column < left + width:
@@ -179,8 +179,9 @@ def _draw_axes(canvas: Canvas, plane: shapes.Plane) -> tuple[Canvas, tuple[int, 
     return area, (left + width, height + 2 + bool(names))
 
 
-def _ticks(low: float, high: float, count: int, whole: bool = False) -> dict[float, str]:
+def _ticks(ends: Array, count: int, whole: bool = False) -> dict[float, str]:
     """Return about so many round numbers within a range, each with its text."""
+    low, high = ends
     rough = max((high - low) / max(count, 4), whole) or 1
     steps = 10.0 ** math.floor(math.log10(rough)) * np.array([1, 2, 5, 10])
     step = steps[np.argmax(1.3 * steps >= rough)]

@@ -7,7 +7,7 @@ from PIL import Image
 
 from neuralkit import scenes
 from neuralkit.scenes import Scene, Storyboard
-from neuralkit.scenes.shapes import Field, Pictures, Plane, Points, TextTable, Tiles, Weights
+from neuralkit.scenes.shapes import Field, Pictures, Plane, Points, TextTable, Tiles
 from neuralkit.som import Lattice
 from neuralkit.web.page import module, stylesheet
 
@@ -100,7 +100,7 @@ def test_a_fields_first_row_is_the_lowest_and_colours_follow_the_theme(stage):
 
 
 def test_a_large_matrix_is_painted_the_right_way_up(stage):
-    page = stage(Weights("", np.repeat([[1.0] * 300, [-1.0] * 300], 150, axis=0)))
+    page = stage(scenes.Grid(np.repeat([[1.0] * 300, [-1.0] * 300], 150, axis=0)))
     top, bottom = (page.evaluate(PIXEL, [0.5, down]) for down in (0.2, 0.8))
     assert top[2] > top[0] and bottom[0] > bottom[2]  # blue over red
 
