@@ -7,7 +7,6 @@ import sys
 from collections.abc import Callable, Generator
 
 from neuralkit.language import speaking
-from neuralkit.site.browser.no_figures import stand_in
 
 # Each is imported when it is first called, so that a page waits only for what it uses.
 CALLS = {
@@ -25,7 +24,6 @@ CALLS = {
 
 def start() -> None:
     """Make the worker fit for the course's code."""
-    stand_in()
     sys.stdin = io.StringIO()
 
 
