@@ -1,5 +1,0 @@
-"""Moved."""
-
-from neuralkit.course.exercises.solutions import prove
-
-__all__ = ["prove"]

@@ -1,5 +1,0 @@
-"""Moved."""
-
-from neuralkit.course.exercises.task import BLANK, decode, plain, shape
-
-__all__ = ["BLANK", "decode", "plain", "shape"]
