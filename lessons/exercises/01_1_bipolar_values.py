@@ -36,6 +36,7 @@ from neuralkit.course.exercises import Call, Exercise, Mistake
 
 exercise = Exercise(
     kind="implement",
+    in_place={},
     checks=[
         Call("to_bipolar", [0, 1, 1, 0, 1]),
         Call("to_bipolar", [1, 0]),

@@ -35,6 +35,7 @@ from neuralkit.course.exercises import Call, Exercise, Mistake
 
 exercise = Exercise(
     kind="implement",
+    in_place={},
     checks=[
         Call("fires", [1, 1], [1, 1], 1.5),
         Call("fires", [1, 0], [2, 1], 2),

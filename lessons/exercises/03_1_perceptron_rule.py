@@ -37,6 +37,7 @@ from neuralkit.course.exercises import Call, Exercise, Mistake
 
 exercise = Exercise(
     kind="implement",
+    in_place={"learn": "weights"},
     checks=[
         Call("learn", [0.5, -1.0], 0.0, [1.0, 2.0], 1, 0.5),
         Call("learn", [1.0, 1.0], -0.5, [0.0, 1.0], 0, 1.0),

@@ -45,6 +45,7 @@ SWAP = np.array([[0, 1], [1, 0]]), np.array([0.5, 0.5])
 
 exercise = Exercise(
     kind="implement",
+    in_place={},
     checks=[
         Call("layer", [1, 0], [[1, 2], [-1, 3]], [1.5, 0.5]),
         Call("layer", [1, 1], [[1, 2], [-1, 3]], [-1, 5]),

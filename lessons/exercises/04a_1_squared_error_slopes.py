@@ -51,6 +51,7 @@ NAMES = ("squared_loss", "weight_slopes", "bias_slope")
 
 exercise = Exercise(
     kind="implement",
+    in_place={},
     checks=[
         *(Call(name, *SHOWN) for name in NAMES),
         *(Call(name, *HIDDEN, hidden=True) for name in NAMES),

@@ -49,6 +49,7 @@ from neuralkit.course.exercises import Call, Exercise, Mistake
 
 exercise = Exercise(
     kind="implement",
+    in_place={"descend": "weights"},
     checks=[
         Call("hidden_deltas", [0.5, 0.8], [[2.0], [-1.0]], [0.4]),
         Call("hidden_deltas", [0.2, 0.5], [[1.0, 2.0], [-3.0, 0.5]], [0.5, -1.0]),

@@ -56,6 +56,7 @@ WIDE = [[0.3, -0.1, 0.5], [0.0, 0.2, -0.7], [-0.4, 0.6, 0.1], [0.8, -0.3, 0.2]]
 
 exercise = Exercise(
     kind="implement",
+    in_place={},
     checks=[
         Call("slopes_of_weights", INSIDE, DELTAS),
         Call("slopes_of_weights", TALL, WIDE, hidden=True),

@@ -49,6 +49,7 @@ from neuralkit.course.exercises import Call, Exercise, Mistake
 
 exercise = Exercise(
     kind="implement",
+    in_place={},
     checks=[
         Call("one_hot", [2, 0], 4),
         Call("one_hot", [1, 1, 0, 2], 3, hidden=True),

@@ -30,6 +30,7 @@ from neuralkit.course.exercises import Call, Exercise, Mistake
 
 exercise = Exercise(
     kind="implement",
+    in_place={},
     checks=[
         Call("contribution_matrix", [0, 1, 0, 1]),
         Call("contribution_matrix", [1, 1, 0]),

@@ -56,6 +56,7 @@ FIVE = [[0, -1, 2, 0, 1], [-1, 0, 1, 3, -2], [2, 1, 0, -3, 0], [0, 3, -3, 0, 1],
 
 exercise = Exercise(
     kind="implement",
+    in_place={"sweep": "state"},
     checks=[
         Call("sweep", THREE, [1, -1, 1]),
         Call("sweep", FOUR, [-1, 1, -1, -1]),

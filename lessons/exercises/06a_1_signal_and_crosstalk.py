@@ -44,6 +44,7 @@ FOUR = [[1, -1, 1], [-1, -1, 1], [1, 1, 1], [-1, 1, -1]]
 
 exercise = Exercise(
     kind="implement",
+    in_place={},
     checks=[
         Call("overlaps", THREE, [1, -1, 1, 1, -1]),
         Call("overlaps", FOUR, [1, 1, -1], hidden=True),

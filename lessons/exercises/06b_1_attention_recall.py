@@ -39,6 +39,7 @@ VALUES = [[2.0, 0.0], [0.0, 4.0], [-1.0, 1.0]]
 
 exercise = Exercise(
     kind="implement",
+    in_place={},
     checks=[
         Call("attend", [1.0, 0.5], KEYS, VALUES, 0.7),
         Call("attend", [1.0, -2.0], KEYS, VALUES, 1000.0),

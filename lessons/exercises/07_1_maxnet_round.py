@@ -32,6 +32,7 @@ from neuralkit.course.exercises import Call, Exercise, Mistake
 
 exercise = Exercise(
     kind="implement",
+    in_place={"maxnet_step": "activations"},
     checks=[
         Call("maxnet_step", [0.5, 0.9, 0.6], 0.2),
         Call("maxnet_step", [0.8, 0.1, 0.4, 0.7], 0.25),

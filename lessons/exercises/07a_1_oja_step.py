@@ -4,7 +4,7 @@ A linear neuron has the weights w, and its output for the input x is y = w · x.
 
 Write oja(w, x, rate), which returns the weights after one step of Oja's rule.
 Then write leftover(w, x): the part of x that this neuron does not account for,
-which Sanger's rule hands on to the next.
+and from which a second neuron can learn.
 """
 
 import numpy as np
@@ -42,6 +42,7 @@ from neuralkit.course.exercises import Call, Exercise, Mistake
 
 exercise = Exercise(
     kind="implement",
+    in_place={"oja": "w"},
     checks=[
         Call("oja", [0.6, 0.8], [-2.0, 4.0], 0.05),
         Call("oja", [1.0, -0.5, 0.2], [-2.0, 1.0, 3.0], 0.1, hidden=True),

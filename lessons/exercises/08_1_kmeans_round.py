@@ -61,6 +61,7 @@ FOUR = [[9.0, 9.0, -9.0], [-2.0, 1.0, 1.0], [0.5, -3.0, 0.0], [1.0, 1.0, 3.0]]
 
 exercise = Exercise(
     kind="implement",
+    in_place={"move_centres": "centres"},
     checks=[
         Call("assign", FLAT, TWO),
         Call("assign", SOLID, FOUR, hidden=True),

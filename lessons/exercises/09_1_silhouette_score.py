@@ -45,6 +45,7 @@ SOLID = [[row * 3 % 7 / 2, row * row % 5, row / 3] for row in range(9)]
 
 exercise = Exercise(
     kind="implement",
+    in_place={},
     checks=[
         Call("silhouette_rows", LINE, [0, 0, 1, 1]),
         Call("silhouette_rows", PAIRS, [1, 0, 1, 2, 0, 2]),

@@ -56,6 +56,7 @@ TWELVE = [[unit * 5 % 12 / 4, unit * 7 % 5 / 2, unit % 3 - 1.0] for unit in rang
 
 exercise = Exercise(
     kind="implement",
+    in_place={"kohonen_step": "weights"},
     checks=[
         Call("best_matching_unit", SIX, [3.0, 1.0]),
         Call("best_matching_unit", [[5.0, 0.0], [3.0, 3.0]], [0.0, 0.0], hidden=True),

@@ -53,6 +53,7 @@ SOLID = [[unit * 5 % 6 / 2, unit * unit % 5 - 1.0, unit / 4] for unit in range(6
 
 exercise = Exercise(
     kind="implement",
+    in_place={"soft_step": "weights"},
     checks=[
         Call("influence", CHAIN, 1, 2.0),
         Call("influence", SHEET, 3, 1.5, hidden=True),

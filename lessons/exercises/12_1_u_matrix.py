@@ -42,6 +42,7 @@ TALL = [[[r * c % 3 / 2, r * r - c, c / 4 + r % 2] for c in range(3)] for r in r
 
 exercise = Exercise(
     kind="implement",
+    in_place={},
     checks=[
         Call("u_matrix", [[[1.0], [2.0], [6.0], [8.0]]]),
         Call("u_matrix", WIDE),

@@ -38,6 +38,7 @@ ROWS = [[2.9, 2.0, 1.0], [0.0, -1.0, 0.5], [1.0, 2.7, 0.0], [2.9, 2.0, 1.0], [2.
 
 exercise = Exercise(
     kind="implement",
+    in_place={},
     checks=[
         Call("label_units", UNITS, [[5.0, 0.0], [3.0, 3.0], [8.0, 6.0]], ["cat", "owl", "cow"]),
         Call("label_units", [[4.0], [1.0], [9.0]], [[8.0], [2.0]], ["hen", "fox"]),

@@ -41,6 +41,7 @@ SOLID = [[0.0, 1.0, 2.0], [2.0, 3.0, 3.0], [2.0, -1.0, 3.0], [2.5, -1.0, 3.0], [
 
 exercise = Exercise(
     kind="implement",
+    in_place={},
     checks=[
         Call("grow", BENT, [6, 4, 1, 0]),
         Call("grow", [[9.0], [8.0], [2.0]], [3, 0, 7]),

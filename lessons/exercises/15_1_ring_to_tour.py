@@ -51,6 +51,7 @@ MANY = [[city * 5 % 7 + 0.2, city * city % 5 - 0.1] for city in range(9)]
 
 exercise = Exercise(
     kind="implement",
+    in_place={},
     checks=[
         Call("tour_from_ring", CITIES, RING),
         Call("tour_from_ring", MANY, RING, hidden=True),

@@ -49,6 +49,7 @@ TARGETS = [0.5, -1.0, 2.0, 0.0, 1.5, -0.5, 3.0]
 
 exercise = Exercise(
     kind="implement",
+    in_place={},
     checks=[
         Call("gaussian_units", ROWS, CENTRES, 2.0),
         Call("gaussian_units", [[1.0], [4.0]], [[0.0], [2.0]], 1.5, hidden=True),

@@ -45,6 +45,7 @@ TARGETS = [10.0, 20.0, 40.0, 80.0, 3.0]
 
 exercise = Exercise(
     kind="implement",
+    in_place={},
     checks=[
         Call("windows", [3.0, 1.0, 4.0, 1.5, 9.0], 2),
         Call("windows", [2.0, 7.0, 1.0, 8.0, 2.5, 6.0, 0.0], 3, hidden=True),

@@ -42,13 +42,16 @@ if __name__ == "__main__":
 from neuralkit.course.exercises import Call, Exercise, Mistake
 
 SMALL = [[1.0, 3.0, 0.0], [0.0, 0.0, 0.0], [10.0, 2.0, 8.0]]
+COUNTS = np.array([[1, 3], [0, 0], [4, 1]])  # an array, so that it stays in integers
 FULL = [[1.0, 1.0], [0.5, 2.0], [30.0, 10.0]]
 SPARSE = [[0.0] * 4, [0.02, 0.0, 0.0, 0.01], [0.0, 7.5, 0.0, 0.5], [0.0] * 4, [0.3, 0.1, 0.0, 0.0]]
 
 exercise = Exercise(
     kind="implement",
+    in_place={},
     checks=[
         Call("proportions", SMALL),
+        Call("proportions", COUNTS),
         Call("proportions", FULL, hidden=True),
         Call("proportions", SPARSE, hidden=True),
         Call("mean_diet", SMALL),

@@ -57,6 +57,7 @@ FIRST, SECOND = [0.05, 0.4, 0.0, 0.25, 0.3], [0.6, 0.1, 0.15, 0.0, 0.15]
 
 exercise = Exercise(
     kind="implement",
+    in_place={},
     checks=[
         Call("levins_breadth", PICKY),
         Call("levins_breadth", FIRST, hidden=True),

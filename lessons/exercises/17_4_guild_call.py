@@ -48,6 +48,7 @@ from neuralkit.course.exercises import Call, Exercise, Mistake
 
 exercise = Exercise(
     kind="implement",
+    in_place={},
     checks=[
         Call("wilson_interval", 0.8, 10, tolerance=1e-4),
         Call("wilson_interval", 1.0, 12, hidden=True, tolerance=1e-4),

@@ -75,7 +75,8 @@ def a_layer(rng):
 
 
 def try_sums(kit, X, weights, bias):
-    return kit.call("sums", X, weights[:, 0], bias[0]), kit.call("sums", X, weights, bias)
+    unit, layer = kit.call("sums", X, weights[:, 0], bias[0]), kit.call("sums", X, weights, bias)
+    return kit.decimals("sums(...)", unit), kit.decimals("sums(...)", layer)
 
 
 def judge_sums(seen, X, weights, bias):
@@ -125,7 +126,9 @@ def two_classes(rng):
 
 def try_training(kit, X, y):
     keys = ["weights", "bias", "errors"]
-    return kit.steps("train", X.copy(), y.copy(), 500, keys=keys, most=2000)
+    steps = kit.steps("train", X, y, 500, keys=keys, most=2000)
+    kit.decimals("weights", steps[-1]["weights"])
+    return steps
 
 
 def wrong_rows(step, X, y):
@@ -151,7 +154,7 @@ def judge_training(steps, X, y):
 
 
 def try_stopping(kit, X, y):
-    corners, xor = np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0, 1, 1, 0])
+    corners, xor = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0, 1, 1, 0])
     hopeless = kit.steps("train", corners, xor, 25, keys=["errors"], most=2000)
     return try_training(kit, X, y), hopeless
 
@@ -220,4 +223,5 @@ exercise = project(
             "Yield the step first. Then, if errors is 0, leave the loop with break.",
         ],
     ),
+    in_place={},
 )

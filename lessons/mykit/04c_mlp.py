@@ -129,9 +129,7 @@ def some_sizes(rng):
 
 
 def try_start(kit, sizes, seed):
-    return [
-        kit.call("start", list(sizes), np.random.default_rng(s)) for s in (seed, seed, seed + 1)
-    ]
+    return [kit.call("start", sizes, np.random.default_rng(s)) for s in (seed, seed, seed + 1)]
 
 
 def misshapen(pair, sizes):
@@ -181,16 +179,12 @@ def a_network(rng):
     return weights, biases, X, np.eye(3)[rng.integers(3, size=7)]
 
 
-def copies(arrays):
-    return [array.copy() for array in arrays]
-
-
 def try_forward(kit, weights, biases, X, Y):
     def outputs(weights=weights, biases=biases, X=X):
-        return kit.call("forward", copies(weights), copies(biases), X.copy())
+        return kit.call("forward", weights, biases, X)
 
     def shifted(arrays, layer):
-        changed = copies(arrays)
+        changed = [array.copy() for array in arrays]
         changed[layer].flat[0] += 1
         return changed
 
@@ -245,7 +239,7 @@ def judge_forward(seen, weights, biases, X, Y):
 
 def try_loss(kit, weights, biases, X, Y):
     def loss(X, Y):
-        return kit.call("loss", copies(weights), copies(biases), X.copy(), Y.copy())
+        return kit.call("loss", weights, biases, X, Y)
 
     biases[-1] = np.array([3.0, 0, -3])
     weights[-1] = weights[-1] / 20  # so that the network always answers class 0
@@ -270,38 +264,29 @@ def judge_loss(seen, weights, biases, X, Y):
 
 
 def try_gradients(kit, weights, biases, X, Y):
-    def counted(function):
-        return lambda *arguments, **named: calls.append(1) or function(*arguments, **named)
-
     def loss_with(array, place, nudge):
         array[place] += nudge
-        loss = kit.call("loss", copies(weights), copies(biases), X.copy(), Y.copy())
+        loss = kit.call("loss", weights, biases, X, Y)
         array[place] -= nudge
         return loss
 
-    calls, given = [], [copies(weights), copies(biases)]
-    own = {name: kit.names[name] for name in ("loss", "forward") if name in kit.names}
-    kit.names.update({name: counted(function) for name, function in own.items()})
-    try:
-        slopes = kit.call("gradients", *given, X.copy(), Y.copy())
-    finally:
-        kit.names.update(own)
+    calls = []
+    with kit.spying("loss", calls.append), kit.spying("forward", calls.append):
+        slopes = kit.call("gradients", weights, biases, X, Y)
     measured = [np.zeros_like(array) for array in weights + biases]
     for array, slope in zip(weights + biases, measured, strict=True):
         for place in np.ndindex(array.shape):
             slope[place] = (loss_with(array, place, 1e-6) - loss_with(array, place, -1e-6)) / 2e-6
-    return slopes, measured, given, len(calls)
+    return slopes, measured, len(calls)
 
 
 def judge_gradients(seen, weights, biases, X, Y):
     def agree(found, measured):
         return np.linalg.norm(found - measured) <= 1e-3 * np.linalg.norm(measured)
 
-    slopes, measured, given, calls = seen
+    slopes, measured, calls = seen
     if fault := misshapen(slopes, [3, 5, 4, 3]):
         return fault
-    if not all(map(np.array_equal, given[0] + given[1], weights + biases)):
-        return _("gradients changed the network. It should only measure: moving is train's job.")
     if calls > 30:
         return _(
             "This nudges each weight in turn, which is a fine check but far too slow to train "
@@ -363,6 +348,26 @@ def some_digits(rng):
     return X[:400], y[:400], X[400:], y[400:], [64, 32, 10], 100, 0.85, int(rng.integers(1000))
 
 
+def wastes_batches(kit, X, Y, sizes, epochs, seed):
+    """Return whether an epoch ends the same when every batch but the last has wrong targets."""
+
+    def first_epoch(spy):
+        with kit.spying("gradients", spy):
+            rng = np.random.default_rng(seed)
+            return kit.steps("train", X, Y, sizes, epochs, rng, keys=["weights"], until=bool)[0]
+
+    def mislead(arguments):
+        misled.append(arguments)
+        if len(misled) < len(batches):
+            arguments[3] = np.roll(arguments[3], 1, axis=1)
+
+    batches, misled = [], []
+    plain = first_epoch(batches.append)
+    if len(batches) < 2 or len(batches[0][2]) == len(X):
+        return False
+    return np.array_equal(plain["weights"][-1], first_epoch(mislead)["weights"][-1])
+
+
 def try_training(kit, X, y, unseen, classes, sizes, epochs, goal, seed):
     def answers(step):
         return np.argmax(kit.call("forward", step["weights"], step["biases"], unseen), axis=1)
@@ -372,17 +377,19 @@ def try_training(kit, X, y, unseen, classes, sizes, epochs, goal, seed):
 
     Y, rng = np.eye(sizes[-1])[y], np.random.default_rng(seed)
     keys = ["weights", "biases", "loss"]
-    steps = kit.steps("train", X.copy(), Y.copy(), sizes, epochs, rng, keys=keys, until=has_learnt)
+    steps = kit.steps("train", X, Y, sizes, epochs, rng, keys=keys, until=has_learnt)
     first, last = steps[0], steps[-1]
+    for key in ("weights", "biases"):
+        for layer, array in enumerate(last[key]):
+            kit.decimals(f"{key}[{layer}]", array)
     return {
         "answers": answers(last),
         "losses": [kit.call("loss", step["weights"], step["biases"], X, Y) for step in steps],
         "reported": last["loss"],
         "steps": last["number"],
-        "moved": [
-            not np.array_equal(*pair)
-            for pair in zip(first["weights"], last["weights"], strict=True)
-        ],
+        "still": list(map(np.array_equal, first["weights"], last["weights"])),
+        "still_biases": list(map(np.array_equal, first["biases"], last["biases"])),
+        "wastes_batches": wastes_batches(kit, X, Y, sizes, epochs, seed),
     }
 
 
@@ -390,14 +397,21 @@ def judge_training(seen, X, y, unseen, classes, sizes, epochs, goal, seed):
     if not isinstance(seen["reported"], int | float):
         return _('The "loss" of a step should be one number: call your function there.')
     share, losses = np.mean(seen["answers"] == classes), np.array(seen["losses"])
-    if share >= goal and all(seen["moved"]):
-        return None
     if seen["steps"] == 1:
         return _("It gave fewer steps than epochs. Is the yield inside the loop over epochs?")
-    if not any(seen["moved"]):
+    if all(seen["still"]):
         return _("The weights never change. Do the new ones get back into the lists?")
-    if not all(seen["moved"]):
+    if any(seen["still"]):
         return _("One layer never changes. Does the update reach them all?")
+    if any(seen["still_biases"]):
+        return _("A layer's biases never change. Do they take a step too, as its weights do?")
+    if seen["wastes_batches"]:
+        return _(
+            "Only the last batch of an epoch moves the weights, and the others' slopes are thrown "
+            "away. Is the update inside the loop over batches?"
+        )
+    if share >= goal:
+        return None
     if seen["steps"] < epochs:
         cause = _("It stopped before its last epoch. What ends the loop?")
     elif not np.isfinite(losses).all() or losses[-1] > 1.5 * losses[0] or losses.min() > 5:
@@ -495,4 +509,5 @@ exercise = project(
             "take a step with the gradients of X[batch] and Y[batch].",
         ],
     ),
+    in_place={},
 )

@@ -79,7 +79,7 @@ def some_patterns(rng):
 
 
 def try_store(kit, patterns, seed):
-    return kit.call("store", patterns.copy())
+    return kit.call("store", patterns)
 
 
 def judge_store(seen, patterns, seed):
@@ -113,7 +113,7 @@ def energies(weights, states):
 
 
 def try_energy(kit, weights, states, seed):
-    return [kit.call("energy", weights.copy(), state.copy()) for state in states]
+    return [kit.call("energy", weights, state) for state in states]
 
 
 def judge_energy(seen, weights, states, seed):
@@ -135,8 +135,7 @@ def try_recall(kit, weights, probes, seed):
 
     rng, keys = np.random.default_rng(seed), ["state", "energy"]
     return [
-        kit.steps("recall", weights.copy(), probe.copy(), rng, keys=keys, until=enough)
-        for probe in probes
+        kit.steps("recall", weights, probe.copy(), rng, keys=keys, until=enough) for probe in probes
     ]
 
 
@@ -169,7 +168,7 @@ def judge_recall(runs, weights, probes, seed):
 
 
 def try_mending(kit, patterns, seed):
-    rng, weights = np.random.default_rng(seed), kit.call("store", patterns.copy())
+    rng, weights = np.random.default_rng(seed), kit.call("store", patterns)
     endings = []
     for probe in patterns.copy():
         probe[rng.choice(150, 15, replace=False)] *= -1
@@ -233,4 +232,5 @@ exercise = project(
             "Look for a size that is typed in, where len(state) should be.",
         ],
     ),
+    in_place={"recall": "probe"},
 )

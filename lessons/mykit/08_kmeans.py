@@ -84,7 +84,7 @@ def points_and_centres(rng):
 
 
 def try_distances(kit, X, centres):
-    return kit.call("distances", X, centres)
+    return kit.decimals("distances(...)", kit.call("distances", X, centres))
 
 
 def judge_distances(seen, X, centres):
@@ -106,7 +106,7 @@ def labelled_points(rng):
 
 
 def try_move(kit, X, labels, centres):
-    return kit.call("move", X, labels, centres)
+    return kit.decimals("move(...)", kit.call("move", X, labels, centres))
 
 
 def judge_move(seen, X, labels, centres):
@@ -133,13 +133,13 @@ def a_cloud(rng):
 def try_training(kit, X, k, seed):
     keys = ["centres", "error"]
     rngs = [np.random.default_rng(seed + run) for run in range(3)]
-    return [kit.steps("train", X, k, rng, keys=keys, most=1000) for rng in rngs], X
+    runs = [kit.steps("train", X, k, rng, keys=keys, most=1000) for rng in rngs]
+    counted = kit.steps("train", (9 * X).astype(int), k, rngs[0], keys=keys, most=1000)
+    return runs, counted[-1]["centres"]
 
 
 def judge_training(seen, X, k, seed):
-    runs, after = seen
-    if not np.array_equal(after, X):
-        return _("Training changed X itself. Are your first centres a slice of it, and no copy?")
+    runs, centres_of_integers = seen
     for steps in runs:
         centres = np.asarray(steps[-1]["centres"])
         if centres.shape != (k, 3) or not np.isfinite(centres).all():
@@ -158,6 +158,11 @@ def judge_training(seen, X, k, seed):
                 "Are the points assigned anew each round? If you compare old centres with new, "
                 "are they two arrays, or two names for one?"
             ).format(number=steps[-1]["number"])
+        if np.isclose(steps[-1]["error"], squares(X, centres).min(axis=0).sum(), rtol=1e-3):
+            return _(
+                "Your error goes from each centre to its nearest point, and should go from each "
+                "point to its nearest centre. Along which axis do you take the minimum?"
+            )
         if not np.isclose(steps[-1]["error"], errors[-1], rtol=1e-3):
             return _(
                 "The last step says that the error is {told:.4g}, but it is {error:.4g}. Is "
@@ -165,6 +170,11 @@ def judge_training(seen, X, k, seed):
             ).format(told=steps[-1]["error"], error=errors[-1])
     if all(np.array_equal(steps[0]["centres"], runs[0][0]["centres"]) for steps in runs):
         return _("The seed does not decide the start. Do the numbers come from the rng given?")
+    if not np.any(np.mod(centres_of_integers, 1)):
+        return _(
+            "When X holds integers, so do your centres, which drops the decimals of each mean. "
+            "A copy of integers is still integers: use .astype(float)."
+        )
     return None
 
 
@@ -175,7 +185,7 @@ def six_clusters(rng):
 
 def try_best(kit, X, seed):
     rngs = [np.random.default_rng(seed + run) for run in range(5)]
-    return [kit.call("best", X.copy(), 6, rng, 60) for rng in rngs]
+    return [kit.call("best", X, 6, rng, 60) for rng in rngs]
 
 
 def judge_best(seen, X, seed):
@@ -212,7 +222,8 @@ exercise = project(
         judge_move,
         hints=[
             "X[labels == j] holds the points of centre j. It may hold none.",
-            "Copy the centres. For each j that has points, set row j to their .mean(axis=0).",
+            "Copy the centres with .astype(float). For each j that has points, set row j to their "
+            ".mean(axis=0).",
         ],
     ),
     Milestone(
@@ -238,4 +249,5 @@ exercise = project(
             "list(train(X, k, rng))[-1] is a try's last step. Keep the one of lowest error.",
         ],
     ),
+    in_place={"move": "centres"},
 )

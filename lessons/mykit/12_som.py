@@ -114,7 +114,7 @@ def a_map(rng):
 
 
 def try_winner(kit, weights, X):
-    return [kit.call("winner", weights.copy(), sample.copy()) for sample in X]
+    return [kit.call("winner", weights, sample) for sample in X]
 
 
 def judge_winner(seen, weights, X):
@@ -167,6 +167,8 @@ def judge_pull(seen, shape, place):
             "Units equally far from the winner get different pulls. Do you measure on the grid, "
             "by row and by column?"
         )
+    if near[2, 3] <= 0 and np.asarray(seen[1]).dtype.kind == "i":
+        return _("The pull is held in integers, which drop every decimal. Make it of floats.")
     if near[2, 3] <= 0:
         return _("The winner's neighbours get no pull, so this would be k-means, and no map.")
     if np.abs(corner[-1]).max() > 0.2 or np.any(np.diff(np.maximum(wide[row, column:], 0)) > 1e-9):
@@ -178,8 +180,8 @@ def judge_pull(seen, shape, place):
 
 def try_update(kit, weights, X):
     place = divmod(int(gaps(X, weights)[0].argmin()), 6)
-    pull = kit.call("pull", (4, 6), place, 1.5)
-    return kit.call("update", weights.copy(), X[0].copy(), 1.5, 0.4), pull
+    pull, swapped = (kit.call("pull", (4, 6), place, radius) for radius in (1.5, 0.4))
+    return kit.call("update", weights.copy(), X[0], 1.5, 0.4), pull, swapped
 
 
 def judge_update(seen, weights, X):
@@ -191,6 +193,8 @@ def judge_update(seen, weights, X):
         return _("No unit moved. Do you return the new weights, or the old?")
     if np.allclose(moves, right):
         return None
+    if np.allclose(moves, 1.5 * np.asarray(seen[2])[:, :, None] * (X[0] - weights)):
+        return _("The radius and the rate are swapped. In which order does update take them?")
     if np.allclose(moves, -right):
         return _("The units run away from the sample. Which way does your difference point?")
     if np.allclose(moves, right / 0.4):
@@ -214,10 +218,31 @@ def a_square(rng):
 
 
 def trained(kit, X, shape, seed):
-    """Return the first and the last step of 20 epochs."""
-    rng = np.random.default_rng(seed)
-    steps = kit.steps("train", X, shape, 20, rng, keys=["weights", "error"])
-    return steps[0], steps[-1]
+    """Return the first and the last step. The last also says what `pull` and `update` got."""
+    rng, pulls, updates = np.random.default_rng(seed), [], []
+    with kit.spying("pull", pulls.append), kit.spying("update", updates.append):
+        steps = kit.steps("train", X, shape, 20, rng, keys=["weights", "error"])
+    kit.decimals("weights", steps[-1]["weights"])
+    radii, rates = [call[2] for call in pulls] or [1], [call[3] for call in updates] or [1]
+    given = {"radius": np.min(radii), "rates": (np.min(rates), np.max(rates))}
+    return steps[0], steps[-1] | given | {"updates": len(updates)}
+
+
+def misdriven(last):
+    """Return what is wrong with the radii and the rates that a run used, if anything."""
+    if last["rates"][1] > 2:  # a unit then lands further from the sample than it was
+        return _(
+            "update gets a rate of {rate:.3g}, which throws units far past the sample. Are the "
+            "radius and the rate swapped in your call?"
+        ).format(rate=last["rates"][1])
+    if min(last["radius"], last["rates"][0]) < -1e-9:
+        return _(
+            "A schedule runs below zero: the radius gets down to {radius:.3g}, and the rate to "
+            "{rate:.3g}. Both must stay above 0 to the last epoch."
+        ).format(radius=last["radius"], rate=last["rates"][0])
+    if 0 < last["updates"] <= 20:
+        return _("Only one row of each epoch moves the map. Is update inside the loop over rows?")
+    return None
 
 
 def broken(run, X, shape):
@@ -226,6 +251,8 @@ def broken(run, X, shape):
         return _("The weights of a step have shape {found}, and should have {right}.").format(
             found=np.shape(last["weights"]), right=(*shape, X.shape[1])
         )
+    if fault := misdriven(last):
+        return fault
     if not np.isfinite(last["weights"]).all():
         return _("The weights became nan. Does the radius reach 0, and get divided by?")
     if last["number"] < 20:
@@ -244,13 +271,10 @@ def is_flat(weights):
 
 
 def try_untwisting(kit, X, shape, seed):
-    return [trained(kit, X, shape, seed + run) for run in range(5)], X
+    return [trained(kit, X, shape, seed + run) for run in range(5)]
 
 
-def judge_untwisting(seen, X, shape, seed):
-    runs, after = seen
-    if not np.array_equal(after, X):
-        return _("Training changed X itself. Do you shuffle it in place, or move a slice of it?")
+def judge_untwisting(runs, X, shape, seed):
     for run in runs:
         if fault := broken(run, X, shape):
             return fault
@@ -271,6 +295,11 @@ def a_tilted_sheet(rng):
     return rng.permutation(points) @ tilt + 50, (4, 7), int(rng.integers(1000))
 
 
+def try_fit(kit, X, shape, seed):
+    trained(kit, X[:40].astype(int), shape, seed)  # the weights must still be floats
+    return trained(kit, X, shape, seed)
+
+
 def judge_fit(run, X, shape, seed):
     if fault := broken(run, X, shape):
         return fault
@@ -286,6 +315,11 @@ def judge_fit(run, X, shape, seed):
                 "does your radius get, and is any rate left by then?"
             )
         return told.format(error=error) + " " + cause
+    if np.isclose(run[1]["error"], gaps(X, weights).min(axis=0).mean(), rtol=0.05):
+        return _(
+            "Your error goes from each unit to its nearest row, and should go from each row to "
+            "its nearest unit. Along which axis do you take the minimum?"
+        )
     if not np.isclose(run[1]["error"], error, rtol=0.25):
         return _(
             "The last step says that the error is {told:.4g}, but it is {error:.4g}. Is yours a "
@@ -296,7 +330,7 @@ def judge_fit(run, X, shape, seed):
 
 def an_even_net(rng):
     """Return a net whose links all have one length."""
-    link = float(rng.integers(2, 6))
+    link = int(rng.integers(2, 6)) + 0.3
     return link * np.dstack([*np.indices((6, 7)), np.ones((6, 7))]), link
 
 
@@ -305,7 +339,7 @@ def try_heights(kit, weights, link):
     torn_across[3:, :, 2] += 10 * link
     torn_down[:, 3:, 2] += 10 * link
     nets = weights, 2 * weights, torn_across, torn_down
-    return [kit.call("u_matrix", net.copy()) for net in nets]
+    return [kit.decimals("u_matrix(...)", kit.call("u_matrix", net)) for net in nets]
 
 
 def judge_heights(seen, weights, link):
@@ -392,7 +426,7 @@ exercise = project(
         "The map fits",
         "train",
         a_tilted_sheet,
-        trained,
+        try_fit,
         judge_fit,
         hints=[
             "A wide radius gives order, and a narrow one gives fit. A map needs both, in turn.",
@@ -412,4 +446,5 @@ exercise = project(
             "np.linalg.norm(weights[here] - weights[there]) over them.",
         ],
     ),
+    in_place={"update": "weights"},
 )

@@ -130,18 +130,21 @@ from neuralkit.course.exercises import Milestone, project
 
 
 def some_stomachs(rng):
-    return [rng.uniform(0.1, 3, (6, 4)) * rng.choice([0.01, 1, 50], (6, 1))]
+    """Return volumes of very unlike sizes, and counts."""
+    volumes = rng.uniform(0.1, 3, (6, 4)) * rng.choice([0.01, 1, 50], (6, 1))
+    return volumes, rng.integers(1, 9, (5, 3))
 
 
-def try_shares(kit, amounts):
-    return kit.call("shares", amounts.copy())
+def try_shares(kit, *tables):
+    return [kit.decimals("shares(...)", kit.call("shares", amounts)) for amounts in tables]
 
 
-def judge_shares(seen, amounts):
-    if np.shape(seen) != amounts.shape or not np.allclose(np.sum(seen, axis=1), 1):
-        return _("Each stomach's shares should add up to 1. Along which axis do you add?")
-    if not np.allclose(seen * amounts.sum(axis=1, keepdims=True), amounts):
-        return _("The shares add up to 1, but are not in proportion to the amounts.")
+def judge_shares(seen, *tables):
+    for found, amounts in zip(seen, tables, strict=True):
+        if np.shape(found) != amounts.shape or not np.allclose(np.sum(found, axis=1), 1):
+            return _("Each stomach's shares should add up to 1. Along which axis do you add?")
+        if not np.allclose(found * amounts.sum(axis=1, keepdims=True), amounts):
+            return _("The shares add up to 1, but are not in proportion to the amounts.")
     return None
 
 
@@ -153,7 +156,7 @@ def a_map_of_diets(rng):
 
 
 def try_regions(kit, weights, food_guilds):
-    return kit.call("regions", weights.copy(), np.array(food_guilds))
+    return kit.call("regions", weights, np.array(food_guilds))
 
 
 def judge_regions(seen, weights, food_guilds):
@@ -218,7 +221,7 @@ def a_survey(rng):
 
 
 def try_survey(kit, amounts, seed):
-    last = kit.steps("train", amounts.copy(), np.random.default_rng(seed), keys=["weights"])[-1]
+    last = kit.steps("train", amounts, np.random.default_rng(seed), keys=["weights"])[-1]
     species, foods = np.repeat(list("ABCD"), 30), np.array(["plants", "plants", "fish", "insects"])
     return last["weights"], kit.call("guilds", np.array(last["weights"]), amounts, species, foods)
 
@@ -282,4 +285,5 @@ exercise = project(
             "Give it shares(amounts), a grid such as (8, 6), and a dozen epochs.",
         ],
     ),
+    in_place={},
 )

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from neuralkit.bundled import LESSONS
 from neuralkit.course.exercises.master import Master
-from neuralkit.course.exercises.proof import prove
-from neuralkit.course.exercises.solutions import build_task
+from neuralkit.course.exercises.solutions import build_task, prove
 from neuralkit.course.lessons.catalogue import COURSE_FILE, Course, is_bundled
 from neuralkit.course.lessons.rehearsal import rehearse
 from neuralkit.language import languages

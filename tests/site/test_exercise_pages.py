@@ -83,7 +83,9 @@ def ticked(page):
 def test_every_solution_passes_by_the_check_button(visit):
     page = visit("en/exercises.html")
     page.add_init_script(ONE_WORKER)
-    page.evaluate("document.body.innerHTML = '<iframe width=1200 height=700></iframe>'")
+    page.evaluate(
+        "main.insertAdjacentHTML('afterbegin', '<iframe width=1200 height=600></iframe>')"
+    )
     frame = page.query_selector("iframe").content_frame()
     for name, master in MASTERS.items():
         frame.goto(page.url.replace("exercises.html", f"exercise-{name}.html"))

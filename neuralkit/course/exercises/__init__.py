@@ -141,6 +141,9 @@ class Exercise:
         along too.
     milestones
         The stages of a project, as `project` sets them.
+    in_place
+        By function, the one parameter that it may change. With `{}`, changing any argument fails
+        the check, and with None that is not looked at.
     """
 
     kind: str
@@ -152,10 +155,11 @@ class Exercise:
     working: Callable[[], Iterable[str]] | None = None
     files: Sequence[str] = ()
     milestones: Sequence[Milestone] = ()
+    in_place: Mapping[str, str] | None = None
 
 
-def project(*milestones: Milestone) -> Exercise:
+def project(*milestones: Milestone, in_place: Mapping[str, str] | None = None) -> Exercise:
     """Return the `exercise` of a master in a folder named mykit. No ready-made model may help."""
     ours = "clustering competitive feedforward matrix memory projection som trophic"
     library = [*(f"neuralkit.{package}" for package in ours.split()), *PEERS]
-    return Exercise("project", [], library=library, milestones=milestones)
+    return Exercise("project", [], library=library, milestones=milestones, in_place=in_place)

@@ -1,6 +1,5 @@
 """A mark put into words: the input, the expected and the actual value, and the likely cause."""
 
-import re
 import sys
 import textwrap
 from itertools import zip_longest
@@ -146,9 +145,10 @@ def _failure(verdict: Verdict, fault: str, answers: bool) -> list[str]:
         fault = _nudge(verdict) or fault
     if check.up_to:
         lines += paragraph(_(_FREE[check.up_to]))
-    if verdict.mistake:
-        return lines + paragraph(_("Likely cause: {cause}").format(cause=verdict.mistake))
-    return lines + paragraph(fault)
+    if verdict.value == FAILED or not verdict.mistake:  # an error says where it happened
+        lines += paragraph(fault)
+    cause = verdict.mistake and _("Likely cause: {cause}").format(cause=verdict.mistake)
+    return lines + paragraph(cause or "")
 
 
 def _milestones(marked: Mark, most: int) -> list[str]:
@@ -161,12 +161,10 @@ def _milestones(marked: Mark, most: int) -> list[str]:
         lines.append(f"  {box} {place + 1}. {translated(milestone['title'])}")
         if told:
             most -= 1
-            lines += paragraph(failures[0].fault or "", " " * 9)
-            if re.search("ValueError: .*(matmul|shape)", failures[0].fault or ""):
-                cause = _("The arrays' shapes do not fit. Print the .shape of each on that line.")
-                lines += paragraph(cause, " " * 9)
-            if call := failures[0].call:
-                lines += paragraph(_("The call was {call}").format(call=call), " " * 9)
+            first = failures[0]
+            call = first.call and _("The call was {call}").format(call=first.call)
+            for sentence in filter(None, dict.fromkeys([first.fault, first.mistake, call])):
+                lines += paragraph(sentence, " " * 9)
     return lines
 
 

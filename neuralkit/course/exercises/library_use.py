@@ -94,7 +94,7 @@ def borrowed(tree: ast.Module, name: str) -> bool:
                 sources[bound] = set()
     modules = set(sources)
     for node in ast.walk(tree):
-        for target in _set_by(node) - modules:
+        for target in set_by(node) - modules:
             sources.setdefault(target, set()).update(_names(node))
     reached, waiting = set(), {name}
     while waiting:
@@ -104,7 +104,7 @@ def borrowed(tree: ast.Module, name: str) -> bool:
     return starred or not reached.isdisjoint(imported)
 
 
-def _set_by(node: ast.AST) -> set[str]:
+def set_by(node: ast.AST) -> set[str]:
     """Return the variables that this piece of code sets or changes."""
     match node:
         case ast.Assign(targets):
@@ -149,5 +149,3 @@ ONCE_IN = {
     "som.pruning": "prune prune_steps",
     "som.umatrix": "edge_lengths unit_heights hit_weighted_heights expanded_u_matrix",
 }
-
-homes = qualified_names

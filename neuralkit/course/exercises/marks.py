@@ -2,6 +2,7 @@
 
 import ast
 import math
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -10,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from neuralkit.course.exercises import Wording, translated
-from neuralkit.course.exercises.library_use import borrowed
+from neuralkit.course.exercises.library_use import borrowed, set_by
 from neuralkit.course.exercises.master import constants_in, parse
 from neuralkit.course.exercises.running import Code, Record, Run
 from neuralkit.course.exercises.task import (
@@ -39,12 +40,27 @@ _REASONS = {
     "NotImplementedError": N_("Not written yet."),
     "EOFError": N_("The code waits for typing, and nobody types during a check. Remove input()."),
     "SystemExit": N_("The code exits before giving a result. Remove exit()."),
-    "NoFunctionError": N_("There is no function {text} in the file yet."),
-    "NotEarlierError": N_("This needs {text}, which that project does not have yet. Start there."),
-    "NoValueError": N_("{text} gave None. Is a return missing?"),
-    "NoStepsError": N_("{text} gave no steps. Inside its loop, use yield, and not return."),
-    "NoKeyError": N_("Each step must be a dict that holds {text}."),
-    "NoEndError": N_("{text} never stops yielding. What should end its loop, and can that happen?"),
+    "no function": N_("There is no function {text} in the file yet."),
+    "not earlier": N_("This needs {text}, which that project does not have yet. Start there."),
+    "no value": N_("{text} gave None. Is a return missing?"),
+    "no steps": N_("{text} gave no steps. Inside its loop, use yield, and not return."),
+    "no key": N_("Each step must be a dict that holds {text}."),
+    "no end": N_("{text} never stops yielding. What should end its loop, and can that happen?"),
+    "changed": N_(
+        "The call {text} changes that argument, which its caller still needs. Work on a copy: "
+        "-=, /=, a shuffle and a write to a slice all change the array itself."
+    ),
+    "integers": N_("{text} is held in integers, which drop every decimal. Make it of floats."),
+}
+# The usual cause of each of these errors, by a pattern of its message.
+_CAUSES = {
+    "ValueError: .*(matmul|shape)": N_(
+        "The arrays' shapes do not fit. Print the .shape of each on that line."
+    ),
+    r"Cannot cast .* to dtype\('u?int": N_(
+        "That array holds integers, so no decimal can be put into it. Make it of floats."
+    ),
+    r"bitwise_xor|for \^:": (_CARET := N_("A power is written **, as in x**2. ^ is exclusive or.")),
 }
 _REASONS["_ArrayMemoryError"] = _REASONS["MemoryError"]
 
@@ -124,7 +140,9 @@ def mark(task: Task, source: Code, run: Run) -> Mark:
             verdicts.append(Verdict(check, told.format(name=used)))
             continue
         wrong = why_no_value(record, task.limits) or fault(check, values[place], task.given)
-        named = wrong and likely_mistake(task, run.results, place)
+        named = wrong and (likely_mistake(task, run.results, place) or _usual_cause(wrong))
+        if wrong and "value" in record and (line := _caret_line(tree, check.name)):
+            wrong = named = _("Line {line} has a ^.").format(line=line) + " " + _(_CARET)
         verdicts.append(Verdict(check, wrong, values[place], named, record.get("call")))
     changed = [
         name
@@ -144,6 +162,23 @@ def _tree(source: Code) -> ast.Module:
         with suppress(SyntaxError, ValueError):
             tree.body += parse(text).body
     return tree
+
+
+def _usual_cause(error: str) -> str | None:
+    return next((_(cause) for pattern, cause in _CAUSES.items() if re.search(pattern, error)), None)
+
+
+def _caret_line(tree: ast.Module, name: str) -> int | None:
+    """Return a line that goes into this function or answer and has x ^ 2, or the like."""
+    reached = [name]
+    for one in reached:
+        for part in (part for node in tree.body if one in set_by(node) for part in ast.walk(node)):
+            match part:
+                case ast.Name(other) if other not in reached:
+                    reached.append(other)
+                case ast.BinOp(op=ast.BitXor(), right=power) if ast.unparse(power)[0] in "23":
+                    return part.lineno
+    return None
 
 
 def why_no_value(record: Record, limits: Limits) -> str | None:
@@ -222,6 +257,8 @@ def fault(check: Check, value: Any, given: dict[str, Any]) -> str | None:
         return _("The shape is {actual}, and should be {expected}.").format(
             actual=shapes[0], expected=shapes[1]
         )
+    if check.arguments and shapes[1] and same(actual, np.trunc(np.array(expected, dtype=float))):
+        return _(_REASONS["integers"]).format(text=f"{check.name}(...)")
     return _("That is not the right value.")
 
 

@@ -37,7 +37,6 @@ _STRAY = re.compile(r"#.*(SOLUTION|(?i:(begin|end)\W*sol))")
 _TAGGED = re.compile(r"(\s*# )(en|pt): (.*)|(.*\S)  # (en|pt)")
 _COMMENT = re.compile(r"(?m)^( *)# .+(?:\n\1# .+)*")
 _MARKED = re.compile(r'\b_\((f?)"(.+?)"\)')
-_OLD_IMPORT = re.compile(r"\bneuralkit(\.| import )coursework\b( as )?")  # as 0.1.0 had it
 _parsing = threading.Lock()  # neither the parser nor the warning filters are safe across threads
 
 
@@ -54,7 +53,10 @@ class Master:
     @classmethod
     def read(cls, path: Path) -> "Master":
         """Return the master in this file, or raise ValueError naming what is wrong with it."""
-        text = _OLD_IMPORT.sub(_new_import, read_source(path))
+        # Masters written for 0.1.0 import this package under the name that it had then.
+        text = read_source(path).replace("neuralkit.coursework", __package__)
+        text = re.sub(r"neuralkit import coursework(?! as)", r"\g<0> as coursework", text)
+        text = text.replace("neuralkit import coursework", "neuralkit.course import exercises")
         top, *checks = _CHECKS.split(text)
         if len(checks) != 1:
             raise ValueError(f"{path} needs exactly one line that reads: # CHECKS")
@@ -155,12 +157,6 @@ class Master:
         if inside:
             raise unpaired
         return kept
-
-
-def _new_import(old: re.Match[str]) -> str:
-    if old[1] == ".":
-        return "neuralkit.course.exercises" + (old[2] or "")
-    return "neuralkit.course import exercises as " + ("" if old[2] else "coursework")
 
 
 def read_source(path: Path) -> str:

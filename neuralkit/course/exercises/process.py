@@ -81,7 +81,7 @@ def run(task: Task, file: Path, source: Code, *, persisting: bool = True) -> Run
 
 def run_script(task: Task, file: Path, source: str) -> Run:
     """Run the source as `python file` would, within the task's limits."""
-    job = Job(str(file.resolve()), source, [], [], "__main__")
+    job = Job(str(file.resolve()), source, [], [], {}, "__main__")
     records, output = _in_process(job, task.limits)
     return Run(records[0], [], output)
 

@@ -4,6 +4,9 @@ There is a record for loading the file, and then one for each check. It is plain
 {"value": ...}, {"error": ...}, or {"stopped": reason} from whoever had to end the run.
 """
 
+import __future__
+
+import ast
 import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -11,19 +14,22 @@ from contextlib import chdir, contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import partial
+from inspect import signature
 from pathlib import Path
-from types import ModuleType
+from types import CoroutineType, ModuleType
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from neuralkit.course.exercises.library_use import LibraryWatch, qualified_names
-from neuralkit.course.exercises.task import Task, compiled, decode, encode
+from neuralkit.course.exercises.task import Task, compiled, decode, encode, shape
 from neuralkit.course.lessons.catalogue import KIT
 from neuralkit.course.tracebacks import last_line, message_of
 
 MAX_STEPS = 200_000
 KEPT_STEPS = 600
+# A statement that is compiled alone may `await`, and misses any `from __future__` above it.
+CELL_FLAGS = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT | __future__.annotations.compiler_flag
 
 Record: TypeAlias = dict[str, Any]
 # A file's text. Or statements from a notebook, each with its cell's name: any of those may fail.
@@ -48,13 +54,16 @@ class Job:
     # A name, its encoded arguments if it is called, and the trial if one makes the calls.
     wanted: list[tuple[str, list[Any] | None, str | None]]
     library: list[str]
+    read_only: dict[str, list[str]]
     module: str = "__exercise__"
 
     @classmethod
     def of(cls, task: Task, file: Path, source: Code) -> "Job":
         """Return the job of running the source as `file`, for the task's checks."""
         wanted = [(check.name, check.arguments, check.trial) for check in task.checks]
-        return cls(str(file.resolve()), source, wanted, qualified_names(task.library))
+        return cls(
+            str(file.resolve()), source, wanted, qualified_names(task.library), task.read_only
+        )
 
     def records(self, starting: Callable[[int], None] = lambda place: None) -> Iterator[Record]:
         """Load the code and make each call, yielding each record as soon as it is known.
@@ -64,7 +73,7 @@ class Job:
         module = sys.modules[self.module] = ModuleType(self.module)
         module.__file__, module.__package__ = self.file, KIT
         folder = Path(self.file).parent
-        with importing_from(folder), chdir(folder), as_package(folder):
+        with importing_from(folder), chdir(folder):
             loaded = self._load(vars(module), starting)
             yield loaded
             if "value" in loaded:
@@ -72,11 +81,12 @@ class Job:
 
     def results(self, names: dict[str, Any]) -> Iterator[Record]:
         """Yield a record for each check, from code that has run and left these names."""
+        kit = Kit(names, self.read_only)
         for name, arguments, trial in self.wanted:
             if trial:
-                yield self._attempt(partial(compiled(trial), Kit(names), *decode(arguments)))
+                yield self._attempt(partial(compiled(trial), kit, *decode(arguments)))
             else:
-                yield self._attempt(partial(_fetch, names, name, decode(arguments)))
+                yield self._attempt(partial(kit.fetch, name, decode(arguments)))
 
     def _load(self, names: dict[str, Any], starting: Callable[[int], None]) -> Record:
         if isinstance(self.source, str):
@@ -84,7 +94,7 @@ class Job:
         loaded: Record = {"value": None, "library": None, "failed": []}
         for place, (cell, text) in enumerate(self.source):
             starting(place)
-            record = self._attempt(partial(_execute, text, self.file + cell, names))
+            record = self._attempt(partial(_execute, text, self.file + cell, names, CELL_FLAGS))
             loaded["library"] = loaded["library"] or record["library"]
             loaded["failed"] += [record] if "error" in record else []
         return loaded
@@ -100,6 +110,8 @@ class Job:
             raise
         except BaseException as error:
             record = {"error": type(error).__name__, "text": message_of(error)[:300]}
+            if isinstance(error, TrialError):
+                record = {"error": error.args[0], "text": error.args[1]}
             record |= _place(error, Path(self.file).parent)
             record["call"] = getattr(error, "during_call", None)
         finally:
@@ -111,35 +123,37 @@ class Job:
 def run_as_program(file: Path, source: str, arguments: Sequence[str] = ()) -> None:
     """Run a student's file in this process, as `python file` would."""
     sys.argv = [str(file), *arguments]
-    with importing_from(file.parent), as_package(file.parent):
-        _execute(
-            source, str(file), {"__name__": "__main__", "__file__": str(file), "__package__": KIT}
-        )
+    names = {"__name__": "__main__", "__file__": str(file), "__package__": KIT}
+    with importing_from(file.parent):
+        _execute(source, str(file), names)
 
 
 @contextmanager
 def importing_from(folder: Path) -> Iterator[None]:
-    """Let code import the modules in this folder, and forget them afterwards."""
+    """Let code import this folder's modules, by name or from mykit, and forget them afterwards."""
     folder, known = folder.resolve(), set(sys.modules)
     sys.path.insert(0, str(folder))
+    sys.modules[KIT] = ModuleType(KIT)
+    sys.modules[KIT].__path__ = [str(folder / KIT), str(folder)]
+    # A cached module is known by its size and its second, so a quick small edit would be missed.
+    caching, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
         yield
     finally:
+        sys.dont_write_bytecode = caching
         sys.path[:] = [place for place in sys.path if place != str(folder)]
         for name in set(sys.modules) - known:
             own = folder / name.partition(".")[0]
-            if own.name != "neuralkit" and (own.is_dir() or own.with_suffix(".py").is_file()):
+            is_here = own.name == KIT or own.is_dir() or own.with_suffix(".py").is_file()
+            if is_here and own.name != "neuralkit":
                 del sys.modules[name]
 
 
-def _execute(source: str, file: str, names: dict[str, Any]) -> None:
-    exec(compile(source, file, "exec"), names)
+def _execute(source: str, file: str, names: dict[str, Any], flags: int = 0) -> None:
+    if isinstance(waiting := eval(compile(source, file, "exec", flags), names), CoroutineType):
+        import asyncio  # slow to load, and only a notebook's `await` needs it
 
-
-def _fetch(names: dict[str, Any], name: str, arguments: list[Any] | None) -> Any:
-    if name not in names:
-        raise NameError(f"name {name!r} is not defined")
-    return names[name] if arguments is None else names[name](*arguments)
+        asyncio.run(waiting)
 
 
 def _place(error: BaseException, folder: Path) -> Record:
@@ -152,39 +166,30 @@ def _place(error: BaseException, folder: Path) -> Record:
     return {"file": Path(place[0]).name, "line": place[1]} if place else {}
 
 
-# marks.py has a sentence for each of these, by its name.
-class NoFunctionError(Exception): ...
-
-
-class NotEarlierError(Exception): ...
-
-
-class NoValueError(Exception): ...
-
-
-class NoStepsError(Exception): ...
-
-
-class NoKeyError(Exception): ...
-
-
-class NoEndError(Exception): ...
+class TrialError(Exception):
+    """A fault in how a function behaves. Its arguments are a reason in marks.py, and a name."""
 
 
 @dataclass
 class Kit:
-    """The names that a project's file defines."""
+    """The names that a student's file defines, as checks and the trials of milestones use them."""
 
     names: dict[str, Any]
+    read_only: dict[str, list[str]]  # as in a Task
+
+    def fetch(self, name: str, arguments: list[Any] | None) -> Any:
+        """Return a variable or, given arguments, what a function gives."""
+        if name not in self.names:
+            raise NameError(f"name {name!r} is not defined")
+        with self._calling(name, arguments or []):
+            return self.names[name] if arguments is None else self.names[name](*arguments)
 
     def call(self, name: str, *arguments: Any) -> Any:
-        """Return what the student's function gives."""
+        """Return what the student's function gives, which must be something."""
         if not callable(self.names.get(name)):
-            raise NoFunctionError(name)
-        with _calling(name, arguments):
-            value = self.names[name](*arguments)
-        if value is None:
-            raise NoValueError(name)
+            raise TrialError("no function", name)
+        if (value := self.fetch(name, list(arguments))) is None:
+            raise TrialError("no value", name)
         return value
 
     def steps(
@@ -197,12 +202,12 @@ class Kit:
     ) -> list[dict[str, Any]]:
         """Return these keys of a loop's steps. Of very many, ever fewer are kept, and the last."""
         loop, kept, every = self.call(name, *arguments), [], 1
-        with _calling(name, arguments):
+        with self._calling(name, arguments):
             for number, step in enumerate(loop if isinstance(loop, Iterator) else []):
                 if not isinstance(step, Mapping) or not step.keys() >= set(keys):
-                    raise NoKeyError(", ".join(f'"{key}"' for key in keys))
+                    raise TrialError("no key", ", ".join(f'"{key}"' for key in keys))
                 if number == most:
-                    raise NoEndError(name)
+                    raise TrialError("no end", name)
                 last = deepcopy({key: step[key] for key in keys}) | {"number": number + 1}
                 if number % every == 0:
                     kept.append(last)
@@ -211,20 +216,48 @@ class Kit:
                     if until(last):
                         break
         if not kept:
-            raise NoStepsError(name)
+            raise TrialError("no steps", name)
         return kept if kept[-1] is last else [*kept, last]
 
+    def decimals(self, name: str, value: Any) -> Any:
+        """Return a value that cannot be right if it is held in integers."""
+        if shape(value) and np.asarray(value).dtype.kind in "iu":
+            raise TrialError("integers", name)
+        return value
 
-@contextmanager
-def _calling(name: str, arguments: tuple[Any, ...]) -> Iterator[None]:
-    """Mark an error with the call that it came from, since most are a matter of shapes."""
-    try:
-        yield
-    except Exception as error:
-        if isinstance(error, AttributeError) and getattr(error.obj, "__package__", None) == KIT:
-            raise NotEarlierError(f"{vars(error.obj)['__name__']}.{error.name}") from None
-        vars(error).setdefault("during_call", f"{name}({', '.join(map(_outline, arguments))})")
-        raise
+    @contextmanager
+    def spying(self, name: str, spy: Callable[[list[Any]], Any]) -> Iterator[None]:
+        """Show the spy the list of arguments in each call of a function. It may replace them."""
+
+        def spied_on(*arguments: Any, **named: Any) -> Any:
+            bound = signature(own[name]).bind(*arguments, **named)
+            bound.apply_defaults()
+            spy(listed := list(bound.args))
+            return own[name](*listed, **bound.kwargs)
+
+        own = {name: self.names[name]} if name in self.names else {}
+        self.names.update(dict.fromkeys(own, spied_on))
+        try:
+            yield
+        finally:
+            self.names.update(own)
+
+    @contextmanager
+    def _calling(self, name: str, arguments: Sequence[Any]) -> Iterator[None]:
+        """Notice an argument that is changed, and mark an error with the call that it came from."""
+        given = zip(self.read_only.get(name, []), arguments, strict=False)
+        guarded = [(parameter, value, encode(value)) for parameter, value in given if parameter]
+        try:
+            yield
+        except Exception as error:
+            if isinstance(error, AttributeError) and getattr(error.obj, "__package__", None) == KIT:
+                missing = f"{vars(error.obj)['__name__']}.{error.name}"
+                raise TrialError("not earlier", missing) from None
+            vars(error).setdefault("during_call", f"{name}({', '.join(map(_outline, arguments))})")
+            raise
+        for parameter, value, before in guarded:
+            if encode(value) != before:
+                raise TrialError("changed", f"{name}({parameter})")
 
 
 def _outline(value: Any) -> str:
@@ -235,18 +268,3 @@ def _outline(value: Any) -> str:
     if isinstance(value, list):
         return f"[{', '.join(map(_outline, value))}]"
     return "rng" if isinstance(value, np.random.Generator) else str(value)
-
-
-@contextmanager
-def as_package(folder: Path) -> Iterator[None]:
-    """Let the files in a folder import one another from mykit, wherever they were handed in."""
-    package = sys.modules[KIT] = ModuleType(KIT)
-    package.__path__ = [str(folder / KIT), str(folder)]
-    # A cached module is known by its size and its second, so a quick small edit would be missed.
-    caching, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-    try:
-        yield
-    finally:
-        sys.dont_write_bytecode = caching
-        for name in [name for name in sys.modules if name.partition(".")[0] == KIT]:
-            del sys.modules[name]

@@ -255,6 +255,11 @@ def _task(master: Master, exercise: Exercise, checks: list[Check], drawn: dict[s
         mistakes=[mistake.message for mistake in exercise.mistakes],
         library=list(exercise.library),
         files=list(data_files(master)),
+        read_only={
+            name: ["" if one.arg == in_place.get(name) else one.arg for one in node.args.args]
+            for name, node in _functions(master.body).items()
+            if (in_place := exercise.in_place) is not None
+        },
     )
 
 

@@ -156,6 +156,8 @@ class Task:
     limits: Limits = field(default_factory=Limits)
     files: list[str] = field(default_factory=list)  # the names of the data that goes with it
     milestones: list[dict[str, Any]] = field(default_factory=list)  # a "title" and "hints" each
+    # By function, the names of its parameters, with "" for one that it may change in place.
+    read_only: dict[str, list[str]] = field(default_factory=dict)
 
     @classmethod
     def from_stored(cls, data: dict[str, Any]) -> "Task":

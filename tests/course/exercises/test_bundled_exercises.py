@@ -6,11 +6,14 @@ through the code that such a process uses.
 
 import re
 from collections import Counter
+from dataclasses import replace
 
+import numpy as np
 import pytest
 from course.samples import run_here
 
 from neuralkit.course.exercises import process, translated
+from neuralkit.course.exercises.feedback import explain
 from neuralkit.course.exercises.marks import mark
 from neuralkit.course.exercises.master import Master, bundled_masters
 from neuralkit.course.exercises.solutions import (
@@ -20,6 +23,7 @@ from neuralkit.course.exercises.solutions import (
     with_mistake,
     working,
 )
+from neuralkit.course.exercises.task import decode
 from neuralkit.course.lessons.catalogue import split_name
 from neuralkit.language import languages, speaking
 
@@ -77,3 +81,81 @@ def test_every_lesson_has_exercises_with_names_of_their_own():
     assert len(files) == len(bundled_masters())
     counts = Counter(split_name(file)[0] for file in files)
     assert [lesson for lesson in range(1, 18) if counts[str(lesson)] < 2] == []
+
+
+SPOILERS = {
+    "changes that argument": """
+def {name}(*arguments, right={name}):
+    import copy
+    value = right(*copy.deepcopy(arguments))
+    for argument in arguments:
+        if isinstance(argument, np.ndarray):
+            argument += 1
+    return value
+""",
+    "held in integers": """
+def {name}(*arguments, right={name}):
+    value = right(*arguments)
+    return value.astype(int) if isinstance(value, np.ndarray) else value
+""",
+}
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize(
+    "name",
+    [name for name, path in bundled_masters().items() if b'"implement"' in path.read_bytes()],
+)
+def test_changed_arguments_and_lost_decimals_are_named_in_every_function(name, tmp_path):
+    master = Master.read(bundled_masters()[name])
+    task = build_task(master).for_handout(hints=False)
+    for check in task.checks:
+        alone, expected = replace(task, checks=[check]), decode(check.expected)
+        guarded = zip(task.read_only[check.name], decode(check.arguments), strict=True)
+        applies = {
+            "changes that argument": any(n and isinstance(a, np.ndarray) for n, a in guarded),
+            "held in integers": isinstance(expected, np.ndarray) and np.any(expected % 1),
+        }
+        for words, spoiler in SPOILERS.items():
+            source = f"import numpy as np\n{master.solution()}{spoiler.format(name=check.name)}"
+            marked = mark(alone, source, run_here(alone, tmp_path / "work.py", source))
+            assert (words in str(marked.verdicts[0].fault)) == applies[words], (check.name, words)
+
+
+@pytest.mark.parametrize(
+    ("name", "right", "wrong", "english", "portuguese"),
+    [
+        ("gaussian_neighborhood", "radius**2", "radius ^ 2", "is written **", "se escreve **"),
+        ("guild_call", "1.645**2", "1.645 ^ 2", "is written **", "se escreve **"),
+        (
+            "stomach_proportions",
+            "return fed / fed.sum(axis=1, keepdims=True)",
+            "fed /= fed.sum(axis=1, keepdims=True)\n    return fed",
+            "holds integers",
+            "guarda inteiros",
+        ),
+        (
+            "bipolar_values",
+            "return 2 * bits - 1",
+            "bits[bits == 0] = -1\n    return bits",
+            "to_bipolar(bits) changes",
+            "to_bipolar(bits) altera",
+        ),
+        (
+            "oja_step",
+            "return w + rate * (y * x - y**2 * w)",
+            "w += rate * (y * x - y**2 * w)\n    return w",
+            "",
+            "",
+        ),
+    ],
+)
+def test_a_slip_of_any_exercise_is_named(name, right, wrong, english, portuguese, tmp_path):
+    master = Master.read(bundled_masters()[name])
+    task, source = build_task(master), master.solution().replace(right, wrong)
+    assert source != master.solution()
+    for language, words in [("en", english), ("pt", portuguese)]:
+        with speaking(language):
+            marked = mark(task, source, run_here(task, tmp_path / "work.py", source))
+            assert words in " ".join(" ".join(explain(marked, most=1)).split())
+        assert marked.passed == (not words)  # an update may be made in place

@@ -68,11 +68,15 @@ def test_a_typical_fault_is_named(name, right, wrong, milestone, words, our_kit)
     assert solution.count(right) == 1
     # Later milestones would only take time.
     checks = [one for one in task.checks if one.milestone < milestone and not one.hidden]
-    result = marked(replace(task, checks=checks), our_kit, solution.replace(right, wrong))
-    assert result.failures
-    assert (result.milestone + 1, words in result.failures[0].fault) == (milestone, True), (
-        result.failures[0].fault
-    )
+    source, file = solution.replace(right, wrong), our_kit / f"{name}.py"
+    run, told = run_here(task := replace(task, checks=checks), file, source), {}
+    for language in ("en", "pt"):
+        with speaking(language):
+            result = mark(task, source, run)
+        assert result.failures and result.milestone + 1 == milestone, explain(result)
+        told[language] = f"{result.failures[0].fault} {result.failures[0].mistake}"
+    assert words in told["en"]
+    assert told["pt"] != told["en"]
 
 
 @pytest.mark.parametrize("seed", "abc")
