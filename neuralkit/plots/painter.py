@@ -143,7 +143,7 @@ def lay_out(scene: Scene) -> tuple[Figure, list[list[Axes]]]:
     """Return a figure with axes for each panel, on which is drawn all that a film keeps still."""
     shares = np.array([w * bool(c) for w, c in zip(scene.widths, scene.columns, strict=True)])
     talls = [np.array([HEIGHTS.get(type(p), 1) for p in panels]) for panels in scene.columns]
-    across, rows = np.count_nonzero(shares), max([1, *map(np.sum, talls)])
+    across, rows = np.count_nonzero(shares), max([1.0, *(float(tall.sum()) for tall in talls)])
     width = 10.0 if across > 1 else 7.0  # inches
     body = 4.9 if scene.status else rows * min(4.2, 0.5 + width / max(across, 1))
     figure = Figure(figsize=(width, body + 0.7), dpi=90, facecolor="white")

@@ -1,15 +1,9 @@
 """Figures and steps as plain data. The terminal, matplotlib and the browser paint the same scenes.
 
-The shapes that they are made of are in `neuralkit.scenes.shapes`.
+A scene holds panels, such as a `Plane` with its marks, `Tiles` or a `Grid`. Write one by hand, or
+have it built by a function such as `u_matrix` or `decision_regions`.
 """
 
-from neuralkit.scenes.controls import Choice, Handle, Pick, Pixels, Slider
-from neuralkit.scenes.live_figure import LiveFigure, live
-from neuralkit.scenes.marks import arrow, boundary, confidence, contours, line, shading
-from neuralkit.scenes.paper import Paper, grid_over
-from neuralkit.scenes.patterns import as_pictures
-
-# isort: split
 from neuralkit.scenes.charts import (
     capacity,
     curves,
@@ -23,7 +17,9 @@ from neuralkit.scenes.charts import (
     scatter,
     weights,
 )
-from neuralkit.scenes.diagrams import network
+from neuralkit.scenes.controls import Choice, Handle, Pick, Pixels, Slider
+from neuralkit.scenes.diagrams import layered, network
+from neuralkit.scenes.live_figure import LiveFigure, live
 from neuralkit.scenes.maps import (
     component_planes,
     hits,
@@ -35,9 +31,18 @@ from neuralkit.scenes.maps import (
     u_vector,
     unit_values,
 )
-from neuralkit.scenes.marks import (
+from neuralkit.scenes.moments import as_pictures
+from neuralkit.scenes.planes import (
+    Paper,
+    arrow,
+    boundary,
     centre_marks,
+    confidence,
+    contours,
+    grid_over,
+    line,
     mesh_links,
+    shading,
 )
 from neuralkit.scenes.shapes import (
     ALARM,
@@ -129,6 +134,7 @@ __all__ = [
     "hits",
     "hits_by_label",
     "labels",
+    "layered",
     "line",
     "live",
     "mesh",

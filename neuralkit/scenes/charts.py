@@ -24,8 +24,7 @@ from neuralkit.matrix import (
 )
 from neuralkit.memory import HEBBIAN_CAPACITY, Capacity, Hopfield
 from neuralkit.scenes.arithmetic import number
-from neuralkit.scenes.marks import line, mesh_links, route_marks
-from neuralkit.scenes.paper import Paper, column_titles
+from neuralkit.scenes.planes import Paper, column_titles, line, mesh_links, route_marks
 from neuralkit.scenes.run import main_metric, metric_name
 from neuralkit.scenes.shapes import (
     ALARM,
@@ -194,11 +193,12 @@ def curves(
         raise ValueError("curves must map one or more names to flat lists of numbers.")
     if x is not None and any(np.shape(x) != values.shape for values in series):
         raise ValueError(f"Each curve must hold one number for each of the {np.size(x)} in x.")
-    across, names = np.arange(1, 1 + max(map(len, series))), {}
+    across = np.arange(1, 1 + max(map(len, series)))
+    names: dict[float, str] = {}
     if x is not None and np.asarray(x).dtype.kind in "biuf":
         across = np.asarray(x)
     elif x is not None:  # words or dates, of which a few are written
-        names = dict([*enumerate(map(str, np.asarray(x)), 1)][:: math.ceil(len(across) / 6)])
+        names = {n + 1: str(np.asarray(x)[n]) for n in range(0, len(across), 1 + len(across) // 7)}
     if log:
         series = [np.log10(np.where(values > 0, values, np.nan)) for values in series]
     paths = [np.column_stack([across[: len(values)], values]) for values in series]
@@ -303,7 +303,7 @@ def tree_branches(tree: Matrix, clusters: Indices, most: int) -> tuple[list[int]
             for child in pair:
                 corners += [ends[child], (level, ends[child][1]), ends[node]]
                 colors += [color_of[child]] * 2
-    pairs = np.arange(0, len(corners), 3)[:, None] + [0, 1, 1, 2]
+    pairs = np.arange(len(corners)).reshape(-1, 3)[:, [0, 1, 1, 2]]
     return tips, Links(np.array(corners), pairs, np.array(colors), bold=True)
 
 
@@ -345,7 +345,7 @@ def patterns(
     if np.shape(sides) != (2,) or math.prod(sides) != size:
         raise ValueError(f"shape must be (rows, columns) with {size} cells; got {shape}.")
     check_panels(len(rows), columns)
-    names = [""] * len(rows) if titles is None else column_titles(list(titles), len(rows), "titles")
+    names = [] if titles is None else column_titles(list(titles), len(rows), "titles")
     grey = Scale("heat", min(0, rows.min()), 1 if np.isin(rows, (-1, 0, 1)).all() else rows.max())
     scale = Scale.of(rows, "signed") if signed else None
     levels = (scale or grey).levels(rows).reshape(-1, *sides)

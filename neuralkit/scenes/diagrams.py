@@ -1,9 +1,9 @@
 """Diagrams of gates, circuits and layered networks. Signals run from left to right."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,9 +13,9 @@ from neuralkit.feedforward import Gate
 from neuralkit.feedforward.gates import Wiring
 from neuralkit.feedforward.network import Network
 from neuralkit.language import _
-from neuralkit.matrix import Labels, Vector, as_vector
+from neuralkit.matrix import Vector, as_vector
 from neuralkit.scenes.arithmetic import figure, firing, number
-from neuralkit.scenes.paper import column_titles
+from neuralkit.scenes.planes import column_titles
 from neuralkit.scenes.run import RunSoFar
 from neuralkit.scenes.shapes import FAINT, LIT, Diagram, Node, Scene, Spot, TextTable, Wire
 
@@ -46,7 +46,7 @@ def network(
         raise ValueError("Only gates and circuits light up. Leave inputs out.")
     else:
         columns = model.column_names_ if names is None else names
-        diagram = layers(model.network(), columns, getattr(model, "classes_", None))
+        diagram = _trained(model.network(), columns, getattr(model, "classes_", None))
         note = _("Blue weights are positive and red ones negative. Units hold their biases.")
     return replace(diagram, note=note)
 
@@ -132,41 +132,73 @@ def _circuit_places(wiring: Wiring) -> dict[str, list[Spot]]:
     return places
 
 
-def layers(
-    state: Mapping[str, Any], inputs: Sequence[object] | None = None, classes: Labels | None = None
+def layered(
+    weights: Sequence[ArrayLike],
+    inside: Sequence[Iterable[Any] | None] = (),
+    below: Sequence[Iterable[Any] | None] = (),
+    *,
+    inputs: Sequence[object] | None = None,
+    outputs: Sequence[object] | None = None,
+    live: int | None = None,
 ) -> Diagram:
-    """Return the diagram of the network in a step's state. Its units hold their biases."""
-    weights, biases = list(state["weights"]), [None, *state["biases"]]
-    if "centres" in state:  # Gaussian units measure distances: their links have no weights
-        weights.insert(0, np.full(state["centres"].T.shape, None))
-        biases.insert(0, None)
-    sizes = [len(weights[0]), *(layer.shape[1] for layer in weights)]
+    """Draw layers of units, joined by (inputs, units) matrices of weights. NaN is no weight.
+
+    `inside` and `below` hold numbers or texts for each layer's units, from the inputs on, or None
+    to leave a layer bare. The links of the matrix numbered `live` carry a signal.
+
+    >>> [node.inside for node in layered([[[0.5], [-1]]], [[1, 0], [0.6225]]).nodes]
+    ['1', '0', '0.62']
+    """
+    matrices = [np.array(np.transpose(matrix), dtype=float, ndmin=2).T for matrix in weights]
+    sizes = [len(matrices[0]), *(matrix.shape[1] for matrix in matrices)]
     shown = [min(size, MOST_IN_LAYER) for size in sizes]
     gap = max(1.2 * COLUMN_GAP, 0.45 * max(shown))
     places = [[(gap * k, unit - (n - 1) / 2) for unit in range(n)] for k, n in enumerate(shown)]
-    # A single output stands for the last class.
     amounts = ["y"] if sizes[-1] == 1 else [f"y{unit + 1}" for unit in range(sizes[-1])]
-    names: dict[int, Sequence[object]] = {
-        0: column_titles(inputs, sizes[0]),
-        len(weights): amounts if classes is None else list(classes[-sizes[-1] :]),
-    }
+    hidden = [None] * (len(sizes) - 2)
+    names = [column_titles(inputs, sizes[0]), *hidden, amounts if outputs is None else outputs]
     nodes = []
     for layer, column in enumerate(places):
-        for unit, place in enumerate(column):
-            name = str(names[layer][unit]) if layer in names else ""
-            bias = "" if (own := biases[layer]) is None else number(round(own[unit], 2), 3)
+        texts = (_unit_texts(each, layer, sizes[layer]) for each in (names, inside, below))
+        for place, name, value, under in zip(column, *texts, strict=False):
             color = None if layer else FAINT
-            nodes.append(Node(place, name, "right" if layer else "left", bias, bias, color))
+            side: Literal["left", "right"] = "right" if layer else "left"
+            nodes.append(Node(place, name, side, value, value, color, under))
     wires = [
-        Wire((places[layer][source], places[layer + 1][unit]), matrix[source, unit])
-        for layer, matrix in enumerate(weights)
+        Wire(
+            (places[layer][source], places[layer + 1][unit]),
+            None if np.isnan(matrix[source, unit]) else matrix[source, unit],
+            layer == live,
+        )
+        for layer, matrix in enumerate(matrices)
         for source, unit in product(range(shown[layer]), range(shown[layer + 1]))
     ]
+    return Diagram(nodes, wires)
+
+
+def _unit_texts(layers: Sequence[Iterable[Any] | None], layer: int, size: int) -> list[str]:
+    given = layers[layer] if layer < len(layers) else None
+    items = [""] * size if given is None else np.ravel(np.array(given, dtype=object)).tolist()
+    if len(items) != size:
+        raise ValueError(f"Layer {layer} has {size} units, but was given {len(items)} values.")
+    return [number(x, 2 + (abs(x) >= 1)) if isinstance(x, float) else str(x) for x in items]
+
+
+def _trained(state: Mapping[str, Any], inputs: Sequence[object] | None, classes: Any) -> Diagram:
+    """Return the diagram of a model's network. Its units hold their biases."""
+    weights, biases = list(state["weights"]), [None, *(b.round(2) for b in state["biases"])]
+    if "centres" in state:  # Gaussian units measure distances: their links have no weights
+        weights.insert(0, np.full(state["centres"].T.shape, np.nan))
+        biases.insert(0, None)
+    sizes = [len(weights[0]), *(layer.shape[1] for layer in weights)]
+    # A single output stands for the last class.
+    outputs = None if classes is None else list(map(str, classes[-sizes[-1] :]))
+    diagram = layered(weights, biases, inputs=inputs, outputs=outputs)
     hidden = _("Gaussian") if "centres" in state else state["activation"]
     kinds = [_("input"), *[hidden] * (len(sizes) - 2), state["output"]]
-    headings = []
-    for column, size, kind in zip(places, sizes, kinds, strict=True):
-        text = _("{kind}: {shown} of {size:,}") if len(column) < size else "{kind}: {size:,}"
-        x, y = column[0]
-        headings.append(((x, y - 0.5), text.format(kind=kind, shown=len(column), size=size)))
-    return Diagram(nodes, wires, headings)
+    lefts, headings = sorted({node.place[0] for node in diagram.nodes}), []
+    for x, size, kind in zip(lefts, sizes, kinds, strict=True):
+        shown = min(size, MOST_IN_LAYER)
+        text = _("{kind}: {shown} of {size:,}") if shown < size else "{kind}: {size:,}"
+        headings.append(((x, -shown / 2), text.format(kind=kind, shown=shown, size=size)))
+    return replace(diagram, headings=headings)

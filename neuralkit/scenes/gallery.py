@@ -17,7 +17,7 @@ from neuralkit.matrix import Indices, Matrix, row_proportions
 from neuralkit.scenes.charts import tree_branches
 from neuralkit.scenes.drawing import MEDIUM, NARROW, WIDE, Drawing, drawing_of, tiled
 from neuralkit.scenes.maps import hits, u_matrix, unit_pies
-from neuralkit.scenes.marks import line
+from neuralkit.scenes.planes import line
 from neuralkit.scenes.shapes import (
     FAINT,
     MUTED,

@@ -20,8 +20,7 @@ from neuralkit.matrix import (
     cross_counts,
 )
 from neuralkit.scenes.charts import Colors, categories, check_panels, palette_of
-from neuralkit.scenes.marks import line
-from neuralkit.scenes.paper import column_titles
+from neuralkit.scenes.planes import column_titles, line
 from neuralkit.scenes.shapes import (
     FAINT,
     MUTED,
@@ -76,7 +75,7 @@ def u_vector(som: Map, X: ArrayLike | None = None) -> Plane:
     if max(shape) != math.prod(shape):
         raise ValueError("A U-vector needs a line or a ring of units. Use plot_u_matrix.")
     heights = [som.u_matrix()] + ([] if X is None else [som.hit_weighted_u_matrix(X)])
-    paths = [np.column_stack([np.arange(each.size), each.ravel()]) for each in heights]
+    paths = [np.column_stack([np.arange(each.size, dtype=float), each.ravel()]) for each in heights]
     marks: list[Mark] = [line(xy, n, bold=True, dashed=n > 0) for n, xy in enumerate(paths)]
     marks += [Points(paths[0], "stop", 0)] * (max(shape) <= 120)
     keys = LegendEntry(_("distance"), 0, "stop"), LegendEntry(_("weighted by hits"), 1, "cell")
@@ -261,9 +260,9 @@ def expanded_heights(som: Map) -> tuple[Matrix, Matrix]:
     A cell between two units lies at their midpoint.
     """
     heights = np.atleast_2d(som.u_matrix(expanded=True))
-    row, column = np.indices(heights.shape)
+    row, column = np.indices(heights.shape, dtype=float)
     if som.lattice_.kind == "hexagonal":
-        column, row = column + np.array([0, 0.5, 1, 0.5])[row % 4], row * ROW_HEIGHT
+        column, row = column + np.array([0, 0.5, 1, 0.5])[row.astype(int) % 4], row * ROW_HEIGHT
     return np.stack([column, row], axis=-1) / 2, heights
 
 

@@ -11,8 +11,7 @@ from neuralkit.feedforward import decide, respond, written_rules
 from neuralkit.language import _
 from neuralkit.matrix import Array, Indices, Matrix, Vector, nearest_rows
 from neuralkit.scenes.charts import thinned
-from neuralkit.scenes.marks import centre_marks, mesh_links, route_marks
-from neuralkit.scenes.paper import Paper
+from neuralkit.scenes.planes import Paper, centre_marks, mesh_links, route_marks
 from neuralkit.scenes.run import RunSoFar
 from neuralkit.scenes.shapes import (
     ALARM,
@@ -22,6 +21,7 @@ from neuralkit.scenes.shapes import (
     MODEL,
     MUTED,
     Bars,
+    Grid,
     LegendEntry,
     Links,
     Mark,
@@ -33,7 +33,6 @@ from neuralkit.scenes.shapes import (
     Texts,
     TextTable,
     Tiles,
-    Weights,
     box_around,
 )
 from neuralkit.som import unit_heights
@@ -289,7 +288,7 @@ def gallery(run: RunSoFar, title: str, patterns: Matrix, marked: int | None) -> 
 def storing(run: RunSoFar) -> Scene:
     """A Hopfield network's patterns, beside the weights that hold them."""
     stored = gallery(run, _("stored patterns"), run.state["patterns"], run.step.state.get("row"))
-    weights = Weights(thinned(run.state["weights"]), title=_("weights"))
+    weights = Grid(thinned(run.state["weights"]), title=_("weights"))
     return Scene(((stored,), (weights,)), (1, 1), run.figures())
 
 
@@ -343,7 +342,7 @@ def contest(run: RunSoFar) -> Scene:
 
 def weights(run: RunSoFar) -> Scene:
     """The fixed links between such units."""
-    links = Weights(thinned(run.state["weights"]), title=_("links between the units"))
+    links = Grid(thinned(run.state["weights"]), title=_("links between the units"))
     return Scene(((links,),), (1,), run.figures())
 
 

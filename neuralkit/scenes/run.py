@@ -11,7 +11,7 @@ from neuralkit.core import Step
 from neuralkit.language import N_, _
 from neuralkit.matrix import Indices, Labels, Matrix
 from neuralkit.scenes.arithmetic import number
-from neuralkit.scenes.paper import Paper
+from neuralkit.scenes.planes import Paper
 from neuralkit.scenes.shapes import Curve
 
 MOST_ROWS = 2000  # more would only fill a picture in

@@ -179,7 +179,7 @@ class Scale:
         """Return where values lie on the ramp, from 0 to 1: halfway, if its ends are the same."""
         above, span = np.asarray(values, dtype=float) - self.low, self.high - self.low
         # Differences at the level of rounding are not painted as structure.
-        return above / span if span > 1e-12 * abs(self.high) else above * 0 + 0.5
+        return np.asarray(above / span if span > 1e-12 * abs(self.high) else above * 0 + 0.5)
 
     @classmethod
     def of(cls, values: ArrayLike, ramp: Ramp = "heat", label: object = "") -> Self:
@@ -191,23 +191,6 @@ class Scale:
             high = max(-low, high) or 1.0
             low = -high
         return cls(ramp, low, high, str(label))
-
-
-def _title_first(*names: str) -> Callable[[Any], Any]:
-    """Let a panel be given its title first, and then the parts that have these names."""
-
-    def adapt(panel: Any) -> Any:
-        plain = panel.__init__
-
-        def either(self: Any, *given: Any, **named: Any) -> None:
-            if given and isinstance(given[0], str):
-                given, named = (), dict(zip(("title", *names), given, strict=False)) | named
-            plain(self, *given, **named)
-
-        panel.__init__ = either
-        return panel
-
-    return adapt
 
 
 @dataclass(eq=False, kw_only=True)
@@ -225,7 +208,6 @@ class Panel:
         return replace(self, title=title)
 
 
-@_title_first("box", "marks", "equal", "axes", "legend")
 @dataclass(eq=False)
 class Plane(Panel):
     """Marks, from back to front, with y pointing up. With no `box`, it fits around them."""
@@ -253,7 +235,6 @@ class Plane(Panel):
         return replace(self, marks=(*self.marks, *marks))
 
 
-@_title_first("lattice", "values")
 @dataclass(eq=False)
 class Tiles(Panel):
     """A map's units as hexagons or squares, coloured by `values` along the scale or by `colors`.
@@ -290,7 +271,6 @@ class Tiles(Panel):
         return region_borders(self.lattice, np.ravel(self.regions))
 
 
-@_title_first("levels", "captions", "marked", "note", "across")
 @dataclass(eq=False)
 class Pictures(Panel):
     """Small pictures of one size, each under its caption. NaN leaves a pixel out.
@@ -328,13 +308,6 @@ class Grid(Panel):
         self.scale = self.scale or Scale.of(self.values, "signed")
 
 
-@_title_first("values")
-@dataclass(eq=False)
-class Weights(Grid):
-    """A matrix of signed numbers."""
-
-
-@_title_first("values", "behind")
 @dataclass(eq=False)
 class Bars(Panel):
     """A bar from 0 for each value. A row of values is one bar, in parts of colours 0, 1, 2, ...
@@ -367,7 +340,6 @@ class Bars(Panel):
         ]
 
 
-@_title_first("steps", "values", "color")
 @dataclass(eq=False)
 class Curve(Panel):
     """A metric so far, against the numbers of the steps that reported it."""
@@ -387,7 +359,6 @@ class Curve(Panel):
         return cls(np.array(x), np.array(y), color, title=title)
 
 
-@_title_first("header", "rows", "lit")
 @dataclass(eq=False)
 class TextTable(Panel):
     """Rows of text, some of them lit. The latest matter most. With a header they hold numbers."""
@@ -424,7 +395,6 @@ class Wire:
     text: str = ""  # written in place of the weight
 
 
-@_title_first("nodes", "wires", "headings")
 @dataclass(eq=False)
 class Diagram(Panel):
     """Neurons in columns, with y pointing down and rows about 1 apart."""
@@ -522,7 +492,8 @@ def tile_corners(hexagonal: bool) -> Matrix:
     """Return the corners of a tile at the origin, whose neighbours are 1 away."""
     sides = 6 if hexagonal else 4
     angles = np.pi * np.arange(1, 2 * sides, 2) / sides
-    return np.column_stack([np.cos(angles), np.sin(angles)]) / (2 * math.cos(np.pi / sides))
+    radius = 0.5 / math.cos(np.pi / sides)
+    return np.column_stack([radius * np.cos(angles), radius * np.sin(angles)])
 
 
 def region_borders(lattice: Lattice, regions: Indices) -> Array:

@@ -11,14 +11,14 @@ from numpy.typing import ArrayLike
 from neuralkit.language import _
 from neuralkit.matrix import Matrix, Vector, as_matrix
 from neuralkit.scenes.charts import Colors
-from neuralkit.scenes.marks import line
-from neuralkit.scenes.paper import column_titles
+from neuralkit.scenes.planes import column_titles, line
 from neuralkit.scenes.shapes import (
     FAINT,
     MUTED,
     Bars,
     Grid,
     LegendEntry,
+    Mark,
     Name,
     Plane,
     Points,
@@ -70,7 +70,7 @@ def overlap(
     values = as_matrix(overlap, "overlap")
     asides = [""] * len(values) if guilds is None else _names(guilds, len(values))
     rows = list(map(Name, _names(species, len(values)), asides))
-    lower_half = np.where(np.tri(*values.shape, dtype=bool), values, np.nan)
+    lower_half = np.where(np.tri(len(values), values.shape[1]), values, np.nan)
     numbers = [str(column + 1) for column in range(len(values))]
     return Grid(lower_half, rows, numbers, scale=Scale("heat", 0, 1, label, ("0", "1")))
 
@@ -132,7 +132,7 @@ def _amundsen_plane(
     xy, names = 100 * np.column_stack([often, much])[ranked], [foods[food] for food in ranked]
     hues = np.array([n if name in colors else MUTED for n, name in enumerate(names)], dtype=int)
     main = slice(MOST_NAMED_PREY)
-    marks = [
+    marks: list[Mark] = [
         line([(0, 50), (100, 50)], FAINT, dashed=True),
         Points(xy[main.stop :], "unit", hues[main.stop :]),
         Points(xy[main], "unit", hues[main], names=names[main]),

@@ -34,7 +34,7 @@ def test_a_scene_owes_nothing_to_the_live_model(name):
 
 def test_json_keeps_small_differences_and_has_no_nan():
     xy = np.array([[1000.1234567, 0], [1000.3, 70001.7], [np.nan, np.inf]])
-    text = Scene(((Plane("<é>", xy[:2], (Points(xy),)),),)).to_json()
+    text = Scene(((Plane([Points(xy)], xy[:2], title="<é>"),),)).to_json()
     plane = json.loads(text)["columns"][0][0]
     assert plane["title"] == "<é>" and plane["marks"][0]["type"] == "Points"
     assert plane["marks"][0]["xy"] == [[1000.1235, 0], [1000.3, 70000], [None, None]]

@@ -75,22 +75,22 @@ def test_every_kind_of_run_is_painted_and_fits_a_phone(stage):
 
 
 def test_a_place_is_found_under_the_pointer(stage):
-    page = stage(Plane("", SQUARE, (Points(SQUARE),), equal=False))
+    page = stage(Plane((Points(SQUARE),), SQUARE, equal=False))
     assert locate(page, 0.25, 0.2) == {"panel": 0, "place": pytest.approx([2.5, 8.1], abs=0.15)}
     assert locate(page, 0.5, 1.2) is None
 
 
 def test_cells_and_pixels_are_found(stage):
-    page = stage(Tiles("", Lattice.grid((2, 3), "hexagonal"), np.arange(6.0)), **PHONE)
+    page = stage(Tiles(Lattice.grid((2, 3), "hexagonal"), np.arange(6.0)), **PHONE)
     spots = (0.15, 0.2), (0.7, 0.2), (0.3, 0.6)
     assert [locate(page, *spot)["place"] for spot in spots] == [[0], [2], [3]]
     assert locate(page, 0.02, 0.7) is None
-    paint(page, Scene(((Pictures("", np.zeros((1, 2, 3))),),)))
+    paint(page, Scene(((Pictures(np.zeros((1, 2, 3))),),)))
     assert locate(page, 0.9, 0.15) == {"panel": 0, "place": [0, 0, 2]}
 
 
 def test_a_fields_first_row_is_the_lowest_and_colours_follow_the_theme(stage):
-    page = stage(Plane("", SQUARE, (Field(np.array([[0], [0], [1], [1]])),), equal=False))
+    page = stage(Plane((Field(np.array([[0], [0], [1], [1]])),), SQUARE, equal=False))
     top, bottom = (page.evaluate(PIXEL, [0.5, down]) for down in (0.1, 0.9))
     assert top[0] > top[2] and bottom[2] > bottom[0]  # orange over blue
     page.emulate_media(color_scheme="dark")
@@ -112,7 +112,7 @@ def test_text_stays_text(stage):
 
 
 def test_a_saved_figure_is_sharp_and_on_white_paper(stage):
-    page = stage(Plane("title", SQUARE, (Points(SQUARE),)), color_scheme="dark", **PHONE)
+    page = stage(Plane([Points(SQUARE)], SQUARE, title="title"), color_scheme="dark", **PHONE)
     with page.expect_download() as download:
         page.evaluate("painter.save('figure.png')")
     with Image.open(download.value.path()) as picture:

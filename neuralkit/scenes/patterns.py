@@ -1,3 +1,0 @@
-from neuralkit.scenes.moments import as_pictures
-
-__all__ = ["as_pictures"]
