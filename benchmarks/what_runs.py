@@ -20,6 +20,7 @@ CALLS = {
     ),
     "LVQ().fit(iris)": (lambda: nk.LVQ().fit(IRIS.X, IRIS.labels), "lvq_update"),
     "GrowingNeuralGas().fit(iris)": (lambda: nk.GrowingNeuralGas().fit(IRIS.X), "Gas.adapt"),
+    "MLP().fit(iris)": (lambda: nk.MLP().fit(IRIS.X, IRIS.labels), "forward backward"),
 }
 
 

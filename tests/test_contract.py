@@ -116,6 +116,16 @@ def test_models_saved_by_earlier_releases_give_the_same_answers(path):
     assert_allclose(answers(model, expected["rows"]), expected["answers"], atol=1e-6)
 
 
+@pytest.mark.parametrize("kind", [nk.Perceptron, nk.LVQ, nk.GrowingNeuralGas])
+def test_a_saved_setting_that_has_since_gone_is_ignored(kind):
+    path = SAVED / "0.2.0" / f"{kind.__name__}.nk"
+    assert b'"engine": "fast"' in path.read_bytes()
+    expected = json.loads((SAVED / "0.2.0" / "answers.json").read_text("utf-8"))[kind.__name__]
+    model = nk.load(path)
+    assert answers(model).tolist() == expected and "engine" not in model.get_params()
+    assert trained(model).history_
+
+
 def test_a_router_saved_by_the_first_release_keeps_its_tour():
     solution = nk.load(SAVED / "Router.v1.nk").solution_
     assert solution.length == solution.problem.length(solution.routes) == 14  # round a 3 x 4 box

@@ -20,7 +20,7 @@ MAX_ROWS = 50_000
 
 def diameter(X: Matrix) -> float:
     """Return the largest distance between two rows."""
-    return PairDistances(X).largest()
+    return max(float(block.max()) for block in PairDistances(X).blocks())
 
 
 def splinter_group(X: Matrix) -> Mask:
@@ -30,7 +30,8 @@ def splinter_group(X: Matrix) -> Mask:
     while any is on average nearer to the splinter group than to the rest.
     """
     pairs, gone = PairDistances(X), np.zeros(len(X), dtype=bool)
-    to_rest, to_splinter = pairs.totals(), np.zeros(len(X))  # sums of distances
+    to_rest = np.concatenate([block.sum(axis=1) for block in pairs.blocks()])  # sums of distances
+    to_splinter = np.zeros(len(X))
     for size in range(len(X) - 1):
         keenness = to_rest / (len(X) - size - 1) - to_splinter / max(size, 1)
         row = int(keenness.argmax())

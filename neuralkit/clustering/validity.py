@@ -36,32 +36,16 @@ def silhouette_rows(X: ArrayLike, labels: ArrayLike) -> Vector:
     """
     rows, clusters, sizes = _clustered(X, labels)
     check_size(rows, MAX_ROWS, "The silhouette")
-    order = np.argsort(clusters, kind="stable")
-    a, b = np.empty((2, len(rows)))
-    a[order], b[order] = _mean_distances(rows[order], sizes)
+    order, (a, b) = np.argsort(clusters, kind="stable"), np.empty((2, len(rows)))
+    pairs, starts = PairDistances(rows[order]), np.cumsum(sizes) - sizes
+    for part in chunks(len(rows), 1, 32):
+        totals = np.add.reduceat(pairs.between(part), starts, axis=1)  # to each cluster's rows
+        own = np.arange(len(totals)), clusters[order[part]]
+        a[order[part]] = totals[own] / np.maximum(sizes[own[1]] - 1, 1)
+        totals[own] = np.inf
+        b[order[part]] = (totals / sizes).min(axis=1)
     defined = (sizes[clusters] > 1) & (a + b > 0)
     return np.divide(b - a, np.maximum(a, b), out=np.zeros(len(rows)), where=defined)
-
-
-def _mean_distances(rows: Matrix, sizes: Indices) -> tuple[Vector, Vector]:
-    """Return the silhouette's a and b for rows sorted by cluster.
-
-    A cluster meets only itself and the later ones, so a distance serves both of its rows.
-    """
-    pairs, starts = PairDistances(rows), np.cumsum(sizes) - sizes
-    a, b = np.empty(len(rows)), np.full(len(rows), np.inf)
-    for cluster, (start, size) in enumerate(zip(starts, sizes, strict=True)):
-        to_cluster = np.zeros(len(rows) - start)  # from each row of this cluster or a later one
-        for part in chunks(size, 1, max(32, (1 << 16) // len(to_cluster))):
-            these = slice(start + part.start, start + part.stop)
-            distances = pairs.between(these, slice(start, None))
-            to_cluster += np.ones(len(distances)) @ distances
-            to_later = np.add.reduceat(distances, starts[cluster + 1 :] - start, axis=1)
-            nearest = (to_later / sizes[cluster + 1 :]).min(axis=1, initial=np.inf)
-            b[these] = np.minimum(b[these], nearest)
-        a[start : start + size] = to_cluster[:size] / max(size - 1, 1)
-        b[start + size :] = np.minimum(b[start + size :], to_cluster[size:] / size)
-    return a, b
 
 
 def davies_bouldin(X: ArrayLike, labels: ArrayLike) -> float:

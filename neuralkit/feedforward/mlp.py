@@ -6,6 +6,8 @@ layers   the rows, then each layer's outputs for them, each (rows, units)
 delta    the slope of a row's loss with respect to a unit's weighted sum
 dW, db   the gradients: the slopes of the loss with respect to a layer's weights and biases
 batch    a few rows and their targets, which together make one step
+
+`forward`, `backward` and `descend` are the whole algorithm. The rest chooses and checks settings.
 """
 
 from __future__ import annotations
@@ -200,18 +202,9 @@ class MultilayerNetwork(Network):
             order = rng.permutation(len(X)) if self.shuffle else np.arange(len(X))
             rows, wanted = X.take(order, axis=0), targets.take(order, axis=0)
             batches = [(rows[part], wanted[part]) for part in parts]
-            steps = descend(
-                **self.network(),
-                batches=batches,
-                rate=rate,
-                penalty=self.penalty,
-                optimizer=optimizer,
-            )
-            if detail == "sample":
-                outputs = yield from self._narrate(steps, batches, order, epoch, rate)
-            else:
-                with self._stopping_overflow(epoch, rate):
-                    outputs = np.concatenate(list(steps))
+            network = self.weights_, self.biases_, self.activation_, self.output_
+            steps = descend(*network, batches, rate, self.penalty, optimizer)
+            outputs = yield from self._take(steps, batches, order, epoch, rate, detail)
             error = loss(outputs, wanted, self.output_)
             metrics = {"epoch": epoch, "error": error, "loss": error, "rate": rate}
             yield "epoch", metrics | self._quality(outputs, wanted), self.network()
@@ -318,15 +311,19 @@ class MultilayerNetwork(Network):
         self._start_weights(X.shape[1], targets.shape[1], rng)
         yield from self._train(X, targets, epochs, rng, detail)
 
-    def _narrate(
+    def _take(
         self,
         steps: Iterator[Matrix],
         batches: list[tuple[Matrix, Matrix]],
         order: Indices,
         epoch: int,
         rate: float,
+        detail: str,
     ) -> Generator[Moment, None, Matrix]:
-        """Take the steps one by one, yield all the arithmetic of each, and return their outputs."""
+        """Take an epoch's steps and return their outputs. If asked, yield each one's arithmetic."""
+        if detail == "epoch":
+            with self._stopping_overflow(epoch, rate):
+                return np.concatenate(list(steps))
         outputs: list[Matrix] = []
         for number, (rows, targets) in enumerate(batches):
             with self._stopping_overflow(epoch, rate) as (weights, biases):

@@ -8,7 +8,6 @@ Rows that spread over less than about 1e-17, or more than 1e17, do not fit it an
 from collections.abc import Iterator
 from copy import copy
 from functools import cached_property
-from itertools import combinations_with_replacement
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -343,24 +342,9 @@ class PairDistances:
         for array in (self.rows, self.left, self.right.T, self.too_close):
             array[row] = array[source]
 
-    def largest(self) -> float:
-        """Return the largest distance between two rows."""
-        return max(float(block.max()) for _, _, block in self._tiles())
-
-    def totals(self) -> Vector:
-        """Return the sum of each row's distances to all the others."""
-        totals = np.zeros(len(self.rows))
-        for these, those, block in self._tiles():
-            totals[these] += block.sum(axis=1)
-            if these != those:  # the block stands for its mirror image too
-                totals[those] += block.sum(axis=0)
-        return totals
-
-    def _tiles(self) -> Iterator[tuple[slice, slice, Matrix]]:
-        """Yield (rows, columns, distances) for the diagonal and upper half of the (n, n) table."""
-        parts = chunks(len(self.rows), 1, 256)
-        for these, those in combinations_with_replacement(parts, 2):
-            yield these, those, self.between(these, those)
+    def blocks(self) -> Iterator[Matrix]:
+        """Yield the (n, n) table of distances, a few lines at a time."""
+        return (self.between(part) for part in chunks(len(self.rows), 1, 32))
 
 
 def cross_squares(A: Matrix, B: Matrix) -> Matrix:

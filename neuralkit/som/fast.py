@@ -1,4 +1,4 @@
-"""Fast forms of kohonen.py's rules, for large jobs. Tests hold them to that file.
+"""A fast form of kohonen.py's online loop, for large jobs. Tests hold it to that file.
 
 The online map is trained exactly, but many samples per NumPy call.
 The rule is sequential only through its winners. Suppose that a block's winners are known, and that
@@ -34,7 +34,7 @@ from typing import Any
 
 import numpy as np
 
-from neuralkit.matrix import Array, Indices, Matrix, Vector, chunks, pairwise_distances
+from neuralkit.matrix import Array, Indices, Matrix, Vector, pairwise_distances
 from neuralkit.matrix.statistics import typical_row
 from neuralkit.som.lattice import KERNELS, NEGLIGIBLE, Neighborhood
 
@@ -207,20 +207,3 @@ class BlockTrainer:
             t, carried = t + kept, winners[kept:]
             self.usual += (kept - self.usual) / 4
         return t
-
-
-def update_in_bands(
-    weights: Matrix, sums: Matrix, counts: Matrix, neighborhood: Neighborhood, radius: float
-) -> Matrix:
-    """Return what `batch_update` would, without a table of every pair of units."""
-    totals = np.concatenate([sums, counts], axis=1)
-    smoothed = np.zeros(totals.shape)
-    winners = np.nonzero(counts.any(axis=1))[0]
-    for part in chunks(len(winners), len(weights), 1 << 18):
-        influence = neighborhood.influence(winners[part], radius)
-        # On a large map, these winners reach only a band of the units.
-        reached = np.nonzero(influence.any(axis=0))[0]
-        band = slice(reached[0], reached[-1] + 1) if len(reached) else slice(0)
-        smoothed[band] += influence[:, band].T @ totals[winners[part]]
-    pulled, pull = smoothed[:, : weights.shape[1]], smoothed[:, weights.shape[1] :]
-    return np.divide(pulled, pull, out=weights.copy(), where=pull > 0)

@@ -6,6 +6,8 @@ into pieces where the data does, and those pieces are the clusters.
 weights  (n_units, n_features)
 errors   (n_units,) the squared distances to the samples that each unit has won, fading with time
 links    links[a][b] and links[b][a] both hold the age of the link between units a and b
+
+`Gas` is the whole algorithm. The rest guards against awkward tables, and reports each step.
 """
 
 from __future__ import annotations
@@ -149,6 +151,12 @@ def first_units(X: Matrix, most: int, rng: np.random.Generator) -> Matrix:
     return units
 
 
+def is_rounded(column: Vector) -> bool:
+    """Return whether values go up in several even steps. Each step would part two clusters."""
+    steps = np.diff(np.unique(column))
+    return len(steps) > 2 and bool(np.median(steps) < 1.01 * steps.min())
+
+
 def stale_links(X: Matrix, weights: Matrix, lattice: Lattice) -> Indices:
     """Return the (k, 2) links across a gap that would break in time, since no row renews them.
 
@@ -255,8 +263,7 @@ class GrowingNeuralGas(Map):
             every = check_count("insert_every", self.insert_every)
             usual = min(USUAL_EPOCHS, math.ceil(5 * most * every / len(rows)))
             epochs = usual if self.epochs is None else check_count("epochs", self.epochs)
-            # Each step between rounded values would part two clusters. Two or three are real.
-            rounded = [len(np.unique(column)) > 3 for column in rows.T]
+            rounded = [is_rounded(column) for column in rows.T]
             self._training_rows, samples = rows, rows.copy()
             samples[:, rounded] = unround(rows[:, rounded], rng.spawn(1)[0])
             gas = Gas(

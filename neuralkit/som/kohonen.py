@@ -6,6 +6,8 @@ winner     the best matching unit: the one whose weights are nearest to the samp
 influence  h, (n_units,): how strongly each unit follows the winner, by a kernel of lattice.py
 rate       α, the share of the way to the sample that the winner moves
 radius     σ, how far on the grid the influence reaches
+
+`kohonen_update` and `train_online` are the whole of the classic algorithm.
 """
 
 from __future__ import annotations
@@ -13,7 +15,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar, NamedTuple, Self, TypeAlias
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -28,14 +30,12 @@ from neuralkit.matrix.checks import (
     check_flag,
     random_generator,
 )
-from neuralkit.matrix.distances import differences, mean_distance, unit_rows
+from neuralkit.matrix.distances import chunks, differences, mean_distance, unit_rows
 from neuralkit.matrix.statistics import column_moments, group_sums, principal_axes
 from neuralkit.som.base import Map
-from neuralkit.som.fast import in_blocks, update_in_bands
+from neuralkit.som.fast import in_blocks
 from neuralkit.som.lattice import Kernel, Lattice, Neighborhood, default_shape, mexican_hat
-from neuralkit.som.phases import Phase, check_phases, default_phases, hat_phase, is_slow
-
-OnlineSteps: TypeAlias = Iterator[tuple[Matrix, int, Vector]]
+from neuralkit.som.phases import Phase, check_phases, default_phases, hat_phase, is_long
 
 MAX_WEIGHTS = 100_000_000
 STRAYED = 100  # a unit that moves this many times the width of the data has been thrown out of it
@@ -55,7 +55,7 @@ def train_online(
     radii: Iterable[float],
     neighborhood: Neighborhood,
     metric: str = "euclidean",
-) -> OnlineSteps:
+) -> Iterator[tuple[Matrix, int, Vector]]:
     """Yield the new weights, the winner and its influence after each row, in the given order."""
     for row, rate, radius in zip(order, rates, radii, strict=True):
         winner = best_matching_unit(weights, X[row], metric)
@@ -73,10 +73,14 @@ def batch_update(
 
     Rows with the same winner share their h, so they come as each unit's `sums` and `counts`.
     """
-    influence = neighborhood.influence(np.arange(len(weights)), radius)
-    pulled, pull = influence.T @ sums, influence.T @ counts
-    reached = pull > 0  # a unit that nothing reaches keeps its weights
-    return np.where(reached, pulled / np.where(reached, pull, 1), weights)
+    pulled, pull = np.zeros(sums.shape), np.zeros(counts.shape)
+    winners = np.flatnonzero(counts.any(axis=1))
+    for part in chunks(len(winners), len(weights), 1 << 18):  # all pairs at once may not fit
+        influence = neighborhood.influence(winners[part], radius)
+        pulled += influence.T @ sums[winners[part]]
+        pull += influence.T @ counts[winners[part]]
+    # A unit that nothing reaches keeps its weights.
+    return np.divide(pulled, pull, out=np.array(weights, dtype=float), where=pull > 0)
 
 
 def winner_totals(
@@ -97,14 +101,13 @@ def train_batch(
     neighborhood: Neighborhood,
     metric: str = "euclidean",
     row_weights: Vector | None = None,
-    update: Callable[..., Matrix] = batch_update,
 ) -> Iterator[tuple[Matrix, Indices]]:
     """Yield the new weights and each row's winner after each epoch, which has one radius."""
     find_winners = repeated_search(X, len(weights), metric)
     winners = find_winners(weights)
     for radius in radii:
         sums, counts = winner_totals(X, winners, len(weights), row_weights)
-        weights = update(weights, sums, counts, neighborhood, radius)
+        weights = batch_update(weights, sums, counts, neighborhood, radius)
         if metric == "dot":
             weights = unit_rows(weights)
         winners = find_winners(weights)
@@ -153,15 +156,14 @@ def pca_weights(X: Matrix, lattice: Lattice) -> Matrix:
 
 
 class Job(NamedTuple):
-    """What is settled before a map trains. The last two are the rules above, or their equals."""
+    """What is settled before a map trains."""
 
     X: Matrix
     row_weights: Vector | None
     neighborhood: Neighborhood
     rng: np.random.Generator
     detail: str
-    train_online: Callable[..., OnlineSteps]
-    batch_update: Callable[..., Matrix]
+    loop: Callable[..., Any]  # `train_online` or `train_batch`, or one that ends as it would
 
 
 @dataclass(eq=False, repr=False)
@@ -196,7 +198,7 @@ class SOM(Map):
     epochs : int or None
         The length of the default phases, together.
     engine : {"auto", "textbook", "fast"}
-        "auto" runs this file's equations on a small job, and a faster equivalent on a large one.
+        "auto" runs `train_online` on a small job, and a faster equivalent on a large one.
 
     Attributes
     ----------
@@ -253,11 +255,9 @@ class SOM(Map):
         find_winners = repeated_search(some, len(self.weights_), self.metric)
         for epoch in range(phase.epochs):
             order = job.rng.permutation(n) if self.shuffle else np.arange(n)
-            t = epoch * n + np.arange(n, dtype=float)
+            t = epoch * n + np.arange(n, dtype=float)  # the steps, counted through the phase
             rates, radii = phase.rates(t, n), phase.radii(t, n)
-            steps = job.train_online(
-                self.weights_, X, order, rates, radii, job.neighborhood, self.metric
-            )
+            steps = job.loop(self.weights_, X, order, rates, radii, job.neighborhood, self.metric)
             for step, (weights, winner, influence) in enumerate(steps):
                 before, self.weights_ = self.weights_, weights
                 if job.detail == "sample":
@@ -272,15 +272,7 @@ class SOM(Map):
         """Yield the epochs of one phase, each of which moves every unit once."""
         X, radii = job.X, phase.radii(np.arange(phase.epochs, dtype=float), 1)
         some = slice(None, None, math.ceil(len(X) / ERROR_ROWS))
-        epochs = train_batch(
-            self.weights_,
-            X,
-            radii,
-            job.neighborhood,
-            self.metric,
-            job.row_weights,
-            job.batch_update,
-        )
+        epochs = job.loop(self.weights_, X, radii, job.neighborhood, self.metric, job.row_weights)
         for radius, (weights, winners) in zip(radii, epochs, strict=True):
             self.weights_ = weights
             error = mean_distance(X[some], weights, winners[some], self.metric)
@@ -402,35 +394,31 @@ class SOM(Map):
         row_weights = None if sample_weight is None else as_row_weights(sample_weight, len(X))
 
         epochs, first = sum(phase.epochs for phase in phases), len(self.phases_) + 1
-        job = Job(X, row_weights, neighborhood, rng, detail, train_online, batch_update)
-        if runs_fast(self.engine, large=is_slow(epochs, len(X), self.weights_, batch)):
-            job = job._replace(batch_update=update_in_bands)
-            if not batch and detail == "epoch":
-                job = job._replace(
-                    train_online=in_blocks(train_online, X, neighborhood, self.metric)
-                )
+        loop: Callable[..., Any] = train_batch if batch else train_online
+        is_large = is_long(epochs * len(X), self.weights_)
+        if runs_fast(self.engine, large=is_large) and not batch and detail == "epoch":
+            loop = in_blocks(loop, X, neighborhood, self.metric)
         may_push = self.neighborhood == "mexican_hat" or callable(self.neighborhood)
         if may_push and self.metric != "dot":
-            job = _kept_near_the_data(job, self.weights_)
+            loop = _kept_near_the_data(loop, X, self.weights_)
+        job = Job(X, row_weights, neighborhood, rng, detail, loop)
         self.algorithm_, self.phases_ = "batch" if batch else "online", [*self.phases_, *phases]
-        loop, start = self._train(job, phases, first, batch), {"weights": self.weights_}
-        return Trace(self, loop, X, epochs=epochs, kind="som", start=start)
+        steps, start = self._train(job, phases, first, batch), {"weights": self.weights_}
+        return Trace(self, steps, X, epochs=epochs, kind="som", start=start)
 
 
-def _kept_near_the_data(job: Job, start: Matrix) -> Job:
-    """Return the job with rules that stop if a kernel that pushes throws a unit out of the data."""
-    corners = np.vstack([np.fmin.reduce(job.X), np.fmax.reduce(job.X), start])
+def _kept_near_the_data(loop: Callable[..., Any], X: Matrix, start: Matrix) -> Callable[..., Any]:
+    """Return the loop, made to stop if a kernel that pushes throws a unit out of the data."""
+    corners = np.vstack([np.fmin.reduce(X), np.fmax.reduce(X), start])
     limit = STRAYED * np.nanmax(np.ptp(corners, axis=0)) + 1e-9 * np.nanmax(np.abs(corners))
 
-    def checked(weights: Matrix) -> Matrix:
-        if not np.abs(weights - start).max() <= limit:
-            raise ValueError(
-                "The weights flew apart: this neighbourhood pushes more than it pulls. "
-                "Use a lower rate, a wider radius or the Gaussian kernel."
-            )
-        return weights
+    def guarded(*arguments: Any) -> Iterator[Any]:
+        for weights, *rest in loop(*arguments):
+            if not np.abs(weights - start).max() <= limit:
+                raise ValueError(
+                    "The weights flew apart: this neighbourhood pushes more than it pulls. "
+                    "Use a lower rate, a wider radius or the Gaussian kernel."
+                )
+            yield weights, *rest
 
-    return job._replace(
-        train_online=lambda *given: ((checked(w), *rest) for w, *rest in job.train_online(*given)),
-        batch_update=lambda *given: checked(job.batch_update(*given)),
-    )
+    return guarded

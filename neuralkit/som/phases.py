@@ -134,7 +134,7 @@ def check_phases(phases: Sequence[Phase], neighborhood: Neighborhood, n_rows: in
             raise ValueError("neighborhood must return one finite number for each distance.")
 
 
-def is_slow(epochs: int, n_rows: int, weights: Matrix, batch: bool) -> bool:
-    """Return whether the textbook's loop would need more than about a tenth of a second."""
-    microseconds = len(weights) ** 2 / 100 if batch else n_rows * (11 + weights.size / 150)
-    return epochs * microseconds > 100_000
+def is_long(n_steps: int, weights: Matrix) -> bool:
+    """Return whether so many online steps would take more than about a tenth of a second."""
+    microseconds_each = 11 + weights.size / 150
+    return n_steps * microseconds_each > 100_000

@@ -135,9 +135,10 @@ def test_three_blobs_survive_a_wild_value_and_rounding(spoil, n_clusters):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_three_repeated_points_are_three_clusters(seed):
-    labels = GrowingNeuralGas(random_state=seed).fit_predict([[0, 0], [5, 5], [10, 0]] * 50)
-    assert adjusted_rand_score(np.arange(150) % 3, labels) == 1
+@pytest.mark.parametrize("points", [[[0, 0], [5, 5], [10, 0]], [[0, 0], [5, 7], [9, 1], [20, 30]]])
+def test_a_few_repeated_points_are_as_many_clusters(points, seed):
+    labels = GrowingNeuralGas(random_state=seed).fit_predict(points * 50)
+    assert adjusted_rand_score(np.arange(len(labels)) % len(points), labels) == 1
 
 
 def test_a_gas_goes_on_from_where_it_stopped_with_settings_that_change():

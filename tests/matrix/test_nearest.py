@@ -214,8 +214,7 @@ def test_pair_distances_keep_nine_digits(kind):
     rows = problem(kind, (300, 1, 4), 0)[0]
     pairs, expected = PairDistances(rows), cdist(rows, rows)
     np.testing.assert_allclose(pairs.between(slice(None)), expected, rtol=1e-9)
-    np.testing.assert_allclose(pairs.totals(), expected.sum(axis=1), rtol=1e-9)
-    np.testing.assert_allclose(pairs.largest(), expected.max(), rtol=1e-9)
+    np.testing.assert_allclose(np.vstack(list(pairs.blocks())), expected, rtol=1e-9)
     expected[7, 7] = np.inf
     np.testing.assert_allclose(pairs.squared_from(7) ** 0.5, expected[7], rtol=1e-9)
 

@@ -94,12 +94,12 @@ def test_blocks_agree_over_an_epoch_of_many_stretches(shape):
     np.testing.assert_allclose(fast, plain, rtol=0, atol=1e-9)
 
 
-@pytest.mark.parametrize("shape", [(4, 3), (40, 30)])
-@pytest.mark.parametrize("rows", [X, np.where(np.eye(120, 3), np.nan, X)])
-def test_both_engines_give_the_same_batch_map(shape, rows):
-    som = SOM(shape, algorithm="batch", init="random", epochs=2, random_state=0)
-    fast, plain = (som.set_params(engine=each).fit(rows).weights_ for each in ENGINES)
-    np.testing.assert_allclose(fast, plain, rtol=0, atol=1e-9)
+def test_a_batch_map_too_large_for_one_table_of_influences_follows_the_formula():
+    rows = np.random.default_rng(3).random((900, 2))
+    som = SOM((40, 30), algorithm="batch", init="random", phases=[Phase(1, radius=9)])
+    steps = som.fit_steps(rows)
+    h = np.exp(-(som.lattice_.distances(som.predict(rows)) ** 2) / (2 * 9**2))
+    np.testing.assert_allclose(next(steps).state["weights"], h.T @ rows / h.sum(axis=0)[:, None])
 
 
 @pytest.mark.parametrize("settings", [{}, {"algorithm": "batch"}, {"neighborhood": "mexican_hat"}])
