@@ -14,13 +14,15 @@ from neuralkit.language import chosen_language, speaking
 if TYPE_CHECKING:
     from neuralkit.course.grading.key import Key
 
+POSITIVE = click.FloatRange(0, 1e6, min_open=True)
+
 
 @click.command()
 @click.argument("assignment", help="A TOML file, or one of: gates, hopfield, maps, trophic.")
 @option("--students", "FILE", "The class: a list of ids, or a platform's export.", type=Path)
 @option("--lang", "CODE", "For handouts and feedback, such as pt.")
 @flag("--notebook", "Hand out notebooks, in place of zip files.")
-@flag("--paper", "Also write the by-hand exercises as sheets to print.")
+@flag("--paper", "Also write the assignment as an exam to print.")
 @flag("--gradescope", "Also write Gradescope's autograder zip.")
 @OUT
 def assign(
@@ -78,6 +80,11 @@ def _built(key: "Key", earlier: "Key | None", out: Path) -> list[str]:
         whom = f"{len(key.roster)} students, each with their own numbers"
     written = f" and {len(key.questions)} written" if key.questions else ""
     lines = [f"{len(key.points)} exercises{written}, {key.out_of:g} points, {whom}."]
+    experiments = [
+        name for name, of in key.tasks.items() if next(iter(of.values())).kind == "experiment"
+    ]
+    if experiments and "paper" in key.forms:
+        lines.append(f"Students will need a computer for {', '.join(experiments)}.")
     if key.files:
         lines.append(f"Handouts also hold {', '.join(key.files)}.")
     if earlier and earlier.roster and earlier.salt == key.salt:
@@ -108,6 +115,7 @@ def _built(key: "Key", earlier: "Key | None", out: Path) -> list[str]:
 )
 @option("--students", "FILE", "A newer export of the class, to put the marks into.", type=Path)
 @option("--column", "NAME", "The platform's column for these marks.")
+@option("--maximum", "POINTS", "That column's worth, if the export does not say.", type=POSITIVE)
 @flag("--best", "Of several versions of one file, count the best.")
 @flag("--gradescope", "Also write results.json and the autograder zip.")
 @OUT
@@ -117,6 +125,7 @@ def grade(
     submissions: Path | None,
     students: Path | None,
     column: str | None,
+    maximum: float | None,
     best: bool,
     gradescope: bool,
     out: Path | None,
@@ -157,6 +166,7 @@ def grade(
             raise ValueError(
                 f"{submissions} holds no submissions." if submissions else "Name the SUBMISSIONS."
             )
+        places = gradebook.platform_columns(key, column, maximum) if output.wanted else {}
         handed_in, unmatched = sort_out(files, key)
         ids = [one.student for one in handed_in]
         entries = read_entries(table, key, ids)
@@ -168,7 +178,11 @@ def grade(
         ]
         if output.wanted:
             with output.writing() as folder:
-                notes += gradebook.write_gradebook(key, grades, unmatched, folder, column)
+                gradebook.write_gradebook(key, grades, unmatched, folder)
+                for platform, place in places.items():
+                    notes += gradebook.write_import(key, grades, folder, platform, *place)
+                if (folder / "moodle-feedback.zip").exists():
+                    notes.append("moodle-feedback.zip is for Moodle's upload in bulk.")
                 write_class_page(key, grades, unmatched, folder)
                 if gradescope:
                     for name, one in gradebook.file_names(grades).items():

@@ -4,6 +4,7 @@ import ast
 import copy
 import io
 import os
+import re
 import tempfile
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -37,6 +38,7 @@ from neuralkit.language import _
 
 MAX_DATA_BYTES = 5_000_000
 DRAWS = 20  # tries at numbers on which every typical mistake shows
+MAX_DRAWS = 200  # and at numbers with no tie and no division by zero
 
 
 @contextmanager
@@ -133,16 +135,67 @@ def build_task(
     wanted = [_with_floats(one, wanted) if isinstance(one, Call) else one for one in wanted]
     with _running(master):
         if seed is None or exercise.draw is None:
-            return _work_out(master, exercise, wanted, {})
-        random = Random(seed)
-        for _try in range(DRAWS):
+            task = _work_out(master, exercise, wanted, {})
+            if flaw := undefined_answer(task):
+                raise ValueError(flaw)
+            return task
+        random, sound = Random(seed), []
+        for number in range(1, MAX_DRAWS + 1):
             drawn = _drawn(master, exercise.draw(random))
             if kept and drawn.keys() <= kept.keys():
                 return _work_out(master, exercise, wanted, {k: decode(kept[k]) for k in drawn})
             task = _work_out(master, exercise, wanted, drawn)
-            if not unseen_mistakes(task):
-                break
-        return task
+            if not (flaw := undefined_answer(task) or _tied_answer(master, task, wanted)):
+                sound.append(task)
+            if sound and (number >= DRAWS or not unseen_mistakes(sound[-1])):
+                return sound[-1]
+        raise ValueError(f"in {MAX_DRAWS} draws, no numbers were fit to hand out: {flaw}")
+
+
+def undefined_answer(task: Task) -> str | None:
+    """Return which answer holds NaN or infinity, as after a division by zero."""
+    for check in (check for check in task.checks if check.arguments is None):
+        value = decode(check.expected)
+        if shape(value) is not None and not np.isfinite(value).all():
+            return f"the answer {check.name} is not a finite number."
+    return None
+
+
+def _tied_answer(master: Master, task: Task, wanted: list[Answer]) -> str | None:
+    """Return which answer, worked by hand, hangs on a tie that the statement does not settle."""
+    if task.kind != "by hand" or re.search(r"(?i)\bties?\b|\btied\b|empat", master.statements[0]):
+        return None
+    tree = ast.parse(master.solved(task.numbers))
+    choices = [node for node in ast.walk(tree) if isinstance(node, ast.Call) and _chooses(node)]
+    for call in choices:
+        call.func, call.args = ast.Name("breaking_ties"), [ast.Name("WAY"), call.func, *call.args]
+    for way in (1, -1) if choices else ():
+        start = f"from {__name__} import breaking_ties; WAY = {way}\n"
+        values = _values(start + ast.unparse(tree), master, wanted, forgiving=True)
+        for check, value in zip(task.checks, values, strict=True):
+            if fault(check, value, task.given):
+                return f"the answer {check.name} hangs on a tie. Say how a tie is broken."
+    return None
+
+
+def _chooses(call: ast.Call) -> bool:
+    match call.func:
+        case ast.Attribute(attr="argmin" | "argmax" | "argsort" | "index"):
+            return True
+    return ast.unparse(call.func) in ("min", "max", "sorted") and bool(call.keywords)
+
+
+def breaking_ties(way: int, choose: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+    """Call min, argmin or their like so that ties go to one end (`way` 1) or to the other (-1)."""
+    owner = getattr(choose, "__self__", None)
+    if choose in (min, max, sorted):
+        return choose(list(arguments if arguments[1:] else arguments[0])[::way], **options)
+    if choose.__name__ == "index":
+        items = list(owner or ())
+        return [place for place, item in enumerate(items) if item == arguments[0]][::way][0]
+    values, *rest = (owner, *arguments) if isinstance(owner, np.ndarray) else arguments
+    tilt = way * 1e-10 * np.arange(np.size(values)).reshape(np.shape(values))
+    return getattr(np, choose.__name__)(values + tilt, *rest, **options)
 
 
 def working(master: Master, task: Task) -> list[str]:

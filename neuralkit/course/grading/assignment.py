@@ -19,7 +19,7 @@ from neuralkit.course.grading.roster import Roster, Student, read_roster, roster
 from neuralkit.io import read_text
 from neuralkit.language import languages
 
-DOCUMENTS = {".ipynb", ".md", ".pdf", ".docx", ".odt", ".png", ".jpg", ".jpeg"}
+DOCUMENTS = {".ipynb", ".md", ".pdf", ".docx", ".doc", ".odt", ".rtf", ".png", ".jpg", ".jpeg"}
 MAX_EXERCISES = 100
 # Those that the tables of marks have of their own, as `squeezed` gives them.
 _HEADINGS = "student name email total outof status dayslate extensionindays notes comment"
@@ -69,15 +69,14 @@ SETTINGS = {
         lambda value: isinstance(value, list) and 0 < len(value) <= MAX_EXERCISES,
     ),
 }
-EXERCISE_SETTINGS = {
+_MARKING = {"points": _number(0, 1000), "rubric": _WORDING, "private_note": _WORDING}
+CRITERION_SETTINGS = {"name": _WORDING} | _MARKING
+EXERCISE_SETTINGS = _MARKING | {
     "name": _TEXT,
     "file": _TEXT,
-    "points": _number(0, 1000),
     "hidden": ('a list of calls in quotes, such as ["energy([1, -1])"]', _is_texts),
-    "rubric": _WORDING,
 }
-CRITERION_SETTINGS = {"name": _WORDING, "points": _number(0, 1000), "rubric": _WORDING}
-QUESTION_SETTINGS = CRITERION_SETTINGS | {
+QUESTION_SETTINGS = _MARKING | {
     "name": ("one word in quotes", lambda value: isinstance(value, str) and value.isidentifier()),
     "prompt": _WORDING,
     "file": (
@@ -96,6 +95,7 @@ class Criterion:
     name: Wording
     points: float
     rubric: Wording
+    private_note: Wording = ""  # which no student sees
 
 
 @dataclass
@@ -106,6 +106,7 @@ class Question:
     prompt: Wording
     file: str  # to be handed in; or none, for an answer typed into the handout
     criteria: list[Criterion]
+    private_note: Wording = ""
 
     @property
     def points(self) -> float:
@@ -120,29 +121,33 @@ class Item:
     points: float
     hidden: list[Call]
     rubric: Wording
+    private_note: Wording
 
 
 @dataclass
 class Assignment:
     """What the TOML file says, checked."""
 
-    name: str
     path: Path
     text: str
     title: Wording
-    instructions: Wording
-    language: str | None
     roster: Roster
-    salt: str | None
-    wheel: str  # where students download this release, if the instructor has posted it
-    hints: bool
     limits: Limits
     items: list[Item]
     questions: list[Question]
     due: str  # by the clock that the platform shows, or nothing
-    late_penalty: float  # in per cent, for each day begun
-    late_limit: float
     notes: list[str]  # for the instructor to see
+    instructions: Wording = ""
+    language: str | None = None
+    salt: str | None = None
+    wheel: str = ""  # where students download this release, if the instructor has posted it
+    hints: bool = True
+    late_penalty: float = 0  # in per cent, for each day begun
+    late_limit: float = 100
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
 
 
 def column_of(exercise: str) -> str:
@@ -170,8 +175,8 @@ def read_assignment(wanted: str | Path, students: Path | None = None) -> Assignm
         settings = _checked(tomllib.loads(text), SETTINGS)
         if "exercise" not in settings:
             raise ValueError("it needs at least one section headed [[exercise]].")
-        items = [_item(one, n, path.parent) for n, one in enumerate(settings["exercise"], 1)]
-        questions = [_question(one, n) for n, one in enumerate(settings.get("question", []), 1)]
+        items = [_item(one, n, path.parent) for n, one in enumerate(settings.pop("exercise"), 1)]
+        questions = [_question(one, n) for n, one in enumerate(settings.pop("question", []), 1)]
         names = [squeezed(item.master.name) for item in items]
         names += [squeezed(question.name) for question in questions]
         for name in (name for name in names if names.count(name) > 1):
@@ -185,7 +190,7 @@ def read_assignment(wanted: str | Path, students: Path | None = None) -> Assignm
                     "if it is not to count."
                 )
         limits = PROJECT_LIMITS if any(item.master.is_project for item in items) else Limits()
-        listed = settings.get("students", [])
+        listed = settings.pop("students", [])
         if students or isinstance(listed, str):
             roster = read_roster(students or path.parent / listed, notes)
         else:
@@ -194,28 +199,13 @@ def read_assignment(wanted: str | Path, students: Path | None = None) -> Assignm
         raise ValueError(f"{path} is not valid TOML: {error}.") from None
     except (ValueError, RecursionError) as error:
         raise ValueError(f"{path}: {error}") from None
-    return Assignment(
-        name=path.stem,
-        path=path,
-        text=text,
-        title=settings.get("title", path.stem),
-        instructions=settings.get("instructions", ""),
-        language=settings.get("language"),
-        roster=roster,
-        salt=settings.get("salt"),
-        wheel=settings.get("wheel", ""),
-        hints=settings.get("hints", True),
-        limits=Limits(
-            settings.get("seconds", limits.seconds),
-            int(settings.get("memory_mb", limits.memory_mb)),
-        ),
-        items=items,
-        questions=questions,
-        due=_due(settings["due"]) if "due" in settings else "",
-        late_penalty=settings.get("late_penalty", 0),
-        late_limit=settings.get("late_limit", 100),
-        notes=notes,
+    seconds = settings.pop("seconds", limits.seconds)
+    limits = Limits(seconds, int(settings.pop("memory_mb", limits.memory_mb)))
+    title, due = (
+        settings.pop("title", path.stem),
+        _due(settings.pop("due")) if "due" in settings else "",
     )
+    return Assignment(path, text, title, roster, limits, items, questions, due, notes, **settings)
 
 
 def _checked(section: Any, rules: dict[str, tuple[str, Any]]) -> dict[str, Any]:
@@ -253,7 +243,11 @@ def _item(section: Any, number: int, folder: Path) -> Item:
         hidden = [_hidden_call(call, master) for call in settings.get("hidden", [])]
     except ValueError as error:
         raise ValueError(f"exercise {number}: {error}") from None
-    return Item(master, settings["points"], hidden, settings.get("rubric", ""))
+    return Item(master, settings["points"], hidden, *_guidance(settings))
+
+
+def _guidance(settings: dict[str, Any]) -> tuple[Wording, Wording]:
+    return settings.get("rubric", ""), settings.get("private_note", "")
 
 
 def _due(due: date) -> str:
@@ -278,12 +272,14 @@ def _question(section: Any, number: int) -> Question:
             column = f"{name}: {part['name'] if isinstance(part['name'], str) else part['name'][0]}"
             if squeezed(column) in [squeezed(other.column) for other in criteria]:
                 raise ValueError(f"{column} is listed twice.")
-            criteria.append(Criterion(column, part["name"], part["points"], part.get("rubric", "")))
+            criteria.append(Criterion(column, part["name"], part["points"], *_guidance(part)))
         if squeezed(name) in (*_HEADINGS.split(), "readme"):
             raise ValueError(f"the name {name} is taken. Choose another.")
     except ValueError as error:
         raise ValueError(f"question {number}: {error}") from None
-    return Question(name, settings["prompt"], settings.get("file", ""), criteria)
+    return Question(
+        name, settings["prompt"], settings.get("file", ""), criteria, _guidance(settings)[1]
+    )
 
 
 def _hidden_call(text: str, master: Master) -> Call:

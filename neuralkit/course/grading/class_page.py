@@ -7,7 +7,7 @@ import keyword
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -20,8 +20,8 @@ from neuralkit.course.exercises.task import Task
 from neuralkit.course.grading.gradebook import file_names, summary
 from neuralkit.course.grading.grades import Grade
 from neuralkit.course.grading.key import Key
-from neuralkit.course.grading.roster import safe_name
-from neuralkit.course.grading.statements import as_python
+from neuralkit.course.grading.statements import Statement, statements
+from neuralkit.course.grading.submissions import File
 from neuralkit.web.page import write_page
 
 COMMONEST = 5  # mistakes shown for each exercise
@@ -36,21 +36,17 @@ def write_class_page(
 ) -> None:
     """Write class.html, and under written/ the reports that it links to."""
     present = [grade for grade in grades if grade.submission.files]
-    answers: dict[str, list[dict[str, Any]]] = {question.name: [] for question in key.questions}
-    for name, grade in file_names(present).items():
-        for question in key.questions:
-            texts, links = [], {}
-            for number, answer in enumerate(grade.work.answers[question.name], 1):
-                if isinstance(answer, str):
-                    texts.append(writable(answer))
-                    continue
-                path = (
-                    f"written/{name}/{question.name}-{number}{safe_name('x' + answer.suffix)[1:]}"
-                )
-                (folder / path).parent.mkdir(parents=True, exist_ok=True)
-                (folder / path).write_bytes(answer.data or b"")
-                links[quote(path, errors="surrogateescape")] = answer.name
-            answers[question.name].append({"row": summary(grade), "texts": texts, "links": links})
+    writers = [
+        {
+            "row": summary(grade),
+            "answers": {
+                one: _shown(it, folder, f"{name}/{one}") for one, it in grade.work.answers.items()
+            },
+            "other": _shown(grade.work.other_writing, folder, f"{name}/other-writing"),
+        }
+        for name, grade in file_names(present).items()
+        if key.questions
+    ]
     write_page(
         folder / "class.html",
         "class.html",
@@ -61,9 +57,22 @@ def write_class_page(
         present=len(present),
         unmatched=unmatched,
         exercises=[_exercise(name, key, present) for name in key.points],
-        answers=answers,
+        writers=writers,
         pairs=similar_pairs(key, present),
     )
+
+
+def _shown(writing: list[str | File], folder: Path, stem: str) -> list[dict[str, str]]:
+    """Return each text, or each file's name with the address of a copy if it was kept."""
+    shown = []
+    for number, one in enumerate(writing, 1):
+        shown.append({"text": writable(one)} if isinstance(one, str) else {"name": one.name})
+        if isinstance(one, File) and one.data:
+            path = f"written/{stem}-{number}{one.suffix}"
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_bytes(one.data)
+            shown[-1]["address"] = quote(path, errors="surrogateescape")
+    return shown
 
 
 def _exercise(name: str, key: Key, grades: list[Grade]) -> dict[str, Any]:
@@ -116,12 +125,12 @@ def similar_pairs(key: Key, grades: list[Grade]) -> list[Pair]:
         task = next(iter(key.tasks[name].values()))
         if all(check.arguments is None for check in task.checks):
             continue  # each student has answers of their own, and no function to compare
-        samples = []
-        for grade in grades:
-            for version in grade.work.versions.get(name, [])[:1]:
-                code = version.code
-                texts = [code] if isinstance(code, str) else [text for _, text in code]
-                samples += _code_samples(grade.submission.student, texts, version.task)
+        samples = [
+            sample
+            for grade in grades
+            for version in grade.work.versions.get(name, [])[:1]
+            for sample in _code_samples(grade.submission.student, version.own, task)
+        ]
         if samples:
             pairs += _closest(name, [*_references(task), *samples])
     for question in key.questions:
@@ -135,20 +144,19 @@ def similar_pairs(key: Key, grades: list[Grade]) -> list[Pair]:
     return pairs
 
 
-def _code_samples(author: str, texts: list[str], task: Task, student: bool = True) -> list[Sample]:
+def _code_samples(author: str, code: list[Statement], task: Task) -> list[Sample]:
     functions: dict[str, tuple[str, list[str]]] = {}
-    for code, tree in map(as_python, texts):
-        for node in tree.body if tree else []:
-            shown = "\n".join(code.split("\n")[node.lineno - 1 : node.end_lineno])
-            given = any(f"{shown}\n" in starter for starter in task.starter.values())
-            if isinstance(node, ast.FunctionDef | ast.ClassDef) and not given:
+    for statement in code:
+        match statement.nodes:
+            case [ast.FunctionDef() | ast.ClassDef() as node] if not statement.is_given(task):
                 body = node.body[1:] if ast.get_docstring(node) else node.body
-                functions[node.name] = shown, _symbols("\n".join(map(ast.unparse, body)))
+                symbols = _symbols("\n".join(map(ast.unparse, body)))
+                functions[node.name] = statement.text.strip(), symbols
     units = list(functions.values())
     if len(units) > 1:
         together = [symbol for _, symbols in units for symbol in symbols]
         units.insert(0, ("\n\n".join(shown for shown, _ in units), together))
-    return [Sample(author, text, _runs(s), student) for text, s in units if len(s) >= SHORTEST]
+    return [Sample(author, text, _runs(s)) for text, s in units if len(s) >= SHORTEST]
 
 
 def _symbols(code: str) -> list[str]:
@@ -162,17 +170,19 @@ def _runs(symbols: list[str]) -> frozenset[tuple[str, ...]]:
 
 
 def _references(task: Task) -> Iterator[Sample]:
+    texts = {}
     if task.name in bundled_masters():
-        solution = bundled_master(task.name).solution()
-        yield from _code_samples("the bundled solution", [solution], task, student=False)
+        texts["the bundled solution"] = bundled_master(task.name).solution()
     for package in sorted(
         {".".join(home.split(".")[:2]) for home in qualified_names(task.library)}
     ):
         spec = importlib.util.find_spec(package)
         for folder in (spec and spec.submodule_search_locations) or []:
             for path in sorted(Path(folder).glob("*.py")):
-                author = f"the library, {package}.{path.stem}"
-                yield from _code_samples(author, [path.read_text("utf-8")], task, student=False)
+                texts[f"the library, {package}.{path.stem}"] = path.read_text("utf-8")
+    for author, text in texts.items():
+        for sample in _code_samples(author, statements([("code", text, 0)], {}, script=True), task):
+            yield replace(sample, is_student=False)
 
 
 def _closest(subject: str, samples: list[Sample]) -> list[Pair]:

@@ -1,27 +1,27 @@
 """What grading leaves behind: the marks, for you and for the platform, and everyone's feedback."""
 
+import csv
 import re
-from collections.abc import Collection, Sequence
 from itertools import count
 from pathlib import Path
 from textwrap import shorten
 from typing import Any
 
-from neuralkit.course.exercises import Wording, translated
+from neuralkit.course.exercises import translated
 from neuralkit.course.exercises.feedback import WIDTH, explain, paragraph, writable
 from neuralkit.course.grading.assignment import Question, column_of
 from neuralkit.course.grading.grades import DAYS_LATE, TOTAL, Grade
 from neuralkit.course.grading.handout import write_for_moodle
 from neuralkit.course.grading.key import Key
-from neuralkit.course.grading.roster import Roster, Student, columns, safe_name, squeezed
+from neuralkit.course.grading.roster import Student, columns, safe_name, squeezed
 from neuralkit.io import write_csv
 from neuralkit.language import _
 
+MOODLE_MAXIMUM = 100  # of a grade item, unless it is changed
 
-def write_gradebook(
-    key: Key, grades: list[Grade], unmatched: dict[str, str], folder: Path, column: str | None
-) -> list[str]:
-    """Write marks.csv, feedback/ and the platform's files. Return what to say about those."""
+
+def write_gradebook(key: Key, grades: list[Grade], unmatched: dict[str, str], folder: Path) -> None:
+    """Write marks.csv, and each student's feedback: as a file, and for Moodle's upload in bulk."""
     parts = [*map(column_of, key.points), *(question.name for question in key.questions)]
     after = ["days late", "name", "email", "notes"]
     header = ["student", "total", "out of", "status", *parts, *after]
@@ -42,19 +42,10 @@ def write_gradebook(
         (folder / "feedback" / f"{name}.txt").write_bytes(text)
         known = [(it.who, it.number) for it in one.submission.origins if it.platform == "moodle"]
         if one.student.platform == "moodle worksheet":
-            known.append((one.student.name, one.student.number))
+            known = [(one.student.name, one.student.number)]
         for participant in known[:1]:
             for_moodle[participant] = {"feedback.txt": text}
     write_for_moodle(folder / "moodle-feedback.zip", for_moodle)
-
-    marks = {
-        one.submission.student: (one.total if one.is_final else None, one.entry.comment)
-        for one in grades
-    }
-    names = [column] if column else [key.title, key.name]
-    missing = {one.submission.student for one in grades if one.status == "missing"}
-    told = write_imports(folder, key.roster, marks, key.out_of, names, missing)
-    return told + ["moodle-feedback.zip is for Moodle's upload in bulk."] * bool(for_moodle)
 
 
 def file_names(grades: list[Grade]) -> dict[str, Grade]:
@@ -73,13 +64,13 @@ def summary(grade: Grade) -> dict[str, Any]:
     notes = [*grade.doubts, *grade.submission.notes]
     if grade.penalty:
         notes.append(f"Late: {grade.penalty:g}% off.")
-    elif grade.days_late is None and grade.penalty == 0:
+    elif grade.penalty == 0 and any(one.late for one in grade.submission.origins):
         notes.append("It came late.")
     for name in sorted(grade.scores, key=lambda name: not grade.scores[name].undecided):
         marked = grade.scores[name].mark
         if grade.entry.override(name) is not None:
             notes.append(f"{name}: overridden.")
-        elif marked.failures and grade.submission.files:
+        elif marked.failures and grade.submission.files and grade.scores[name].worth:
             first = marked.failures[0]
             notes.append(f"{name}: {marked.remark or first.mistake or first.fault}")
     return {
@@ -127,8 +118,8 @@ def _exercise(grade: Grade, name: str) -> list[str]:
             _points(file, grade.points[name], score.worth),
             "  " + _("Your instructor set this mark."),
         ]
-    if score.undecided:
-        return [_points(file, None, score.worth), *reasons]
+    if grade.points[name] is None:
+        return [_points(file, None, score.worth), *reasons * score.undecided]
     told = _("{file}: {points:g} of {worth:g} ({passes} of {checks} checks)")
     counts = {"passes": score.mark.passes, "checks": len(score.mark.verdicts)}
     return [told.format(file=file, points=score.points, worth=score.worth, **counts), *reasons]
@@ -166,7 +157,9 @@ def overview(key: Key, grades: list[Grade], unmatched: dict[str, str]) -> list[s
         lines += paragraph(shorten(f"Nothing from {len(missing)}: {', '.join(missing)}", 150), "")
     if waiting := sum(not one.is_final for one in grades):
         lines.append(f"Not final, and so kept from the platform: {waiting}.")
-    dated = any(one.handed_in or DAYS_LATE in one.entry.numbers for one in grades)
+    dated = any(
+        one.handed_in or one.student.handed_in or DAYS_LATE in one.entry.numbers for one in grades
+    )
     flagged = any(it.platform == "canvas" for one in grades for it in one.submission.origins)
     if key.late_penalty and not dated and not flagged:
         lines += paragraph(
@@ -182,45 +175,59 @@ def overview(key: Key, grades: list[Grade], unmatched: dict[str, str]) -> list[s
     return lines
 
 
-def write_imports(
-    folder: Path,
-    roster: Roster,
-    marks: dict[str, tuple[float | None, str]],
-    out_of: float,
-    names: Sequence[Wording],
-    missing: Collection[str],
-) -> list[str]:
-    """Write each mark and comment in the layout that the class list came in. Return what to say.
+def platform_columns(
+    key: Key, column: str | None, maximum: float | None
+) -> dict[str, tuple[str, float]]:
+    """Return, for each platform that the class list came from, the marks' column and its worth."""
+    found = {}
+    names = [column] if column else [translated(key.title), key.name]
+    for platform, student in {one.platform: one for one in key.roster.values()}.items():
+        heading = _column(student, names)
+        worth = maximum or _points_possible(student.maxima.get(heading, ""))
+        if platform == "moodle" and not worth and heading in student.maxima:
+            raise ValueError(
+                f"Moodle's gradebook does not give the maximum grade of {heading!r}. Look in its "
+                f"settings, and add --maximum {MOODLE_MAXIMUM} if that is still Moodle's default."
+            )
+        if platform:
+            found[platform] = (
+                heading,
+                worth or (MOODLE_MAXIMUM if platform == "moodle" else key.out_of),
+            )
+    return found
 
-    The marks go to the column that has the first of `names` that any has, or else to a new one.
-    A student whose work is `missing` keeps any mark that is there, such as EX for excused.
-    """
-    told = []
-    for platform in sorted({student.platform for student in roster.values()} - {""}):
-        students = {one: student for one, student in roster.items() if student.platform == platform}
-        first = next(iter(students.values()))
-        column = _column(first, list(map(translated, names)))
-        worth = _points_possible(first.maxima.get(column, "")) or out_of
-        header = list(dict.fromkeys([*first.row, column]))
-        rows: list[dict[str, object]] = []
-        if label := {"canvas": "    Points Possible", "classroom": "Points"}.get(platform):
-            rows.append({header[0]: label, column: worth})
-        for one, student in students.items():
-            total, comment = marks[one]
-            row: dict[str, object] = dict(student.row)
-            no_mark = "-" if platform == "moodle" else None  # a new item there takes no blank
-            row[column] = no_mark if total is None else round(total * worth / (out_of or 1), 2)
-            if one in missing and column in student.marks:
-                row[column] = student.marks[column]
-            rows.append(row | dict.fromkeys(columns("comment", header) if comment else [], comment))
-        path = folder / f"{platform.replace(' ', '-')}.csv"
+
+def write_import(
+    key: Key, grades: list[Grade], folder: Path, platform: str, column: str, worth: float
+) -> list[str]:
+    """Write each mark and comment in the layout that the class list came in. Return what to say."""
+    listed = [one for one in grades if one.student.platform == platform]
+    first = listed[0].student
+    header = list(dict.fromkeys([*first.row, column]))
+    rows: list[dict[str, object]] = []
+    if label := {"canvas": "    Points Possible", "classroom": "Points"}.get(platform):
+        rows.append({header[0]: label, column: worth})
+    for one in listed:
+        # A new item in Moodle's gradebook takes no blank.
+        mark: object = one.student.marks.get(column, "-" if platform == "moodle" else None)
+        excused = mark == "EX" and TOTAL not in one.entry.numbers
+        absent = one.is_missing and column in one.student.marks
+        if one.is_final and not excused and not absent:
+            mark = round((one.total or 0) * worth / (key.out_of or 1), 2)
+        comments = columns("comment", one.student.row) if one.entry.comment else []
+        rows.append(one.student.row | {column: mark} | dict.fromkeys(comments, one.entry.comment))
+    path = folder / f"{platform.replace(' ', '-')}.csv"
+    if platform == "moodle worksheet":  # it would show students the ' that guards a spreadsheet
+        with path.open("w", encoding="utf-8-sig", newline="") as file:
+            csv.writer(file).writerows([header, *(map(row.get, header) for row in rows)])
+    else:
         write_csv(path, header, [map(row.get, header) for row in rows])
 
-        new = "" if column in first.maxima else " (a new one; --column names another)"
-        scaled = f", scaled from {out_of:g} to its {worth:g} points" if worth != out_of else ""
-        told.append(f"{path.name} has the marks in the column {column!r}{new}{scaled}.")
-        if absent := [one for one in roster if not roster[one].platform]:
-            told.append(f"It lacks {', '.join(absent)}: name a newer export with --students.")
+    new = "" if column in first.maxima else " (a new one; --column names another)"
+    scaled = f", scaled from {key.out_of:g} to its {worth:g} points" if worth != key.out_of else ""
+    told = [f"{path.name} has the marks in the column {column!r}{new}{scaled}."]
+    if lacking := [one for one in key.roster if not key.roster[one].platform]:
+        told.append(f"It lacks {', '.join(lacking)}: name a newer export with --students.")
     return told
 
 
@@ -229,9 +236,10 @@ def _column(student: Student, names: list[str]) -> str:
         return next(iter(student.maxima), "Grade")
     for name in names:
         for heading in student.maxima:
-            # Canvas writes "Name (5521)", and Moodle "Assignment: Name (Real)".
-            bare = re.sub(r"^(Assignment|Tarefa): | \((\d+|Real)\)$", "", heading)
-            if squeezed(name) in (squeezed(bare), squeezed(heading)):
+            # Canvas writes "Name (5521)", and Moodle "Assignment: Name (Real)", in its language.
+            bare = re.sub(r" \(\w+\)$", "", heading)
+            forms = [heading, bare, bare.partition(": ")[2] * (student.platform == "moodle")]
+            if squeezed(name) in map(squeezed, forms):
                 return heading
     return names[0]
 

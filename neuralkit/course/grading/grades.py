@@ -12,13 +12,7 @@ from pathlib import Path
 from neuralkit.course.exercises.master import suggestion
 from neuralkit.course.grading.assignment import column_of
 from neuralkit.course.grading.key import Key
-from neuralkit.course.grading.roster import (
-    Directory,
-    Student,
-    handed_in_at,
-    has_extension,
-    squeezed,
-)
+from neuralkit.course.grading.roster import Directory, Student, read_time, squeezed
 from neuralkit.course.grading.scoring import Score, Work
 from neuralkit.course.grading.submissions import Submission
 from neuralkit.io import read_rows, write_csv
@@ -67,8 +61,9 @@ class Grade:
     def points(self) -> dict[str, float | None]:
         """The points for each exercise and question, or None where there are none yet."""
         points = {}
+        on_paper = "paper" in self.key.forms and not self.submission.files and not self.is_missing
         for name, score in self.scores.items():
-            earned = None if score.undecided else score.points
+            earned = None if score.worth and (score.undecided or on_paper) else score.points
             given = self.entry.override(name)
             points[name] = earned if given is None else given
         for question in self.key.questions:
@@ -80,16 +75,17 @@ class Grade:
     @property
     def handed_in(self) -> datetime | None:
         """When the work came, if the platform says."""
-        times = [handed_in_at(self.student), *(one.time for one in self.submission.origins)]
+        times = [read_time(self.student.handed_in), *(one.time for one in self.submission.origins)]
         return max(filter(None, times), default=None)
 
     @property
     def days_late(self) -> int | None:
-        """The days begun after the due date and any extension, or None if some but unknown."""
+        """The days begun after the due date and any extension, or None if they are unknown."""
         days = self.entry.numbers.get(DAYS_LATE)
         if days is None and self.key.due and self.handed_in:
             days = (self.handed_in - datetime.fromisoformat(self.key.due)) / timedelta(days=1)
-        if days is None and any(one.late for one in self.submission.origins):
+        unreadable = self.key.due and self.student.handed_in
+        if days is None and (unreadable or any(one.late for one in self.submission.origins)):
             return None
         return max(math.ceil((days or 0) - self.entry.numbers.get(EXTENSION, 0)), 0)
 
@@ -99,9 +95,8 @@ class Grade:
         rate, most = self.key.late_penalty, self.key.late_limit
         if self.days_late is not None:
             return min(rate * self.days_late, most)
-        if not rate or (rate >= most and EXTENSION not in self.entry.numbers):
-            return min(rate, most)
-        return None
+        surely_late = not self.student.handed_in and EXTENSION not in self.entry.numbers
+        return min(rate, most) if not rate or (rate >= most and surely_late) else None
 
     @property
     def total(self) -> float | None:
@@ -115,9 +110,8 @@ class Grade:
 
     @property
     def is_final(self) -> bool:
-        """Whether every part has its points."""
-        complete = self.total is not None and None not in self.points.values()
-        return complete or TOTAL in self.entry.numbers
+        """Whether the total may go to the platform and to the student."""
+        return self.status in ("graded", "missing")
 
     @property
     def left_out(self) -> list[str]:
@@ -133,37 +127,55 @@ class Grade:
         """Why the instructor should look at this mark."""
         doubts = [*self.submission.doubts, *self.left_out]
         if unsure := [name for name in self._lost if name in self.work.unsure]:
-            doubts.append(f"One file holds several exercises: look in it for {', '.join(unsure)}.")
+            doubts.append(f"Some work may have been missed: look for {', '.join(unsure)}.")
         if self.submission.files and self._lost and not (self.work.versions or doubts):
             doubts.append("None of the work that was asked for is there.")
         written = [part.column for one in self.key.questions for part in one.criteria]
-        if not self.submission.files and self._lost and any(map(self.entry.numbers.get, written)):
-            doubts.append("You gave written marks, but none of this student's files is here.")
+        if self._lost and not self.submission.files and "paper" not in self.key.forms:
+            if any(map(self.entry.numbers.get, written)):
+                doubts.append("You gave written marks, but none of this student's files is here.")
+            elif self.student.handed_in:
+                doubts.append("Moodle shows a submission, but none of its files is here.")
+        return doubts + self._doubts_of_lateness
+
+    @property
+    def _doubts_of_lateness(self) -> list[str]:
+        student, entered = self.student, self.entry.numbers
         if self.penalty is None:
-            doubts.append(f"It came late. Enter how late, under {DAYS_LATE!r}.")
-        elif self.penalty and has_extension(self.student) and EXTENSION not in self.entry.numbers:
-            doubts.append(f"Moodle shows an extension. Enter it, under {EXTENSION!r}.")
-        return doubts
+            why = (
+                f"Cannot read the time {student.handed_in!r}"
+                if student.handed_in
+                else "It came late"
+            )
+            return [f"{why}. Enter how late, under {DAYS_LATE!r}."]
+        if (
+            self.penalty
+            and student.has_own_deadline
+            and not entered.keys() & {EXTENSION, DAYS_LATE}
+        ):
+            return [f"Moodle shows an extension. Enter it, under {EXTENSION!r}."]
+        timed = self.key.due and self.key.late_penalty and student.platform == "moodle worksheet"
+        if timed and self.submission.files and not self.handed_in and DAYS_LATE not in entered:
+            return ["The worksheet does not say when it came. Name a newer one with --students."]
+        return []
 
     @property
     def _lost(self) -> list[str]:
-        """The exercises that lost points, and the questions with no answer, yet to be looked at."""
-        failed = [name for name, score in self.scores.items() if score.mark.failures]
-        blank = [name for name, found in self.work.answers.items() if not found]
-        lost = [name for name in failed if self.entry.override(name) is None]
-        return lost + [name for name in blank if self.points[name] is None]
+        """The exercises that lost points, and are yet to be looked at."""
+        failed = [name for name, it in self.scores.items() if it.worth and it.mark.failures]
+        return [name for name in failed if self.entry.override(name) is None]
 
     @property
     def status(self) -> str:
         """One of "graded", "missing", "to mark", and "review" for what needs looking at."""
         if TOTAL in self.entry.numbers:
             return "graded"
-        strange = any(self.scores[name].mark.remark for name in self._lost if name in self.scores)
-        if self.total is None or self.doubts or strange:
+        lost = [self.scores[name] for name in self._lost]
+        if self.doubts or any(score.undecided or score.mark.remark for score in lost):
             return "review"
         if self.is_missing:
             return "missing"
-        return "graded" if self.is_final else "to mark"
+        return "to mark" if None in self.points.values() else "graded"
 
 
 def number_columns(key: Key) -> dict[str, float]:

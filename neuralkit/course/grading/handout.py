@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +13,10 @@ import numpy as np
 
 from neuralkit.course.exercises import notebook, translated
 from neuralkit.course.exercises.feedback import show
-from neuralkit.course.exercises.master import Master
-from neuralkit.course.exercises.solutions import working
+from neuralkit.course.exercises.solutions import worked_solution, working
 from neuralkit.course.exercises.task import Task, decode, plain, shape, stored_text
 from neuralkit.course.exercises.workspace import HANDOUT
-from neuralkit.course.grading.assignment import Assignment, Question
+from neuralkit.course.grading.assignment import Assignment, Item, Question
 from neuralkit.course.grading.key import EVERYONE, KEY_FILE, Key
 from neuralkit.course.grading.roster import Student, safe_name
 from neuralkit.course.notebooks import install_cell, notebook_text
@@ -73,9 +73,11 @@ def _files(assignment: Assignment, key: Key, student: str) -> dict[str, bytes]:
         "and `neuralkit watch` runs them each time you save. Keep the names of the files. To "
         "hand in, zip this folder as `{zip}.zip`."
     ).format(zip=student or _("YOUR-ID"))
-    sections = {_("How to install"): _installing(assignment), _("How to work"): how}
+    how += " " + _(
+        "If your course has a website, you can instead open this zip file on its Exercises page."
+    )
     texts = {
-        "README.md": _instructions(assignment, key, student, sections),
+        "README.md": _instructions(assignment, key, student, how),
         **{task.path: translated(task.starter) for task in tasks},
         **{f"{one.name}.md": "\n\n".join(_asking(one)) for one in key.questions if not one.file},
         HANDOUT: stored_text({"language": key.language, "tasks": tasks}, sealed=True),
@@ -86,13 +88,12 @@ def _files(assignment: Assignment, key: Key, student: str) -> dict[str, bytes]:
 def _notebook(assignment: Assignment, key: Key, student: str) -> str:
     tasks = _tasks(assignment, key, student)
     how = notebook.how_to_work() + " " + _("To hand in, save this notebook and send the file.")
-    sections = {_("How to install"): _installing(assignment), _("How to work"): how}
     kind, setup = notebook.setup_cell(tasks, _data(key))
     stamp = f"<!--\n{key.stamp(student)}-->\n" if student else ""
     cells = [
         install_cell(assignment.wheel),
         (kind, f"{setup}\n{key.stamp(student)}".strip()),
-        ("markdown", stamp + _instructions(assignment, key, student, sections)),
+        ("markdown", stamp + _instructions(assignment, key, student, how)),
     ]
     for task in tasks:
         cells += notebook.exercise_cells(task.name, translated(task.starter))
@@ -110,7 +111,7 @@ def _asking(question: Question) -> list[str]:
     ]
 
 
-def _instructions(assignment: Assignment, key: Key, student: str, sections: dict[str, str]) -> str:
+def _instructions(assignment: Assignment, key: Key, student: str, how: str) -> str:
     parts = [f"# {translated(key.title)}"]
     if student:
         told = _(
@@ -123,8 +124,7 @@ def _instructions(assignment: Assignment, key: Key, student: str, sections: dict
     if key.late_penalty:
         told = _("Each day begun after the due date takes {rate:g}% off, up to {limit:g}%.")
         parts.append(told.format(rate=key.late_penalty, limit=key.late_limit))
-    for heading, text in sections.items():
-        parts += [f"## {heading}", text]
+    parts += ["## " + _("How to install"), _installing(assignment), "## " + _("How to work"), how]
     parts += ["## " + _("Rubric"), *_rubric(assignment, key, student)]
     return "\n\n".join(filter(None, parts)) + "\n"
 
@@ -143,9 +143,8 @@ def _rubric(assignment: Assignment, key: Key, student: str) -> Iterator[str]:
     yield _table(rows)
     yield _(
         "The exercises are worth {total:g} points. Within one, every check or answer is worth the "
-        "same. Each runs alone, for up to {seconds:g} s of computing. A file that fails to load "
-        "earns nothing, and neither does calling the library's own version of what you were asked "
-        "to work out."
+        "same. Each runs alone, for up to {seconds:g} s of computing. Calling the library's "
+        "own version of what you were asked to work out earns nothing."
     ).format(total=sum(key.points.values()), **vars(assignment.limits))
     for question in key.questions:
         told = _("Your instructor reads `{name}`, which is worth {points:g} more.")
@@ -211,33 +210,33 @@ def write_for_moodle(path: Path, files: Mapping[tuple[str, str], dict[str, bytes
 
 
 def write_paper(assignment: Assignment, key: Key, folder: Path) -> None:
-    """Write a sheet for each student to paper.html, and the worked key to private/."""
-    sheets = []
-    for student in key.roster or [EVERYONE]:
-        problems = [
-            _problem(item.master, task) | {"points": item.points}
-            for item in assignment.items
-            if (task := key.task(item.master.name, student)).kind == "by hand"
-        ]
-        name = key.roster.get(student, Student()).name
-        sheets.append({"student": student, "name": name, "problems": problems})
-    if not problems:
-        raise ValueError("--paper prints the exercises done by hand, and this assignment has none.")
+    """Write all that counts, for each student, to paper.html, and the worked key to private/."""
+    sheets = [
+        {
+            "student": student,
+            "name": key.roster.get(student, Student()).name,
+            "problems": [
+                _problem(it, key.task(it.master.name, student)) for it in assignment.items
+            ],
+        }
+        for student in key.roster or [EVERYONE]
+    ]
     labels = {
         "name": _("Name"),
         "points": _("Points"),
         "working": _("Room for your working."),
         "example": _("or any other that works"),
     }
-    values = {"title": translated(key.title), "lang": key.language, "labels": labels}
-    write_page(folder / "paper.html", "paper.html", sheets=sheets, is_key=False, **values)
-    write_page(
-        folder / "private/paper-key.html", "paper.html", sheets=sheets, is_key=True, **values
+    write = partial(
+        write_page, template="paper.html", sheets=sheets, labels=labels, translated=translated
     )
+    values = {"title": translated(key.title), "lang": key.language, "assignment": assignment}
+    write(folder / "paper.html", is_key=False, out_of=key.out_of, **values)
+    write(folder / "private/paper-key.html", is_key=True, out_of=key.out_of, **values)
 
 
-def _problem(master: Master, task: Task) -> dict[str, Any]:
-    title, *paragraphs = master.statement.split("\n\n")
+def _problem(item: Item, task: Task) -> dict[str, Any]:
+    title, *paragraphs = item.master.statement.split("\n\n")
     answers = []
     for check in (check for check in task.checks if check.arguments is None):
         # The comment above an answer says what form it takes.
@@ -250,9 +249,13 @@ def _problem(master: Master, task: Task) -> dict[str, Any]:
                 "is_example": bool(check.judge),
             }
         )
+    shown = {"item": item, "title": title, "paragraphs": paragraphs, "answers": answers}
+    if task.kind != "by hand":
+        code = translated(task.starter).partition('\n"""\n')[2].partition("\nif __name__")[0]
+        code = re.sub(r"raise NotImplementedError.*", "\n" * 9, code).lstrip()  # room to write it
+        return shown | {"given": {}, "code": code, "working": worked_solution(item.master, task)}
     given = {  # a table is set out in rows
         name: show(np.array(value) if len(shape(value) or ()) > 1 else value)
         for name, value in task.numbers.items()
     }
-    shown = {"title": title, "paragraphs": paragraphs, "given": given, "answers": answers}
-    return shown | {"working": working(master, task)}
+    return shown | {"given": given, "code": "", "working": working(item.master, task)}

@@ -48,6 +48,7 @@ class Key:
     late_penalty: float = 0
     late_limit: float = 100
     forms: list[str] = field(default_factory=list)  # of "notebook", "paper" and "gradescope"
+    private_notes: dict[str, Wording] = field(default_factory=dict)  # by exercise
 
     @property
     def out_of(self) -> float:
@@ -159,6 +160,7 @@ def make_key(
         due=assignment.due,
         late_penalty=assignment.late_penalty,
         late_limit=assignment.late_limit,
+        private_notes={item.master.name: item.private_note for item in assignment.items},
     )
 
 

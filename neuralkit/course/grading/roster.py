@@ -3,8 +3,11 @@
 import os
 import re
 import unicodedata
+from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import TypeAlias
 
@@ -18,10 +21,11 @@ HEADINGS = {
     "id": "studentid sid idnumber numerodeidentificacao matricula sisuserid sisloginid id netid "
     "userid studentnumber studentno ra username identificacaodeusuario nomedeusuario login ids",
     "student": "student aluno estudante students alunos estudantes",
-    "email": "email emailaddress enderecodeemail",
+    "email": "email emailaddress enderecodeemail direcciondecorreo adressedecourriel emailadresse",
     "name": "fullname nomecompleto name nome studentname nomedoaluno nomedoestudante",
-    "first name": "firstname givenname nome",
-    "last name": "lastname surname familyname sobrenome apelido",
+    "first name": "firstname givenname nome nombre prenom vorname",
+    "last name": "lastname surname familyname sobrenome apelido apellidos nomdefamille nachname",
+    "group": "group groups grupo grupos groupe groupes gruppe gruppen",
     "participant": "identifier identificador",
     "grade": "grade nota",
     "maximum": "maximumgrade notamaxima",
@@ -32,8 +36,28 @@ COPY_NUMBER = re.compile(r" ?\(\d+\)")  # what a browser adds to a second downlo
 _ID = re.compile(r"[^\W_][\w.@+' -]{0,99}")
 _NO_STUDENT = re.compile(r"points(possible)?|pont(os|uacao)|dat[ae]|classaverage|mediadaturma")
 _TEST_STUDENT = {"studenttest", "teststudent", "alunotestar", "testaraluno", "testealuno"}
-_MONTHS = "jan feb|fev mar apr|abr may|mai jun jul aug|ago sep|set oct|out nov dec|dez"
-_TIME = re.compile(r"(\d+)(?: de)? ([^\W\d]+)\.?(?: de)? (\d{4}),?(?: às)? (\d+):(\d+)\s*([ap]m)?")
+# In English, Portuguese, Spanish, French, German, Italian and Dutch, without accents.
+_MONTHS = [
+    "january janeiro enero janvier gennaio januari",
+    "february fevereiro febrero fevrier febbraio februari",
+    "march marco marzo mars maart mrt",
+    "april abril avril aprile",
+    "mayo maio maggio mei",
+    "june junho junio juin giugno",
+    "july julho julio juillet luglio",
+    "augustus agosto aout",
+    "september setembro septiembre septembre settembre",
+    "october outubro octubre octobre oktober ottobre",
+    "november novembro noviembre novembre",
+    "december dezembro diciembre decembre dezember dicembre",
+]
+_DATES = [
+    r"\b(?P<day>\d\d?)(?:\.|er| de)? (?P<month>[a-z]{3,})\.?(?: de)? (?P<year>\d{4})",
+    r"(?P<month>[a-z]{3,})\.? (?P<day>\d\d?),? (?P<year>\d{4})",
+    r"(?P<year>\d{4})\D+(?P<month>\d\d?)\D+(?P<day>\d\d?)\D",
+    r"\b(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>\d{4})",  # with slashes, either may come first
+]
+_CLOCK = re.compile(r"(?<![\d:])(\d\d?)[:h](\d\d)(?::\d\d)? ?(?:([ap])\.? ?m\.?|uhr|h)?$")
 
 
 @dataclass
@@ -48,6 +72,18 @@ class Student:
     row: dict[str, str] = field(default_factory=dict)  # the cells that go back with a mark
     maxima: dict[str, str] = field(default_factory=dict)  # its columns for marks, and their worth
     marks: dict[str, str] = field(default_factory=dict)  # those that the student has there
+    groups: list[str] = field(default_factory=list)
+
+    @property
+    def handed_in(self) -> str:
+        """When the work came, as Moodle's worksheet writes it, or nothing."""
+        return cell("handed in", self.row).strip("-")
+
+    @property
+    def has_own_deadline(self) -> bool:
+        """Whether the worksheet shows an extension or an override. Both come before the grade."""
+        before = takewhile(lambda heading: heading not in self.maxima, self.row)
+        return any(re.search(r"(?i)extens|prorroga|\d:\d\d", self.row[one]) for one in before)
 
 
 Roster: TypeAlias = dict[str, Student]  # by id
@@ -63,15 +99,40 @@ def squeezed(name: str) -> str:
     return "".join(words(name))
 
 
-def columns(kind: str, header: list[str]) -> list[str]:
-    """Return the headings of this kind, with the most telling first."""
+def columns(kind: str, header: Collection[str]) -> list[str]:
+    """Return the headings of this kind, with the most telling first. `header` may be a row."""
     found = {squeezed(heading): heading for heading in header}
-    return [found[known] for known in HEADINGS[kind].split() if known in found]
+    named = [found[known] for known in HEADINGS[kind].split() if known in found]
+    return named or (_worksheet(header).get(kind, []) if isinstance(header, dict) else [])
+
+
+def _worksheet(row: dict[str, str]) -> dict[str, list[str]]:
+    """Return the headings of a row of Moodle's worksheet, by its layout, in any language.
+
+    Participant 41, name, e-mail, ..., grade, 100.00, Yes, time handed in, ..., time graded, comment
+    """
+    header, cells = list(row), list(row.values())
+    if not cells or not re.fullmatch(r"\D{3,}\d+", cells[0]):
+        return {}
+    for place, (worth, after) in enumerate(pairwise(cells)):
+        if re.fullmatch(r"\d+[.,]\d\d", worth) and after[:1].isalpha():
+            times = [one for one in header[place + 2 :] if re.fullmatch(r"-|.*\d{4}.*", row[one])]
+            if len(times) > 1:
+                return {
+                    "participant": header[:1],
+                    "email": [one for one in header[:place] if "@" in row[one]],
+                    "name": header[1:2] * (place > 3),  # blind marking has only the status
+                    "grade": [header[place - 1]],
+                    "maximum": [header[place]],
+                    "handed in": times[:1],
+                    "comment": header[-1:] * (header[-1] not in times[:2]),
+                }
+    return {}
 
 
 def cell(kind: str, row: dict[str, str]) -> str:
     """Return the row's cell under the best heading of this kind, or nothing."""
-    return next((row[heading] for heading in columns(kind, list(row))), "")
+    return next((row[heading] for heading in columns(kind, row)), "")
 
 
 def read_roster(path: Path, notes: list[str]) -> Roster:
@@ -126,21 +187,23 @@ def _table(
     rows: list[tuple[int, list[str]]], path: Path, notes: list[str]
 ) -> list[tuple[str, Student]]:
     for place, (_, header) in enumerate(rows[:20]):
+        body = {
+            number: dict(zip(header, [*cells, *[""] * len(header)], strict=False))
+            for number, cells in rows[place + 1 :]
+        }
+        sample = next(iter(body.values()), dict.fromkeys(header, ""))
         ids = columns("id", header) or list(filter(_names_ids, header))
+        ids = [one for one in ids if one not in columns("participant", sample)]
         ids += [
-            one for kind in ("email", "participant", "student") for one in columns(kind, header)
+            one for kind in ("email", "participant", "student") for one in columns(kind, sample)
         ]
         if ids and any(header[1:]):
-            body = {
-                number: dict(zip(header, [*cells, *[""] * len(header)], strict=False))
-                for number, cells in rows[place + 1 :]
-            }
             break
     else:
         widest = max((cells for _, cells in rows[:20]), key=len)
         raise ValueError(f"{path} needs a column headed id. It has: {', '.join(widest)}.")
 
-    platform, worth = _platform(header), dict[str, str]()
+    platform, worth = _platform(sample), dict[str, str]()
     for number, row in list(body.items()):
         first = squeezed(row[header[0]])
         if platform == "canvas" and (
@@ -157,16 +220,18 @@ def _table(
             del body[number]
     # An export has several columns of ids, and may leave some empty.
     filled = (one for one in ids if all(row[one] for row in body.values()))
-    chosen = next(filled, ids[0]) if platform else ids[0]
+    is_export = platform or "Last Access" in header or not any(row[ids[0]] for row in body.values())
+    chosen = next(filled, ids[0]) if is_export else ids[0]
     for number in (number for number, row in body.items() if not row[chosen]):
         raise ValueError(f"{path}, row {number}: {chosen} is empty. Fill it in, or delete the row.")
     return [(row[chosen], _student(row, platform, worth)) for row in body.values()]
 
 
-def _platform(header: list[str]) -> str:
+def _platform(row: dict[str, str]) -> str:
+    header = list(row)
     if "ID" in header[1:3] and "Section" in header:
         return "canvas"
-    if columns("participant", header[:1]) and columns("maximum", header):
+    if columns("participant", row) == header[:1] and columns("maximum", row):
         return "moodle worksheet"
     if columns("email", header) and columns("last name", header[:1]):
         return "classroom" if columns("email", header[2:3]) else ""
@@ -190,7 +255,7 @@ def _student(row: dict[str, str], platform: str, worth: dict[str, str]) -> Stude
     student.aliases += [row[one] for one in ids if row[one]]
     if platform == "moodle worksheet":
         student.number = re.sub(r"\D", "", cell("participant", row))
-        student.maxima = dict.fromkeys(columns("grade", header), cell("maximum", row))
+        student.maxima = dict.fromkeys(columns("grade", row), cell("maximum", row))
         student.row = row
     elif platform:
         ends = ["Section"] if platform == "canvas" else [*ids, *columns("email", header)]
@@ -198,6 +263,7 @@ def _student(row: dict[str, str], platform: str, worth: dict[str, str]) -> Stude
         student.number = row["ID"] if platform == "canvas" else ""
         student.maxima = {heading: worth.get(heading, "") for heading in header[end:]}
         student.row = {heading: row[heading] for heading in header[:end]}
+    student.groups = list(filter(None, cell("group", row).split(", ")))
     student.marks = {name: row[name] for name in student.maxima if row[name] not in ("", "-")}
     return student
 
@@ -273,21 +339,18 @@ class Directory:
         }
 
 
-def handed_in_at(student: Student) -> datetime | None:
-    """Return the time in Moodle's worksheet, as in "Monday, 1 March 2027, 9:51 PM"."""
-    if not (found := _TIME.search(cell("handed in", student.row).lower())):
+def read_time(text: str) -> datetime | None:
+    """Return a time such as "Monday, 1 March 2027, 9:51 PM", unless it could be another."""
+    text = folded(text)
+    date = next(filter(None, (re.search(form, text) for form in _DATES)), None)
+    if not date or not (clock := _CLOCK.search(text)):
         return None
-    day, month, year, hour, minute, half = found.groups()
-    hours = int(hour) % 12 + 12 * (half == "pm") if half else int(hour)
-    for number, names in enumerate(_MONTHS.split(), 1):
-        if re.match(names, month):
-            return datetime(int(year), number, int(day), hours, int(minute))
+    months = [n for n, names in enumerate(_MONTHS, 1) if re.search(rf"\b{date['month']}", names)]
+    hour = int(clock[1]) % 12 + 12 * (clock[3] == "p") if clock[3] else int(clock[1])
+    with suppress(ValueError):
+        [month] = months or [int(date["month"])]
+        return datetime(int(date["year"]), month, int(date["day"]), hour, int(clock[2]))
     return None
-
-
-def has_extension(student: Student) -> bool:
-    """Return whether the status in Moodle's worksheet speaks of an extension."""
-    return bool(re.search(r"(?i)extens|prorroga", student.row.get("Status", "")))
 
 
 def safe_name(name: str) -> str:

@@ -6,45 +6,51 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
+from neuralkit.course.exercises import translated
 from neuralkit.course.exercises.library_use import qualified_names
 from neuralkit.course.exercises.marks import Mark, mark
 from neuralkit.course.exercises.process import in_parallel, run
-from neuralkit.course.exercises.running import Code
+from neuralkit.course.exercises.solutions import undefined_answer
 from neuralkit.course.exercises.task import Task
 from neuralkit.course.grading.assignment import Question
 from neuralkit.course.grading.key import Key
 from neuralkit.course.grading.roster import COPY_NUMBER, safe_name, squeezed, words
-from neuralkit.course.grading.statements import (
-    MARKER,
-    as_python,
-    code_for,
-    is_unanswered,
-    statements,
-)
+from neuralkit.course.grading.statements import MARKER, Statement, essential, readings, statements
 from neuralkit.course.grading.submissions import File, Submission
 from neuralkit.course.workers import MAX_PROCESSES
 from neuralkit.language import _
 
 MAX_VERSIONS = 5  # of one exercise by one student
-_PLACEHOLDER = re.compile(r"<!-- neuralkit: answer \w+ -->\s*(?:\*[^*\n]*…\*)?")
+_SECTION = re.compile(r"<!-- neuralkit: (?:question -->\s*## |answer |exercise )(\w+)(?: -->)?")
+_PLACEHOLDER = re.compile(r"\A\s*\*[^*\n]*…\*")
+_AS_IN_JUPYTER = "", "def display(*objects, **options): pass"
+# An imported file, such as an earlier project, survives any line that fails and defines nothing.
+_MODULE = """from __future__ import annotations
+for _statement, _defines in {!a}:
+    try:
+        exec(compile(_statement, __file__, "exec"))
+    except (Exception, SystemExit):
+        if _defines:
+            raise
+"""
 
 
 @dataclass
 class Version:
-    """Code that answers one exercise."""
+    """One file's work on one exercise."""
 
     file: File
-    code: Code
-    task: Task
-    own: list[str] | None  # the code less what it borrows from other exercises, if it is text
-    certain: bool = True  # that all of the file's work on the exercise is in `code`
+    own: list[Statement]
+    readings: list[list[Statement]]  # as last run, as on the page, and with each earlier draft
+    untouched: bool
+    certain: bool  # that all of the file's work on the exercise is in those
 
     @property
-    def untouched(self) -> bool:
-        return self.own is not None and is_unanswered(self.own, self.task)
+    def text(self) -> str:
+        return "\n".join(one.text.strip() for one in self.own)
 
 
 @dataclass
@@ -53,13 +59,14 @@ class Work:
 
     versions: dict[str, list[Version]] = field(default_factory=dict)  # those to mark, by exercise
     answers: dict[str, list[str | File]] = field(default_factory=dict)  # by question
+    other_writing: list[str | File] = field(default_factory=list)  # which may hold answers
     unread: list[File] = field(default_factory=list)
     unsure: set[str] = field(default_factory=set)  # exercises of which some work may be missed
 
 
 def find_work(key: Key, submission: Submission) -> Work:
     """Return the work in these files. A file with an exercise's own name comes before any other."""
-    tasks = {name: key.task(name, submission.student) for name in key.points}
+    tasks = {name: key.task(name, submission.numbers_of) for name in key.points}
     work, found = Work(), defaultdict[str, list[Version]](list)
     for file in submission.files:
         for name, version in _versions_in(file, tasks).items():
@@ -70,8 +77,8 @@ def find_work(key: Key, submission: Submission) -> Work:
         named = [one for one in attempts if _is_named(one.file, name, submission.student)]
         work.versions[name] = marked = named or attempts or versions[:1]
         work.unsure |= {name for one in marked if not one.certain}
-        codes = [one.code for one in marked]
-        passed_over |= {one.file for one in attempts if one.code not in codes}
+        texts = [one.text for one in marked]
+        passed_over |= {one.file for one in attempts if one.text not in texts}
     # Work that was not found may be in another exercise's file, or under names of its own.
     unmarked = bool(work.unsure)
     for name, task in tasks.items():
@@ -97,50 +104,45 @@ def find_work(key: Key, submission: Submission) -> Work:
     while used := [file for file in rest if any(_is_used(file, user) for user in read)]:
         read, rest = set(used), [file for file in rest if file not in used]
     work.unread = rest
+    work.other_writing = _other_writing(submission.files, work)
     return work
 
 
 def _versions_in(file: File, tasks: dict[str, Task]) -> dict[str, Version]:
-    """Return the file's code for each exercise that it is certainly about."""
-    named = exercise_named(file.name, list(tasks))
+    """Return the file's work on each exercise that it is certainly about."""
     if not file.is_code:
         return {}
-    if file.text is None:
-        return {named: Version(file, "", tasks[named], None)} if named else {}
-    script = file.suffix != ".ipynb"
-    code = as_python(file.text)[0] if script else ""
-
-    def whole(name: str) -> dict[str, Version]:
-        return {name: Version(file, code, tasks[name], [code])}
-
-    titled = [
-        name
-        for name, task in tasks.items()
-        if any(re.search(rf'"""{re.escape(title)}(\n|""")', code) for title in task.title.values())
-    ]
-    is_one_file = script and not MARKER.search(code) and len(titled) <= 1
-    if is_one_file and named and titled in ([], [named]):
-        return whole(named)
-
-    found, versions = statements(file.cells, tasks, script=script), {}
+    named, script = exercise_named(file.name, list(tasks)), file.suffix != ".ipynb"
+    found, certain = statements(file.cells, tasks, script=script), {}
     for name, task in tasks.items():
         own = [one for one in found if one.owner == name]
         given = {given for one in own for given in one.gives(task)}
         marked = any(one.marked for one in own)
         # One variable that happens to have an answer's name proves nothing.
-        telling = any(c.name in given for c in task.checks if c.arguments is not None)
+        telling = any(one.is_function and one.gives(task) for one in own)
         if marked or telling or len(given) > len(task.checks) / 2 or (given and name == named):
-            elsewhere = any(
+            certain[name] = marked and not any(
                 one.gives(task) and not (one.owner in tasks and one.gives(tasks[one.owner]))
                 for one in found
                 if one.owner != name
             )
-            certain = marked and not elsewhere
-            texts = [one.text for one in own]
-            versions[name] = Version(file, code_for(name, found), task, texts, certain)
-    if is_one_file and len(only := list(versions) or titled) == 1:
-        return whole(only[0])
-    return versions
+    titled = {one.owner for one in found if one.marked and one.is_blank and not one.sets}
+    if (script and not MARKER.search(file.text or "") and len(titled) <= 1) or not file.cells:
+        about = [named] if named and titled <= {named} else list(certain)
+        if len(about) == 1:  # so all of the file is
+            certain = {about[0]: bool(file.cells)}
+            for one in found:
+                one.owner = about[0]
+    return {name: _version(file, tasks[name], found, certain[name]) for name in certain}
+
+
+def _version(file: File, task: Task, found: list[Statement], certain: bool) -> Version:
+    own = [one for one in found if one.owner == task.name]
+    attempted = {name for one in own for name in one.attempts(task)}
+    defined = {name for one in own if not one.is_blank for name in one.sets}
+    # `from tools import *` may bring in anything.
+    untouched = bool(file.cells) and not attempted and not any("import *" in it.text for it in own)
+    return Version(file, own, readings(task, found), untouched, certain and attempted <= defined)
 
 
 def exercise_named(file_name: str, exercises: list[str]) -> str | None:
@@ -184,14 +186,34 @@ def _answers(question: Question, key: Key, files: list[File]) -> dict[File, str 
         return {file: file for file in found if file.data and not file.is_code}
     answers: dict[File, str | File] = {}
     for file in files:
-        texts = [text for kind, text in file.cells if kind == "markdown" or file.suffix != ".ipynb"]
-        text = "\n\n".join(texts) if file.suffix in (".ipynb", ".md", ".txt") else ""
-        if f"<!-- neuralkit: answer {question.name} -->" in text:
-            rest = text[text.index(f"<!-- neuralkit: answer {question.name} -->") :]
-            answers[file] = _PLACEHOLDER.sub("", rest, 1).partition("<!-- neuralkit:")[0].strip()
+        parts = _SECTION.split(text := "\n\n".join(_prose(file)))
+        sections = [
+            body
+            for name, body in zip(parts[1::2], parts[2::2], strict=True)
+            if name == question.name
+        ]
+        if sections:
+            typed = "\n".join(_PLACEHOLDER.sub("", body) for body in sections)
+            answers[file] = typed.replace(translated(question.prompt).strip(), "", 1).strip()
         elif not file.is_code and file.data and exercise_named(file.name, [question.name]):
             answers[file] = text.strip() or file
     return answers
+
+
+def _prose(file: File) -> list[str]:
+    if file.suffix == ".ipynb":
+        return [text for kind, text, _count in file.cells if kind != "code"]
+    return [] if file.is_code or not file.text else [file.text]
+
+
+def _other_writing(files: list[File], work: Work) -> list[str | File]:
+    """Return the student's own cells of prose, and documents, that answer no question by name."""
+    answers = [one for found in work.answers.values() for one in found]
+    answered = "\n".join(one for one in answers if isinstance(one, str))
+    cells = [text.strip() for file in files if file.is_code for text in _prose(file)]
+    handed_out = re.compile(r"<!--\s+(# )?neuralkit:|python -m pip install")
+    own = [text for text in cells if text not in answered and not handed_out.search(text)]
+    return [*own, *(file for file in work.unread if not file.is_code)]
 
 
 @dataclass
@@ -221,7 +243,7 @@ def score_all(
 
     def score(job: tuple[Submission, Work, str]) -> Score:
         submission, work, name = job
-        task = key.task(name, submission.student)
+        task = key.task(name, submission.numbers_of)
         try:
             marked, undecided = _best_mark(key, task, submission, work, best)
         except Exception as error:  # a full disk, say, must cost no student a mark
@@ -247,13 +269,25 @@ def _best_mark(
         return Mark.nothing(task, _("No work on this exercise was found.")), False
     distinct = {_identity(one, submission, work): one for one in work.versions[task.name]}
     versions = list(distinct.values())[:MAX_VERSIONS]
-    marks = [_mark(key, task, version, submission) for version in versions]
-    top = max(marks, key=lambda marked: marked.passes)
-    agree = all(marked.passes == top.passes for marked in marks)
-    if (best or agree) and len(distinct) <= MAX_VERSIONS:
-        return top, False
-    told = _("There are several versions, and it is not clear which counts: {files}.")
-    return Mark.nothing(task, told.format(files=", ".join(v.file.path for v in versions))), True
+    marks = [_mark(key, task, submission, one.file, one.readings[:2]) for one in versions]
+    least, top = min(marks, key=_passes), max(marks, key=_passes)
+    if not (top.passed or len(distinct) <= MAX_VERSIONS) or (
+        least.passes < top.passes and not best
+    ):
+        told = _("There are several versions, and it is not clear which counts: {files}.")
+        files = ", ".join(one.file.path for one in versions)
+        return replace(least, remark=told.format(files=files)), True
+    for one in (one for one in versions if top.failures and one.readings[2:]):
+        draft = _mark(key, task, submission, one.file, one.readings[2:])
+        if draft.passes > top.passes:
+            told = _("{file} also holds an earlier version, which would earn more.")
+            doubtful = replace(top, remark=told.format(file=one.file.path))
+            return (draft, False) if best else (doubtful, True)
+    return top, False
+
+
+def _passes(marked: Mark) -> int:
+    return marked.passes
 
 
 def _identity(version: Version, submission: Submission, work: Work) -> object:
@@ -265,14 +299,30 @@ def _identity(version: Version, submission: Submission, work: Work) -> object:
         if file.parts[:-1] == version.file.parts[:-1]
         if file.suffix == ".py" and file not in exercises
     }
-    return str(version.code), frozenset(beside)
+    return version.text, frozenset(beside)
 
 
-def _mark(key: Key, task: Task, version: Version, submission: Submission) -> Mark:
-    file = version.file
-    if file.text is None:
+def _mark(
+    key: Key, task: Task, submission: Submission, file: File, codes: list[list[Statement]]
+) -> Mark:
+    """Return the best mark of these readings of a file. A remark says if a needed line failed."""
+    if not file.cells:
         unreadable = _("{file} could not be read as a script or a notebook.")
         return Mark.nothing(task, file.problem or unreadable.format(file=file.path))
+    marks: list[Mark] = []
+    for code in (code for place, code in enumerate(codes) if code not in codes[:place]):
+        marked = _run(key, task, submission, file, code)
+        if marked.failures and marked.skipped:  # only what the checks depend on may be blamed
+            marks.append(_run(key, task, submission, file, essential(task, code)))
+        marks.append(marked)
+    top = max(marks, key=_passes)
+    if undefined_answer(task):  # which only a key of an earlier release can hold
+        top = replace(top, remark=_("These numbers have no proper answer."))
+    return replace(top, remark=top.remark or top.skipped, skipped=None)
+
+
+def _run(key: Key, task: Task, submission: Submission, file: File, code: list[Statement]) -> Mark:
+    source = [_AS_IN_JUPYTER, *((f", cell {it.cell}" if it.cell else "", it.text) for it in code)]
     with tempfile.TemporaryDirectory(prefix="neuralkit-", ignore_cleanup_errors=True) as scratch:
         # The folders above the file differ in length and spelling, and do not matter to it.
         home = Path(scratch, "work")
@@ -283,13 +333,14 @@ def _mark(key: Key, task: Task, version: Version, submission: Submission) -> Mar
                 _place(_content(other), home.joinpath(*map(safe_name, other.parts[depth:])))
         for name in task.files:
             _place(base64.b64decode(key.files[name]), home / name)
-        return mark(task, version.code, run(task, home / safe_name(file.name), version.code))
+        return mark(task, source, run(task, home / safe_name(file.name), source))
 
 
 def _content(file: File) -> bytes:
-    if file.suffix == ".py" and file.text:  # it becomes UTF-8, whatever it says that it is
-        return re.sub(r"\A((?:.*\n)?[ \t]*#.*?)coding[:=]", r"\1", file.text).encode()
-    return file.data or b""
+    if file.suffix != ".py" or not file.cells:
+        return file.data or b""
+    found = statements(file.cells, {}, script=True)
+    return _MODULE.format([(one.text, bool(one.sets)) for one in found if one.runs]).encode()
 
 
 def _place(data: bytes, target: Path) -> None:

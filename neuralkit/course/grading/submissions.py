@@ -21,8 +21,8 @@ from typing import IO
 from neuralkit.course.exercises.master import source_text
 from neuralkit.course.grading.assignment import DOCUMENTS
 from neuralkit.course.grading.key import Key
-from neuralkit.course.grading.roster import COPY_NUMBER, Directory, squeezed
-from neuralkit.course.notebooks import Cell, notebook_cells
+from neuralkit.course.grading.roster import COPY_NUMBER, Directory, Student, cell, squeezed, words
+from neuralkit.course.notebooks import SavedCell, notebook_cells
 from neuralkit.language import _
 
 MAX_FILE_BYTES = 5_000_000
@@ -30,6 +30,7 @@ MAX_DOCUMENT_BYTES = 50_000_000
 MAX_ARCHIVE_BYTES = 500_000_000  # read from one zip file and those inside it
 MAX_ARCHIVE_FILES = 50_000
 MAX_NESTING = 4
+MAX_LINES = 10_000  # of code or prose in one file
 # Code, the data that it may read, and documents. Of other files only the name is kept.
 USEFUL = {".py", ".csv", ".tsv", ".txt", ".dat", ".json", ".toml", ".npy", ".npz", ".xlsx", ".nk"}
 OTHER_ARCHIVES = {".rar", ".7z", ".tar", ".gz", ".tgz", ".xz", ".bz2"}
@@ -75,17 +76,18 @@ class File:
         return self.data is not None and self.suffix in USEFUL
 
     @cached_property
-    def cells(self) -> list[Cell]:
+    def cells(self) -> list[SavedCell]:
         """A notebook's cells, or any other text as one cell. None at all, if it cannot be read."""
         with suppress(ValueError, TypeError, LookupError, RecursionError):
             if self.data is not None and (self.is_code or self.suffix in (".md", ".txt")):
                 text = source_text(self.data, self.path)
-                return notebook_cells(text) if self.suffix == ".ipynb" else [("code", text)]
+                cells = notebook_cells(text) if self.suffix == ".ipynb" else [("code", text, 0)]
+                return cells if sum(cell[1].count("\n") for cell in cells) <= MAX_LINES else []
         return []
 
     @cached_property
     def text(self) -> str | None:
-        return "\n".join(text for _kind, text in self.cells) if self.cells else None
+        return "\n".join(text for _kind, text, _count in self.cells) if self.cells else None
 
 
 @dataclass
@@ -202,6 +204,13 @@ class Origin:
         """A name that is the same for all of one student's files."""
         return "_".join(filter(None, [self.who, self.number]))
 
+    def can_be(self, student: Student) -> bool:
+        """Return whether the number is this student's. Moodle numbers groups in the same way."""
+        anonymous = squeezed(cell("participant", student.row)).startswith(squeezed(self.who))
+        return (
+            self.platform != "moodle" or anonymous or {*words(student.name)} <= {*words(self.who)}
+        )
+
 
 def origin_of(name: str) -> Origin | None:
     """Return what this name says, if Moodle, Canvas or Blackboard made it."""
@@ -226,6 +235,11 @@ class Submission:
     doubts: list[str] = field(default_factory=list)  # for the instructor to look into
     notes: list[str] = field(default_factory=list)
     origins: list[Origin] = field(default_factory=list)  # what the platform said of the files
+    groupmate: str = ""  # on whose handout this student's group worked
+
+    @property
+    def numbers_of(self) -> str:
+        return self.groupmate or self.student
 
 
 def sort_out(files: list[File], key: Key) -> tuple[list[Submission], dict[str, str]]:
@@ -234,20 +248,35 @@ def sort_out(files: list[File], key: Key) -> tuple[list[Submission], dict[str, s
     mentioned = cache(directory.mentioned)
     origins = dict(_unprefixed(file, mentioned) for file in files)
     numbers = {(one.platform[:6], one.number): student for student, one in key.roster.items()}
+    members, shared = defaultdict(list), defaultdict(list)
+    for student, one in key.roster.items():
+        for group in one.groups:
+            members[squeezed(group)].append(student)
+    for file, origin in origins.items():
+        if origin and origin.platform == "moodle" and squeezed(origin.who) in members:
+            shared[squeezed(origin.who)].append(file)
 
     def named(file: File) -> set[str]:
         parts = file.parts
         if origin := origins[file]:
-            if origin.number and (student := numbers.get((origin.platform, origin.number))):
+            student = numbers.get((origin.platform, origin.number)) if origin.number else None
+            if student and origin.can_be(key.roster[student]):
                 return {student}
             # A class list may hold Canvas's numbers, but Moodle's are made for one assignment.
             parts = (origin.who, origin.number * (origin.platform == "canvas"), *parts[1:])
         return next(filter(None, map(mentioned, parts)), set())
 
     if key.roster:
-        submissions, unmatched = _by_roster(list(origins), key, named)
+        of_groups = {file for files in shared.values() for file in files}
+        submissions, unmatched = _by_roster([f for f in origins if f not in of_groups], key, named)
     else:
         submissions, unmatched = _by_top_name(origins, key)
+    for group, work in shared.items():
+        stamped = stamps(work, key).intersection(members[group])
+        for member in (member for member in submissions if member.student in members[group]):
+            member.files += work
+            member.groupmate = min(stamped) if len(stamped) == 1 else ""
+            member.notes.append(f"This is the work of the group {work[0].parts[0]}.")
     for one in submissions:
         one.origins = list(filter(None, map(origins.get, one.files)))
     return submissions, unmatched

@@ -60,8 +60,8 @@ def test_an_accident_costs_that_exercise_alone(command, grade, built):
     write(built.parent, {"maths.toml": "seconds = 1\n" + TOML})
     command("assign", "maths.toml", "--overwrite")
     files = {s: solved_by(s, built) for s in ("s001", "s002", "s003")}
-    files["s001"]["double.py"] = "while True: pass"
-    files["s002"]["double.py"] = "import os; os._exit(0)"
+    files["s001"]["double.py"] = "def double(x):\n    while True: pass"
+    files["s002"]["double.py"] = "import os\ndef double(x): os._exit(0)"
     files["s003"]["double.py"] = "import os; os.remove('sums.py'); 1 / 0"
     _, rows = grade({f"{s}/{name}": text for s in files for name, text in files[s].items()})
     assert totals(rows) == [4, 4, 4]
@@ -351,7 +351,7 @@ def test_a_misnamed_file_is_credited_if_its_exercise_is_certain(grade, built, na
         ("notes.py", "def twice(x): return 2 * x", "Not marked: notes.py"),
         ("work.docx", "PK", "Not marked: work.docx"),
         ("work.ipynb", "{", "Not marked: work.ipynb"),
-        ("double.py", RIGHT + "import only_on_my_laptop", "which is neither installed"),
+        ("double.py", "from only_on_my_laptop import double", "which is neither installed"),
     ],
 )
 def test_what_went_unread_is_for_review_only_if_points_were_lost(
@@ -367,7 +367,7 @@ def test_what_went_unread_is_for_review_only_if_points_were_lost(
 def test_work_inside_another_exercises_file_is_for_review(grade, built):
     files = handed_to("s001", built) | {"sums.py": solved_by("s001", built)["sums.py"] + RIGHT}
     _, rows = grade(inside("s001/", files))
-    assert rows["s001"]["status"] == "review" and "look in it for double" in rows["s001"]["notes"]
+    assert rows["s001"]["status"] == "review" and "look for double" in rows["s001"]["notes"]
 
 
 def test_files_of_the_handout_and_those_that_the_work_uses_are_not_unread(grade, built):

@@ -108,7 +108,9 @@ def test_work_with_no_markers_beside_the_untouched_handout(cells, graded, file):
 def test_wrong_work_loses_its_own_points_alone(cells, graded):
     library = "from neuralkit.memory import hebb_weights as h\nweights = h(np.ones((1, 5)))"
     wrong = worked(
-        cells, by_hand=[BY_HAND, library], sweep=["def sweep(w, s):\n  while 1: 0", ENERGY]
+        cells,
+        by_hand=[BY_HAND.partition("]]\n")[2], library],
+        sweep=["def sweep(w, s):\n  while 1: 0", ENERGY],
     )
     assert graded({"x.ipynb": notebook_text(wrong)}) == (10, "graded")
 

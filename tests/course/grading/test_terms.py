@@ -190,7 +190,7 @@ def test_a_term_on_moodle(command, language):
     download = {name: content for name, content in download.items() if ".neuralkit" not in name}
     times = [moment.format(day, hour) for day, hour in zip([1, 1, 3, 9], hours, strict=True)]
     grade = ["grade", built, write_zip(Path("in.zip"), download), "--out", "out", "--overwrite"]
-    assert "nobody is late" in command(*grade).out
+    assert "does not say when it came" in command(*grade).out
     assert "Two is positive." in Path("out/class.html").read_text("utf-8")
 
     entries = [marks("2,5", 2, comment="Ótimo"), marks(0, 0), marks(1, 1), marks(3, 2)]
@@ -214,22 +214,22 @@ def test_a_term_on_moodle(command, language):
 
 
 @pytest.mark.parametrize(
-    ("file", "back", "column"),
+    ("file", "column", "half"),
     [
-        ("canvas.csv", "canvas.csv", "Hopfield (5521)"),
-        ("classroom.csv", "classroom.csv", "Hopfield"),
-        ("moodle.csv", "moodle.csv", "hopfield"),
+        ("canvas.csv", "Hopfield (5521)", "5.0"),
+        ("classroom.csv", "Hopfield", "5.0"),
+        ("moodle.csv", "hopfield", "50.0"),  # a new item is out of 100
     ],
 )
-def test_marks_go_back_in_the_layout_that_the_class_came_in(command, file, back, column):
+def test_marks_go_back_in_the_layout_that_the_class_came_in(command, file, column, half):
     write(Path(), {"maths.toml": '[[exercise]]\nfile = "sums.py"\npoints = 10'})
     command("assign", "maths.toml", "--students", ROSTERS / file)
     student = table(TABLE)[1]["student"]
     work = handed_to(student, Path("maths-assignment"))["sums.py"].partition("\n")[2]
     write(Path("in"), {"Student Two - sums.py": work + "total = A + B"})
     command("grade", "maths-assignment", "in", "--out", "out", "--column", "hopfield")
-    *_, first, second = table(f"out/{back}")
-    assert (first.pop(column), second.pop(column)) == ("0.0", "5.0")
+    *_, first, second = table(f"out/{file}")
+    assert (first.pop(column), second.pop(column)) == ("0.0", half)
     assert any(second.items() <= row.items() for row in table(ROSTERS / file))
 
 
