@@ -13,7 +13,7 @@ from neuralkit.language import N_, _, chosen_language, current_language, speakin
 LABS = N_("perceptron, mlp, hopfield, kmeans, som (the default), gas or tour.")
 SCHEDULES = "constant, inverse, inverse_sqrt, inverse_fourth_root, linear, exponential, ramp."
 KERNELS = "gaussian, bubble, cut_gaussian, epanechnikov, mexican_hat, square."
-OF_THE_TABLE = ("sheet", "header", "sep", "decimal", "encoding", "missing", "totals")
+OF_THE_TABLE = ("sheet", "header", "sep", "decimal", "encoding", "missing", "low", "totals")
 
 
 @click.command(help=N_("Play with a model, and change it while it learns."))

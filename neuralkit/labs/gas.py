@@ -54,7 +54,7 @@ class GasLab(PlaneLab):
         shapes = {"ring": _("ring"), "cross": _("cross"), "ell": "L", "square": _("square")}
         return [
             Choice(_("pointer"), "draw", {"draw": _("draw"), "erase": _("erase")}, name="tool"),
-            *self.data_settings("ring", shapes),
+            *self.data_settings("ring", shapes, restarts=False),
             Slider(_("most units"), 120, (2, 5, 10, 20, 40, 80, 120, 200, 300), name="max_units"),
             Slider(_("grow every"), 50, (10, 20, 50, 100, 200, 500), name="insert_every"),
             Slider(_("oldest link"), 30, (2, 5, 10, 30, 50, 100, 200), name="max_age"),
@@ -105,11 +105,10 @@ class GasLab(PlaneLab):
         return np.asarray(X[self.rng.integers(len(X))] + self.rng.uniform(-self.blur, self.blur, 2))
 
     def learn(self) -> None:
-        gas, before = self.gas, self.gas.weights.copy()
+        gas, start = self.gas, {"before": self.gas.weights.copy(), "rate": self.gas.winner_rate}
         for event, state in gas.learn([self.sample()]):
             if event == "sample":  # which comes before any unit is renumbered
-                self.last = state | {"before": before, "weights": gas.weights}
-                self.last_rate = gas.winner_rate
+                self.last = start | state | {"weights": gas.weights}
         if self.t % MEASURED_EVERY == 0:
             self.history.append(nearest_rows(self.cells[self.ink], gas.weights)[1].mean())
 
@@ -117,12 +116,11 @@ class GasLab(PlaneLab):
     def finished(self) -> bool:
         return not self.ink.any()
 
-    def restarts(self, setting: Setting) -> bool:
-        """One shape takes another's place under the running gas. A table needs a new start."""
-        return setting.restarts and bool(self.own_table or self.cells is not CELLS)
-
     def change(self, name: str, value: Any) -> None:
-        if name == "data" and value != "own" and self.cells is CELLS:
+        """One shape takes another's place under the running gas. A table needs a new start."""
+        if name == "data" and (value == "own" or self.cells is not CELLS):
+            self.restart()
+        elif name == "data":
             self.script.note(self.t, self._choose_shape())
         elif name in OF_THE_GAS:
             setattr(self.gas, name, value)
@@ -193,5 +191,7 @@ class GasLab(PlaneLab):
         if not (last := self.last):
             return []
         nearest = _("x = {sample}: unit {winner} wins, and is linked afresh to unit {second}.")
-        moves = (pull_line(last, last["winner"], column, self.last_rate) for column in (0, 1))
-        return [nearest.format_map(last | {"sample": vector(last["sample"])}), *moves]
+        winner, x = last["winner"], last["sample"]
+        column = int(np.abs(x - last["before"][winner]).argmax())
+        move = pull_line(last, winner, column, last["rate"])
+        return [nearest.format(sample=vector(x), winner=winner, second=last["second"]), move]

@@ -44,8 +44,7 @@ class HopfieldLab(Lab):
 
     stored: Matrix  # (pictures, pixels), each -1 or +1
     weights: Matrix
-    probe: Vector  # the last picture made by hand
-    is_drawn: bool  # whether there is one
+    probe: Vector | None  # the last picture made by hand
     ink = 1.0  # of the stroke being drawn
 
     def settings(self) -> list[Setting]:
@@ -67,8 +66,8 @@ class HopfieldLab(Lab):
         ]
 
     def start(self) -> None:
-        self.state = self.probe
-        if not self.is_drawn and len(self.stored):
+        self.state = -np.ones(PIXELS) if self.probe is None else self.probe
+        if self.probe is None and len(self.stored):
             self.state = corrupt(self.stored[0], self.values["share"], self.seed).astype(float)
         self.rng = random_generator(self.seed)
         self.chosen = 0  # the stored picture that was last taken up
@@ -100,7 +99,7 @@ class HopfieldLab(Lab):
 
     def _show(self, state: Vector) -> None:
         """Put a picture in place of the state. A restart comes back to it."""
-        self.state, self.probe, self.is_drawn = state, state, True
+        self.state = self.probe = state
         self._recall()
 
     def _recall(self) -> None:
@@ -166,13 +165,12 @@ class HopfieldLab(Lab):
     def drawing(self) -> dict[str, str]:
         stored = bits_text(self.stored > 0)
         drawing = {"stored": stored} if stored != FIRST_PATTERNS else {}
-        return drawing | ({"probe": bits_text(self.probe > 0)} if self.is_drawn else {})
+        return drawing | ({} if self.probe is None else {"probe": bits_text(self.probe > 0)})
 
     def restore(self, drawing: Mapping[str, str]) -> None:
-        stored, probe = drawing.get("stored", FIRST_PATTERNS), drawing.get("probe", "00" * SIDE)
+        stored, probe = drawing.get("stored", FIRST_PATTERNS), drawing.get("probe")
         self.stored = 2.0 * read_bits("stored", stored, PIXELS, 0, MOST_PATTERNS) - 1
-        self.probe = 2.0 * read_bits("probe", probe, PIXELS, 1, 1)[0] - 1
-        self.is_drawn = "probe" in drawing
+        self.probe = 2.0 * read_bits("probe", probe, PIXELS, 1, 1)[0] - 1 if probe else None
 
     def draw(self) -> Scene:
         levels = (self.state > 0).reshape(1, SIDE, SIDE).astype(float)

@@ -133,8 +133,8 @@ class KMeansLab(PlaneLab):
         self._fit()
 
     def drawing(self) -> dict[str, str]:
-        placed = {"centres": numbers_text(self.placed)} if len(self.placed) else {}
-        return super().drawing() | placed
+        placed = "" if self.own_table else numbers_text(self.placed)  # they tell of its rows
+        return super().drawing() | ({"centres": placed} if placed else {})
 
     def restore(self, drawing: Mapping[str, str]) -> None:
         super().restore(drawing)

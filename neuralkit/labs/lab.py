@@ -44,6 +44,7 @@ class Lab:
     stroke_gap: ClassVar[float] = math.inf  # the most that a drag may move between two touches
     drawn_names: ClassVar[tuple[str, ...]] = ()  # the keys of `drawing`
 
+    stride = 1  # the steps that make one unit of speed
     script: Script
     _touched: Sequence[float]
 
@@ -74,7 +75,7 @@ class Lab:
         self.values[name] = setting.checked(value)
         self._record("set", name, self.values[name])
         self.change(name, self.values[name])
-        if self.restarts(setting):
+        if setting.restarts:
             self.restart()
 
     def nudge(self, name: str, by: int) -> None:
@@ -275,11 +276,6 @@ class Lab:
         raise NotImplementedError
 
     @property
-    def stride(self) -> int:
-        """How many steps make one unit of speed."""
-        return 1
-
-    @property
     def finished(self) -> bool:
         """Whether there is nothing to learn until something is changed."""
         raise NotImplementedError
@@ -287,10 +283,6 @@ class Lab:
     def now(self, name: str) -> Any:
         """Return a setting's present value, which training may have moved."""
         return self.values[name]
-
-    def restarts(self, setting: Setting) -> bool:
-        """Return whether the change just made to a setting calls for a new run."""
-        return setting.restarts
 
     def change(self, name: str, value: Any) -> None:
         """Act on a setting's new value, and write in the script what that does."""
@@ -309,5 +301,9 @@ class Lab:
         raise NotImplementedError
 
     def arithmetic(self) -> list[str]:
-        """Return the sums of the last step. A small display shows only the last lines."""
+        """Return the sums of the last step."""
         raise NotImplementedError
+
+    def gist(self, count: int) -> list[str]:
+        """Return the lines of `arithmetic` that matter most, for a small display."""
+        return self.arithmetic()[-count:]

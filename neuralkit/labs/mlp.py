@@ -1,6 +1,6 @@
 """The MLP lab: hidden units share out a problem, and some points are held back to test them."""
 
-from collections.abc import Callable
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -14,18 +14,12 @@ from neuralkit.labs.record import Script, each_step
 from neuralkit.labs.tables import Rows
 from neuralkit.language import N_, _
 from neuralkit.matrix import Mask
-from neuralkit.scenes import Pictures, Plane, Points, Scene, curves, grid_over
+from neuralkit.scenes import ALARM, INK, LegendEntry, Pictures, Plane, Scene, grid_over, line
 from neuralkit.scenes.arithmetic import backward_lines, forward_lines, number, update_lines
 from neuralkit.scenes.controls import Choice, Setting, Slider
 
 BATCH = 20
 FLAT = 0.2  # a unit whose output varies less than this is drawn dim
-MAKERS: dict[str, Callable[..., datasets.Dataset]] = {
-    "circles": datasets.make_circles,
-    "xor": datasets.make_blobs,
-    "moons": datasets.make_moons,
-    "spirals": datasets.make_spirals,
-}
 LOOP = each_step('next(step for step in steps if step.event == "epoch")')
 
 
@@ -41,6 +35,7 @@ class MLPLab(PlaneLab):
     )
     has_classes = True
     waits_for_hand = True
+    finished = False  # unless it lacks a class, or has overflowed
 
     def settings(self) -> list[Setting]:
         data = {"circles": _("circles"), "xor": "XOR", "moons": _("moons"), "spirals": _("spirals")}
@@ -62,23 +57,24 @@ class MLPLab(PlaneLab):
     def what_to_try(self) -> str:
         if not self.history:
             return _("Add points of both colours.")
-        if self.is_stuck:
+        if self.finished:
             return _("The weights have overflowed. Lower the rate and restart.")
         return super().what_to_try()
 
     def generate(self, name: str) -> Rows:
         noise = self.values["noise"]
         if name == "xor":  # its blobs are far apart, and are nothing but noise
-            noise = round(0.5 + 4 * noise, 6)
-        return self.simulated(MAKERS[name], n=200, noise=noise, random_state=self.seed)
+            name, noise = "blobs", round(0.5 + 4 * noise, 6)
+        maker = getattr(datasets, f"make_{name}")
+        return self.simulated(maker, n=200, noise=noise, random_state=self.seed)
 
     def start(self) -> None:
         data, values = self.load_points(), self.values
         self.test: Mask = np.arange(len(self.X)) % 10 >= 7
         self.test_history: list[float] = []
         self.last: Step | None = None  # the last batch
-        self.is_stuck = len(np.unique(self.y[~self.test])) < 2
-        if self.is_stuck:
+        self.finished = len(np.unique(self.y[~self.test])) < 2
+        if self.finished:
             self.script = Script(data)
             return
         hidden, rate = (values["units"],) * values["layers"], values["rate"]
@@ -100,7 +96,7 @@ class MLPLab(PlaneLab):
             while (step := next(self.steps)).event != "epoch":
                 self.last = step
         except ValueError:
-            self.is_stuck = True
+            self.finished = True
         else:
             self._measure()
 
@@ -112,17 +108,13 @@ class MLPLab(PlaneLab):
             if rows.any():
                 curve.append(loss(outputs[rows], targets[rows], self.model.output_))
 
-    @property
-    def finished(self) -> bool:
-        return self.is_stuck
-
     def change(self, name: str, value: Any) -> None:
-        if name == "rate" and not self.is_stuck:
+        if name == "rate" and not self.finished:
             self.model.learning_rate = value
             self.script.assign(self.t, "model.learning_rate", value)
 
     def draw(self) -> Scene:
-        status, points = _("epoch {number:,}").format(number=self.t), Points(self.X, "dot", self.y)
+        status, points = _("epoch {number:,}").format(number=self.t), self.dots()
         if not self.history:
             return Scene(((self.plane([points]),), ()), (4, 3), status=status)
         network, classes = self.model.network(), self.model.classes_
@@ -135,12 +127,12 @@ class MLPLab(PlaneLab):
 
     def _responses(self) -> list[Pictures]:
         """Return each hidden unit's output over the square, from its lowest to its highest."""
-        model, count = self.model, self.values["layers"] * self.values["units"]
-        if not count:
+        model, total = self.model, self.values["layers"] * self.values["units"]
+        if not total:
             return []
-        side = 16 if self.resolution >= FINE else self.resolution // (12 if count <= 6 else 18) * 2
+        side = 16 if self.resolution >= FINE else self.resolution // (12 if total <= 6 else 18) * 2
         hidden = forward(rows=grid_over(BOX, side), **model.network())[1:-1]
-        outputs = np.hstack(hidden).T.reshape(count, side, side)[:, ::-1]
+        outputs = np.hstack(hidden).T.reshape(total, side, side)[:, ::-1]
         outputs = outputs - outputs.min(axis=(1, 2), keepdims=True)
         outputs /= outputs.max(axis=(1, 2), keepdims=True).clip(FLAT)
         places = np.ndindex(self.values["layers"], self.values["units"])
@@ -151,10 +143,15 @@ class MLPLab(PlaneLab):
 
     def _losses(self) -> Plane:
         every = 1 + self.t // 500  # no more points than can be seen
-        losses = {_("training"): self.history[::every], _("test"): self.test_history[::every]}
-        epochs = range(0, len(self.history), every)
-        losses = {name: values for name, values in losses.items() if values}
-        return curves(losses, epochs, xlabel=_("epoch"), ylabel=_("loss")).titled(_("loss"))
+        lines = [
+            line(list(zip(count(0, every), losses[::every])), color)
+            for losses, color in ((self.test_history, ALARM), (self.history, INK))
+            if losses
+        ]
+        top = max(each.xy[:, 1].max() for each in lines)
+        box = np.array([[0, 0], [max(self.t, 10), 1.05 * top + 1e-9]])
+        keys = LegendEntry(_("training"), INK, "knot"), LegendEntry(_("test"), ALARM, "knot")
+        return Plane(lines, box, False, (_("epoch"), _("loss")), title=_("loss"), legend=keys)
 
     def arithmetic(self) -> list[str]:
         """Follow one row of the last batch to the first output, and one weight on its way back."""

@@ -137,7 +137,7 @@ class PerceptronLab(PlaneLab):
             plane = plane.plus(
                 boundary(weights, bias, INK), line([foot, foot + 0.3 * weights], LIT)
             )
-        plane = plane.plus(Points(self.X, "dot", self.y))
+        plane = plane.plus(self.dots())
         if self.last and not self.finished:
             plane = plane.plus(Points(self.last.state["inputs"], "sample", LIT))
         wrong = _("{wrong} of {total} wrong").format(wrong=self.mistakes(), total=len(self.X))

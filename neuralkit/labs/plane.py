@@ -8,10 +8,10 @@ import numpy as np
 
 from neuralkit.datasets import Dataset
 from neuralkit.labs.record import literal, numbers_text, read_numbers
-from neuralkit.labs.tables import MOST_CLASSES, OwnTable, Rows, TableLab
+from neuralkit.labs.tables import MOST_CLASSES, OwnTable, Rows, TableLab, generated
 from neuralkit.language import _
-from neuralkit.matrix import Indices, Matrix, Vector, euclidean, unit_range
-from neuralkit.scenes import Field, LegendEntry, Mark, Plane, grid_over
+from neuralkit.matrix import Indices, Matrix, Vector, euclidean
+from neuralkit.scenes import Field, LegendEntry, Mark, Plane, Points, grid_over
 from neuralkit.scenes.controls import Action, Choice, Setting
 
 BOX = np.array([[-1.1, -1.1], [1.1, 1.1]])
@@ -20,8 +20,8 @@ REACH = 0.1  # how near to a point a touch must be, and how far apart a drag dro
 
 def in_square(rows: Rows) -> Rows:
     """Return the rows with each column running from -1 to 1."""
-    code = "\nfrom neuralkit.matrix import unit_range\nX = (2 * unit_range(X) - 1).round(3)"
-    return replace(rows, X=(2 * unit_range(rows.X) - 1).round(3), code=rows.code + code)
+    rows = rows.stretched()
+    return replace(rows, X=(2 * rows.X - 1).round(3), code=rows.code + "\nX = (2 * X - 1).round(3)")
 
 
 class PlaneLab(TableLab):
@@ -38,11 +38,9 @@ class PlaneLab(TableLab):
 
     def simulated(self, maker: Callable[..., Dataset], **settings: Any) -> Rows:
         """Return generated points, in two classes, stretched to fill the square."""
-        data = maker(**settings)
-        given = ", ".join(f"{name}={value!r}" for name, value in settings.items())
-        code = f"from neuralkit import datasets\ndata = datasets.{maker.__name__}({given})\n"
-        code += "X, y = data.X, data.labels % 2" if self.has_classes else "X = data.X"
-        return in_square(Rows(data.X, data.labels % 2, code, _("simulated points")))
+        rows = generated(maker, _("simulated points"), **settings)
+        code = rows.code + "\ny = data.labels % 2" * self.has_classes
+        return in_square(replace(rows, y=rows.y % 2, code=code))
 
     def what_to_try(self) -> str:
         if self.own_table:
@@ -61,9 +59,9 @@ class PlaneLab(TableLab):
     def actions(self) -> list[Action]:
         return [Action("clear", _("Clear the points"), "x")]
 
-    def data_settings(self, default: str, options: Mapping[str, str]) -> list[Setting]:
+    def data_settings(self, default: str, options: dict[str, str], **more: Any) -> list[Setting]:
         data = self.data_setting(_("data"), default, {**options, "drawn": _("drawn")})
-        return [data, *self.column_settings()]
+        return [replace(data, **more), *self.column_settings()]
 
     def column_settings(self) -> list[Setting]:
         if not (table := self.table):
@@ -132,6 +130,9 @@ class PlaneLab(TableLab):
         axes = [_("{column}, rescaled").format(column=name) for name in self.rows.columns]
         legend = [LegendEntry(name, index) for index, name in enumerate(self.rows.classes)]
         return Plane(tuple(marks), BOX, axes=axes, title=title, legend=legend)
+
+    def dots(self) -> Points:
+        return Points(self.X, "dot", self.y)
 
     def regions(self, classify: Callable[[Matrix], Indices]) -> Field:
         return Field(classify(grid_over(BOX, self.resolution)).reshape(self.resolution, -1))

@@ -17,20 +17,12 @@ import numpy as np
 
 from neuralkit import datasets
 from neuralkit.core import SCHEDULES
-from neuralkit.labs import som_views
 from neuralkit.labs.record import Script
-from neuralkit.labs.tables import OwnTable, Rows, TableLab
+from neuralkit.labs.som_views import MOST_SHOWN, MapView, pull, unit_at
+from neuralkit.labs.tables import OwnTable, Rows, TableLab, generated
 from neuralkit.language import N_, _, ngettext
-from neuralkit.matrix import (
-    Indices,
-    Matrix,
-    Vector,
-    euclidean,
-    random_generator,
-    rank_nearest,
-    unit_range,
-)
-from neuralkit.scenes import Panel, Paper, Scene, Tiles
+from neuralkit.matrix import Indices, Matrix, Vector, euclidean, random_generator, rank_nearest
+from neuralkit.scenes import Paper, Scene, Tiles
 from neuralkit.scenes.arithmetic import figure, pull_line
 from neuralkit.scenes.controls import Action, Choice, Setting, Slider, refusal
 from neuralkit.som import Lattice, Neighborhood, initial_weights, train_online, unit_heights
@@ -39,15 +31,7 @@ HORIZON = 100  # the iterations over which the linear and exponential schedules 
 MOST_UNITS = 900
 LATTICES = ("9", "3x3", "2x2x3", "4x4", "6x6", "50", "8x8", "3x4x4", "12x12")
 USUAL_LATTICE = {"characters": "3x3", "spectra": "3x3", "points": "8x8"}  # or else 4x4
-FORMULAS = {
-    "constant": N_("constant"),
-    "inverse": "1/t",
-    "inverse_sqrt": "1/√t",
-    "inverse_fourth_root": "1/t^(1/4)",
-    "linear": f"1 − t/{HORIZON}",
-    "exponential": f"exp(−t/{HORIZON // 4})",
-    "ramp": N_("1 − value×t"),
-}
+FALLING = ("rate", "radius")
 STARTS = {"random": "random", "plane": "pca"}
 SPENT = 1e-6  # a rate that moves nothing any more
 RUNAWAY = 1e6  # patterns lie within 0 to 1, so a weight this large is not coming back
@@ -68,16 +52,14 @@ LOOP = """
 
 def built_in(kind: str, region: str) -> Rows:
     """Return the "characters", the "spectra", the "fish", or "points" that fill a region."""
-    code = "from neuralkit import datasets\nX = datasets."
     if kind == "characters":
-        data, code = datasets.load_letters("ABCDEFGHI"), code + 'load_letters("ABCDEFGHI").X'
-        return Rows(data.X, data.labels, code, _("letters"), names=(*"ABCDEFGHI",))
+        letters = generated(datasets.load_letters, _("letters"), which="ABCDEFGHI")
+        return replace(letters, names=(*"ABCDEFGHI",))
     if kind == "spectra":
-        data, code = datasets.make_spectra(9, noise=0), code + "make_spectra(9, noise=0).X"
-        return Rows(data.X, data.labels, code, _("simulated spectra"), names=(*"123456789",))
+        spectra = generated(datasets.make_spectra, _("simulated spectra"), n=9, noise=0)
+        return replace(spectra, names=(*"123456789",))
     if kind == "points":
-        data, code = datasets.make_uniform(300, region), code + f"make_uniform(300, {region!r}).X"
-        return Rows(data.X, data.labels, code, _("simulated points"))
+        return generated(datasets.make_uniform, _("simulated points"), n=300, region=region)
     from neuralkit.trophic.corumba import real_stomachs  # slow to load
 
     fish = real_stomachs()
@@ -91,8 +73,7 @@ def from_table(table: OwnTable) -> Rows:
     """Return all of a table's measurements, each stretched to run from 0 to 1, with their gaps."""
     label = next((each for each in table.groupings if each not in table.measures), None)
     rows = table.rows(sorted(table.measures, key=table.table.columns.index), label, gaps=True)
-    code = f"{rows.code}\nfrom neuralkit.matrix import unit_range\nX = unit_range(X)"
-    return replace(rows, X=unit_range(rows.X), code=code, groups=rows.columns)
+    return replace(rows.stretched(), groups=rows.columns)
 
 
 def misclassified(winners: Indices) -> int:
@@ -141,7 +122,15 @@ class SOMLab(TableLab):
         kinds = {"characters": _("letters"), "spectra": _("spectra")}
         kinds |= {"points": _("points"), "fish": _("fish")}
         regions = {"cross": _("cross"), "square": _("square"), "ring": _("ring"), "ell": "L"}
-        formulas = {name: _(formula) for name, formula in FORMULAS.items()}
+        formulas = {
+            "constant": _("constant"),
+            "inverse": "1/t",
+            "inverse_sqrt": "1/√t",
+            "inverse_fourth_root": "1/t^(1/4)",
+            "linear": f"1 − t/{HORIZON}",
+            "exponential": f"exp(−t/{HORIZON // 4})",
+            "ramp": _("1 − value×t"),
+        }
         kernels = {
             "gaussian": _("Gaussian"),
             "bubble": _("bubble"),
@@ -188,14 +177,13 @@ class SOMLab(TableLab):
         kind = values["patterns"]
         self.patterns = from_table(table) if table else built_in(kind, values["region"])
         self.X, self.paper = self.patterns.X, Paper.of(self.patterns.X)
+        self.stride = len(self.X)
         self.lattice = Lattice.grid([int(side) for side in values["lattice"].split("x")])
         self.neighborhood = Neighborhood(self.lattice, values["kernel"])
         self.weights = initial_weights(start, self.X, self.lattice, random_generator(self.seed))
         self.order = random_generator(self.seed).permutation(len(self.X))
         # Each of these holds a schedule, its first value, and the iteration at which it began.
-        self.falls = {
-            name: (values[f"{name}_schedule"], values[name], 0) for name in ("rate", "radius")
-        }
+        self.falls = {name: (values[f"{name}_schedule"], values[name], 0) for name in FALLING}
         self.last: tuple[int, int, Matrix, Vector, float] | None = None
         self.steps = self._train()
         self.chosen: int | None = None  # the unit that was touched, until the next single step
@@ -270,10 +258,6 @@ class SOMLab(TableLab):
         return self.t // len(self.X)
 
     @property
-    def stride(self) -> int:
-        return len(self.X)
-
-    @property
     def finished(self) -> bool:
         return self.has_run_away or bool(self.falling("rate", self.t) < SPENT)
 
@@ -310,13 +294,12 @@ class SOMLab(TableLab):
         if panel == 1 and len(place) == 1 and 0 <= place[0] < len(self.weights):
             self.chosen = int(place[0])
         elif panel == 0 and self.shows_units:
-            unit = som_views.unit_at(place, self.lattice)
+            unit = unit_at(place, self.lattice)
             self.chosen = unit if 0 <= unit < len(self.weights) else None
         elif panel == 0 and len(place) == 2:
             if first or self.chosen is None:
-                self.chosen = int(
-                    euclidean(self.paper.place(self.weights), np.array(place)).argmin()
-                )
+                gaps = euclidean(self.paper.place(self.weights), np.array(place))
+                self.chosen = int(gaps.argmin())
             moved = self.paper.lift(place).clip(-1, 2).round(3)
             self.weights, self.steps, self.last = self.weights.copy(), self._train(), None
             self.weights[self.chosen] = moved
@@ -324,24 +307,18 @@ class SOMLab(TableLab):
 
     @property
     def shows_units(self) -> bool:
-        fits = len(self.weights) <= som_views.MOST_SHOWN and self.X.shape[1] > 2
+        fits = len(self.weights) <= MOST_SHOWN and self.X.shape[1] > 2
         return fits and self.values["view"] == "units"
 
     def draw(self) -> Scene:
         patterns, weights, lattice = self.patterns, self.weights, self.lattice
         row, winner = self.last[:2] if self.last else (None, None)
         marked, winners = winner if self.chosen is None else self.chosen, self.nearest()[:, 0]
-        if not self.shows_units:
-            main: Panel = som_views.mesh(patterns, self.paper, weights, lattice, row, marked)
-        elif self.values["patterns"] == "characters":
-            main = som_views.letters(patterns, weights, lattice, winners, marked)
-        else:
-            main = som_views.profiles(patterns, weights, lattice, winners, marked)
-        side: tuple[Panel, ...] = (
-            Tiles(lattice, unit_heights(weights, lattice), title=_("U-matrix")),
-            som_views.pull(self.neighborhood, self.falling("radius", self.t)),
-            *self.curve(_("error")),
-        )
+        view = MapView(patterns, weights, lattice, winners, marked)
+        units = view.letters if self.values["patterns"] == "characters" else view.profiles
+        main = units() if self.shows_units else view.mesh(self.paper, row)
+        heights = Tiles(lattice, unit_heights(weights, lattice), title=_("U-matrix"))
+        kernel = pull(self.neighborhood, self.falling("radius", self.t))
         if total := len(patterns.names):
             wrong = misclassified(winners)
             caption = _("{total} patterns on {units} units: grade {grade}")
@@ -353,11 +330,15 @@ class SOMLab(TableLab):
             ago = ngettext("{figure}, {count:,} step ago", "{figure}, {count:,} steps ago", age)
             caption = ago.format(figure=caption, count=age)
         status = _("iteration {number:,}").format(number=self.iteration)
-        return Scene(((main,), side), (7, 3), (caption,), status=status)
+        columns = (main,), (heights, kernel, *self.curve(_("error")))
+        return Scene(columns, (7, 3), (caption,), status=status)
 
     def arithmetic(self) -> list[str]:
         is_read = self.chosen is not None and self.patterns.columns
-        return [*self._last_step(), *(self._reading(self.chosen or 0) if is_read else ())]
+        return [*(self._reading(self.chosen or 0) if is_read else ()), *self._last_step()]
+
+    def gist(self, count: int) -> list[str]:
+        return self.arithmetic()[:count]
 
     def _last_step(self) -> Iterator[str]:
         """Yield who won, and how it and a neighbour moved in the column that was farthest off."""

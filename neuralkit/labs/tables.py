@@ -1,6 +1,6 @@
 """A user's table, and what a lab needs in order to learn from one."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,9 +11,13 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from neuralkit.datasets import Dataset
+from neuralkit.io import TableError, read_table
 from neuralkit.labs.lab import Lab
 from neuralkit.language import _
-from neuralkit.matrix import Indices, Mask, Matrix, random_generator
+from neuralkit.mapping.choosing import choose_columns, guess_color
+from neuralkit.matrix import Indices, Mask, Matrix, random_generator, unit_range
+from neuralkit.routing.coordinates import find_coordinates
 from neuralkit.scenes.controls import Choice, Setting
 
 MOST_BYTES = 5_000_000
@@ -34,16 +38,23 @@ class Rows:
     groups: tuple[str, ...] = ()  # of the columns, which take a colour for each group
     names: tuple[str, ...] = ()  # of the rows, if they are few enough to deserve one each
 
+    def stretched(self) -> "Rows":
+        """Return the rows with each column running from 0 to 1."""
+        code = "\nfrom neuralkit.matrix import unit_range\nX = unit_range(X)"
+        return replace(self, X=unit_range(self.X), code=self.code + code)
+
+
+def generated(maker: Callable[..., Dataset], note: str, **settings: Any) -> Rows:
+    """Return the rows that a function of `neuralkit.datasets` makes."""
+    data, given = maker(**settings), ", ".join(f"{key}={x!r}" for key, x in settings.items())
+    code = f"from neuralkit import datasets\ndata = datasets.{maker.__name__}({given})\nX = data.X"
+    return Rows(data.X, data.labels, code, note)
+
 
 class OwnTable:
-    """A table, with the columns that can be measurements and those that can be classes.
-
-    Its imports wait until they are needed, since most visits to a lab bring no table.
-    """
+    """A table, with the columns that can be measurements and those that can be classes."""
 
     def __init__(self, path: str, content: bytes | str, **reading: Any) -> None:
-        from neuralkit.io import TableError, read_table
-
         raw = content.encode() if isinstance(content, str) else bytes(content)
         self.path, self.name = path, PureWindowsPath(path).name or "table.csv"
         if len(raw) > MOST_BYTES:
@@ -63,8 +74,6 @@ class OwnTable:
     @cached_property
     def _chosen(self) -> tuple[list[str], dict[str, str]]:
         """The columns that `neuralkit map` would measure, and why it would leave the others out."""
-        from neuralkit.mapping.choosing import choose_columns
-
         return choose_columns(self.table, {}, categories=False)
 
     @cached_property
@@ -78,8 +87,6 @@ class OwnTable:
     @cached_property
     def groupings(self) -> list[str]:
         """The columns that can be classes: the fullest, the likeliest, then from the last back."""
-        from neuralkit.mapping.choosing import guess_color
-
         few = [each for each in reversed(self.table.columns) if self._has_few_kinds(each)]
         likeliest = guess_color(self.table, self._chosen[1], ())
         return sorted(few, key=lambda each: (self._gaps(each), each != likeliest))
@@ -87,8 +94,6 @@ class OwnTable:
     @cached_property
     def coordinates(self) -> list[str]:
         """The columns whose names show them to be places, if any do."""
-        from neuralkit.routing.coordinates import find_coordinates
-
         with suppress(ValueError):
             return find_coordinates(self.table, self.table.columns)
         return []

@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,13 +14,11 @@ from neuralkit.labs.record import Script, each_step, literal, numbers_text, read
 from neuralkit.labs.tables import OwnTable, Rows
 from neuralkit.language import N_, _
 from neuralkit.matrix import Matrix, Vector, euclidean
+from neuralkit.routing import Problem, coordinates
 from neuralkit.scenes import FAINT, INK, LIT, MODEL, Mark, Points, Scene, line
 from neuralkit.scenes.arithmetic import added, figure, vector
 from neuralkit.scenes.controls import Action, Choice, Setting, Slider
 from neuralkit.som import GrowingSOM
-
-if TYPE_CHECKING:  # only this lab waits for it to load
-    from neuralkit.routing import Problem
 
 FEWEST_CITIES = 3
 UNITS_PER_CITY = 3
@@ -41,7 +38,7 @@ class TourLab(PlaneLab):
     drawn_names = ("points", "route")
     most_points = 300
 
-    cities: "Problem"  # as `neuralkit route` measures them; X has them as they are drawn
+    cities: Problem  # as `neuralkit route` measures them; X has them as they are drawn
     route: list[int]  # the cities that the user has visited
     route_among: Matrix | None = None  # where the cities then were
 
@@ -80,8 +77,6 @@ class TourLab(PlaneLab):
         return replace(rows, note=_("simulated cities"))
 
     def table_rows(self, table: OwnTable) -> Rows:
-        from neuralkit.routing import Problem, coordinates
-
         columns = table.coordinates or [self.values["across"], self.values["up"]]
         placed = table.table.without(~table.filled(columns, len(columns)), {})
         if len(placed) > (most := self.most_points):
@@ -107,8 +102,6 @@ class TourLab(PlaneLab):
         return np.asarray((self.cities.flatten(places) - middle) * scales / half)
 
     def start(self) -> None:
-        from neuralkit.routing import Problem
-
         data = self.load_points()
         if self.route_among is not None and not np.array_equal(self.X, self.route_among):
             self.route = []

@@ -145,7 +145,7 @@ def update_lines(
         # A bias is the weight of one more input, which is always 1.
         inputs = np.column_stack([state["layers"][depth], np.ones(count)])
         before, after, gradients = (
-            np.vstack([state[weights][depth], state[biases][depth]]).astype(float)
+            np.vstack([state[weights][depth], state[biases][depth]])
             for weights, biases in (
                 ("weights_before", "biases_before"),
                 ("weights", "biases"),
@@ -153,7 +153,7 @@ def update_lines(
             )
         )
         for (source, unit), gradient in np.ndenumerate(gradients):
-            origin, old = [*names[depth], _("bias")][source], before[source, unit]
+            origin, old = [*names[depth], _("bias")][source], before.item(source, unit)
             formula = products(inputs[:, source], deltas[:, unit], most)
             formula = f"[{formula}] / {count}" if count > 1 else formula
             if penalty and source < len(names[depth]):
@@ -162,7 +162,7 @@ def update_lines(
             move = f"− {figure(state['rate'])}×{term(gradient)} =" if optimizer == "sgd" else "→"
             yield (
                 f"{origin:>4}→{names[depth + 1][unit]}  g = {formula} = {figure(gradient)};  "
-                f"{figure(old)} {move} {figure(after[source, unit])}"
+                f"{figure(old)} {move} {figure(after.item(source, unit))}"
             )
 
 

@@ -246,3 +246,12 @@ def test_a_column_that_is_mostly_blank_costs_no_rows(name, place, remarks, tmp_p
     assert len(lab.X) == 60 and "60 of 60 rows" in steps(lab, 5).view()
     assert lab.values.get("label", "kind") == "kind"
     assert_program_repeats(lab)
+
+
+def test_a_stray_word_matters_only_once_its_column_is_chosen_and_no_option_is_named():
+    rows = [f"{n}.5,{n * n % 7}.5,{'lost' if n == 3 else n % 5 + 0.5}" for n in range(9)]
+    lab = open_lab("kmeans")
+    lab.load_table("mine.csv", "\n".join(["a,b,c", *rows]))
+    with speaking("pt"), pytest.raises(ValueError, match=r"linha 5.*lost") as refused:
+        lab.set("up", "c")
+    assert "--" not in str(refused.value) and lab.values["up"] == "b"

@@ -201,7 +201,7 @@ def test_a_touched_unit_tells_what_its_fish_ate():
     lab = run(open_lab("som", patterns="fish"), 53 * 60)
     unit = int(lab.weights[:, lab.patterns.columns.index("fish")].argmax())
     stroke(lab, (unit % 4 + 0.5, -(unit // 4) - 0.5))
-    assert lab.arithmetic()[-2].startswith(f"Unit {unit}: fish ")
+    assert lab.arithmetic()[0].startswith(f"Unit {unit}: fish ")
 
 
 def test_the_gas_finds_an_island_drawn_in_mid_run_and_loses_what_is_erased():

@@ -79,6 +79,21 @@ def test_the_button_copies_a_link_to_the_picture_on_the_page(visit, name):
     assert shared[0]["step"] > 0 and picture() == shared
 
 
+def test_a_table_in_doubt_is_settled_with_a_button_in_the_pages_language(visit):
+    page = opened(visit, "pt/lab-som.html#paused=1")
+    rows = b"a;b\n1.250;2\n850;3\n3.240;1\n920;7\n"
+    table = {"name": "peixes.csv", "mimeType": "text/csv", "buffer": rows}
+    page.set_input_files("#file", table)
+    notice = page.locator("#invitation")
+    expect(notice).to_contain_text("linha 2")
+    expect(notice).not_to_contain_text("--")
+    page.click("#readings button:has-text('A vírgula')")
+    expect(page.locator("#settings")).to_contain_text("peixes.csv")
+    expect(page.locator("#readings button")).to_have_count(0)
+    page.click("#share")
+    expect(notice).to_contain_text("deixa a sua tabela de fora")
+
+
 def test_faulty_addresses_and_tables_get_a_message_and_stay_text(visit, tmp_path):
     page = opened(visit, "pt/lab-kmeans.html#seed=<img src=x onerror=alert(1)>")
     notice = page.locator("#invitation")

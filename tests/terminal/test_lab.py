@@ -43,7 +43,7 @@ def test_every_control_and_the_help_fit_in_80_by_24(name, language):
         for control in desk.lab.controls():
             assert control["label"] in shown
         assert desk.lab.what_to_try() in shown
-        assert all(line in shown for line in desk.lab.arithmetic()[-3:])
+        assert all(line in shown for line in desk.lab.gist(2))
         assert f"neuralkit lab {name}" in press(desk, "?")
 
 
@@ -164,6 +164,13 @@ def test_only_starting_a_lab_loads_textual():
 def test_bad_options(options, message):
     with pytest.raises(ValueError, match=message):
         CliRunner().invoke(app, ["lab", *options.split()], catch_exceptions=False)
+
+
+def test_a_table_in_doubt_is_refused_in_the_language_with_this_commands_options(tmp_path):
+    (tmp_path / "mine.csv").write_text("a;b\n1.250;2\n850;3\n3.240;1\n920;7\n")
+    arguments = ["lab", "kmeans", "--lang", "pt", "--table", str(tmp_path / "mine.csv")]
+    with pytest.raises(ValueError, match=r"linha 2.* de novo com: --decimal \w+ \| --decimal \w+$"):
+        CliRunner().invoke(app, arguments, catch_exceptions=False)
 
 
 def test_the_shelf_turns_to_the_page_of_the_chosen_picture():

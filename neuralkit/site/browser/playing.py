@@ -18,7 +18,7 @@ READINGS: dict[str, dict[object, str]] = {
         None: N_("“{value}” parts the cells"),
     },
     "missing": {None: N_("“{value}” means not known")},
-    "encoding": {None: N_("Read it as {value}")},
+    "low": {None: N_("“{value}” means below the detection limit")},
 }
 
 _open: dict[str, Lab] = {}
@@ -48,7 +48,7 @@ def _readings(choices: dict[str, list[Any]], so_far: dict[str, Any]) -> list[dic
     for name, labels in READINGS.items():
         for value in choices.get(name, ()):
             label = _(labels.get(value) or labels[None]).format(value=value)
-            answer = [*so_far.get(name, ()), value] if name == "missing" else value
+            answer = [*so_far.get(name, ()), value] if name in ("missing", "low") else value
             buttons.append({"label": label, "reading": so_far | {name: answer}})
     return buttons
 

@@ -4,7 +4,7 @@ import shlex
 import sys
 from collections.abc import Callable
 from functools import partial
-from itertools import count
+from itertools import count, pairwise
 from pathlib import Path
 from textwrap import wrap
 from typing import Any
@@ -176,8 +176,8 @@ class Desk:
         if self.page:
             self._draw_page(canvas[3:-2])
             return canvas
-        sums = 3 if canvas.height < 30 else 4
-        for row, line in enumerate(lab.arithmetic()[-sums:], canvas.height - 1 - sums):
+        sums = 2 if canvas.height < 30 else 4
+        for row, line in enumerate(lab.gist(sums), canvas.height - 1 - sums):
             canvas.text(row, 0, line)
         width = canvas.width - (MENU_WIDTH + 1) * self.shows_menu
         self._stage = range(2, canvas.height - 1 - sums), range(width)
@@ -204,12 +204,8 @@ class Desk:
             for column, arrow in ((value_at - 1, "<"), (end - 1, ">")):
                 mark = "▶" if is_chosen and arrow == ">" else arrow
                 canvas.text(row, column, mark, ink if is_chosen else palette.FAINT)
-            zones = (
-                (left, value_at - 2, 0),
-                (value_at - 2, value_at + 1, -1),
-                (value_at + 1, end, 1),
-            )
-            for start, stop, by in zones:
+            edges = pairwise([left, value_at - 2, value_at + 1, end])  # the label, the < and the >
+            for by, (start, stop) in zip((0, -1, 1), edges, strict=True):
                 self._buttons.append((row, range(start, stop), partial(self._nudge, name, by)))
         for row, action in enumerate(self.lab.actions(), len(settings) + 3):
             self._draw_button(canvas, row, left, action.key, action.label)

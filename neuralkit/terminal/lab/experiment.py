@@ -22,15 +22,7 @@ from neuralkit import datasets
 from neuralkit.core import SCHEDULES
 from neuralkit.labs.som import RUNAWAY, STARTS, misclassified, quality_grade
 from neuralkit.language import N_, _
-from neuralkit.matrix import (
-    Array,
-    Indices,
-    Labels,
-    Mask,
-    check_count,
-    random_generator,
-    squared_euclidean,
-)
+from neuralkit.matrix import Array, Indices, Mask, check_count, random_generator, squared_euclidean
 from neuralkit.som import KERNELS, Kernel, Lattice, initial_weights, kohonen_update
 from neuralkit.terminal.console import table
 
@@ -142,10 +134,6 @@ class Conclusion:
     verdict: str  # "holds", "reversed", or "not shown" if the seeds leave it open
     evidence: str
 
-    @property
-    def holds(self) -> bool:
-        return self.verdict == HOLDS
-
 
 @dataclass(frozen=True, eq=False)
 class Experiment:
@@ -236,7 +224,7 @@ def judge(trials: Trials) -> list[Conclusion]:
     ]
 
 
-def compare(claim: str, measure: str, lower: Labels, higher: Labels) -> Conclusion:
+def compare(claim: str, measure: str, lower: Any, higher: Any) -> Conclusion:
     """Judge a claim that one set of runs scores lower than another. The last axis is the seed.
 
     Runs of one seed share their letters, so each seed counts as a single paired observation.
