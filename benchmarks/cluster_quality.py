@@ -8,10 +8,11 @@ random ones. The seed draws the simulated tables afresh.
 
 import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
-from cluster_tables import with_clusters, without_clusters
+from cluster_tables import with_clusters, with_idle_gaps, with_telling_zeros, without_clusters
 from harness import OUTSIDE_DATA
 
 from neuralkit import datasets
@@ -60,6 +61,14 @@ def main(seed=1):
     noise = [table for _ in range(5) for table in without_clusters(rng)]
     wrong = [name for name, X in noise if clusters_of(X).any()]
     print(f"\nClusters found in {len(wrong)} of {len(noise)} simulated tables without any: {wrong}")
+    score(
+        "Simulated tables with many zeros", (t for _ in range(5) for t in with_telling_zeros(rng))
+    )
+    idle = [table for _ in range(20) for table in with_idle_gaps(rng)]
+    fooled = Counter(name for name, X in idle if clusters_of(X).any())
+    print(
+        f"\nClusters found in {fooled.total()} of {len(idle)} tables with idle gaps: {dict(fooled)}"
+    )
 
 
 if __name__ == "__main__":

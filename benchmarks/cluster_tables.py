@@ -109,3 +109,38 @@ def without_clusters(rng):
     yield "one ring", arc(rng, 400, 1, 0.08)
     yield "answers from 1 to 5", rng.integers(1, 6, (600, 3)).astype(float)
     yield "coin tosses", rng.integers(0, 2, (400, 5)).astype(float)
+
+
+def with_idle_gaps(rng):
+    """Yield (name, rows) for tables whose only gaps are those of zeros, limits or coin tosses."""
+    for size, width, zeros in [(60, 2, 0.5), (150, 3, 0.4), (400, 6, 0.7), (1000, 3, 0.2)]:
+        present, shape = rng.random((size, width)) > zeros, f"{size} x {width}"
+        yield f"zeros among amounts, {shape}", present * rng.lognormal(3, 1, present.shape).round(1)
+        yield f"zeros among lengths, {shape}", present * rng.normal(50, 8, present.shape).round(1)
+    yield "zeros among counts", (rng.random((200, 4)) > 0.5) * rng.poisson(6, (200, 4))
+    richness = rng.normal(size=(200, 1)) + rng.normal(size=(200, 5))
+    yield "zeros along a gradient", (richness > 0) * np.exp(2 + richness).round(1)
+    yield "below a limit", np.where((X := rng.lognormal(0, 1, (200, 3)).round(2)) < 0.8, 0.4, X)
+    for size, kinds in [(40, ["FM"]), (200, ["FM"]), (200, ["abcd"]), (200, ["FM", "yn", "abc"])]:
+        words = [rng.choice(list(each), size).astype(object) for each in kinds]
+        name = f"categories {'/'.join(kinds)} in {size} rows"
+        yield name, np.column_stack([rng.normal(size=(size, 3)), *words])
+    yield (
+        "0 or 1 beside noise",
+        np.column_stack([rng.normal(size=200), rng.integers(0, 2, (200, 2))]),
+    )
+
+
+def with_telling_zeros(rng):
+    """Yield (name, (rows, labels)) for tables with clusters and many zeros."""
+    labels = np.arange(200) % 4
+    amounts = rng.lognormal(3, 0.5, (200, 8)).round(1)
+    yield "each group has its own column", (amounts[:, :4] * np.eye(4)[labels], labels)
+    habits = np.eye(4)[labels].repeat(2, axis=1) * 0.9 + 0.05
+    yield "each favours two columns", (amounts * (rng.random((200, 8)) < habits), labels)
+    X, labels = blobs(rng, [70] * 3, 3, 7)
+    yield (
+        "blobs beside idle zeros",
+        (np.column_stack([X, np.resize(amounts, (210, 2)) * (rng.random((210, 2)) < 0.5)]), labels),
+    )
+    yield "blobs with a few zeros", ((X + 30) * (rng.random(X.shape) > 0.05), labels)

@@ -1,6 +1,7 @@
 """`neuralkit route`: a tour or vehicle routes."""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,8 @@ LONG_JOB = 3000  # stops, from which each stage is announced
     "--columns",
     "The coordinates, as a,b,c or FIRST:LAST. Default: latitude and longitude, or x and y.",
 )
+@flag("--degrees", "The coordinates, such as x and y, are longitude and latitude.")
+@option("--zeros", "WHAT", "For stops at latitude 0 and longitude 0: skip or keep.")
 @option("--label", "COL", "The column of names.")
 @option("--demand", "COL", "The column of demands.")
 @option("--capacity", "AMOUNT", "What one vehicle can carry.", type=float)
@@ -42,10 +45,11 @@ def route(
 ) -> None:
     """Find a short tour, or routes for vehicles, with self-organizing maps."""
     from neuralkit import routing
+    from neuralkit.cli.doubts import settled
     from neuralkit.io import WORKBOOK, OutputFolder, write_tables
 
     output = OutputFolder("route", out, ["routes.csv", "routes.svg", WORKBOOK], overwrite, as_json)
-    problem = routing.read_problem(file, closed=not is_open, **layout)
+    problem = settled(partial(routing.read_problem, file, closed=not is_open), layout)
     router = routing.Router(polish=polish, random_state=seed)
     with stages(shown=len(problem) > LONG_JOB) as begin:
         begin("" if sys.stderr.isatty() else "Finding the routes")

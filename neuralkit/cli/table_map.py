@@ -57,6 +57,7 @@ TRAINING = ("scaling", "size", "lattice", "weight", "as_is")  # a saved map has 
 @flag("--som-pak", "Also write rows.dat and map.cod, for SOM Toolbox.")
 @SHEET
 @READING
+@repeated("--low", "WORD", "A word that means below the detection limit. May be repeated.")
 @SEED
 @OUT
 @JSON
@@ -72,6 +73,7 @@ def table_map(
 ) -> None:
     """Map any table: a unit and a cluster for each row, and a report."""
     from neuralkit import mapping
+    from neuralkit.cli.doubts import settled
     from neuralkit.io import OutputFolder, read_table
 
     choices = {name: options.pop(name) for name in CHOICES}
@@ -93,19 +95,26 @@ def table_map(
             run_steps(steps)
             begin("Placing the rows and finding their clusters")
 
-        begin("Reading the table")
-        table = read_table(file, **options)
-        if model:
+        def attempt(**reading: Any) -> "TableMap":
+            begin("Reading the table")
+            table = read_table(file, **reading)
+            if not model:
+                return mapping.map_table(table, **choices, **training, seed=seed, train=train)
             begin("Placing the rows")
-            result = mapping.apply_map(table, mapping.load_map(model), **choices)
-        else:
-            result = mapping.map_table(table, **choices, **training, seed=seed, train=train)
+            return mapping.apply_map(table, mapping.load_map(model), **choices)
+
+        def check(**reading: Any) -> None:
+            roles = [choices[name] for name in ("columns", "exclude", "label", "color")]
+            treatment = training.get("scaling", "zscore"), training.get("as_is")
+            mapping.read_columns(read_table(file, **reading), *roles, *treatment)
+
+        result = settled(attempt, options, None if model else check)
         if output.wanted:
             begin("Writing the tables and the report")
             with output.writing() as folder:
                 _write(result, folder, som_pak)
     if as_json:
-        print_json(result.to_json(), result.notes)
+        print_json(summary := result.to_json(), summary["notes"])
         return
 
     from neuralkit.terminal import make_console
@@ -125,7 +134,7 @@ def _write(result: "TableMap", folder: Path, som_pak: bool) -> None:
     from neuralkit.web.table_map import write_report
 
     mapping.write_tables(result, folder)
-    learned = result.unit_clusters, result.reach, result.classes, result.saved.literal
+    learned = result.unit_clusters, result.fence, result.classes, result.saved.literal
     mapping.save_map(folder / "model.nk", result.som, *learned)
     if som_pak:
         mapping.write_som_pak(result, folder)

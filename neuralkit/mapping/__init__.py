@@ -1,6 +1,6 @@
 """From any table to a Kohonen map, with a unit and a cluster for each row."""
 
-from neuralkit.mapping.analysis import apply_map, map_table, parse_size, parse_weights
+from neuralkit.mapping.analysis import apply_map, map_table, parse_size, parse_weights, read_columns
 from neuralkit.mapping.export import write_som_pak, write_tables
 from neuralkit.mapping.result import Cluster, TableMap
 from neuralkit.mapping.saved import SavedMap, load_map, save_map
@@ -16,6 +16,7 @@ __all__ = [
     "map_table",
     "parse_size",
     "parse_weights",
+    "read_columns",
     "save_map",
     "write_som_pak",
     "write_tables",

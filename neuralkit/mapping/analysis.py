@@ -10,20 +10,22 @@ import numpy as np
 from neuralkit.core import Trace
 from neuralkit.io import Table
 from neuralkit.io.som_pak import SCALED
-from neuralkit.mapping.choosing import choose_columns, guess_color, guess_label, without_units
+from neuralkit.mapping.choosing import (
+    Feature,
+    Variables,
+    choose_columns,
+    features_of,
+    guess_color,
+    guess_label,
+    read_variables,
+    saved_features,
+    without_units,
+)
 from neuralkit.mapping.clusters import METHODS, MOST_CLUSTERS, Clustering, cluster_table
 from neuralkit.mapping.result import TableMap
 from neuralkit.mapping.saved import SavedMap
-from neuralkit.mapping.scaling import ColumnScaling
-from neuralkit.mapping.treating import learn_scaling, missing_codes
-from neuralkit.mapping.variables import (
-    Feature,
-    Variables,
-    features_of,
-    read_variables,
-    saved_features,
-)
-from neuralkit.matrix import SCALINGS, Matrix, Vector, check_choice, check_count, check_number
+from neuralkit.mapping.scaling import ColumnScaling, learn_scaling, missing_codes, without_codes
+from neuralkit.matrix import SCALINGS, Matrix, check_choice, check_count, check_number
 from neuralkit.som import SOM, Phase, default_shape
 from neuralkit.som.clusters import content_order
 
@@ -74,6 +76,40 @@ def map_table(
     check_choice("--scaling", scaling, SCALINGS)
     check_choice("--lattice", lattice, ("hexagonal", "rectangular"))
     _check_clusters(clusters, method)
+    table, variables, codes = read_columns(table, columns, exclude, label, color, scaling, as_is)
+    column_weights = _column_weights(table, variables, weights or {}, scaling)
+    learned = learn_scaling(variables, scaling, codes, column_weights, table.literal)
+
+    rows = learned.apply(variables.known_rows)
+    order = content_order(rows)
+    rows = rows[order]
+    som = _trained(rows, size, lattice, seed, train)
+    som.scaling, som.scaling_, som.column_names_ = scaling, learned, variables.feature_names
+    literal = [place for place, name in enumerate(variables.names) if name in table.literal]
+    result = _place(table, variables, SavedMap("", som, literal=literal), label, color)
+
+    whole = Clustering(rows, som.weights_, result.units[order], method or "gaps", clusters)
+    clustering, lone_columns = cluster_table(variables, whole)
+    return replace(
+        result,
+        unit_clusters=clustering.units,
+        cluster_rule=clustering.rule,
+        clustering=clustering,
+        lone_columns=lone_columns,
+        column_weights=column_weights,
+    )
+
+
+def read_columns(
+    table: Table,
+    columns: str | None,
+    exclude: str | None,
+    label: str | None,
+    color: str | None,
+    scaling: str,
+    as_is: str | None,
+) -> tuple[Table, Variables, Matrix]:
+    """Return the table as it is read for a new map, its variables, and their missing codes."""
     is_all = as_is == "all" and not table.matches(as_is)
     untreated = table.columns if is_all else table.select(as_is) if as_is else []
     table = without_units(table.with_literal(untreated))
@@ -92,29 +128,8 @@ def map_table(
             raise ValueError(
                 f"{table.source}: column {feature.column!r} holds no number. Leave it out."
             )
-    codes = missing_codes(variables, table.columns if table.missing_words else untreated)
-    variables = _checked(table, variables, codes, scaling)
-    column_weights = _column_weights(table, variables, weights or {}, scaling)
-    learned = learn_scaling(variables, scaling, codes, column_weights, untreated)
-
-    rows = learned.apply(variables.known_rows)
-    order = content_order(rows)
-    rows = rows[order]
-    som = _trained(rows, size, lattice, seed, train)
-    som.scaling, som.scaling_, som.column_names_ = scaling, learned, variables.feature_names
-    literal = [place for place, name in enumerate(variables.names) if name in untreated]
-    result = _place(table, variables, SavedMap("", som, literal=literal), label, color)
-
-    whole = Clustering(rows, som.weights_, result.units[order], method or "gaps", clusters)
-    clustering, unheard = cluster_table(variables, whole)
-    return replace(
-        result,
-        unit_clusters=clustering.units,
-        cluster_rule=clustering.rule,
-        clustering=clustering,
-        unheard=unheard,
-        column_weights=column_weights,
-    )
+    codes = missing_codes(table, variables, untreated)
+    return table, _checked(table, variables, codes, scaling), codes
 
 
 def apply_map(
@@ -157,8 +172,8 @@ def apply_map(
         return replace(result, unit_clusters=saved.unit_clusters, cluster_rule="as saved")
     # Drawn from the weights alone, the clusters are the same for every table. Gaps show among
     # them only if it is known which units won no rows.
-    units = saved.reach.units if saved.reach else np.arange(len(som.weights_))
-    method = method or ("gaps" if saved.reach else "kmeans")
+    units = saved.fence.units if saved.fence else np.arange(len(som.weights_))
+    method = method or ("gaps" if saved.fence else "kmeans")
     found = Clustering(som.weights_[units], som.weights_, units, method, clusters)
     return replace(result, unit_clusters=found.units, cluster_rule="from the saved weights")
 
@@ -248,10 +263,9 @@ def _the_rest(
     return {name: left_out.get(name, reason) for name in table.columns if name in rest}
 
 
-def _checked(table: Table, variables: Variables, codes: Vector, scaling: str) -> Variables:
+def _checked(table: Table, variables: Variables, codes: Matrix, scaling: str) -> Variables:
     """Return the variables with their codes made blank. Refuse any that cannot be mapped."""
-    X = variables.X
-    X[codes == X] = np.nan
+    X = without_codes(variables.X, codes)
     for feature, values in zip(variables.features, X.T, strict=True):
         if scaling == "proportion" and (wrong := (values < 0) | (feature.level is not None)).any():
             problem = "is negative" if feature.level is None else "is a word"
@@ -262,7 +276,7 @@ def _checked(table: Table, variables: Variables, codes: Vector, scaling: str) ->
             )
     if np.isnan(X).all():
         raise ValueError(f"{table.source} holds no number in the map's columns.")
-    return variables
+    return replace(variables, X=X)
 
 
 def _column_weights(

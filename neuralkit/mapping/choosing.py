@@ -1,29 +1,38 @@
-"""Which columns of a table a map learns from, and which ones name and colour its rows.
+"""Which columns of a table a map learns from, and those columns as numbers.
 
-Numbers are used, and so are categories: columns of 2 to 30 words that repeat. Left out are other
-text, columns with one value, this command's own results, and columns without fractions whose name
-(id, Fish No, zip, date, class, species) or whose values (see `whole_numbers`) measure nothing.
+Numbers are used, and so are categories: columns of 2 to 30 words that repeat. A column is left out
+only if its cells show that it measures nothing, alone or together with its name.
+
+A column of numbers is one feature. A category is one feature for each of its values, named as in
+"sex = male", which holds 1 or 0. So a saved map's names are enough to read new rows.
 """
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from heapq import nsmallest
+from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
-from neuralkit.io import Table, name_key
-from neuralkit.mapping.whole_numbers import what_it_counts
-from neuralkit.matrix import Indices, Mask, Vector
+from neuralkit.io import BETWEEN, Table, TableError, is_total, is_unnamed, name_key
+from neuralkit.language import _
+from neuralkit.matrix import Indices, Mask, Matrix, Vector, varies
 
 MOST_GROUPS = 12  # more colours than this cannot be told apart
 MOST_LEVELS = 30  # text with more values than this names rows, and does not sort them
 ADDED = ["unit", "map_row", "map_column", "cluster", "distance", "outlier"]  # to rows.csv
+IS = " = "
+MAX_VALUES = 100_000_000  # rows times features; the analysis takes some 40 bytes for each
 
-_IDENTIFIER = re.compile(
-    r"(?i:(.*[\W_])?(id|code|c[oó]digo|key|nr|nº|#)|id[\W_].*|.+[\W_]no|no\.|index|row|unnamed: 0)"
-    r"\.?|.*[a-z]I[Dd]"
+_IDENTIFIER = re.compile(r"(?i:(.*[\W_])?(id|code|c[oó]digo)\.?|id[\W_].*)|.*[a-z]I[Dd]")
+# These may also name a count or a measure, so the column must never repeat a number.
+_SERIAL = re.compile(
+    r"(.*[\W_])?(key|no|nr|nº|#)\.?|index|row|obs|case|sample|subject|respondent|amostra",
+    re.IGNORECASE,
 )
 _CODE = re.compile(
     r"(.*[\W_])?(zip|zipcode|postcode|cep|(tele)?phone|date|fecha|timestamp)", re.IGNORECASE
@@ -31,18 +40,78 @@ _CODE = re.compile(
 _CLASS = re.compile(
     r"class|classe|label|target|cluster|group|category|species|esp[eé]cie", re.IGNORECASE
 )
-_WITH_UNIT = re.compile(r"\d( [^\d\s\0][^\s\0]{0,7})")
+_WITH_UNIT = re.compile(r"\d( ?[^\d\s\0.,%\x01-][^\s\0]{0,7})(?![^\0])")
 _DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}")
+_ND = re.compile(r"(?<![^\0])n\.?d\.?(?![^\0])", re.IGNORECASE)  # "not detected", or "no data"
+
+
+class Feature(NamedTuple):
+    column: str
+    level: str | None = None  # one value of a category
+
+    @property
+    def name(self) -> str:
+        return self.column if self.level is None else f"{self.column}{IS}{self.level}"
+
+    def trait(self, high: bool) -> str:
+        """Return words such as "low depth", or "sex = male"."""
+        if self.level is None:
+            return f"{'high' if high else 'low'} {self.column}"
+        return self.name if high else f"{self.column} not {self.level}"
+
+
+@dataclass(frozen=True, eq=False)
+class Variables:
+    """The columns that a map learns from."""
+
+    features: list[Feature]
+    X: Matrix  # (rows, len(features)), in the table's units; NaN where a cell is missing
+    left_out: dict[str, str]  # every other column, with the reason
+
+    @cached_property
+    def columns(self) -> dict[str, Indices]:
+        """The numbers of each column's features."""
+        numbers: dict[str, list[int]] = {}
+        for number, feature in enumerate(self.features):
+            numbers.setdefault(feature.column, []).append(number)
+        return {name: np.array(found) for name, found in numbers.items()}
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.columns)
+
+    @cached_property
+    def feature_names(self) -> list[str]:
+        return [feature.name for feature in self.features]
+
+    @cached_property
+    def is_level(self) -> Mask:
+        """Which features belong to categories."""
+        return np.array([feature.level is not None for feature in self.features])
+
+    @property
+    def categories(self) -> list[str]:
+        return [name for name, numbers in self.columns.items() if self.is_level[numbers[0]]]
+
+    @cached_property
+    def known(self) -> Mask:
+        """Which rows have at least one value. Only those can be placed."""
+        return np.asarray(~np.isnan(self.X).all(axis=1))
+
+    @cached_property
+    def known_rows(self) -> Matrix:
+        return self.X if self.known.all() else self.X[self.known]
 
 
 def without_units(table: Table) -> Table:
     """Return the table with bare numbers where a column's every cell has one unit, as in 3.5 mm."""
     packed, notes = dict(table.packed), list(table.notes)
     for name in table.columns:
-        found = _WITH_UNIT.search(packed[name][:2000])
+        found = _WITH_UNIT.search(packed[name], 0, 2000)
         if not found or name in table.literal or table.is_numeric(name):
             continue
-        bare = replace(table, packed=packed | {name: packed[name].replace(found[1], "")})
+        cells = (packed[name] + BETWEEN).replace(found[1] + BETWEEN, BETWEEN)
+        bare = replace(table, packed=packed | {name: cells[:-1]})
         if bare.is_numeric(name) and not bare.values(name).worded.any():
             packed = bare.packed
             notes.append(f"{name!r} was read without its unit, {found[1].strip()!r}.")
@@ -63,35 +132,36 @@ def choose_columns(
     names = [name for name in table.columns if name not in reasons]
     if not names:
         listed = ", ".join(f"{name!r} ({why})" for name, why in list(reasons.items())[:8])
-        raise ValueError(
-            f"{table.source} has no column of measurements to map. Left out: {listed}. "
-            "Name any that hold numbers with --columns."
-        )
+        cause = _("{source} has no column of measurements.").format(source=table.source)
+        raise TableError(cause, f"Left out: {listed}. Name any that hold numbers with --columns.")
     varied = [
-        name for name in names if not table.is_numeric(name) or np.ptp(table.values(name).known)
+        name for name in names if not table.is_numeric(name) or varies(table.values(name).known)
     ]
     if varied and not constants:
         reasons |= dict.fromkeys(set(names) - set(varied), "the same in every row")
         names = varied
+    for name in [*_total_columns(table, names)]:
+        reasons[name] = "the sum of other columns"
+    names = [name for name in names if name not in reasons]
     return names, {name: reasons[name] for name in table.columns if name in reasons}
 
 
-def levels_of(table: Table, name: str) -> list[str]:
+def _levels_of(table: Table, name: str) -> list[str]:
     """Return a category's values, the commonest first; none if the column is no category."""
-    counts = Counter(np.array(table.text(name), dtype=object)[~no_level(table, name)].tolist())
+    counts = Counter(np.array(table.text(name), dtype=object)[~_no_level(table, name)].tolist())
     spellings: dict[str, str] = {}
     for cell in nsmallest(4 * MOST_LEVELS, counts, key=lambda cell: (-counts[cell], cell)):
-        spellings.setdefault(level_key(cell), cell)
+        spellings.setdefault(_level_key(cell), cell)
     few = 2 <= len(spellings) <= min(MOST_LEVELS, max(counts.total() // 2, 2))
     return list(spellings.values()) if few and len(spellings) < counts.total() else []
 
 
-def level_key(cell: str) -> str:
+def _level_key(cell: str) -> str:
     """Return a form in which spellings of one value, such as "Male" and "male.", are equal."""
     return name_key(cell).removesuffix(".") or cell
 
 
-def no_level(table: Table, name: str) -> Mask:
+def _no_level(table: Table, name: str) -> Mask:
     """Return a category's missing cells. "None" is one of its values, as for a smell or a dose."""
     missing = table.missing(name)
     rows, cells = np.flatnonzero(missing), table.text(name)
@@ -124,44 +194,140 @@ def guess_color(table: Table, left_out: dict[str, str], categories: Sequence[str
     return None
 
 
-def color_groups(table: Table, column: str) -> tuple[list[str], Indices]:
-    """Return a few groups' names, and each row's group. Many numbers are cut at their quartiles."""
-    cells = table.text(column)
-    counts = Counter(cells)
-    if len(counts) > MOST_GROUPS and table.is_numeric(column):
-        return _quartiles(table.parse(column, blank=np.nan)[0])
-    kept = counts.most_common(MOST_GROUPS - (len(counts) > MOST_GROUPS))
-    names = sorted((name for name, _ in kept), key=lambda name: (len(name) * name.isdigit(), name))
-    index = {name: number for number, name in enumerate(names)}
-    groups = np.array([index.get(cell, len(names)) for cell in cells])
-    others = ["(others)"] * (len(counts) > len(names))
-    return [name or "(blank)" for name in names] + others, groups
-
-
-def _quartiles(values: Vector) -> tuple[list[str], Indices]:
-    known = ~np.isnan(values)
-    groups = np.where(
-        known, np.searchsorted(np.quantile(values[known], [0.25, 0.5, 0.75]), values), 4
-    )
-    present, groups = np.unique(groups, return_inverse=True)
-    spans = (values[groups == group] for group in range(len(present)))
-    names = [f"{span.min():.7g} to {span.max():.7g}" for span in spans]
-    return [name.replace("nan to nan", "(blank)") for name in names], groups
-
-
 def _why_not(table: Table, name: str, categories: bool) -> str | None:
     """Return why a map should not learn from a column, or None if it should."""
     if table.missing(name).all():
         return "empty"
     numbers, is_numeric = table.values(name).known, table.is_numeric(name)
-    if not is_numeric and not (categories and levels_of(table, name)):
+    if not is_numeric and not (categories and _levels_of(table, name)):
         return "mostly text" if len(numbers) else "text"
     if is_numeric and (numbers % 1).any() and not name.endswith("#"):
         return None
     if _IDENTIFIER.fullmatch(name):
         return "identifier"
-    if _CLASS.fullmatch(name):
-        return "class"
-    if _CODE.fullmatch(name) or (not is_numeric and _DATE.match(levels_of(table, name)[0])):
+    if _CODE.fullmatch(name) or (not is_numeric and _DATE.match(_levels_of(table, name)[0])):
         return "code or date"
-    return what_it_counts(table, name) if is_numeric else None
+    if not is_numeric:
+        return "class" if _CLASS.fullmatch(name) else None
+    if not (_CLASS.fullmatch(name) or _SERIAL.fullmatch(name) or is_unnamed(name)):
+        return None
+    distinct = np.unique(numbers)
+    counts_up = distinct[0] in (0, 1) and distinct[-1] - distinct[0] == len(distinct) - 1
+    if _CLASS.fullmatch(name):  # numbers under "species" may say how many there are
+        return "class" if counts_up and name_key(name)[:3] not in ("spe", "esp") else None
+    if len(distinct) < len(table):
+        return None
+    if _SERIAL.fullmatch(name):
+        return "identifier"
+    # pandas and R write their index with no name, and with gaps if rows were filtered out.
+    is_index = name == table.columns[0] and not all(map(is_unnamed, table.columns))
+    return "row number" if is_index or counts_up else None
+
+
+def _total_columns(table: Table, names: list[str]) -> Iterator[str]:
+    """Yield the columns that are, in every row, the sum of a run of columns beside them."""
+    names = [name for name in names if table.is_numeric(name)]
+    if len(names) < 3 or len(table) < 5:
+        return
+    X = np.array([table.values(name).numbers[:1000] for name in names])
+    X[~np.isfinite(X)] = 0
+    for order, columns in (names, X), (names[::-1], X[::-1]):
+        running = np.vstack([0 * columns[:1], columns.cumsum(axis=0)])
+        sizes = running.sum(axis=1)
+        for place in range(2, len(order)):
+            # The grand sums show where the run would have to start.
+            start = np.abs(sizes[: place - 1] - (2 * sizes[place] - sizes[place + 1])).argmin()
+            total, parts = columns[place], columns[start:place]
+            is_sum = np.allclose(running[place] - running[start], total, rtol=1e-3, atol=0)
+            if is_sum and np.sum(parts.std(axis=1) > np.abs(total).mean() / 100) > 1:
+                yield order[place]
+
+
+def columns_to_check(table: Table, variables: Variables) -> Iterator[str]:
+    """Yield a sentence on each column that was taken as typed, and may be meant otherwise."""
+    for name in variables.names:
+        numbers = table.values(name).known
+        if is_total(name):
+            yield f"{name!r} was used. If it sums up other columns, --exclude it."
+        elif len(numbers) < max(len(table), 10) or (numbers % 1).any():
+            continue
+        elif _CLASS.fullmatch(name):
+            yield f"{name!r} was used as a measurement. If it is a class, --color by it."
+        elif (np.diff(numbers) == 1).all() or (
+            name == table.columns[0] and len(np.unique(numbers)) == len(numbers)
+        ):
+            yield f"{name!r} was used as a measurement. If it only names the rows, --exclude it."
+    for name, reason in variables.left_out.items():
+        if reason == "mostly text" or (reason == "text" and _has_units(table, name)):
+            yield f"{name!r} was left out, as it mixes numbers and words. To use it, correct those."
+
+
+def _has_units(table: Table, name: str) -> bool:
+    cells = table.text(name)[:100]
+    return 2 * sum(bool(re.fullmatch(r"[\d.,]+ ?[^\W\d]+", cell)) for cell in cells) > len(cells)
+
+
+def features_of(table: Table, names: Sequence[str]) -> list[Feature]:
+    """Return the features of some columns."""
+    features = []
+    for name in names:
+        levels = [] if table.is_numeric(name) else _levels_of(table, name)
+        features += [Feature(name, level) for level in levels] or [Feature(name)]
+    return features
+
+
+def saved_features(names: Sequence[str]) -> list[Feature]:
+    """Return the features that a saved map's names stand for."""
+    # A category has two values or more, so a lone "a = b" is a column's own name.
+    starts = [name.partition(IS)[0] if IS in name else None for name in names]
+    return [
+        Feature(start, name.partition(IS)[2])
+        if start and starts.count(start) > 1
+        else Feature(name)
+        for name, start in zip(names, starts, strict=True)
+    ]
+
+
+def read_variables(table: Table, features: list[Feature], left_out: dict[str, str]) -> Variables:
+    """Return the features' values in every row."""
+    if len(features) * len(table) > MAX_VALUES:
+        raise ValueError(
+            f"{table.source} has {len(table):,} rows and, with a column for each value of a "
+            f"category, {len(features):,} columns. The limit is {MAX_VALUES:,} cells. Leave out "
+            "the categories with most values, with --exclude."
+        )
+    values = np.empty((len(features), len(table)))
+    for column, group in groupby(enumerate(features), lambda each: each[1].column):
+        levels = {number: feature.level for number, feature in group}
+        if None in levels.values():
+            values[list(levels)] = _numbers(table, column)
+        else:
+            values[list(levels)] = _indicators(table, column, list(map(str, levels.values())))
+    return Variables(features, np.ascontiguousarray(values.T), left_out)
+
+
+def _indicators(table: Table, column: str, levels: list[str]) -> Matrix:
+    """Return (levels, rows): 1 where a row has the level, 0 where it has another, or else NaN."""
+    cells, numbers = table.text(column), {_level_key(level): n for n, level in enumerate(levels)}
+    number_of = {cell: numbers.get(_level_key(cell), -1) for cell in set(cells)}
+    has = np.arange(len(levels))[:, None] == np.array([number_of[cell] for cell in cells])
+    return np.where(_no_level(table, column), np.nan, has)
+
+
+def _numbers(table: Table, column: str) -> Vector:
+    values, unread = table.parse(column, blank=np.nan)
+    if unread.any():
+        word = table.text(column)[row := unread.argmax()]
+        advice = "Correct it, name it with --missing or --low, or --exclude the column."
+        problem = _("is not a number, in a column of numbers.")
+        raise table.error(row, column, problem, advice, missing=[word])
+    if np.isnan(values).any() and not (values < 0).any():
+        named = {word.casefold() for word in (*table.missing_words, *table.low_words)}
+        for word in _ND.findall(table.packed[column]):
+            if word.casefold() not in named:
+                advice = f"Add --low {word} if it was too low to detect, or else --missing {word}."
+                problem = _("may mean not detected, or not known.")
+                raise table.error(
+                    table.text(column).index(word), column, problem, advice, low=[word]
+                )
+    return values

@@ -1,4 +1,4 @@
-"""A table's clusters, with the evidence for their number and how firm each one is."""
+"""A table's clusters, with the evidence for them; or, if it has none, its main gradients."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -7,16 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from neuralkit.clustering import silhouette
-from neuralkit.mapping.treating import correlations
-from neuralkit.mapping.variables import Variables
-from neuralkit.matrix import Indices, Matrix, Vector, cross_counts
-from neuralkit.som import REGION_METHODS, ClusterSearch, find_regions
+from neuralkit.mapping.choosing import Variables
+from neuralkit.mapping.scaling import COARSE
+from neuralkit.matrix import Indices, Matrix, Vector, cross_counts, principal_axes
+from neuralkit.som import REGION_METHODS, ClusterSearch, Map, find_regions
 
 METHODS = ("gaps", *REGION_METHODS)
 MOST_CLUSTERS, MOST_TRIED = 100, 10
 SCORED_ROWS = 1500  # a silhouette compares every pair of rows, so it is taken on a sample
 REDRAWS, REDRAWN_ROWS = 5, 1000
-COARSE = 12  # a column with no more values than this has gaps that prove nothing
 
 
 class Count(NamedTuple):
@@ -138,41 +137,52 @@ def cluster_table(variables: Variables, whole: Clustering) -> tuple[Clustering, 
     """Return the clustering on the columns that have a say in it, and those that have none.
 
     Any category or code has gaps between its values, which would cut every cluster into as many
-    parts. So it has a say only if another column agrees with it, or if it is the one category of
-    a table that has no other clusters.
+    parts. So it has a say only if another column agrees with it.
     """
-    lone = _lone_columns(variables, whole.rows)
-    clustering = _heard(variables, whole, lone, close_gaps=len(whole.rows) > 50)
-    categories = [name for name in lone if name in variables.categories]
-    if len(variables.categories) == 1 and (clustering.count == 1 or len(variables.columns) == 1):
-        lone = [name for name in lone if name not in categories]
-        clustering = _heard(variables, whole, lone, close_gaps=False)
-    return clustering, lone
-
-
-def _heard(
-    variables: Variables, whole: Clustering, lone: list[str], close_gaps: bool
-) -> Clustering:
-    """Return the clustering without the lone columns, and with categories' steps closed or open.
-
-    The search closes the steps of each feature on its own, as it would any rounding. So a step
-    closes if it is one feature, and stays open if it is several. Either way its weight is kept.
-    """
+    lone, rows = _lone_columns(variables, whole.rows), whole.rows
+    if whole.method == "gaps" and whole.asked is None:
+        rows = _with_ties_spread(variables, rows)
+    # The search closes the steps of each feature on its own, as it would any rounding. So a step
+    # closes if it is one feature, and stays open if it is several. Either way its weight is kept.
     features, scales = [], []
     for name, numbers in variables.columns.items():
         if name in lone and (len(lone) < len(variables.columns) or whole.asked is None):
             continue
         heard = numbers.tolist()
-        if len(numbers) > 1 and not close_gaps:
+        if len(numbers) > 1 and (len(rows) <= 50 or len(variables.columns) == 1):
             heard *= 3
         elif len(numbers) == 2:
             heard = heard[:1]
         features += heard
         scales += [np.sqrt(len(numbers) / len(heard))] * len(heard)
-    rows, weights = (
-        each[:, features or [0]] * (scales or 0) for each in (whole.rows, whole.weights)
-    )
-    return replace(whole, rows=rows, weights=weights)
+    rows, weights = (each[:, features or [0]] * (scales or 0) for each in (rows, whole.weights))
+    return replace(whole, rows=rows, weights=weights), lone
+
+
+def _with_ties_spread(variables: Variables, rows: Matrix) -> Matrix:
+    """Return the rows with ties at a column's floor or ceiling, such as many zeros, spread out.
+
+    Zero inflation leaves a gap in any table. It stays only if the other columns predict which rows
+    are tied, by explaining most of the variance. Otherwise the ties join the near half of the rest.
+    """
+    some, ties = rows[:: 1 + len(rows) // 5000], []
+    for number in np.flatnonzero(~variables.is_level):
+        values, counts = np.unique(some[~np.isnan(some[:, number]), number], return_counts=True)
+        if len(values) > 2 and counts.max() > 2 and counts.argmax() in (0, len(values) - 1):
+            ties.append((number, values[counts.argmax()]))
+    if not ties or 2 * (width := rows.shape[1] + len(ties)) > len(some):
+        return rows
+    both = np.column_stack([np.nan_to_num(some), *(some[:, at] == value for at, value in ties)])
+    precision = np.linalg.inv(correlations(both) + 1e-6 * np.eye(width))
+    rows, rng = rows.copy(), np.random.default_rng(0)
+    for place, (number, value) in enumerate(ties, rows.shape[1]):
+        own = np.ix_([place, number], [place, number])
+        unexplained = np.linalg.inv(precision[own])[0, 0] * len(some) / (len(some) - width)
+        if unexplained > 0.5:
+            tied, column = rows[:, number] == value, rows[:, number]
+            middle, spread = np.nanmedian(column[~tied]), np.nanstd(column[~tied])
+            column[tied] = middle + np.copysign(rng.normal(0, spread, tied.sum()), value - middle)
+    return rows
 
 
 def _lone_columns(variables: Variables, rows: Matrix) -> list[str]:
@@ -197,3 +207,47 @@ def _lone_columns(variables: Variables, rows: Matrix) -> list[str]:
         if is_judged and agreement[numbers][:, others].max(initial=0) < enough:
             lone.append(name)
     return lone
+
+
+def correlations(scaled: Matrix) -> Matrix:
+    """Return the correlation of each two features, on at most about 5,000 rows."""
+    rows = scaled[:: 1 + len(scaled) // 5000]
+    present = ~np.isnan(rows)
+    centred = np.where(present, rows - np.nansum(rows, axis=0) / present.sum(axis=0).clip(1), 0)
+    squares = (centred**2).T @ present  # of each feature, over the rows that the other has too
+    return np.asarray(centred.T @ centred / np.sqrt(squares * squares.T).clip(1e-300))
+
+
+def gradients(variables: Variables, som: Map, rows: Matrix) -> list[str]:
+    """Return the main ways in which columns rise and fall together, more than by chance."""
+    _, variances, axes = principal_axes(rows)
+    if len(rows) < 10 or not variances.any():
+        return []
+    # Among unrelated columns, the widest axis is this wide (Marchenko and Pastur, 1967).
+    spreads = np.nanvar(rows, axis=0)
+    widest = max(spreads[numbers].sum() for numbers in variables.columns.values())
+    by_chance = widest * (1 + np.sqrt(len(variables.columns) / len(rows))) ** 2
+    described = []
+    for variance, axis in zip(variances[:2], axes, strict=False):
+        if variance > 1.1 * by_chance:
+            main = np.argsort(-np.abs(axis).round(6), kind="stable")[:4]
+            traits = [
+                variables.features[number].trait(axis[number] > 0)
+                for number in main
+                if abs(axis[number]) > np.abs(axis).max() / 2
+            ]
+            described.append(
+                f"Towards the {_uphill(som, som.weights_ @ axis)}: {', '.join(traits)} "
+                f"({variance / variances.sum():.0%} of the variance)."
+            )
+    return described
+
+
+def _uphill(som: Map, heights: Vector) -> str:
+    """Return the side of the map towards which some value per unit rises most."""
+    places = np.pad(som.lattice_.positions, [(0, 0), (0, 1)])[:, :2]
+    slopes = (heights - heights.mean()) @ places / places.std(axis=0).clip(1e-9)
+    across, down = slopes
+    if abs(across) > abs(down):
+        return "right" if across > 0 else "left"
+    return "bottom" if down > 0 else "top"

@@ -1,4 +1,4 @@
-"""What a map can estimate for a row: its blank cells, and its class."""
+"""What a map can tell of a row: whether it is an outlier, its blank cells, and its class."""
 
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -6,14 +6,66 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from neuralkit.io import Table
-from neuralkit.mapping.checking import Reach
-from neuralkit.mapping.variables import Variables
-from neuralkit.matrix import Indices, Matrix, cross_counts, group_sums, rank_nearest
+from neuralkit.mapping.choosing import Variables
+from neuralkit.mapping.scaling import ColumnScaling
+from neuralkit.matrix import (
+    Indices,
+    Matrix,
+    Vector,
+    cross_counts,
+    distances_to,
+    group_sums,
+    nearest_rows,
+    rank_nearest,
+)
 from neuralkit.som import SOM, Lattice, Map
 
 CONSULTED = 5  # units whose weights are averaged for a blank
 HIDDEN, TRIAL_ROWS = 0.15, 3000
 MOST_CLASSES = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Fence:
+    """Tukey's fence around the units that a map's own rows won. A row beyond it is an outlier."""
+
+    units: Indices  # those that won rows; the others may lie in empty space
+    limit: float  # the distance from them, in scaled units
+
+    @classmethod
+    def learn(cls, som: Map, winners: Indices, distances: Vector) -> Self:
+        """Return Tukey's far fence for the rows' distances from their units.
+
+        It is no less than twice their upper quartile, or twice the map's spread along a column.
+        """
+        low, high = np.quantile(distances, [0.25, 0.75])
+        spread = np.sqrt(som.weights_.var(axis=0).mean())
+        return cls(np.unique(winners), float(max(high + 3 * (high - low), 2 * high, 2 * spread)))
+
+    @classmethod
+    def guess(cls, som: Map) -> Self:
+        """Return a generous fence for a map that was saved without one: the width of the data."""
+        variance = som.weights_.var(axis=0).sum()
+        if som.scaling_.kind == "zscore":
+            variance = max(variance, som.n_features_in_)
+        return cls(np.arange(len(som.weights_)), float(2 * np.sqrt(variance)))
+
+    def beyond(self, som: Map, X: Matrix, winners: Indices) -> Indices:
+        """Return the numbers of the rows that are outliers. Wild values count in full."""
+        scaling = som.scaling_
+        rows = (
+            scaling.apply(X, limited=False)
+            if isinstance(scaling, ColumnScaling)
+            else scaling.apply(X)
+        )
+        limit = self.limit + 1e-9 * np.abs(som.weights_).max()
+        # A row that its own winner reaches needs no search.
+        reached = np.isin(winners, self.units) & (
+            distances_to(rows, som.weights_, winners) <= limit
+        )
+        if not len(rest := np.flatnonzero(~reached)):
+            return rest
+        return np.compress(nearest_rows(rows[rest], som.weights_[self.units])[1] > limit, rest)
 
 
 class FillError(NamedTuple):
@@ -34,7 +86,7 @@ def estimate(rows: Matrix, weights: Matrix, winners: Indices) -> Matrix:
 
 
 def fill_errors(
-    variables: Variables, som: Map, reach: Reach | None, retrain: bool
+    variables: Variables, som: Map, fence: Fence | None, retrain: bool
 ) -> list[FillError]:
     """Hide some known cells of the columns that have blanks, and see how well they are filled.
 
@@ -59,7 +111,7 @@ def fill_errors(
     rows, weights = som.scaling_.apply(holed), som.weights_
     if retrain and not np.isnan(rows).all(axis=0).any():
         weights = SOM(algorithm="batch", engine="fast", random_state=0).fit(rows).weights_
-    units = reach.units if reach else rank_nearest(rows, weights, 1)[:, 0]
+    units = fence.units if fence else rank_nearest(rows, weights, 1)[:, 0]
     guesses = som.scaling_.invert(estimate(rows, weights, units))
 
     errors = []

@@ -1,12 +1,13 @@
 """A mapped table as files for other programs."""
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
 
 from neuralkit import io
-from neuralkit.io.cells import LIMITS
+from neuralkit.io.cells import LIMITS, is_number
 from neuralkit.io.som_pak import SCALED, write_cod, write_dat
 from neuralkit.mapping.choosing import ADDED
 from neuralkit.mapping.result import TableMap
@@ -129,8 +130,8 @@ def _cells(result: TableMap, column: str) -> Labels:
         return np.array(table.text(column), dtype=object)
     read = table.values(column)
     kept = ~np.isfinite(read.numbers) | bool(read.doubt)
-    if any(sign in packed for sign in LIMITS):
-        kept |= [cell[:1] in LIMITS for cell in table.text(column)]
+    if re.search(r"[^-+\d.,\0\1]", packed):  # such as <0.01 or BDL, which says more than its value
+        kept |= [cell[:1] in LIMITS or not is_number(cell) for cell in table.text(column)]
     numbers = np.where(kept, 0, read.numbers)
     whole = not (numbers % 1).any() and np.abs(numbers).max() < 1e15
     cells = numbers.astype(np.int64) if whole else numbers

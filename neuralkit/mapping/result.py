@@ -1,23 +1,41 @@
 """A table on its map, and what can be said about it. Units and clusters count from 0."""
 
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from neuralkit.io import Table
-from neuralkit.mapping import checking, estimating, summary, treating
-from neuralkit.mapping.checking import Reach
-from neuralkit.mapping.choosing import color_groups
-from neuralkit.mapping.clusters import Clustering
-from neuralkit.mapping.estimating import Classes, FillError
+from neuralkit.io import Table, some_of
+from neuralkit.mapping import estimating
+from neuralkit.mapping.choosing import MOST_GROUPS, Variables, columns_to_check
+from neuralkit.mapping.clusters import Clustering, correlations, gradients
+from neuralkit.mapping.estimating import Classes, Fence, FillError
 from neuralkit.mapping.saved import SavedMap
-from neuralkit.mapping.variables import Variables
-from neuralkit.matrix import Indices, Labels, Matrix, Scaling, Vector, distances_to, group_sums
-from neuralkit.som.base import Map
+from neuralkit.mapping.scaling import FEWEST, treatments, values_to_check
+from neuralkit.matrix import (
+    Indices,
+    Labels,
+    Matrix,
+    Scaling,
+    Vector,
+    distances_to,
+    group_sums,
+    rank_nearest,
+)
+from neuralkit.som import Map
 
+MOST_TORN = 0.25  # of rows, on a map that has ordered
+ALIKE = 0.98  # a rank correlation at which two columns say the same
 NOTABLE = 0.5  # standard deviations from the other rows' mean that make a column a cluster's trait
+SCALING_TEXT = {
+    "zscore": "z-score (each column has mean 0 and standard deviation 1)",
+    "range": "range (each column runs from 0 to 1)",
+    "proportion": "proportion (each row sums to 1)",
+    "none": "none (columns with large values weigh more)",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +60,7 @@ class TableMap:
     unit_clusters: Indices
     cluster_rule: str = ""
     clustering: Clustering | None = None  # if the clusters were drawn from these rows
-    unheard: list[str] = field(default_factory=list)  # columns with no say in the clusters
+    lone_columns: list[str] = field(default_factory=list)  # columns with no say in the clusters
     column_weights: dict[str, float] = field(default_factory=dict)
 
     @property
@@ -91,7 +109,7 @@ class TableMap:
         """The names of the colour column's groups, and each row's index among them."""
         if self.color is None:
             return [], np.zeros(len(self.units), dtype=np.intp)
-        names, groups = color_groups(self.table, self.color)
+        names, groups = _color_groups(self.table, self.color)
         return names, groups[self.variables.known]
 
     @cached_property
@@ -99,15 +117,15 @@ class TableMap:
         return np.bincount(self.units, minlength=len(self.unit_clusters))
 
     @cached_property
-    def reach(self) -> Reach:
+    def fence(self) -> Fence:
         if self.model_file:
-            return self.saved.reach or Reach.guess(self.som)
-        return Reach.learn(self.som, self.units, self.distances)
+            return self.saved.fence or Fence.guess(self.som)
+        return Fence.learn(self.som, self.units, self.distances)
 
     @cached_property
     def outliers(self) -> Indices:
         """The placed rows that are unlike all that the map has learned."""
-        return self.reach.beyond(self.som, self.variables.known_rows, self.units)
+        return self.fence.beyond(self.som, self.variables.known_rows, self.units)
 
     def worst_column(self, row: int) -> str:
         """Return the column in which a placed row is farthest from its unit."""
@@ -117,7 +135,7 @@ class TableMap:
     @cached_property
     def treatments(self) -> dict[str, str]:
         """What was done to each column that was not simply scaled."""
-        done = treating.describe(self.variables, self.som.scaling_)
+        done = treatments(self.variables, self.som.scaling_)
         for name, weight in self.column_weights.items():
             done[name] = f"{done.get(name, '')}, weight {weight:g}".removeprefix(", ")
         return done
@@ -127,7 +145,7 @@ class TableMap:
         """How the rows vary, if they have no clusters."""
         if self.model_file or self.unit_clusters.any():
             return []
-        return checking.gradients(self.variables, self.som, self.scaled)
+        return gradients(self.variables, self.som, self.scaled)
 
     @cached_property
     def can_fill(self) -> bool:
@@ -141,7 +159,7 @@ class TableMap:
         """The placed rows' features in the table's units, with each blank estimated."""
         X, holed = self.variables.known_rows.copy(), np.isnan(self.scaled).any(axis=1)
         if self.can_fill:
-            guesses = estimating.estimate(self.scaled[holed], self.som.weights_, self.reach.units)
+            guesses = estimating.estimate(self.scaled[holed], self.som.weights_, self.fence.units)
             X[holed] = np.where(np.isnan(X[holed]), self.som.scaling_.invert(guesses), X[holed])
         return X
 
@@ -150,7 +168,7 @@ class TableMap:
         if not self.can_fill:
             return []
         return estimating.fill_errors(
-            self.variables, self.som, self.saved.reach, not self.model_file
+            self.variables, self.som, self.saved.fence, not self.model_file
         )
 
     @cached_property
@@ -203,13 +221,52 @@ class TableMap:
         return described
 
     @cached_property
+    def to_check(self) -> list[str]:
+        """What was taken as typed, and may have been meant otherwise, each with its option."""
+        table, variables = self.table, self.variables
+        found = [*table.to_check, *values_to_check(table, variables, self.som.scaling_)]
+        if self.model_file:
+            return found
+        if pairs := _near_duplicates(variables, self.scaled):
+            found.append(
+                "These columns are near duplicates, so what they measure counts twice: "
+                f"{some_of(pairs)}. --exclude one of each pair, or lower their --weight."
+            )
+        return [*columns_to_check(table, variables), *found]
+
+    @cached_property
     def notes(self) -> list[str]:
         """What the user should know about how the file was read, and about the result."""
-        return [*self.table.notes, *summary.notes(self)]
+        return [*self.table.notes, *_notes_on_rows(self), *_notes_on_map(self)]
+
+    @property
+    def verdict(self) -> str:
+        """A sentence on the number of clusters."""
+        count, clustering = len(self.clusters), self.clustering
+        if count == 1 and clustering and clustering.asked is None:
+            rest = (
+                "They vary by degrees." if self.gradients else "--clusters N divides them anyway."
+            )
+            return f"No clusters: nowhere do the rows thin out more than chance allows. {rest}"
+        return f"{count} {'cluster' if count == 1 else 'clusters'}, {self.cluster_rule}."
 
     def method(self) -> dict[str, str]:
         """Return how the map was made, as headed lines of text."""
-        return summary.method(self)
+        lattice = self.som.lattice_
+        origin = f", from {self.model_file}" if self.model_file else ""
+        score = "" if self.silhouette is None else f"; silhouette {self.silhouette:.2f}"
+        undo = ". --as-is takes columns as they stand" * bool(self.treatments and not origin)
+        lines = {
+            "Columns": some_of(self.variables.names, 30),
+            "Treated": _by_remark(self.treatments) + undo,
+            "Left out": _by_remark(self.variables.left_out),
+            "Labels": self.label or "",
+            "Colours": self.color or "",
+            "Scaling": SCALING_TEXT[self.som.scaling_.kind] + ", as saved" * bool(origin),
+            "Map": f"{'x'.join(map(str, lattice.shape))} {lattice.kind}{origin}",
+            "Clusters": f"{len(self.clusters)}, {self.cluster_rule}{score}",
+        }
+        return {heading: text for heading, text in lines.items() if text}
 
     def per_row(self, values: Labels) -> Labels:
         """Return one value for every row of the table: None for rows that have no unit."""
@@ -245,7 +302,7 @@ class TableMap:
             "treatments": self.treatments,
             "outliers": np.flatnonzero(self.variables.known)[self.outliers].tolist(),
             "gradients": self.gradients,
-            "notes": self.notes,
+            "notes": [*(f"To check: {each}" for each in self.to_check), *self.notes],
         }
 
 
@@ -254,3 +311,103 @@ def _group_means(X: Matrix, groups: Indices, count: int) -> Matrix:
     sums = group_sums(np.nan_to_num(X), groups, count)
     present = group_sums(np.isfinite(X), groups, count)
     return np.asarray(np.divide(sums, present, out=np.full_like(sums, np.nan), where=present > 0))
+
+
+def _notes_on_rows(result: TableMap) -> Iterator[str]:
+    variables, X = result.variables, result.variables.known_rows
+    firsts = [numbers[0] for numbers in variables.columns.values()]
+    if gaps := int(np.isnan(X)[:, firsts].sum()):
+        yield f"Missing cells: {gaps:,}. Their rows are placed by the cells they have."
+    if len(unplaced := result.table.row_numbers[~variables.known]):
+        rows = some_of(unplaced.tolist())
+        yield f"With no number to go by, these rows have no unit: {rows}."
+    for name in variables.categories:
+        if len(new := np.flatnonzero(X[:, variables.columns[name]].sum(axis=1) == 0)):
+            rows = some_of(result.row_numbers[new].tolist())
+            yield f"{name!r} has a value that the map has not seen, in these rows: {rows}."
+    if count := len(result.outliers):
+        rows = some_of(result.row_numbers[result.outliers].tolist())
+        yield (
+            f"Outliers, unlike the rows that the map has learned: {count:,} of {len(X):,}. Their "
+            f"clusters mean little. See row {rows} of the file."
+        )
+    if 2 * count > len(X):
+        offsets = np.nan_to_num(result.scaled - result.som.weights_[result.units])
+        worst = int(np.abs(offsets).mean(axis=0).argmax())
+        learned = result.som.scaling_.invert(result.som.weights_)[:, worst]
+        yield (
+            f"Most rows do not fit the map. Check the units of {variables.feature_names[worst]!r}: "
+            f"its median is {np.nanmedian(X[:, worst]):.4g}, and the map's weights run from "
+            f"{learned.min():.4g} to {learned.max():.4g}."
+        )
+
+
+def _notes_on_map(result: TableMap) -> Iterator[str]:
+    if result.lone_columns:
+        yield (
+            "These columns shape the map but not its clusters, since their few values would cut "
+            f"any table into parts: {some_of(result.lone_columns, 12)}."
+        )
+    fits = 2 * len(result.outliers) < len(result.units) >= 20
+    if fits and (torn := _torn_share(result.som, result.scaled)) > MOST_TORN:
+        yield (
+            f"The map has not ordered: for {torn:.0%} of rows the two best units lie far apart, so "
+            "nearness on the map means little. Train one with fewer columns or a smaller --size."
+        )
+
+
+def _torn_share(som: Map, rows: Matrix) -> float:
+    """Return the share of scaled rows whose two best units lie far apart on the grid."""
+    if som.lattice_.n_units < 2:
+        return 0.0
+    best, second = rank_nearest(rows[:: 1 + len(rows) // 2000], som.weights_, 2).T
+    places = som.lattice_.positions
+    far = max(2, np.ptp(places, axis=0).max() / 4)
+    return float(np.mean(som.lattice_.length((places[best] - places[second]).T) > far))
+
+
+def _near_duplicates(variables: Variables, scaled: Matrix) -> list[str]:
+    """Return the pairs of columns of numbers that say nearly the same thing."""
+    numbers = np.flatnonzero(~variables.is_level)[:300]
+    if len(scaled) < 3 * FEWEST:
+        return []
+    ranks = scaled[:: 1 + len(scaled) // 5000, numbers]
+    for column in ranks.T:
+        known = ~np.isnan(column)
+        column[known] = np.searchsorted(np.sort(column[known]), column[known])
+    alike = np.abs(correlations(ranks)) > ALIKE
+    names = [variables.features[number].column for number in numbers]
+    return [f"{names[a]!r} and {names[b]!r}" for a, b in np.argwhere(np.triu(alike, 1))]
+
+
+def _by_remark(remarks: Mapping[str, str]) -> str:
+    """Return text such as "a, b (text); c (empty)"."""
+    grouped: dict[str, list[str]] = {}
+    for name, remark in remarks.items():
+        grouped.setdefault(remark, []).append(name)
+    return "; ".join(f"{some_of(names, 12)} ({remark})" for remark, names in grouped.items())
+
+
+def _color_groups(table: Table, column: str) -> tuple[list[str], Indices]:
+    """Return a few groups' names, and each row's group. Many numbers are cut at their quartiles."""
+    cells = table.text(column)
+    counts = Counter(cells)
+    if len(counts) > MOST_GROUPS and table.is_numeric(column):
+        return _quartiles(table.parse(column, blank=np.nan)[0])
+    kept = counts.most_common(MOST_GROUPS - (len(counts) > MOST_GROUPS))
+    names = sorted((name for name, _ in kept), key=lambda name: (len(name) * name.isdigit(), name))
+    index = {name: number for number, name in enumerate(names)}
+    groups = np.array([index.get(cell, len(names)) for cell in cells])
+    others = ["(others)"] * (len(counts) > len(names))
+    return [name or "(blank)" for name in names] + others, groups
+
+
+def _quartiles(values: Vector) -> tuple[list[str], Indices]:
+    known = ~np.isnan(values)
+    groups = np.where(
+        known, np.searchsorted(np.quantile(values[known], [0.25, 0.5, 0.75]), values), 4
+    )
+    present, groups = np.unique(groups, return_inverse=True)
+    spans = (values[groups == group] for group in range(len(present)))
+    names = [f"{span.min():.7g} to {span.max():.7g}" for span in spans]
+    return [name.replace("nan to nan", "(blank)") for name in names], groups

@@ -13,14 +13,12 @@ from neuralkit.atomic import replacing
 from neuralkit.core import load
 from neuralkit.io.files import PathLike
 from neuralkit.io.som_pak import read_cod
-from neuralkit.mapping.checking import Reach
 from neuralkit.mapping.clusters import MOST_CLUSTERS
-from neuralkit.mapping.estimating import Classes
+from neuralkit.mapping.estimating import Classes, Fence
 from neuralkit.matrix import Indices
 from neuralkit.som.base import Map
 
-CLUSTERS, REACH, CLASSES = "clusters.json", "reach.json", "classes.json"
-LITERAL = "literal.json"
+CLUSTERS, FENCE, CLASSES, LITERAL = "clusters.json", "reach.json", "classes.json", "literal.json"
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +27,7 @@ class SavedMap:
     som: Map
     unit_clusters: Indices | None = None  # None if `neuralkit map` did not make it
     needs_scaled_rows: bool = False  # a codebook cannot say how to scale them
-    reach: Reach | None = None
+    fence: Fence | None = None
     classes: Classes | None = None
     literal: Sequence[int] = ()  # the places of the columns that --as-is named
 
@@ -38,14 +36,14 @@ def save_map(
     path: PathLike,
     som: Map,
     unit_clusters: Indices,
-    reach: Reach | None = None,
+    fence: Fence | None = None,
     classes: Classes | None = None,
     literal: Sequence[int] = (),
 ) -> None:
     """Write a file that both `load_map` and `neuralkit.load` read."""
     members = {
         CLUSTERS: unit_clusters,
-        REACH: reach and vars(reach),
+        FENCE: fence and vars(fence),
         CLASSES: classes and vars(classes),
         LITERAL: literal or None,
     }
@@ -69,7 +67,7 @@ def load_map(path: PathLike) -> SavedMap:
         raise ValueError(f"{path} holds a {type(som).__name__}, and a map on a grid is needed.")
     try:
         with zipfile.ZipFile(path) as archive:
-            names = {CLUSTERS, REACH, CLASSES, LITERAL} & set(archive.namelist())
+            names = {CLUSTERS, FENCE, CLASSES, LITERAL} & set(archive.namelist())
             members = {name: json.loads(archive.read(name)) for name in names}
         return _with_members(SavedMap(str(path), som), members)
     except Exception as error:  # damage can surface as almost any kind of error
@@ -80,9 +78,9 @@ def _with_members(saved: SavedMap, members: dict[str, Any]) -> SavedMap:
     n_units = len(saved.som.weights_)
     if CLUSTERS in members:
         saved = replace(saved, unit_clusters=_counts(members[CLUSTERS], (n_units,), MOST_CLUSTERS))
-    if reach := members.get(REACH):
-        units = _counts(reach["units"], (len(reach["units"]),), n_units)
-        saved = replace(saved, reach=Reach(units, float(reach["limit"])))
+    if fence := members.get(FENCE):
+        units = _counts(fence["units"], (len(fence["units"]),), n_units)
+        saved = replace(saved, fence=Fence(units, float(fence["limit"])))
     if classes := members.get(CLASSES):
         names = [str(name) for name in classes["names"]]
         counts = _counts(classes["counts"], (n_units, len(names)), np.inf)

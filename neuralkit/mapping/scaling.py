@@ -1,11 +1,27 @@
-"""A scaling that treats each column as it needs, so that no column takes over a map."""
+"""What is done to each column before training, so that none takes over the map.
 
+A strongly skewed column goes on a log scale, and a few wild values are pulled in. A category weighs
+as much as one column of numbers. A value such as 99 is missing only if several columns prove it.
+"""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
+from neuralkit.io import Table, some_of
+from neuralkit.language import _
+from neuralkit.mapping.choosing import Variables
 from neuralkit.matrix import Matrix, Scaling, Vector, row_proportions
 from neuralkit.matrix.distances import check_same_width
+
+FEWEST = 8  # values that can show how a column is distributed
+COARSE = 12  # a column with no more values than this is a scale, such as a rating
+FEW = 0.1  # of a column's values, at most, are wild
+RAREST = 0.42  # a category's least spread, or a rare value would lie far from all else
+
+_LIKE_A_CODE = re.compile(r"[789]+(\.9+)?|-\d+(\.9+)?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,12 +31,12 @@ class ColumnScaling(Scaling):
     Parameters
     ----------
     kind, offset, spread : as for Scaling, and applied last
-    codes : (n_features,) a value that means "missing", or NaN
+    codes : (n_codes, n_features) values that mean "missing", or NaN; one row may stand alone
     knees : (n_features,) above this size a column is on a log scale; 0 leaves it straight
     lowest, highest : (n_features,) limits to which values are pulled in, after any log
     """
 
-    codes: Vector
+    codes: Matrix
     knees: Vector
     lowest: Vector
     highest: Vector
@@ -28,7 +44,7 @@ class ColumnScaling(Scaling):
     def apply(self, X: Matrix, *, limited: bool = True) -> Matrix:
         """Return X on this scale. Unless `limited`, wild values stay where they are."""
         check_same_width(X, self.offset)
-        rows = np.where(self.codes == X, np.nan, X)
+        rows = without_codes(X, self.codes)
         if self.kind == "proportion":
             return row_proportions(rows)
         bent = self.knees > 0
@@ -46,6 +62,170 @@ class ColumnScaling(Scaling):
         return rows
 
 
+def without_codes(X: Matrix, codes: Matrix) -> Matrix:
+    """Return a copy of X with NaN for each column's codes."""
+    return np.where((np.atleast_2d(codes)[:, None] == X).any(axis=0), np.nan, X)
+
+
 def log_scale(values: Matrix, knee: Vector | float) -> Matrix:
     """Return a logarithm that straightens out below the knee, so that it takes 0 and less too."""
     return np.arcsinh(values / knee)
+
+
+def possible_codes(values: Vector) -> list[float]:
+    """Return the values that are written like codes for "missing", and are out of range.
+
+    They lie beyond a rating scale by its length, or beyond measurements by twice their range.
+    """
+    distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+    if counts.sum() < FEWEST:
+        return []
+    found = []
+    for ordered, repeats in (distinct, counts), (distinct[::-1], counts[::-1]):
+        for cut in range(max(len(ordered) - 3, 2), len(ordered)):
+            rest, beyond = ordered[:cut], ordered[cut:]
+            if abs(beyond[-1]) < 9 or 2 * repeats[cut:].sum() >= repeats.sum():
+                continue
+            span, gap = abs(rest[-1] - rest[0]), abs(beyond[0] - rest[-1])
+            if span < COARSE and not (rest % 1).any():
+                # Counts begin at 0 and have long tails, in which one large value is no surprise.
+                is_apart = gap >= span and (rest.min() != 0 or repeats[cut:].sum() > 1)
+            else:
+                is_apart = gap >= 2 * span and cut > min(COARSE, repeats.sum() / 2)
+            if is_apart and all(_LIKE_A_CODE.fullmatch(f"{each:.10g}") for each in beyond):
+                found += beyond.tolist()
+                break
+    return found
+
+
+def missing_codes(table: Table, variables: Variables, as_is: Collection[str]) -> Matrix:
+    """Return (codes, features): each code that the table proves, where it applies, and else NaN.
+
+    One impossible value, scattered over several columns, is a code. If it fills the same rows of
+    each, or many rows of one, those rows would make a cluster, and so the user is asked.
+    """
+    X, suspects = variables.X, dict[float, list[int]]()
+    for number, (column, level) in enumerate(variables.features):
+        for code in possible_codes(X[:, number]) if level is None and column not in as_is else ():
+            suspects.setdefault(code, []).append(number)
+    proved = []
+    for code, numbers in suspects.items():
+        holds = X[:, numbers] == code
+        if (holds != holds[:, :1]).any():
+            # It is a code too in any other column where it stands out of range, if only once.
+            tops = np.fmax.reduce(np.where(code == X, 0, np.abs(X)), initial=0)
+            applies = (2 * tops < abs(code)) & (code == X).any(axis=0)
+            applies &= [column not in as_is for column, _level in variables.features]
+            applies[numbers] = True
+            proved.append(np.where(applies, code, np.nan))
+        elif len(numbers) > 1 or holds.sum() > max(FEW * len(X), 1):
+            names = [variables.features[number].column for number in numbers]
+            problem = _("is far from the other values of {names}, and may mean not known.")
+            raise table.error(
+                holds[:, 0].argmax(),
+                names[0],
+                problem.format(names=some_of([repr(name) for name in names])),
+                f"Add --missing {code:.10g} if it does, or name those columns with --as-is.",
+                missing=[f"{code:.10g}"],
+            )
+    return np.reshape(proved, (-1, X.shape[1]))
+
+
+def knee(values: Vector) -> float:
+    """Return where a strongly skewed column's log scale begins, or 0 if it needs none."""
+    if len(values) < FEWEST or values.min() < 0:
+        return 0.0
+    low, middle, high = np.quantile(values, [0.05, 0.5, 0.95], method="lower")
+    small = np.quantile(values[values > 0], 0.05) if high else 0.0
+    # The upper tail is four times as long as the lower, and values differ over twentyfold.
+    return (
+        float(small / 2)
+        if high - middle > 4 * (middle - low) and values.max() > 20 * small and high > 10 * low
+        else 0.0
+    )
+
+
+def limits(values: Vector) -> tuple[float, float]:
+    """Return the limits to which a few wild values are pulled in; infinite where there are none.
+
+    Wild values lie beyond the rest by twice its range. They stay one range away, and so apart.
+    """
+    if len(values) < FEWEST:
+        return -np.inf, np.inf
+    ordered, few = np.sort(values), max(1, int(FEW * len(values)))
+    return -_upper_limit(-ordered[::-1], few), _upper_limit(ordered, few)
+
+
+def _upper_limit(ordered: Vector, few: int) -> float:
+    edges, gaps = ordered[-few - 1 : -1], np.diff(ordered[-few - 1 :])
+    spans = edges - ordered[few]  # the other end may be wild too
+    return float(np.min(edges + spans, where=(gaps > 2 * spans) & (spans > 0), initial=np.inf))
+
+
+def learn_scaling(
+    variables: Variables,
+    kind: str,
+    codes: Matrix,
+    weights: Mapping[str, float],
+    as_is: Collection[str],
+) -> ColumnScaling:
+    """Return the logs, limits and spreads under which each column weighs as it is meant to."""
+    X, count = variables.known_rows.copy(), len(variables.features)
+    knees, lowest, highest = np.zeros(count), np.full(count, -np.inf), np.full(count, np.inf)
+    for number, (column, level) in enumerate(variables.features):
+        if kind in ("zscore", "range") and level is None and column not in as_is:
+            values = X[:, number]
+            knees[number] = knee(values[~np.isnan(values)])
+            values = log_scale(values, knees[number]) if knees[number] else values
+            lowest[number], highest[number] = limits(values[~np.isnan(values)])
+            X[:, number] = values.clip(lowest[number], highest[number])
+
+    plain = Scaling.learn(X, kind)
+    spread = plain.spread.copy()
+    for column, numbers in variables.columns.items():
+        if variables.is_level[numbers[0]]:
+            # Together, a category's features vary as much as one column of numbers does.
+            together = max(float(np.linalg.norm(spread[numbers])), RAREST)
+            spread[numbers] = together if kind == "zscore" else np.sqrt(2)
+        spread[numbers] /= np.sqrt(weights.get(column, 1))
+    return ColumnScaling(kind, plain.offset, spread, codes, knees, lowest, highest)
+
+
+def treatments(variables: Variables, scaling: Scaling) -> dict[str, str]:
+    """Return what is done to each column that is not simply scaled."""
+    done = {}
+    for column, numbers in variables.columns.items():
+        first, steps = numbers[0], []
+        if variables.is_level[first]:
+            steps.append(f"a category of {len(numbers)} values")
+        elif isinstance(scaling, ColumnScaling):
+            codes = np.atleast_2d(scaling.codes)[:, first]
+            steps += [f"{code:g} taken as missing" for code in codes[~np.isnan(codes)]]
+            if bend := scaling.knees[first]:
+                steps.append("skewed, so on a log scale")
+            for side, limit in ("below", scaling.lowest[first]), ("above", scaling.highest[first]):
+                if np.isfinite(limit):
+                    shown = bend * np.sinh(limit) if bend else limit
+                    steps.append(f"wild values {side} {shown:.6g} pulled in")
+        if steps:
+            done[column] = ", ".join(steps)
+    return done
+
+
+def values_to_check(table: Table, variables: Variables, scaling: Scaling) -> Iterator[str]:
+    """Yield a sentence on each column with values that were taken as typed, and look wrong."""
+    if not isinstance(scaling, ColumnScaling):
+        return
+    for number, values in enumerate(variables.X.T):
+        bent = log_scale(values, bend) if (bend := scaling.knees[number]) else values
+        odd = (bent < scaling.lowest[number]) | (bent > scaling.highest[number])
+        odd |= np.isin(values, possible_codes(values))
+        if len(negative := np.unique(values[values < 0])) == 1 and not negative[0] % 1:
+            odd |= (values < 0) & (len(np.unique(values)) > COARSE or 0 not in values)
+        if 0 < odd.mean() < 1 / 3:
+            shown = [f"{value:.10g}" for value in np.unique(values[odd])]
+            yield (
+                f"{variables.features[number].column!r} has {some_of(shown)} in row "
+                f"{some_of(table.row_numbers[odd].tolist())}, unlike its other values. Correct a "
+                "slip, or name a code for not known with --missing."
+            )

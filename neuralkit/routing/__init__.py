@@ -1,9 +1,8 @@
 """Tours, open orderings and vehicle routes, found by self-organizing maps."""
 
 from neuralkit.routing.files import itinerary, read_problem, to_json
-from neuralkit.routing.problem import Problem, Solution
+from neuralkit.routing.problem import RULES, Problem, Solution
 from neuralkit.routing.router import Router, find_routes
-from neuralkit.routing.rules import RULES
 
 __all__ = [
     "RULES",

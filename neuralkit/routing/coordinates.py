@@ -3,12 +3,12 @@
 import re
 import shlex
 from dataclasses import dataclass
-from itertools import product
 from string import ascii_uppercase
 
 import numpy as np
 
-from neuralkit.io import Table, is_unnamed
+from neuralkit.io import Table, TableError, is_unnamed
+from neuralkit.language import _
 from neuralkit.matrix import Matrix, Vector
 
 LATITUDE = "latitude lat latitud"
@@ -92,10 +92,9 @@ def _pair(table: Table, first: str, second: str, columns: list[str]) -> list[str
     if not all(found) or set(found[0]) & set(found[1]):
         return []
     if len(pair := found[0] + found[1]) > 2:
-        raise ValueError(
-            f"{table.source} has several sets of coordinates ({', '.join(pair[:6])}). Choose one "
-            "with --columns."
-        )
+        cause = _("{source} has several sets of coordinates ({names}).")
+        cause = cause.format(source=table.source, names=", ".join(pair[:6]))
+        raise TableError(cause, "Choose one with --columns.")
     return pair
 
 
@@ -104,27 +103,28 @@ def _unnamed_coordinates(table: Table, free: list[str], numeric: list[str]) -> l
     problem = f"{table.source} has no coordinates, such as latitude and longitude, or x and y."
     for name in free:
         if _PAIR.fullmatch(table.text(name)[0]):
-            raise ValueError(
-                f"{table.source} has no columns for latitude and longitude. If {name!r} holds "
-                f"both, in that order, add --columns {shlex.quote(name)}"
-            )
-    if len(numeric) == len(table) > 2:
-        square = table.matrix(numeric, blank=0)
-        if not square.diagonal().any() and np.sum(square < 0) == 0:
-            raise ValueError(f"{problem} It looks like a table of distances, which will not do.")
+            advice = f"If {name!r} holds both, in that order, add --columns {shlex.quote(name)}"
+            raise TableError(problem, advice, columns=[name])
     if len(numeric) == 2 and all(map(is_unnamed, table.columns)):
         return numeric
+    problem += " Addresses and a table of distances will not do."
     if numeric:
         problem += f" If any of {', '.join(map(repr, numeric[:8]))} are, name them with --columns."
     raise ValueError(problem)
 
 
-def read_coordinates(table: Table, columns: list[str]) -> Coordinates:
-    """Return the points in the chosen columns: (latitude, longitude) if they are on the globe."""
+def read_coordinates(table: Table, columns: list[str], degrees: bool = False) -> Coordinates:
+    """Return the points in the chosen columns: (latitude, longitude) if they are on the globe.
+
+    With `degrees`, columns whose names do not say so are longitude and latitude, as x and y are.
+    """
     if len(columns) == 1 and _PAIR.fullmatch(table.text(columns[0])[0]):
         return Coordinates(_pairs_in_one_cell(table, columns[0]), columns, on_globe=True)
     sides = [name for name in columns[2:] if not table.is_numeric(name)]
-    if len(columns) - len(sides) == 2 and (pair := _pair(table, LATITUDE, LONGITUDE, columns[:2])):
+    pair = _pair(table, LATITUDE, LONGITUDE, columns[:2])
+    if degrees and not pair:
+        pair = _pair(table, NORTH, EAST, columns[:2]) or columns[1::-1]
+    if len(pair) == 2 and (degrees or len(columns) - len(sides) == 2):
         parts = [_parts(table, pair[0], LATITUDE), _parts(table, pair[1], LONGITUDE)]
         if not all(parts):  # a lone column of minutes is a duration
             parts = [[], []]
@@ -136,33 +136,58 @@ def read_coordinates(table: Table, columns: list[str]) -> Coordinates:
     for zone in mentioning("zone zona fuso huso", table.columns) if points.max() > 1e5 else ():
         zones = {cell.rstrip(ascii_uppercase + " ") for cell in table.text(zone)}
         if len(zones) > 1 and all(map(str.isdecimal, zones)):
-            raise ValueError(
-                f"{table.source} has places in several UTM zones (column {zone!r}), whose "
-                "coordinates cannot be compared. Give latitude and longitude."
+            cause = _(
+                "{source} has places in several UTM zones (column {zone!r}), whose coordinates "
+                "cannot be compared. Give latitude and longitude."
             )
+            raise TableError(cause.format(source=table.source, zone=zone))
     return Coordinates(points, columns)
 
 
 def refuse_unread_hemispheres(table: Table, chosen: list[str], places: Coordinates) -> None:
     """Stop at a column of S and N, or of SW and NE, that unsigned angles may or may not need."""
-    if not places.on_globe or places.points.min() < 0:
+    if not places.on_globe or any("-" in table.packed[name] for name in chosen):
         return
     unread = [name for name in table.columns if name not in places.columns]
-    for name, signs in product(unread, (NORTH_SOUTH, EAST_WEST)):
-        found = {_sign(cell, signs) for cell in set(table.text(name)) - {""}}
-        if -1 in found and 0 not in found:
-            with_it, without = (shlex.quote(",".join(each)) for each in ([*chosen, name], chosen))
-            raise ValueError(
-                f"{table.source}: column {name!r} may hold hemispheres. Add --columns {with_it} "
-                f"if it does, or --columns {without} if it does not."
-            )
+    if sides := [name for name in unread if any(-1 in each for each in _axes(table.text(name)))]:
+        with_them, without = ",".join([*chosen, *sides]), ",".join(chosen)
+        cause = _("{source}: column {name!r} may hold hemispheres.")
+        raise TableError(
+            cause.format(source=table.source, name=sides[0]),
+            f"Add --columns {shlex.quote(with_them)} if it does, or --columns "
+            f"{shlex.quote(without)} if it does not.",
+            columns=[with_them, without],
+        )
+
+
+def _axes(cells: list[str]) -> list[set[int]]:
+    """Return the signs in a column, for each axis of which every filled cell names a side."""
+    found = ({_sign(cell, signs) for cell in {*cells} - {""}} for signs in (NORTH_SOUTH, EAST_WEST))
+    return [signs for signs in found if signs and 0 not in signs]
+
+
+def ask_if_degrees(table: Table, places: Coordinates) -> None:
+    """Stop at an x and a y that fit a region of the globe, as those that a GIS exports do."""
+    points = places.points[:, :2]
+    if places.on_globe or (np.abs(points) > (180, 90)).any() or not (points % 1).any():
+        return
+    advice = "Add --degrees if they are longitude and latitude"
+    # Points on a plane usually lie about its origin.
+    if (np.abs(points).min(axis=0) > np.ptp(points, axis=0)).any():
+        names = shlex.quote(",".join(places.columns))
+        raise TableError(
+            f"{table.source}: {names} may be degrees, which would change every distance.",
+            f"{advice}, or else --columns {names}.",
+            degrees=[True],
+        )
+    table.to_check.append(f"The coordinates were taken to lie on a plane. {advice}.")
 
 
 def _pairs_in_one_cell(table: Table, column: str) -> Matrix:
     points = []
     for row, cell in enumerate(table.text(column)):
         if not (found := _PAIR.fullmatch(cell)):
-            raise table.error(row, column, "is not a latitude and a longitude.")
+            raise table.error(row, column, _("is not a latitude and a longitude."))
         points.append([float(found[1]), float(found[2])])
     return np.array(points)
 
@@ -173,7 +198,7 @@ def _after(table: Table, column: str) -> list[str]:
 
 def _parts(table: Table, degrees: str, axis: str) -> list[str]:
     """Return the columns of minutes and seconds that go with a column of whole degrees."""
-    if not (table.parse(degrees)[0] % 1 == 0).all():
+    if not np.isin(table.values(degrees).numbers, np.arange(-360, 361)).all():
         return []
     found = [degrees]
     for words in (MINUTES, SECONDS):
@@ -197,13 +222,13 @@ def _degrees(
 ) -> tuple[Vector, list[str]]:
     """Return the angles in columns of degrees, minutes and seconds, and all the columns read."""
     column = used[0]
-    angles, unread = table.parse(column)
-    for row, cell in enumerate(table.text(column)) if unread.any() else ():
-        if unread[row]:
-            if (angle := _angle(cell, signs)) is None:
-                problem = "is not an angle such as -25.43, 25.43 S or 25°25'42\"S."
-                raise table.error(row, column, problem)
-            angles[row] = angle
+    angles, cells = table.values(column).numbers.copy(), table.text(column)
+    # No angle is in the thousands, so 25.430 is a fraction whatever the table's decimal mark.
+    for row in np.flatnonzero(~(np.abs(angles) <= 360)):
+        if (angle := _angle(cells[row], signs)) is None:
+            problem = _("is not an angle such as -25.43, 25.43 S or 25°25'42\"S.")
+            raise table.error(row, column, problem)
+        angles[row] = angle
 
     for name, share in zip(used[1:], (60, 3600), strict=False):
         angles += np.copysign(table.numbers(name, blank=0) / share, angles)
@@ -214,7 +239,7 @@ def _degrees(
     if sides := given or _hemispheres(table, signs, _after(table, used[-1])):
         for row, cell in enumerate(table.text(sides)):
             if not (sign := _sign(cell, signs)):
-                raise table.error(row, sides, "names no hemisphere.")
+                raise table.error(row, sides, _("names no hemisphere."))
             angles[row] *= sign
         return angles, [*used, sides]
     in_header = _sign(re.split(r"[(_ ]", column, maxsplit=1)[-1], signs)  # as in "Lat (S)"
@@ -251,20 +276,8 @@ def _mostly_signs(cells: list[str], signs: dict[str, int]) -> bool:
 
 def _hemispheres(table: Table, signs: dict[str, int], beside: list[str]) -> str | None:
     """Return the column of N and S, or of E and W, that goes with a column of unsigned angles."""
-
-    def holding(axis: dict[str, int]) -> list[str]:
-        held = {name: set(table.text(name)) - {""} for name in table.columns}
-        return [
-            name for name, cells in held.items() if cells and all(_sign(c, axis) for c in cells)
-        ]
-
-    found = holding(signs)
-    headed = mentioning(f"{HEMISPHERE} {LATITUDE} {LONGITUDE}", table.columns)
     # Under such a heading, a stray cell is an error to report, and no reason to ignore the rest.
-    telling = [name for name in headed if name in found or _mostly_signs(table.text(name), signs)]
-    # Far from the angles, and with no partner, S and N may well mean sim and não.
-    north_south, east_west = set(holding(NORTH_SOUTH)), set(holding(EAST_WEST))
-    paired = found if north_south - east_west and east_west - north_south else []
+    headed = mentioning(f"{HEMISPHERE} {LATITUDE} {LONGITUDE}", table.columns)
     # NE and SW are also winds and parts of a town, so only their heading shows a hemisphere.
-    alone = [name for name in beside + paired if name in north_south ^ east_west and name in found]
-    return next(iter([name for name in beside if name in alone] + telling + alone), None)
+    plain = [name for name in beside if len(_axes(table.text(name))) == 1]
+    return next((name for name in plain + headed if _mostly_signs(table.text(name), signs)), None)

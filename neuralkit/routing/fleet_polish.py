@@ -7,19 +7,163 @@ slightly longer plan is accepted too, to escape dead ends. Last, each route is p
 
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from neuralkit.core import geometric_path
-from neuralkit.routing.plan import Plan
 from neuralkit.routing.problem import Problem, Route
-from neuralkit.routing.tour_polish import polish_tour
+from neuralkit.routing.tour_polish import distance_table, nearest_stops, polish_tour
 
 LONGEST_STRETCH = 10
 MOST_STRETCHES = 3
 ROUNDS = 20
 TOLERANCE = (0.3, 0.01)  # of the mean leg's length, in the first round and in the last
+
+NEIGHBORS = 30
+PASSERS = 200  # the most vehicles that are asked to make a detour
+
+
+class Plan:
+    """Routes with their loads and total length. Edits can be undone back to the last `keep`."""
+
+    def __init__(self, problem: Problem, depot: int, routes: list[Route]) -> None:
+        self.problem, self.depot, self.room = problem, depot, problem.room
+        self.demands: list[float] = problem.demands.tolist()
+        self.cost = distance_table(len(problem), problem.distance)
+        self.near = nearest_stops(problem.space, NEIGHBORS)
+        self.paths = [problem.path(route) for route in routes]  # the depot is at both ends
+        self.loads = [problem.load(route) for route in routes]
+        self.vehicle = [-1] * len(problem)  # -1 for the depot, and for a stop that is out
+        for number, route in enumerate(routes):
+            for stop in route:
+                self.vehicle[stop] = number
+        self.length = problem.length(routes)
+        # With thousands of vehicles, these spare a loop over all of them.
+        self._idle: set[int] = set()
+        self._busy_loads = np.full(len(problem) + len(routes), np.inf)
+        self._ends = np.zeros((len(self._busy_loads), 2), dtype=np.intp)  # first and last stops
+        self._from_depot = np.linalg.norm(problem.space - problem.space[depot], axis=1)
+        for number, load in enumerate(self.loads):
+            self._set_load(number, load)
+        self.keep()
+
+    def routes(self, paths: list[Route] | None = None) -> list[Route]:
+        """Return the present routes, or those in a copy of `paths` that was made after `keep`."""
+        return [path[1:-1] for path in paths or self.paths if len(path) > 2]
+
+    def overflow(self) -> float:
+        """Return the load on vehicles that the fleet does not have: the emptiest ones."""
+        if (extra := -self._spare_vehicles()) <= 0:
+            return 0
+        return math.fsum(np.partition(self._busy_loads[: len(self.paths)], extra - 1)[:extra])
+
+    def keep(self) -> None:
+        self._before: dict[int, tuple[Route, float]] = {}
+        self._length_before = self.length
+
+    def undo(self) -> None:
+        for number, (path, load) in self._before.items():
+            self.paths[number] = path
+            self._set_load(number, load)
+            for stop in path[1:-1]:
+                self.vehicle[stop] = number
+        self.length = self._length_before
+        self.keep()
+
+    def saving(self, stop: int) -> float:
+        """Return how much shorter its route would be without a stop."""
+        path, cost = self.paths[self.vehicle[stop]], self.cost
+        place = path.index(stop)
+        before, after = path[place - 1], path[place + 1]
+        return cost[stop][before] + cost[stop][after] - cost[before][after]
+
+    def remove(self, stop: int) -> None:
+        number = self.vehicle[stop]
+        self.length -= self.saving(stop)
+        self._edit(number).remove(stop)
+        self._set_load(number, self.loads[number] - self.demands[stop])
+        self.vehicle[stop] = -1
+
+    def insert(self, stop: int, share: float = 1) -> None:
+        """Put a stop where it adds least, in a vehicle with room, or else in one of its own.
+
+        `share` is its part of the cost of a new vehicle, if other stops will follow it there.
+        """
+        free = self.room - self.demands[stop]
+        vehicle, loads, paths = self.vehicle, self.loads, self.paths
+        beside = (
+            (number, paths[number].index(other))
+            for other in self.near[stop]
+            if (number := vehicle[other]) >= 0 and loads[number] <= free
+        )
+        best = self._cheapest(stop, beside)
+        alone = 2 * self.cost[stop][self.depot]
+        if best is None:  # every neighbour is full, but a route may pass by on its way out or home
+            best = self._cheapest(stop, self._passing(stop, free))
+        if best is None or (share * alone < best[0] and self._spare_vehicles() > 0):
+            best = alone, self._idle_vehicle(), 1
+        extra, number, place = best
+        self._edit(number).insert(place, stop)
+        self.length += extra
+        self._set_load(number, loads[number] + self.demands[stop])
+        vehicle[stop] = number
+
+    def _passing(self, stop: int, free: float) -> list[tuple[int, int]]:
+        """Return the (vehicle, place) whose way out or home passes nearest, of those with room."""
+        roomy = (self._busy_loads[: len(self.paths)] <= free).nonzero()[0]
+        if not len(roomy):
+            return []
+        roomy = roomy[:: 1 + len(roomy) // PASSERS]
+        ends = self._ends.take(roomy, axis=0).ravel()
+        offsets = self.problem.space.take(ends, axis=0) - self.problem.space[stop]
+        detours = np.sqrt(np.einsum("ij,ij->i", offsets, offsets)) - self._from_depot[ends]
+        which, is_homeward = divmod(int(detours.argmin()), 2)
+        number = int(roomy[which])
+        return [(number, len(self.paths[number]) - 2 if is_homeward else 1)]
+
+    def _cheapest(
+        self, stop: int, beside: Iterable[tuple[int, int]]
+    ) -> tuple[float, int, int] | None:
+        """Return (extra length, vehicle, place), trying both sides of each (vehicle, place)."""
+        best, least, cost, mine = None, float("inf"), self.cost, self.cost[stop]
+        for number, place in beside:
+            before, other, after = self.paths[number][place - 1 : place + 2]
+            here, theirs = mine[other], cost[other]
+            if (extra := here + mine[before] - theirs[before]) < least:
+                best, least = (extra, number, place), extra
+            if (extra := here + mine[after] - theirs[after]) < least:
+                best, least = (extra, number, place + 1), extra
+        return best
+
+    def _spare_vehicles(self) -> int:
+        """Return how many more may set out. It is negative if too many have."""
+        fleet = self.problem.vehicles or len(self.problem)
+        return fleet - (len(self.paths) - len(self._idle))
+
+    def _idle_vehicle(self) -> int:
+        if self._idle:
+            return self._idle.pop()
+        self.paths.append([self.depot, self.depot])
+        self.loads.append(0)
+        return len(self.paths) - 1
+
+    def _set_load(self, number: int, load: float) -> None:
+        self.loads[number] = load
+        if len(path := self.paths[number]) > 2:
+            self._busy_loads[number] = load
+            self._ends[number, 0], self._ends[number, 1] = path[1], path[-2]
+            self._idle.discard(number)
+        else:
+            self._busy_loads[number] = np.inf
+            self._idle.add(number)
+
+    def _edit(self, number: int) -> Route:
+        """Return a path to change. It is a copy, so the one that was kept stays as it was."""
+        if number not in self._before:
+            self._before[number] = self.paths[number], self.loads[number]
+            self.paths[number] = list(self.paths[number])
+        return self.paths[number]
 
 
 def polish_fleet(

@@ -15,9 +15,8 @@ import numpy as np
 
 from neuralkit.core import geometric_path
 from neuralkit.matrix import Array, Indices, Matrix, Vector, distances_to, principal_axes
-from neuralkit.routing import fast
-from neuralkit.routing.fleet_polish import polish_fleet
-from neuralkit.routing.plan import Plan
+from neuralkit.matrix.fast import rank_quickly
+from neuralkit.routing.fleet_polish import Plan, polish_fleet
 from neuralkit.routing.problem import Problem, Route
 from neuralkit.som import chain_update, order_along
 
@@ -55,7 +54,7 @@ class FleetSearch:
         self.stops = np.delete(np.arange(len(problem)), depot)
         self.customers, self.demands = problem.space[self.stops], problem.demands[self.stops]
         self.usual_tries = min(max(1200 // len(problem), 1), 8)
-        self.compete = fast.ring_winners if is_large else ring_winners
+        self.compete = quick_ring_winners if is_large else ring_winners
 
     def train_map(self) -> Iterator[Array]:
         """Yield the rings after each epoch, then set `map_routes`."""
@@ -150,3 +149,11 @@ def _petals(home: Vector, customers: Matrix, swept: Vector, n_rings: int, n_unit
     turn = np.linspace(0, 1, n_units, endpoint=False)[:, None]
     petals: Array = home + np.sin(np.pi * turn) * ((1 - turn) * out[:, None] + turn * back[:, None])
     return petals
+
+
+def quick_ring_winners(customers: Matrix, rings: Array, handicaps: Vector) -> Indices:
+    """Return the same as `ring_winners`, without measuring the distance to every unit."""
+    # As one more coordinate, √handicap adds the handicap to every squared distance.
+    lift = np.repeat(np.sqrt(handicaps), rings.shape[1])
+    units = np.column_stack([rings.reshape(len(lift), -1), lift])
+    return rank_quickly(np.column_stack([customers, np.zeros(len(customers))]), units, 1)[:, 0]

@@ -8,11 +8,13 @@ A move breaks the link a-b, joins b-c, breaks c-d, and then either joins d-a, or
 e-f and joins f-a. Only near stops are tried as c and e, and only while the move is in profit.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 import numpy as np
 
-from neuralkit.routing.nearness import distance_table, nearest_stops
+from neuralkit.matrix import Matrix
+from neuralkit.matrix.fast import rank_quickly
 from neuralkit.routing.problem import Problem, Route
 
 NEIGHBORS = 7
@@ -152,3 +154,25 @@ class Tour:
         span = np.arange(place[b] - n * (place[b] > place[c]), place[c] + 1)  # negatives wrap
         self._stops[span] = turned = self._stops[span[::-1]]
         self._place[turned] = span % n
+
+
+class Distances(dict[int, float]):
+    """One stop's distances to others, each worked out when first asked for."""
+
+    def __init__(self, measure: Callable[[int], float]) -> None:
+        self.measure = measure
+
+    def __missing__(self, other: int) -> float:
+        distance = self[other] = self.measure(other)
+        return distance
+
+
+def distance_table(n_stops: int, distance: Callable[[int, int], float]) -> list[Distances]:
+    """Return a table to be read as `table[a][b]`."""
+    return [Distances(partial(distance, stop)) for stop in range(n_stops)]
+
+
+def nearest_stops(places: Matrix, count: int) -> list[list[int]]:
+    """Return up to `count` other stops for each stop, nearest first."""
+    ranked = rank_quickly(places, places, min(count + 1, len(places))).tolist()
+    return [[other for other in row if other != stop] for stop, row in enumerate(ranked)]

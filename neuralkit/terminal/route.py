@@ -4,7 +4,8 @@ from rich.console import Console
 
 from neuralkit.language import _, ngettext
 from neuralkit.routing import Problem, Solution
-from neuralkit.terminal.tables import number, table
+from neuralkit.scenes.arithmetic import number
+from neuralkit.terminal.console import table
 
 MOST_STOPS = 120  # of a tour; a vehicle's route shows a quarter as many
 MOST_ROUTES = 30
@@ -14,7 +15,7 @@ def show_routes(solution: Solution, console: Console, *, polished: bool = True) 
     """Print the stops in order, and the length before and after the polish."""
     problem, routes = solution.problem, solution.routes
     for note in problem.notes:
-        console.print(note, style="dim")
+        console.print(note, style="" if note.startswith("To check") else "dim")
     if problem.depot is None:
         tour = ngettext(
             "Closed tour of {count:,} stop", "Closed tour of {count:,} stops", len(problem)

@@ -4,9 +4,9 @@ from rich.console import Console
 from rich.table import Table
 
 from neuralkit.mapping import TableMap
-from neuralkit.mapping.summary import verdict
+from neuralkit.scenes.arithmetic import number
+from neuralkit.terminal.console import table
 from neuralkit.terminal.painter import category_map
-from neuralkit.terminal.tables import number, table
 
 MOST_LISTED = 20
 
@@ -14,10 +14,13 @@ MOST_LISTED = 20
 def show_table_map(result: TableMap, console: Console) -> None:
     """Print the clusters on the map, what marks each one, and how the map was made."""
     console.print(f"{result.table.source}: {len(result.table):,} rows\n", style="bold")
+    if result.to_check:
+        console.print("To check", style="bold")
+        console.print("".join(f"- {each}\n" for each in result.to_check))
     if len(result.clusters) > 1:
         _show_clusters(result, console)
     else:
-        console.print(verdict(result))
+        console.print(result.verdict)
     for gradient in result.gradients:
         console.print(gradient)
     if result.fill_errors:

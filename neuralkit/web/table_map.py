@@ -7,7 +7,6 @@ import numpy as np
 
 from neuralkit import plots
 from neuralkit.mapping import TableMap
-from neuralkit.mapping.summary import verdict
 from neuralkit.matrix import Indices, cross_counts
 from neuralkit.scenes.maps import region_hearts
 from neuralkit.scenes.shapes import as_plain, region_borders
@@ -35,7 +34,7 @@ def write_report(result: TableMap, folder: Path) -> None:
         "table_map.html",
         title=f"Map of {Path(result.table.source).name}",
         result=result,
-        verdict=verdict(result),
+        verdict=result.verdict,
         data=data,
         spreads=[max(weights) - min(weights) for weights in data["weights"]],
         group_counts=cross_counts(members, groups, (len(result.clusters), len(group_names) or 1)),

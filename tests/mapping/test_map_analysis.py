@@ -6,7 +6,7 @@ from neuralkit.bundled import DATASETS
 from neuralkit.clustering import adjusted_rand
 from neuralkit.datasets import make_blobs
 from neuralkit.io import read_table
-from neuralkit.mapping import apply_map, load_map, map_table, save_map, variables, write_tables
+from neuralkit.mapping import apply_map, choosing, load_map, map_table, save_map, write_tables
 
 
 @pytest.fixture(scope="module")
@@ -18,7 +18,7 @@ def test_every_column_is_used_or_given_a_reason(table_of):
     mass = np.random.default_rng(0).normal(size=12)
     result = map_table(
         table_of(
-            n=range(12, 0, -1),
+            No=range(12, 0, -1),
             SampleID=range(0, 120, 10),
             name=list("abcdefghijkl"),
             site=["river", "lake"] * 6,
@@ -32,7 +32,7 @@ def test_every_column_is_used_or_given_a_reason(table_of):
     )
     assert result.variables.names == ["site", "mass", "acid"]
     assert result.variables.left_out == {
-        "n": "row number",
+        "No": "identifier",
         "SampleID": "identifier",
         "name": "text",
         "year": "the same in every row",
@@ -59,7 +59,7 @@ def test_results_that_are_mapped_again_give_the_same_columns(table_of, tmp_path)
 
 
 def test_too_many_features_are_refused_before_room_is_made(table_of, monkeypatch):
-    monkeypatch.setattr(variables, "MAX_VALUES", 40)
+    monkeypatch.setattr(choosing, "MAX_VALUES", 40)
     with pytest.raises(ValueError, match=r"12 rows and, .* 4 columns. The limit is 40"):
         map_table(table_of(mass=np.sin(range(12)), soil=["clay", "sand", "peat"] * 4))
 

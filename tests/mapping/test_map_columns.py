@@ -9,8 +9,9 @@ from neuralkit import load
 from neuralkit.bundled import DATASETS
 from neuralkit.clustering import adjusted_rand
 from neuralkit.io import read_table
-from neuralkit.mapping import apply_map, load_map, map_table, save_map
-from neuralkit.mapping.treating import knee, limits
+from neuralkit.mapping import apply_map, load_map, map_table, read_columns, save_map
+from neuralkit.mapping.choosing import choose_columns
+from neuralkit.mapping.scaling import knee, limits
 
 CASES = Path(__file__).with_name("cases")
 GROUP = np.arange(120) % 2
@@ -51,20 +52,39 @@ def test_a_value_below_a_limit_is_half_of_it(name, column):
     assert "half the limit" in result.notes[0]
 
 
-def test_an_unnamed_id_and_class_are_left_out():
-    result = map_table(read_table(CASES / "headerless_id_class.data"))
-    assert result.variables.left_out == {"column A": "identifier", "column E": "class"}
-
-
 @pytest.mark.parametrize(
-    ("low", "high", "first"),
-    [(1000, 9999, True), (41_000, 58_000, True), (100, 999, False), (100_000, 999_999, False)],
+    ("name", "values", "reason"),
+    [
+        ("Fish No", np.arange(120) * 7 + 3, "identifier"),
+        ("sample", np.arange(120)[::-1], "identifier"),
+        ("site_id", GROUP, "identifier"),
+        ("", np.arange(120) * 2, "row number"),
+        ("target", GROUP, "class"),
+        ("eggs_no", np.arange(120) % 17, None),
+        ("index", np.arange(120) % 40, None),
+        ("group", np.arange(120) % 9 + 4, None),
+        ("species", np.arange(120) % 6, None),
+        ("depth", np.arange(120) + 1, None),
+        ("price", np.arange(120) ** 2 + 160_000, None),
+    ],
 )
-def test_random_numbers_that_only_name_the_rows_are_left_out(table_of, low, high, first):
-    tags = {"tag": np.random.default_rng(1).choice(np.arange(low, high), 120, replace=False)}
-    result = map_table(table_of(**(tags | two_groups() if first else two_groups() | tags)))
-    assert (result.variables.left_out, result.label) == ({"tag": "identifier"}, "tag")
+def test_it_takes_both_a_name_and_values_to_leave_numbers_out(table_of, name, values, reason):
+    table = table_of(**{name: values}, **two_groups())
+    assert choose_columns(table, {})[1].get(table.columns[0]) == reason
+
+
+def test_numbers_that_may_name_the_rows_are_used_and_listed(table_of):
+    tags = np.random.default_rng(1).choice(np.arange(1000, 9999), 120, replace=False)
+    result = map_table(table_of(tag=tags, **two_groups()))
+    assert result.variables.names[0] == "tag" and "--exclude" in result.to_check[0]
     assert adjusted_rand(clusters(result), GROUP) == 1
+
+
+def test_a_sum_of_other_columns_is_left_out_under_any_name(table_of):
+    a, b, c = two_groups().values()
+    for columns in [two_groups() | {"all": (b + c).round(2)}, {"all": a + b + c} | two_groups()]:
+        assert choose_columns(table_of(**columns), {})[1] == {"all": "the sum of other columns"}
+    assert choose_columns(table_of(a=a, tiny=b / 1e6, again=a), {})[1] == {}
 
 
 def test_large_whole_measurements_are_no_identifiers(table_of):
@@ -105,7 +125,7 @@ def test_a_category_weighs_as_one_column_and_is_shown_by_name(table_of):
 )
 def test_a_lone_category_or_code_does_not_cut_the_clusters(table_of, extra):
     result = map_table(table_of(**two_groups(), extra=np.resize(extra, 120)))
-    assert adjusted_rand(clusters(result), GROUP) == 1 and result.unheard == ["extra"]
+    assert adjusted_rand(clusters(result), GROUP) == 1 and result.lone_columns == ["extra"]
 
 
 def test_categories_that_agree_make_clusters_among_noise(table_of):
@@ -124,13 +144,42 @@ def test_bundled_tables_as_they_are(name):
 
 
 @pytest.mark.parametrize("code", [-200, -9, 999, 8888, 9999.9])
-def test_codes_for_missing_are_found_and_can_be_kept(table_of, code):
+def test_a_code_takes_two_columns_to_prove_it_and_can_be_kept(table_of, code):
     columns = two_groups()
     columns["b"][[3, 10, 50]] = code
+    alone = map_table(table_of(**columns))
+    assert alone.variables.X[3, 1] == code and f"'b' has {code} in row 5, 12" in alone.to_check[0]
+    assert adjusted_rand(*(np.delete(each, [3, 10, 50]) for each in (clusters(alone), GROUP))) == 1
+    columns["c"][7] = code
     result = map_table(table_of(**columns))
     assert np.isnan(result.variables.X[:, 1]).nonzero()[0].tolist() == [3, 10, 50]
-    assert result.treatments == {"b": f"{code} taken as missing"}
+    assert result.treatments == dict.fromkeys("bc", f"{code} taken as missing")
     assert map_table(table_of(**columns), as_is="b").variables.X[3, 1] == code
+
+
+def test_two_codes_among_ratings_leave_a_true_age_of_99_alone(table_of):
+    rng = np.random.default_rng(0)
+    answers, age = rng.integers(1, 6, (3, 80)), np.append(rng.integers(18, 95, 79), 99)
+    answers[0, :3], answers[1, 3:6], answers[0, 6], answers[2, 7] = 99, 99, 98, 98
+    X = map_table(table_of(**dict(zip("pqr", answers, strict=True)), age=age)).variables.X
+    assert np.isnan(X).sum(axis=0).tolist() == [4, 3, 1, 0]
+
+
+def test_sparse_counts_hold_no_codes(table_of):
+    for seed in range(10):
+        counts = np.random.default_rng(seed).negative_binomial(0.1, 0.2, (40, 60))
+        table = table_of(**{f"taxon{number}": each for number, each in enumerate(counts)})
+        assert not read_columns(table, None, None, None, None, "zscore", None)[2].size
+
+
+@pytest.mark.parametrize("names", ["a", "ab"])
+def test_a_possible_code_that_would_make_a_cluster_is_asked_about(table_of, names):
+    columns = two_groups()
+    for name in names:
+        columns[name][:20] = 999
+    with pytest.raises(ValueError, match=r"may mean not known. Add --missing 999"):
+        map_table(table_of(**columns))
+    assert map_table(table_of(**columns), as_is=",".join(names)).variables.X[0, 0] == 999
 
 
 def test_a_code_that_stands_once_in_each_of_two_columns(table_of):
@@ -165,7 +214,7 @@ def test_only_strong_skew_takes_a_log_and_only_wild_values_are_pulled_in():
     assert knee(even) == knee(even + 100) == knee(skewed - 1) == 0
     assert knee(skewed) > 0 and knee(np.append(skewed, np.zeros(90))) > 0
     assert limits(rng.normal(size=300)) == (-np.inf, np.inf)
-    assert limits(np.array([*range(9), 500.0])) == (-np.inf, 8 + 7 / 4)
+    assert limits(np.array([*range(9), 500.0])) == (-np.inf, 8 + 7)
 
 
 def test_a_wild_value_is_flagged_and_takes_nothing_over(table_of):
@@ -178,14 +227,14 @@ def test_a_wild_value_is_flagged_and_takes_nothing_over(table_of):
 
 def test_near_duplicates_are_pointed_out(table_of):
     columns = two_groups()
-    notes = map_table(table_of(**columns, inches=(columns["b"] / 2.54).round(2))).notes
+    notes = map_table(table_of(**columns, inches=(columns["b"] / 2.54).round(2))).to_check
     assert "twice: 'b' and 'inches'. " in notes[0]
 
 
 def test_a_saved_map_repeats_every_treatment(table_of, tmp_path):
     columns = two_groups() | {"kind": np.resize(["x", "y", "z"], 120)}
     columns["a"] = np.exp(columns["a"] - 20).round(3)
-    columns["b"][[0, 10, 50]], columns["c"][1] = -200, 4000
+    columns["b"][[0, 10, 50]], columns["c"][[1, 5]] = -200, (4000, -200)
     first = map_table(table_of(**columns), weights={"kind": 2})
     assert len(first.treatments) == 4
     save_map(tmp_path / "m.nk", first.som, first.unit_clusters)
@@ -202,13 +251,20 @@ def test_a_saved_map_repeats_every_treatment(table_of, tmp_path):
     assert any("has not seen, in these rows: 3." in note for note in unseen.notes)
 
 
-def test_one_category_among_noise_is_a_cluster_and_unrelated_ones_are_none(table_of):
+@pytest.mark.parametrize("seed", range(4))
+def test_zeros_make_clusters_only_if_other_columns_predict_them(table_of, seed):
+    rng = np.random.default_rng(seed)
+    amounts, kinds = rng.normal(50, 8, (3, 150)).round(1), np.arange(150) % 3
+    at_random, by_kind = amounts * (rng.random((3, 150)) < 0.6), amounts * np.eye(3)[:, kinds]
+    assert not clusters(map_table(table_of(**dict(zip("abc", at_random, strict=True))))).any()
+    found = clusters(map_table(table_of(**dict(zip("abc", by_kind, strict=True)))))
+    assert adjusted_rand(found, kinds) > 0.9
+
+
+def test_unrelated_categories_are_no_clusters(table_of):
     rng = np.random.default_rng(0)
     noise = dict(zip("abc", rng.normal(size=(3, 120)), strict=True))
-    assert (
-        adjusted_rand(clusters(map_table(table_of(**noise, sex=np.where(GROUP, "f", "m")))), GROUP)
-        > 0.95
-    )
+    assert len(map_table(table_of(**noise, sex=np.where(GROUP, "f", "m"))).clusters) == 1
     dice = dict(zip("xyz", rng.choice(["red", "green", "blue"], (3, 120)), strict=True))
     assert len(map_table(table_of(**dice)).clusters) == 1
     assert len(map_table(table_of(**dice), clusters=3).clusters) == 3

@@ -23,7 +23,7 @@ CASES = Path(__file__).with_name("cases")
 
 
 def reopened(result, folder):
-    save_map(folder / "m.nk", result.som, result.unit_clusters, result.reach, result.classes)
+    save_map(folder / "m.nk", result.som, result.unit_clusters, result.fence, result.classes)
     return load_map(folder / "m.nk")
 
 

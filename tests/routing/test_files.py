@@ -137,7 +137,7 @@ def test_a_tables_columns_are_recognised(saved, text, points, numbers, names):
     [
         ("x,y\n1,2\n3,4o\n5,6\n", {}, "row 3, column 'y': '4o' is not a number"),
         ("x,y\n1,2\n3,\n", {}, "row 3, column 'y'"),
-        ("lat,lon\n120,30\n0,0\n", {}, "not a latitude"),
+        ("lat,lon\n120,30\n0,5\n", {}, "not a latitude"),
         ("from_lat,from_lon,to_lat,to_lon\n1,2,3,4\n5,6,7,8\n", {}, "several sets"),
         (",A,B,C\nA,0,3,5\nB,3,0,4\nC,5,4,0\n", {}, "table of distances"),
         ("lat,east\n12,30\n0,0\n", {}, "needs both"),
@@ -199,7 +199,6 @@ def test_the_command_prints_and_writes_the_routes(saved, tmp_path):
     "text",
     [
         "name,lat,NS,lon,EW\nA,25.5,S,49.25,W\nB,4.75,N,8,E\n",
-        "name,lat,lon,a,b\nA,25.5,49.25,South,West\nB,4.75,8,North,East\n",
         "name,lat,lon,lat_m,lon_m\nA,-25,-49,30,15\nB,4,8,45,0\n",
         "name,lat,,lon,\nA,-25,30,-49,15\nB,4,45,8,0\n",
         "name,lat,min,lon,min\nA,-25,30,-49,15\nB,4,45,8,0\n",

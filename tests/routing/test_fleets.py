@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from neuralkit.routing import Problem, Router, find_routes, read_problem, rings
-from neuralkit.routing.plan import Plan
+from neuralkit.routing.fleet_polish import Plan
 from neuralkit.routing.rings import next_handicaps, ring_winners
 
 # Pairing near stops needs three vehicles; two are enough only if each crosses the map.
