@@ -13,6 +13,7 @@ from neuralkit.io import TableError
 
 Result = TypeVar("Result")
 
+REPEATABLE = ("missing", "low", "ignore")  # options to which an answer is added
 MOST_DOUBTS = 12  # each takes another reading of the table
 
 
@@ -34,7 +35,7 @@ def settled(
     while any(doubts[-1].choices.values()) and len(doubts) <= MOST_DOUBTS:
         for name, (answer, *_others) in doubts[-1].choices.items():
             earlier = (options | answers).get(name) or []
-            answers[name] = [*earlier, answer] if name in ("missing", "low") else answer
+            answers[name] = [*earlier, answer] if name in REPEATABLE else answer
         try:
             (check or attempt)(**options | answers)
         except TableError as error:

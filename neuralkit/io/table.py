@@ -155,7 +155,8 @@ class Table:
                 )
             if blank is None:
                 raise self.error(row, column, problem)
-            raise self.error(row, column, problem, "Correct it, or name it with --missing.")
+            advice = "Correct it, or name it with --missing."
+            raise self.error(row, column, problem, advice, missing=[self.text(column)[row]])
         return values
 
     def matrix(
