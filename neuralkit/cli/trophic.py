@@ -1,6 +1,7 @@
 """`neuralkit trophic`: guilds from stomach contents."""
 
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,7 @@ FORMATS = ("svg", "pdf", "png")
 @repeated("--stomach", "COLS", "Long table: the stomach's id.")
 @repeated("--prey", "COL", "Long table: the prey.")
 @repeated("--amount", "COL", "Long table: its volume or weight.")
+@option("--measure", "WHAT", "The amounts: weight, volume, number or occurrence.")
 @repeated("--count", "COLS", "Numbers of prey, for %N, %IRI and %PSIRI.")
 @option("--predators", "FILE", "A table of the fish, linked by --stomach.")
 @repeated("--species-columns", "COLS", "A column of amounts for each species.")
@@ -146,12 +148,13 @@ def _write_groups(options: dict[str, Any], path: Path) -> None:
 
 
 def _survey(options: dict[str, Any]) -> Any:
+    from neuralkit.cli.doubts import settled
     from neuralkit.trophic import StudySettings, read_survey, simulate_corumba
 
     others = ("files", "figures", "lang", *vars(StudySettings()))
     layout = {name: value for name, value in options.items() if name not in others}
     if options.get("files"):
-        return read_survey(options["files"], **layout)
+        return settled(partial(read_survey, options["files"]), layout)
     if layout:
         option = next(iter(layout)).replace("_", "-")
         raise ValueError(f"--{option} needs a file: neuralkit trophic FILE ...")

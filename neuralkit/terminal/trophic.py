@@ -101,7 +101,7 @@ def _call_cells(study: Study, each: Species) -> list[object]:
     guild = wording.guild_name(each.guild) + "?" * (not each.firm)
     share = f"{wording.percent(each.share)}\xa0({wording.span(each.interval)})"
     diet = wording.mixture({each.main: each.main_share})
-    return [sample, guild, share, "; ".join(filter(None, [diet, wording.by_weight(each)]))]
+    return [sample, guild, share, "; ".join(filter(None, [diet, wording.pooled_diet(study, each)]))]
 
 
 def _calls(study: Study, period: Period) -> Table:

@@ -37,7 +37,6 @@ from neuralkit.trophic.analysis.maps import DietMap, protocol
 from neuralkit.trophic.analysis.settings import StudySettings
 from neuralkit.trophic.analysis.statistics import (
     benjamini_hochberg,
-    bootstrap_diet,
     diet_interval,
     shift_test,
     wilson_interval,
@@ -75,7 +74,6 @@ __all__ = [
     "Survey",
     "analyse",
     "benjamini_hochberg",
-    "bootstrap_diet",
     "compare_species",
     "diet_interval",
     "feeding_index",

@@ -13,7 +13,10 @@ from neuralkit.language import _
 
 Names: TypeAlias = str | Sequence[str]  # a list, or one text with commas between the names
 
-EMPTY_WORDS = ("empty", "vazio", "vazia", "vacío", "vacio", "empty stomach", "estômago vazio")
+EMPTY_WORDS = (
+    "empty", "empty stomach", "nothing", "no food", "no prey", "vazio", "vazia", "estômago vazio",
+    "vacío", "vacio",
+)  # fmt: skip
 
 _OF_THE_FISH = re.compile(
     r"\b(id|no|number|code|date|year|month|day|site|station|length|sl|tl|mm|cm|weight|mass|sex|age|"
@@ -23,6 +26,12 @@ _OF_THE_FISH = re.compile(
 _UNKNOWN = re.compile(
     r"un(id|ident\w*|known|k|determined|defined|recogni\w+|classified)|indet\w*|digest\w*|digeri\w+|"
     r"(not|non|nao|no) (identif|determin)\w+|n ?i|desconh?[eo]cid\w+|chyme|amorph?o\w*"
+)
+# Words for a stomach whose contents could not be seen.
+_UNEXAMINED = re.compile(
+    r"((stomach|gut|estomago) )?(damaged|lost|rotten|decomposed|everted|evertido|regurgit\w+|"
+    r"danificado|danado|perdido|(not|nao|no) (examin|analy|analis|found)\w*)( stomach| gut)?|"
+    r"(no|sem|sin|missing) (stomach|gut|estomago)( found)?"
 )
 # What is swallowed but not lived on, and names for foods that have nothing in common.
 # Most nematodes in a stomach are its parasites.
@@ -82,15 +91,15 @@ def describes_the_fish(header: str) -> bool:
     return bool(_OF_THE_FISH.search(" ".join(header_words(header))))
 
 
-def is_unnamed(column: str) -> bool:
-    """Return whether a column has only the name that a reader gives to a blank header."""
-    return bool(re.fullmatch(r"column [A-Z]+|Unnamed: \d+", column))
-
-
 def is_unidentified(name: str) -> bool:
     """Return whether a name tells nothing of what was eaten. "Unidentified fish" does tell."""
     rest, found = re.subn(rf"\b({_UNKNOWN.pattern})\b", "", " ".join(header_words(name)))
     return found > 0 and is_vague(rest)
+
+
+def says_unexamined(words: str) -> bool:
+    """Return whether a remark, such as "damaged", says that a stomach could not be examined."""
+    return bool(_UNEXAMINED.fullmatch(" ".join(header_words(words))))
 
 
 def can_name_a_guild(name: str) -> bool:

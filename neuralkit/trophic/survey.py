@@ -34,6 +34,9 @@ BY_STOMACH = (
 BLOCK_CELLS = 1 << 20
 EVERY = slice(None)
 WHOLE = "all"  # the one period of a survey that has no periods
+TRACE = 1e-12  # the amount of a prey that was there, and was too light to weigh or not weighed
+# What amounts can be, and the symbol for a prey's share of them. "amount" is for the unknown.
+MEASURES = {"weight": "%W", "volume": "%W", "number": "%N", "occurrence": "%O", "amount": "%A"}
 GENERALIST, UNRESOLVED = N_("generalist"), N_("unresolved")
 IGNORED, UNIDENTIFIED = N_("item left out on request"), N_("unidentified matter")
 
@@ -79,7 +82,7 @@ class Survey:
     rows: Indices  # (stomachs,) where each starts in the file
     hauls: Indices  # (stomachs,) the same number for fish that were caught together
     empty: Mask  # (stomachs,) as they were opened, whatever was left out since
-    unweighed: Mask  # (stomachs,) a prey has no amount, so the stomach's make-up is not known
+    unweighed: Mask  # (stomachs,) its make-up is not known, since a main prey has no amount
     unidentified: Vector  # (stomachs,) the amount that was set aside as unidentified
     lengths: Vector  # (stomachs,) of the fish; NaN if not known
     sample_sizes: Vector  # (stomachs,) how many a row sums up: 1, or 0 if the file does not say
@@ -91,6 +94,7 @@ class Survey:
     counts: Matrix | None = None  # (stomachs, foods) numbers of prey
     ungrouped: Prey | None = None
     length_column: str = ""
+    measure: str = "weight"  # what the amounts are: one of MEASURES
     vouched: tuple[str, ...] = ()  # foods, whatever their names suggest
     name: str = "survey"
     simulated: bool = False

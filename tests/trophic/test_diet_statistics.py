@@ -4,18 +4,25 @@ import numpy as np
 import pytest
 from pytest import approx
 from scipy import stats
-from trophic_calibration import MAD_ISLAND, coverage, firing_rate, simulated_hauls
+from scipy.spatial import distance
+from trophic_calibration import (
+    DESIGNS,
+    MAD_ISLAND,
+    coverage,
+    firing_rate,
+    simulated_hauls,
+    written_rate,
+)
 
 from neuralkit.trophic import (
     Survey,
     benjamini_hochberg,
-    bootstrap_diet,
     read_survey,
     shift_test,
     wilson_interval,
 )
 from neuralkit.trophic.analysis.comparisons import diet_tests
-from neuralkit.trophic.analysis.statistics import effective_stomachs
+from neuralkit.trophic.analysis.statistics import PseudoF, effective_stomachs
 
 
 def sparse_stomachs(rng, n, diet=(0.6, 0.25, 0.1, 0.05)):
@@ -32,13 +39,6 @@ def test_wilson_interval_is_scipys(hits, n):
 def test_benjamini_hochberg_is_scipys():
     p = [0.01, 0.5, 0.012, 0.012, 1.0, 0.04, 0.0004]
     assert benjamini_hochberg(p) == approx(stats.false_discovery_control(p))
-
-
-def test_bootstrap_matches_the_normal_interval_of_a_large_sample():
-    stomachs = sparse_stomachs(np.random.default_rng(0), 1500, (0.7, 0.3, 0))
-    reach = 1.96 * stomachs.std(axis=0) / len(stomachs) ** 0.5
-    expected = stomachs.mean(axis=0) + np.outer([-1, 1], reach)
-    assert bootstrap_diet(stomachs) == approx(expected, abs=0.002)
 
 
 def test_shift_test_approaches_the_exact_p_value():
@@ -118,3 +118,34 @@ def test_the_null_rate_on_mad_island(outside_data):
     survey = read_survey(outside_data / "fish/mad_island_summer.csv", **MAD_ISLAND)
     assert survey.haul_columns == ("Date", "Site")
     assert 0.03 <= firing_rate(survey, 50, np.random.default_rng(5)) <= 0.07
+
+
+def test_the_statistic_of_one_food_is_brown_and_forsythes():
+    # The figures are from anova_oneway(groups, use_var="bf") of statsmodels 0.15.
+    groups = [0.1, 0.9, 0.4, 1, 0], [0.5, 0.55, 0.6, 0.45, 0.7, 0.65, 0.5, 0.6], [0.2, 0.3, 0.1]
+    pseudo_f = PseudoF(np.concatenate(groups)[:, None], np.ones(16, dtype=int), 3)
+    labels = np.repeat(range(3), [5, 8, 3])[None]
+    assert np.ravel(pseudo_f(labels)) == approx([1.929753863, 1.126641539, 4.651193797])
+    assert stats.norm.sf(pseudo_f.score(labels)) == approx(0.23164, abs=0.001)
+
+
+@pytest.mark.parametrize("fish_per_haul", [1, 4])
+def test_the_statistic_is_andersons_f2_from_the_distances_alone(fish_per_haul):
+    labels = np.repeat(range(3), [4, 9, 6])
+    diets = np.random.default_rng(6).dirichlet([1, 2, 0.5, 1], len(labels))
+    squares, n = distance.squareform(distance.pdist(diets, "sqeuclidean")), len(labels)
+    sizes = np.bincount(labels)
+    within = (
+        np.array([squares[np.ix_(labels == k, labels == k)].sum() / 2 for k in range(3)]) / sizes
+    )
+    f2 = (squares.sum() / 2 / n - within.sum()) / ((1 - sizes / n) @ (within / (sizes - 1)))
+    pseudo_f = PseudoF(diets * fish_per_haul, np.full(n, fish_per_haul), 3)
+    assert pseudo_f(labels[None])[0] == approx(f2)
+
+
+@pytest.mark.parametrize("design", ["timestamps", "ditto hauls", "12 varied fish, 60 alike"])
+def test_surveys_as_written_seldom_fire_and_a_planted_shift_does(design, tmp_path):
+    rng, trials = np.random.default_rng(7), 200
+    low, high = stats.binom.interval(0.999, trials, 0.05)
+    assert low <= trials * written_rate(DESIGNS[design], trials, rng, tmp_path) <= high
+    assert written_rate(DESIGNS[design], 30, rng, tmp_path, planted=0.5) > 0.6

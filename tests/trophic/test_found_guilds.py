@@ -45,9 +45,8 @@ def test_distances_and_the_tree_are_vegans():
     assert diet_tree(SHARES)[:, 2] == approx([0.125, 0.25, 0.375, 0.5, 0.8125, 0.8625])
 
 
-def test_breadth_and_the_test_are_vegans():
+def test_breadth_is_vegans():
     assert trophic.levins_breadth(SHARES.mean(axis=0)) == approx(3.457095)
-    assert trophic.shift_test(SHARES, LABELS, 40_000) == approx(0.1714, abs=0.006)
 
 
 def test_indicator_values_and_their_test_are_labdsvs():
@@ -168,8 +167,11 @@ def test_north_sea_whiting_go_from_crustaceans_to_fish(outside_data):
     assert np.nanmax(survey.lengths[survey.species == "Merlangius merlangus"]) == 50
     study = analyse(survey, size_classes=[15, 25, 40], **QUICK)
     told = [line for line in size_findings(study) if line.startswith("Merlangius")]
+    (whiting,) = (each for each in study.sizes if each.name.startswith("Merlangius"))
+    assert [each.guild for each in whiting.classes.values()][::2] == ["Arthropoda", "generalist"]
     assert told == [
-        "Merlangius merlangus goes from Arthropoda (76% at <15) to Chordata (55% at 25–40)."
+        "Merlangius merlangus goes from Arthropoda (76%) at <15 to generalist (Chordata 56% + "
+        "Arthropoda 36%) at 25–40."
     ]
 
 

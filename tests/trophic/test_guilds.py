@@ -231,9 +231,9 @@ def test_mad_island(outside_data):
     survey = mad_island(outside_data / "fish")
     runs = [analyse(survey, seed=seed, epochs=14) for seed in range(3)]
     period = runs[0].periods[0]
-    assert (len(period.species), period.stomachs, period.empty) == (31, 3245, 703)
+    assert (len(period.species), period.stomachs, period.empty) == (31, 3245, 693)
     assert period["Lepisosteus spatula"].guild == "piscivore"
-    assert "'Menida peninsulae' and 'Menidia peninsulae'" in runs[0].notes[0]
+    assert "'Menida peninsulae' and 'Menidia peninsulae'" in runs[0].notes[-1]
     calls = [np.array([each.guild for each in run.periods[0].species]) for run in runs]
     assert np.mean([first == second for first, second in combinations(calls, 2)]) >= 0.95
 

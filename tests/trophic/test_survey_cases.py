@@ -86,18 +86,18 @@ def test_a_measurement_of_any_size_is_told_by_the_empty_stomachs(written, zero, 
         ]
         for row, meal in enumerate(meals.tolist())
     ]
-    with pytest.raises(ValueError, match="column 'Kx' seems"):
+    with pytest.raises(ValueError, match="column 'Kx' may describe"):
         survey_in(written("species,a,b,c,Kx", rows), foods="a:Kx")
 
 
 @pytest.mark.parametrize("gap", ["", 0.3])
-def test_a_small_and_varied_measurement_is_told_with_no_empty_stomach(written, gap):
+def test_a_measurement_too_small_to_change_a_call_is_pointed_out(written, gap):
     rng = np.random.default_rng(0)
     meals = (rng.lognormal(size=(60, 3)) * (rng.random((60, 3)) < 0.5)).round(2)
     rows = [["A", *meal, round(rng.lognormal(-1, 1.2), 3)] for meal in meals if meal.any()]
     rows[5][-1] = gap
-    with pytest.raises(ValueError, match="column 'Kx' seems"):
-        survey_in(written("species,a,b,c,Kx", rows), foods="a:Kx")
+    (note,) = survey_in(written("species,a,b,c,Kx", rows), foods="a:Kx").notes
+    assert note.startswith("'Kx' is in nearly every stomach")
 
 
 def test_foods_that_every_stomach_holds_go_through(written):
@@ -115,7 +115,7 @@ def test_turbidity_depth_and_fullness_are_told_with_no_empty_stomach(
     rng = np.random.default_rng(0)
     meals = (rng.uniform(0.1, 3, (40, 3)) * (rng.random((40, 3)) >= absent)).round(2)
     rows = [["A", *meal, round(rng.uniform(low, high), digits)] for meal in meals if meal.any()]
-    with pytest.raises(ValueError, match="column 'Kx' seems"):
+    with pytest.raises(ValueError, match="column 'Kx' may describe"):
         survey_in(written("species,a,b,c,Kx", rows), foods="a:Kx")
 
 
@@ -146,8 +146,11 @@ def test_a_length_is_told_though_every_food_is_in_every_stomach(written, as_perc
     rows = [["AB"[at // 30], *row] for at, row in enumerate(np.c_[meals, lengths].round(2))]
     path = written("species,a,b,c,d,Kx", rows)
     assert len(survey_in(path, foods="a:d")) == 60
-    with pytest.raises(ValueError, match="column 'Kx' seems"):
-        survey_in(path, foods="a:Kx")
+    if as_percentages:
+        assert "Kx" not in survey_in(path, foods="a:Kx").foods
+    else:
+        with pytest.raises(ValueError, match="column 'Kx' may describe"):
+            survey_in(path, foods="a:Kx")
 
 
 @pytest.mark.parametrize("kind", ["a staple", "a few zeros", "rounded percentages"])
@@ -184,15 +187,15 @@ def test_a_summary_under_any_name_is_no_food(written, dense, kind, named):
         "mean": meals.mean(axis=1),
     }[kind]
     path = written("species,a,b,c,d,Kx", [["A", *row] for row in np.c_[meals, summary.round(3)]])
-    with pytest.raises(ValueError, match=f"column 'Kx' is the {named} in all or most"):
-        survey_in(path, foods="a:Kx")
+    survey = survey_in(path, foods="a:Kx")
+    assert survey.foods == ["a", "b", "c", "d"]
+    assert f"'Kx' is no food: it is the {named[:-1]}." in survey.notes[0]
     assert "Kx" in survey_in(path, foods="a:Kx", keep="Kx").foods
 
 
 def test_the_total_of_stomachs_that_hold_one_food_each(written):
     rows = [["A", *(k * (k % 4 == at) for at in range(3)), k * (k % 4 < 3)] for k in range(20)]
-    with pytest.raises(ValueError, match="column 'Kx' is the sum"):
-        survey_in(written("species,a,b,c,Kx", rows), foods="a:Kx")
+    assert survey_in(written("species,a,b,c,Kx", rows), foods="a:Kx").foods == ["a", "b", "c"]
 
 
 @pytest.mark.parametrize(
@@ -257,7 +260,7 @@ def test_ignoring_leaves_the_vacuity_alone():
 
 
 def test_subtotals_are_no_fish():
-    calls = calls_in("subtotal.csv", foods="krill:fish")
+    calls = calls_in("subtotal.csv", foods="krill:fish", totals="skip")
     assert [each["stomachs"] for each in calls.values()] == [9, 10]
 
 
@@ -343,10 +346,10 @@ def test_a_dash_or_na_is_nothing_eaten():
     assert (len(dash.notes), len(na.notes)) == (0, 1)
 
 
-def test_an_unweighed_stomach_is_left_out_and_listed():
+def test_a_stomach_with_one_prey_needs_no_weight():
     study = study_of("na_weight.csv", amount="g", count="n", **LONG)
-    assert (study.periods[0]["Cod"].stomachs, study.periods[0].empty) == (11, 0)
-    assert [each.rows for each in study.excluded] == [(5,)]
+    assert (study.periods[0]["Cod"].stomachs, study.periods[0].empty) == (12, 0)
+    assert study.notes[0].endswith("row 5.")
 
 
 def test_two_nets_fish_are_never_merged():

@@ -68,8 +68,7 @@ def test_a_column_of_totals_is_never_a_food(read):
     rows = "".join(f"A,{k},{k + 2},2\n" for k in range(6))
     survey = read("species,algae,Total,fish\n" + rows, **WIDE)
     assert (survey.foods, survey.excluded[0].name) == (["algae", "fish"], "Total")
-    with pytest.raises(ValueError, match="'contents' is the sum of 'algae', 'fish'"):
-        read("species,algae,contents,fish\n" + rows, **WIDE)
+    assert read("species,algae,contents,fish\n" + rows, **WIDE).foods == ["algae", "fish"]
 
 
 def test_a_name_written_once_for_a_block_is_refused(read):
@@ -91,7 +90,7 @@ def test_a_stomach_never_loses_part_of_its_meal(read, start):
     with pytest.raises(ValueError, match=r"row 3.*belong to the stomach above.*no species"):
         read(LONG_HEAD + f"1,A,x,1\n{start},y,9\n" + others, **LONG)
     survey = read(LONG_HEAD + f"1,A,x,1\n{start},Total,1\n" + others + "20,,x,1\n", **LONG)
-    assert (len(survey), [each.rows for each in survey.excluded]) == (19, [(3,), (22,)])
+    assert (len(survey), [row for each in survey.excluded for row in each.rows]) == (19, [3, 22])
 
 
 @pytest.mark.parametrize("place", [0, 2])
@@ -101,12 +100,13 @@ def test_a_subtotal_is_never_a_food(read, place):
 
     head = line("species,algae", "flies", "ants", "fish", "Insecta")
     rows = "".join(line("A,1", k / 10, 0.2, 3, round(k / 10 + 0.2, 1)) for k in range(6))
-    with pytest.raises(ValueError, match="'Insecta' is the sum of 'flies', 'ants'"):
-        read(head + rows, **WIDE)
+    survey = read(head + rows, **WIDE)
+    assert "Insecta" not in survey.foods
+    assert "'Insecta' is no food: it is the sum of 'flies', 'ants'" in survey.notes[0]
 
 
 def test_a_measure_of_the_fish_is_never_a_food(read):
-    with pytest.raises(ValueError, match=r"'SL \(mm\)' seems to describe the fish"):
+    with pytest.raises(ValueError, match=r"'SL \(mm\)' may describe the fish"):
         read("species,algae,SL (mm),fish\nA,1,120,0\nA,0,95,0\n", **WIDE)
     assert len(read("species,algae,prey < 2 mm,fish\nA,1,3,0\nA,2,0,0\n", **WIDE)) == 2
     assert (
@@ -232,10 +232,11 @@ def test_a_long_table_may_be_in_any_order(read):
 
 
 def test_blank_cells_in_a_long_table(read):
-    survey = read(LONG_HEAD + "1,A,x,1\n1,A,y,\n2,A,Empty,0\n3,A,,\n4,A,y,\n5,A,z,2\n", **LONG)
-    assert survey.fed.tolist() == [False, False, False, False, True]
+    rows = "1,A,x,1\n1,A,y,\n2,A,Empty,0\n3,A,,\n4,A,y,\n4,A,z,\n5,A,z,2\n"
+    survey = read(LONG_HEAD + rows, **LONG)
+    assert survey.fed.tolist() == [True, False, False, False, True]
     assert survey.empty.tolist() == [False, True, True, False, False]
-    assert survey.unweighed.tolist() == [True, False, False, True, False]
+    assert survey.unweighed.tolist() == [False, False, False, True, False]
     melted = read(LONG_HEAD + "1,A,x,1\n2,A,x,\n1,A,y,\n2,A,y,\n", **LONG)
     assert (melted.fed.tolist(), melted.excluded) == ([True, False], ())
     nameless = read(LONG_HEAD + "1,A,x,1\n1,A,,2\n2,A,x,1\n", **LONG)

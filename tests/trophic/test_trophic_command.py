@@ -17,18 +17,11 @@ ODD = "<b>=[red]$x^$"  # markup for a page, a spreadsheet, rich and matplotlib
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-
+def run(command):
     def run(rows, *options):
         with open("s.csv", "w", encoding="utf-8", newline="") as file:  # noqa: PTH123
             csv.writer(file).writerows(rows)
-        monkeypatch.setattr(
-            sys, "argv", ["neuralkit", "trophic", "s.csv", "--epochs=7", "--maps=2", *options]
-        )
-        with pytest.raises(SystemExit) as ending:
-            main()
-        return ending.value.code, *capsys.readouterr()
+        return command("s.csv", "--epochs=7", "--maps=2", *options)
 
     return run
 

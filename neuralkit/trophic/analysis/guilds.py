@@ -170,6 +170,9 @@ class Judge:
         gathered = shares.max(axis=1) >= threshold
         fits = self.eaten[np.arange(len(home)), home] >= HALF - 1e-9
         is_narrow = gathered & (fits | (self.eaten.max(axis=1) >= threshold))
+        if self.settings.regions != "dominant" and not self.survey.is_summarised:
+            # Regions drawn by a linkage may split up the stomachs of a species that eats one food.
+            is_narrow |= self.shares(self.largest).max(axis=1) >= threshold
         is_named = gathered & fits & self.is_food[home]
         return np.select([is_named, is_narrow], [home, _UNRESOLVED], _GENERALIST)
 
@@ -200,7 +203,7 @@ class Judge:
                 guild=self.names[calls[index]],
                 share=float(shares[index, home]),
                 interval=(float(lows[0]), float(highs[0])),
-                firm=bool(is_firm),
+                firm=bool(is_firm and calls[index] != _UNRESOLVED),
                 region=self.names[home],
                 runner_up=self.names[others[0]] if second else None,
                 runner_up_share=second,
@@ -344,7 +347,7 @@ def analyse_period(
     main = DietMap.online(survey, settings, rng, label + _("main map"), epochs, watch, training)
     judge = Judge(survey, settings)
     votes = judge.votes_on_many(main, rng)
-    species = list(judge.species(votes))
+    species = [_allowing_for_losses(each, source, name, settings) for each in judge.species(votes)]
     home = judge.calls(judge.shares(votes))[judge.owners]
     astray = (home >= 0) & (main.unit_guilds[main.units] != home)
     split = None
@@ -370,6 +373,17 @@ def analyse_period(
         misplaced=int(judge.misplaced(main).sum()),
         split=split,
     )
+
+
+def _allowing_for_losses(
+    call: Species, source: Survey, period: str, settings: StudySettings
+) -> Species:
+    """Return a call that is firm only if the stomachs lost for want of an amount cannot undo it."""
+    rows = source.by_species[call.name]
+    lost = np.count_nonzero(source.unweighed[rows] & (source.periods[rows] == period))
+    at_home, threshold = call.share * call.stomachs, settings.threshold * (call.stomachs + lost)
+    could_turn = lost and at_home < threshold <= at_home + lost
+    return replace(call, firm=False) if could_turn else call
 
 
 def _errors(main: DietMap, chosen: Mask, astray: Mask) -> Errors:

@@ -21,7 +21,6 @@ from neuralkit.matrix import (
     as_matrix,
     check_count,
     check_number,
-    chunks,
     cross_counts,
     group_sums,
     random_generator,
@@ -29,6 +28,7 @@ from neuralkit.matrix import (
 from neuralkit.trophic.survey import numbered
 
 RESAMPLES = 999
+ROUNDING = 1e-8  # a sum of squares below this is no more than rounding error
 SIGNIFICANT = 0.05
 CELLS = 1 << 18  # resamples are made in blocks of about this many numbers
 
@@ -84,25 +84,6 @@ def diet_interval(
     return wilson_limits(rows.mean(axis=0).clip(0, 1), effective, confidence)
 
 
-def bootstrap_diet(
-    stomachs: ArrayLike,
-    confidence: float = 0.95,
-    random_state: int | None = 0,
-    hauls: ArrayLike | None = None,
-) -> Matrix:
-    """Return the limits of the mean diet by resampling. With few hauls, use `diet_interval`."""
-    rows, rng = as_matrix(stomachs, "stomachs"), random_generator(random_state)
-    units = numbered(hauls, len(rows))
-    sizes = np.bincount(units)
-    eaten, means = group_sums(rows, units, len(sizes)), []
-    for part in chunks(RESAMPLES, len(sizes), CELLS):
-        shape = part.stop - part.start, len(sizes)
-        resample = np.repeat(np.arange(shape[0]), shape[1])
-        times_drawn = cross_counts(resample, rng.integers(shape[1], size=len(resample)), shape)
-        means.append(times_drawn @ eaten / (times_drawn @ sizes)[:, None])
-    return np.quantile(np.vstack(means), [(1 - confidence) / 2, (1 + confidence) / 2], axis=0)
-
-
 def shift_test(
     stomachs: ArrayLike,
     periods: ArrayLike,
@@ -116,8 +97,8 @@ def shift_test(
 
     The periods may as well be size classes or species. A haul's stomachs of one period are a
     sample, and always move together. Hauls that hold one sample trade periods with each other;
-    a haul that holds several has them trade among themselves. The statistic is the sum of
-    squares between the periods' mean diets, as in PERMANOVA.
+    a haul that holds several has them trade among themselves. The statistic is `PseudoF`'s
+    score, which compares mean diets however unequal the periods' sizes and spreads are.
 
     Shuffling stops early once `enough` shuffles have matched it (Besag and Clifford, 1991).
     """
@@ -132,13 +113,14 @@ def shift_test(
     if not _can_be_tested(labels, strata):
         return None
     eaten = group_sums(rows[:, rows.any(axis=0)], sample, len(first))
-    between = _BetweenPeriods(eaten, np.bincount(sample), int(labels.max()) + 1)
+    pseudo_f = PseudoF(eaten, np.bincount(sample), int(labels.max()) + 1)
     # Sparse stomachs give many exact ties, and rounding must not break them.
-    observed = between(labels[None])[0] * (1 - 1e-11)
+    observed = pseudo_f.score(labels[None])[0] - 1e-6
     as_large = done = 0
     while done < permutations and (enough is None or as_large < enough):
-        count = min(permutations - done, max(done, 100), 1 + CELLS // between.cost)
-        as_large += int((between(_shuffled(labels, strata, count, rng)) >= observed).sum())
+        count = min(permutations - done, max(done, 100), 1 + CELLS // pseudo_f.cost)
+        scores = pseudo_f.score(_shuffled(labels, strata, count, rng))
+        as_large += int((scores >= observed).sum())
         done += count
     return (1 + as_large) / (1 + done)
 
@@ -177,24 +159,61 @@ def _shuffled(labels: Indices, strata: Indices, count: int, rng: np.random.Gener
     return shuffled
 
 
-class _BetweenPeriods:
-    """Gives Σ n·|the period's mean diet|² for each row of labels.
+class PseudoF:
+    """PERMANOVA's statistic for unequal spreads, F2 of Anderson and others (2017).
 
-    That is the sum of squares between periods, plus a constant. Stomachs are sparse, so only the
-    amounts that are not 0 are added up.
+        F2 = Σ n·|m - the mean of all|² / Σ (1 - n/N)·V
+
+    A period has n of the N stomachs, and their mean diet is m. V is n times the variance of m,
+    taken between the period's samples. For single stomachs and one food, F2 is Brown and
+    Forsythe's F. Stomachs are sparse, so only the amounts that are not 0 are added up.
+
+    eaten       (samples, foods) the summed proportions of each sample's stomachs
+    sizes       (samples,) how many stomachs each has
+    labellings  (count, samples) each sample's period, in any number of shuffles
     """
 
     def __init__(self, eaten: Matrix, sizes: Indices, n_periods: int) -> None:
-        table = np.column_stack([sizes, eaten])
+        table = np.column_stack([sizes, np.square(eaten).sum(axis=1) / sizes, eaten])
         self.samples, self.columns = np.nonzero(table)
         self.values = table[self.samples, self.columns]
+        self.sized_values = self.values * sizes[self.samples]
+        self.mean_diet = eaten.sum(axis=0) / sizes.sum()
         self.shape = n_periods, table.shape[1]
         self.cost = len(self.values) + math.prod(self.shape)
 
-    def __call__(self, labellings: Indices) -> Vector:
+    def __call__(self, labellings: Indices) -> tuple[Vector, Vector, Vector]:
+        """Return F2, and its degrees of freedom: Mehrotra's above and Satterthwaite's below."""
+        sums, sized = self._sums(labellings)
+        n, n_squared = sums[..., 0], sized[..., 0]
+        diets, share = sums[..., 2:] / n[..., None], n / n.sum(axis=1, keepdims=True)
+        between = np.vecdot(n, np.square(diets - self.mean_diet).sum(axis=2))
+        # This is Σ |eaten - size·m|² over a period's samples, multiplied out.
+        within = sized[..., 1] + np.vecdot(diets, n_squared[..., None] * diets - 2 * sized[..., 2:])
+        spread = np.maximum(within / n, ROUNDING) / np.maximum(1 - n_squared / n**2, 1 / n)
+        parts, even_samples = (1 - share) * spread, n**2 / n_squared
+        expected = parts.sum(axis=1)
+        above = expected**2 / (np.vecdot(1 - 2 * share, spread**2) + np.vecdot(share, spread) ** 2)
+        below = expected**2 / (parts**2 / np.maximum(even_samples - 1, 1)).sum(axis=1)
+        return np.where(between > ROUNDING, between, 0) / expected, above, below
+
+    def score(self, labellings: Indices) -> Vector:
+        """Return F2 as a normal deviate, by Paulson's formula.
+
+        A shuffle evens out the spreads, and so has more degrees of freedom than the data. Their
+        F2 can be compared only on a common scale.
+        """
+        f, above, below = self(labellings)
+        root, a, b = np.cbrt(f), 2 / (9 * above), 2 / (9 * below)
+        return np.asarray(((1 - b) * root - (1 - a)) / np.sqrt(a + b * root**2))
+
+    def _sums(self, labellings: Indices) -> list[Array]:
+        """Return each period's sums of the table: plain, and weighted by the samples' sizes."""
         count, (n_periods, width) = len(labellings), self.shape
         starts = (labellings + n_periods * np.arange(count)[:, None]) * width
-        cells = starts.take(self.samples, axis=1) + self.columns
-        sums = np.bincount(cells.ravel(), np.tile(self.values, count), count * n_periods * width)
-        sums = sums.reshape(count, n_periods, width)
-        return np.asarray((np.square(sums[..., 1:]).sum(axis=2) / sums[..., 0]).sum(axis=1))
+        cells = (starts.take(self.samples, axis=1) + self.columns).ravel()
+        shape = count, n_periods, width
+        return [
+            np.bincount(cells, np.tile(values, count), math.prod(shape)).reshape(shape)
+            for values in (self.values, self.sized_values)
+        ]

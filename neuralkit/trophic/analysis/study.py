@@ -29,7 +29,7 @@ MOST_PERIODS, MOST_SPECIES, MOST_FOODS = 40, 2000, 2000
 SHARED_STEPS = 100_000  # train the map of all periods, on which no call rests
 MOST_COMPARED = 60  # species, which make 1,770 pairs
 EMPTY = N_("empty stomach")
-UNWEIGHED = N_("stomach with a prey that has no amount")
+UNWEIGHED = N_("stomach whose main prey may be one with no amount")
 SET_ASIDE = N_("stomach that held only unidentified or left-out items")
 TOO_FEW = N_("too few non-empty stomachs")
 

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from neuralkit.io import Table, is_total, name_key
-from neuralkit.trophic.names import describes_the_fish, is_unnamed, listing
+from neuralkit.io import Table, is_total, is_unnamed, name_key
+from neuralkit.trophic.names import describes_the_fish, listing
 from neuralkit.trophic.reading.hauls import combinations_of, tells_when_or_where
 from neuralkit.trophic.reading.sheet import NOTHING
 from neuralkit.trophic.reading.wide_table import (
@@ -43,7 +43,7 @@ CLUES = {
 }
 
 
-def suggestion(table: Table, path: str, chosen: Mapping[str, Any]) -> str:
+def suggestion(table: Table, paths: list[str], chosen: Mapping[str, Any]) -> str:
     """Return a message that lists the columns and proposes a command. Given options are kept."""
     given = {
         name: ", ".join(value) if isinstance(value, list | tuple) else str(value or "")
@@ -85,11 +85,12 @@ def suggestion(table: Table, path: str, chosen: Mapping[str, Any]) -> str:
         for name, value in options.items()
         if value or name in layout
     ]
+    command = " ".join(["neuralkit trophic", *map(_quoted, paths), *words])
     return (
         f"Say which columns of {table.source} to use: --species, and then --foods for a table "
         "with a column per food, or --stomach, --prey and --amount for one with a row per prey.\n"
         f"Its columns are {listing(table.columns, 120)}.\n{hint}"
-        f"Check this guess, and run it:\n  neuralkit trophic {_quoted(path)} {' '.join(words)}"
+        f"Check this guess, and run it:\n  {command}"
     )
 
 

@@ -13,6 +13,7 @@ import numpy as np
 from neuralkit.io import Table, name_key, read_table, write_csv
 from neuralkit.io.files import PathLike
 from neuralkit.language import N_, _
+from neuralkit.matrix import Vector
 from neuralkit.trophic.names import (
     Names,
     chosen_names,
@@ -25,7 +26,7 @@ from neuralkit.trophic.names import (
     row_ranges,
 )
 from neuralkit.trophic.reading.layout import with_column
-from neuralkit.trophic.survey import UNIDENTIFIED, Survey
+from neuralkit.trophic.survey import TRACE, UNIDENTIFIED, Survey
 
 # A header that starts with one of these words gives its column that part.
 HEADINGS = (
@@ -159,16 +160,38 @@ def pooled(survey: Survey, groups: FoodGroups | None, ignore: Names, keep: Names
 
 
 def _weighed(survey: Survey) -> Survey:
-    """Return the survey less the contents of each stomach in which a prey has no amount."""
-    unweighed = np.asarray(np.isnan(survey.amounts).any(axis=1))
-    if not unweighed.any():
+    """Return the survey with a trace of each prey that has no amount.
+
+    A trace would belie a prey that usually outweighs the rest of its stomach. Such a stomach's
+    make-up is not known, and its contents are left out.
+    """
+    unknown = np.isnan(survey.amounts)
+    if not unknown.any():
         return survey
+    usual = np.zeros(len(survey))
+    for rows in survey.by_species.values():
+        for prey in np.flatnonzero(unknown[rows].any(axis=0)):
+            amounts = survey.amounts[:, prey]
+            usual[rows] += unknown[rows, prey] * (_median(amounts[rows]) or _median(amounts))
+    amounts, is_open = np.where(unknown, TRACE, survey.amounts), unknown.any(axis=1)
+    is_mixed = np.count_nonzero(amounts, axis=1) > 1
+    lost = is_open & is_mixed & (usual >= np.nansum(survey.amounts, axis=1))
+    amounts[lost], notes = 0, list(survey.notes)
+    if rows_kept := survey.rows[is_open & ~lost].tolist():
+        note = _("A prey with no amount counts as a trace, in the stomach of row {rows}.")
+        notes.append(note.format(rows=row_ranges(rows_kept)))
     return replace(
         survey,
-        amounts=np.where(unweighed[:, None], 0, survey.amounts),
-        unidentified=np.where(unweighed, 0, survey.unidentified),
-        unweighed=unweighed,
+        amounts=amounts,
+        unidentified=np.where(lost, 0, survey.unidentified),
+        unweighed=lost,
+        notes=tuple(notes),
     )
+
+
+def _median(amounts: Vector) -> float:
+    weighed = amounts[amounts > TRACE]
+    return float(np.median(weighed)) if len(weighed) else 0.0
 
 
 def _columns(table: Table) -> list[str]:

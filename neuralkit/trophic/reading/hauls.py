@@ -2,30 +2,44 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from neuralkit.io import Table
-from neuralkit.matrix import Indices
-from neuralkit.trophic.names import Names, header_words, listed, plain
-from neuralkit.trophic.reading.layout import columns_named
+from neuralkit.language import _
+from neuralkit.matrix import Indices, Mask
+from neuralkit.trophic.names import header_words, listed, plain, row_ranges
+from neuralkit.trophic.reading.layout import Layout, columns_named
 
 _TAG = r"(id|no|nr|n|num|number|numero|code|codigo|cod|name|nome|tbl|of|de|do|da|the)"
 _OF_SAMPLING = r"(sampl\w+|collect\w+|capture|catch|fishing|captura|coleta|amostragem|muestreo)"
 # What a header says, less the words above. In English, Portuguese and Spanish.
-_HAUL = r"haul|tow|trawl|set|net|gillnet|seine|trap|lance|arrasto|arrastre|rede|red|event|coleta"
-_DATE = r"date|date time|datetime|day|data|dia|fecha"
+_HAUL = r"haul|tow|set|lance|event|coleta"
+_GEAR = r"trawl|net|gillnet|seine|trap|arrasto|arrastre|rede|red"
+_DATE = r"(date|data|fecha)( ?(and |e |y )?(time|hora))?|time ?stamp|day|dia"
 _SITE = r"site|station|stn|location|locality|local|localidade?|ponto|punto|sitio"
 # These tell hauls apart, but are too broad to make one.
 _BROADER = (
     r"year|month|season|period|phase|quarter|cruise|trip|campaign|ship|vessel|boat|area|region|"
     r"habitat|river|lake|ano|mes|estacao|estacion|periodo|fase|epoca|campanha|regiao|rio|barco"
 )
+# The time in a date: as a clock gives it, as a spreadsheet's fraction of a day, or run together.
+_TIME = re.compile(
+    r"[ t,]*\d\d?[:h]\d\d[:.\d]* ?([ap]\.?m\.?)?|(?<=^\d{5})[.,]\d+$|(?<=^\d{8})[ t]?\d{4,6}$"
+)
+DITTO = ('"', "”", "''", "〃", "idem", "ditto")
+
+
+class Hauls(NamedTuple):
+    columns: list[str]  # that tell them apart; none if every stomach stands alone
+    numbers: Indices  # each row's haul
+    are_named: bool  # by the user, so that a stomach's id may restart in each
 
 
 def tells_when_or_where(header: str) -> bool:
     """Return whether a column, by its name, is one that fish of the same haul must agree on."""
-    return _says(header, "|".join([_HAUL, _DATE, _SITE, _BROADER]))
+    return _says(header, "|".join([_HAUL, _GEAR, _DATE, _SITE, _BROADER]))
 
 
 def tells_when(header: str) -> bool:
@@ -33,42 +47,89 @@ def tells_when(header: str) -> bool:
     return _says(header, f"{_DATE}|year|quarter|month|ano|mes")
 
 
-def haul_columns(table: Table, haul: Names, period: list[str], taken: list[str]) -> list[str]:
-    """Return the columns that tell hauls apart: those named, or else the file's own."""
-    if list(map(plain, listed(haul))) == ["none"]:
-        return []
-    columns = columns_named(table, haul) or _own_columns(table, taken)
+def find_hauls(table: Table, layout: Layout, notes: list[str]) -> Hauls:
+    """Return the hauls that the user's columns tell apart, or else the file's own."""
+    species = table.find(layout.species or "")
+    ids, foods = columns_named(table, layout.stomach), columns_named(table, layout.foods)
+    if list(map(plain, listed(layout.haul))) == ["none"] or not (ids or foods):
+        return Hauls([], np.arange(len(table)), False)
+    named = columns_named(table, layout.haul)
+
+    def read(column: str) -> tuple[Indices, list[str]]:
+        said: list[str] = []
+        cells = _filled_down(table, column, said)
+        days = {cell: _TIME.sub("", plain(cell)) for cell in set(cells)}
+        codes, by_day = cell_codes(cells), cell_codes([days[cell] for cell in cells])
+        if by_day.max() < codes.max():
+            fish = combinations_of(table, [species, *ids]) if ids else np.arange(len(table))
+            alone = np.bincount(codes[np.unique(fish, return_index=True)[1]])[1:] == 1
+            # A haul's time is shared by its fish. If the file leaves a doubt, the day is safe.
+            if alone.mean() > 0.5 if named else alone.any():
+                note = _("The times in {column!r} seem to be each fish's own. Only the day counts.")
+                return by_day, [*said, note.format(column=column)]
+        return codes, said
+
+    columns: list[str] = []
+    numbers = np.zeros(len(table), dtype=np.intp)
+    chosen = named or _own_columns(table, [species, *foods])
     # Hauls may be numbered afresh in each season, and none can span two.
-    for season in filter(tells_when_or_where, period if columns else []):
-        if combinations_of(table, [*columns, season]).max() > combinations_of(table, columns).max():
-            columns.append(season)
-    return columns
+    seasons = filter(tells_when_or_where, columns_named(table, layout.period) if chosen else [])
+    for column in dict.fromkeys([*chosen, *seasons]):
+        codes, said = read(column)
+        finer = _combined([numbers, codes])
+        if finer.max() > numbers.max() or column in named or not columns:
+            columns, numbers = [*columns, column], finer
+            notes += said
+    return Hauls(columns, numbers, bool(named))
 
 
 def _own_columns(table: Table, taken: Sequence[str]) -> list[str]:
-    """Return the file's haul, date and site columns, less those that tell no more hauls apart."""
+    """Return the file's haul, date and site columns, and the broader ones if it has any such."""
     free = [column for column in table.columns if column not in taken]
-    hauls, dates, sites, broader = (
-        [column for column in free if _says(column, pattern) and not table.missing(column).all()]
-        for pattern in (_HAUL, _DATE, _SITE, _BROADER)
-    )
-    # "data" is a date in Portuguese alone.
-    dates = [column for column in dates if any(map(str.isdigit, "".join(table.text(column)[:50])))]
-    if not hauls + dates + sites:
-        return []
-    chosen: list[str] = []
-    count = 0
-    for column in hauls + dates + sites + broader:
-        if (finer := int(combinations_of(table, [*chosen, column]).max()) + 1) > count:
-            chosen, count = [*chosen, column], finer
-    return chosen
+
+    def cells_of(pattern: str) -> dict[str, set[str]]:
+        named = (column for column in free if _says(column, pattern))
+        found = {each: set(np.array(table.text(each))[~_unwritten(table, each)]) for each in named}
+        return {column: cells for column, cells in found.items() if cells}
+
+    # "Net 3" is a haul, and "gill" a kind of net. "data" is a date in Portuguese alone.
+    numbered = [
+        column
+        for column, cells in (cells_of(_GEAR) | cells_of(_DATE)).items()
+        if any(re.search(r"\d|^.$", cell) for cell in cells)
+    ]
+    sites = [column for column, cells in cells_of(_SITE).items() if len({*map(plain, cells)}) > 1]
+    columns = [*cells_of(_HAUL), *numbered, *sites]
+    return columns and [*columns, *cells_of(_BROADER)]
+
+
+def _unwritten(table: Table, column: str) -> Mask:
+    return np.asarray(table.missing(column) | np.isin(table.text(column), DITTO))
+
+
+def _filled_down(table: Table, column: str, notes: list[str]) -> list[str]:
+    """Return a column's cells, with each blank taken from above.
+
+    That is what people mean who write a haul once. Where a blank means "not known", it errs
+    towards fewer hauls, which can claim no false certainty.
+    """
+    cells, blank = table.text(column), _unwritten(table, column)
+    if not blank.any():
+        return cells
+    note = _("Where {column!r} is blank, a fish was put in the haul above: row {rows}.")
+    notes.append(note.format(column=column, rows=row_ranges(table.row_numbers[blank].tolist())))
+    return [cells[row] for row in np.maximum.accumulate(np.arange(len(cells)) * ~blank).tolist()]
 
 
 def combinations_of(table: Table, columns: Sequence[str]) -> Indices:
     """Return a number for each row, the same for rows that agree in all these columns."""
-    numbers = np.zeros(len(table), dtype=np.intp)
-    for column in columns:
-        cells = cell_codes(table.text(column))
+    alike = np.zeros(len(table), dtype=np.intp)
+    return _combined([alike, *(cell_codes(table.text(column)) for column in columns)])
+
+
+def _combined(codes: list[Indices]) -> Indices:
+    numbers = codes[0]
+    for cells in codes[1:]:
         numbers = np.unique(numbers * (cells.max() + 1) + cells, return_inverse=True)[1]
     return numbers
 

@@ -11,10 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from neuralkit.io import Table, name_key, read_text
-from neuralkit.io.columns import BETWEEN
+from neuralkit.io import BETWEEN, Table, name_key, read_text
 from neuralkit.io.files import PathLike
+from neuralkit.matrix import check_choice
 from neuralkit.trophic.names import Names, listed, listing
+from neuralkit.trophic.survey import MEASURES
 
 # The columns that are made here. No file has such names.
 SPECIES, AMOUNT, SAMPLE_SIZE, ROW = "(species)", "(amount)", "(sample size)", "(row)"
@@ -32,6 +33,7 @@ class Layout:
     foods : the food columns of a table with a row per stomach
     stomach : the columns of a stomach's id. Without it, a long table holds a diet per species
     prey, amount : the columns of a table with a row per prey; lists, if they repeat along the row
+    measure : what the amounts are: weight, volume, number or occurrence. By default, as headed
     count : the numbers of prey: a column for each `amount`, or for each of `foods`
     predators : a file, or another sheet, with a row per fish, linked by `stomach`
     species_columns : the columns of a table with a row per prey and a column per species
@@ -70,6 +72,7 @@ class Layout:
     ignore: Names = ()
     keep: Names = ()
     skip: Names = ()
+    measure: str | None = None
 
     def __post_init__(self) -> None:
         if self.foods and (self.prey or self.amount or self.group_by):
@@ -77,6 +80,8 @@ class Layout:
                 "--foods is for a table with a column per food; --prey, --amount and --group-by "
                 "are for one with a row per prey. Give one kind or the other."
             )
+        if self.measure:
+            check_choice("--measure", self.measure, tuple(MEASURES))
         if self.rank and not self.taxa:
             raise ValueError("--rank names a column of the --taxa table, so give that too.")
         if self.predators and not self.stomach:

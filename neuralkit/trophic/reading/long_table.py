@@ -1,30 +1,41 @@
 """Tables with a row for each prey item in each stomach."""
 
 import math
+import re
 
 import numpy as np
 
 from neuralkit.io import is_total, name_key
 from neuralkit.language import _
 from neuralkit.matrix import Indices, Labels, Matrix, Vector
-from neuralkit.trophic.names import EMPTY_WORDS, header_words
+from neuralkit.trophic.names import EMPTY_WORDS, header_words, says_unexamined
 from neuralkit.trophic.reading.hauls import cell_codes, tells_when_or_where
 from neuralkit.trophic.reading.sheet import Sheet, labels, row_factors
-from neuralkit.trophic.survey import Survey
+from neuralkit.trophic.survey import TRACE, Survey
 
 MAX_CELLS = 50_000_000  # stomachs times prey
 NAMELESS = "unidentified"
 _OF_ONE_FISH = {"sex", "sexo", "gear", "sl", "tl", "fl", "cp"}  # a header's first word
 
 
-def read_long(
-    sheet: Sheet, stomach: list[str], prey: str, amount: str, count: str | None
-) -> Survey:
-    """Return the survey. Without `stomach`, the table holds one diet for each species."""
+def read_long(sheet: Sheet, prey: str, amount: str, count: str | None) -> Survey:
+    """Return the survey. If no column gives an id, the table holds one diet for each species."""
+    stomach = sheet.ids
     if stomach:
         _refuse_stomachs_cut_short(sheet, stomach, prey)
-    items, values = _items(sheet, stomach, prey, amount)
-    rows, stomachs = np.flatnonzero(sheet.kept), sheet.stomachs(stomach)
+    items, values = _items(sheet, prey, amount)
+    counts = _counts(sheet, count, values) if count else np.zeros(len(values))
+    values[(values == 0) & (counts > 0)] = TRACE  # counted, and too light for the scales
+    if not (values > 0).all():
+        if _lists_every_prey(sheet, items):
+            values[np.isnan(values) & (counts == 0)] = 0
+        else:
+            note = _(
+                "A prey of amount 0 counts as not eaten, and a stomach with no other as empty. "
+                "Give a trace a small amount: row {rows}."
+            )
+            sheet.note_rows((items != "") & (values == 0), note)
+    rows, stomachs = np.flatnonzero(sheet.kept), sheet.stomachs()
     names, columns = np.unique(items[rows], return_inverse=True)
     shape = stomachs.max() + 1, len(names)
     if shape[0] * shape[1] > MAX_CELLS:
@@ -51,38 +62,28 @@ def read_long(
         np.add.at(table, places, per_row[rows[eaten]])
         return table
 
-    counts = spread(_counts(sheet, count, values)) if count else None
-    return sheet.survey(spread(values), foods, starts, counts)
+    return sheet.survey(spread(values), foods, starts, spread(counts) if count else None)
 
 
-def _items(sheet: Sheet, stomach: list[str], prey: str, amount: str) -> tuple[Labels, Vector]:
+def _items(sheet: Sheet, prey: str, amount: str) -> tuple[Labels, Vector]:
     """Return each row's prey and amount: "" and 0 for an empty stomach, NaN if not weighed."""
     items = labels(sheet.table, prey, sheet.notes)
     sheet.drop_named_totals(items)
     values = sheet.amounts(amount, blank=math.nan)
     values *= row_factors(sheet.table, amount, values > 0, sheet.notes)
-    nameless = (items == "") & (values > 0)
+    names = set(items.tolist())
+    no_prey = [name for name in names if re.fullmatch(r"|0|-9+", name) or says_unexamined(name)]
+    nameless = np.isin(items, no_prey) & (values > 0)
     sheet.note_rows(nameless, _("An amount with no prey counts as unidentified: row {rows}."))
     items = np.where(nameless, NAMELESS, items)
-    words = [item for item in set(items.tolist()) if name_key(item) in ("", *EMPTY_WORDS)]
-    nothing = np.isin(items, words)
+    nothing = np.isin(items, no_prey + [name for name in names if name_key(name) in EMPTY_WORDS])
     items[nothing], values[nothing] = "", 0
-    if (sheet.kept & ~nothing & ~(values > 0)).any():
-        if _lists_every_prey(sheet, stomach, items):
-            return items, np.nan_to_num(values)
-        # A prey too light for the scales is a trace beside others, and unweighed when alone.
-        stomachs, too_light = sheet.stomachs(stomach), ~nothing & (values == 0)
-        alone = np.zeros_like(sheet.kept)
-        alone[sheet.kept] = np.bincount(stomachs, values[sheet.kept] > 0)[stomachs] == 0
-        values[too_light & alone] = math.nan
-        note = _("A prey of amount 0 counts as not eaten; give a trace a small amount: row {rows}.")
-        sheet.note_rows(too_light & ~alone, note)
     return items, values
 
 
-def _lists_every_prey(sheet: Sheet, stomach: list[str], items: Labels) -> bool:
+def _lists_every_prey(sheet: Sheet, items: Labels) -> bool:
     """Return whether this is a wide table made long, in which a blank or 0 means not eaten."""
-    listed = np.bincount(sheet.stomachs(stomach))
+    listed = np.bincount(sheet.stomachs())
     return bool(listed.min() >= max(2, len(set(items[sheet.kept].tolist()))))
 
 
@@ -144,12 +145,10 @@ def _refuse_reused_ids(
         steady = steady and (cells != cells[first_of_prey]).any()
         if differs.any() and (is_setting or steady):
             at = differs.argmax()
-            problem = (
-                f"differs from row {table.row_numbers[rows[first[at]]]}, which has the same "
-                f'stomach id and species. {advice}: --stomach "{", ".join([*stomach, column])}". '
-                "If it is one fish, make the cells agree."
-            )
-            raise table.error(rows[at], column, problem)
+            earlier, ids = table.row_numbers[rows[first[at]]], ", ".join([*stomach, column])
+            problem = f"differs from row {earlier}, which has the same stomach id and species."
+            mend = f'{advice}: --stomach "{ids}". If it is one fish, make the cells agree.'
+            raise table.error(rows[at], column, problem, mend, stomach=[ids])
     _pairs, seen, item = np.unique(
         stomachs * (prey.max() + 1) + prey, return_index=True, return_inverse=True
     )
@@ -182,7 +181,8 @@ def _note_what_was_assumed(
     sheet: Sheet, stomach: list[str], starts: Indices, cells: Indices
 ) -> None:
     ids = list(zip(*map(sheet.table.text, stomach), strict=True))
-    if reused := len(starts) - len({ids[row] for row in starts.tolist()}):
+    reused = len(starts) - len({ids[row] for row in starts.tolist()})
+    if reused and not sheet.hauls.are_named:
         note = _(
             "Stomachs that share an id with one of another species or period: {count}. Each "
             "counts as a stomach of its own."

@@ -13,10 +13,17 @@ from neuralkit.matrix import Matrix
 from neuralkit.trophic.names import chosen_names, code_key, in_order, listed, one_spelling
 from neuralkit.trophic.reading.advice import suggestion
 from neuralkit.trophic.reading.groups import FoodGroups, Taxa, pooled
-from neuralkit.trophic.reading.layout import SPECIES, Layout, as_long, columns_named, with_column
+from neuralkit.trophic.reading.layout import (
+    SPECIES,
+    Layout,
+    as_long,
+    columns_named,
+    wildcard_matches,
+    with_column,
+)
 from neuralkit.trophic.reading.long_table import read_long
-from neuralkit.trophic.reading.sheet import Sheet, read_lengths
-from neuralkit.trophic.reading.wide_table import read_wide
+from neuralkit.trophic.reading.sheet import NINES, Sheet, measure_of, read_lengths
+from neuralkit.trophic.reading.wide_table import note_foods_left_out, read_wide
 from neuralkit.trophic.survey import BY_STOMACH, WHOLE, Survey
 
 
@@ -31,16 +38,20 @@ def read_survey(path: PathLike | Sequence[PathLike], **options: Any) -> Survey:
     layout = Layout(**given)
     paths = list(path) if isinstance(path, list | tuple) else [path]
     reader = _Reader(layout, reading, Taxa(read_table(layout.taxa)) if layout.taxa else None)
-    parts = {}
+    tables: dict[str, tuple[Path, Table]] = {}
     for each in map(Path, paths):  # type: ignore[arg-type]
         sheets = _sheets(each, listed(layout.sheet))
         for sheet in sheets or [""]:
             name = [each.stem] * (len(paths) > 1) + [sheet] * (len(sheets) > 1)
-            if " / ".join(name) in parts:
+            if " / ".join(name) in tables:
                 raise ValueError(f"Two periods would be called {' / '.join(name)!r}. Rename one.")
-            parts[" / ".join(name)] = reader.survey(each, sheet or None)
-    survey = stacked(parts)
-    survey = pooled(survey, reader.groups(survey.foods), layout.ignore, layout.keep)
+            tables[" / ".join(name)] = each, read_table(each, sheet or None, **reading)
+    header = _every_column([table for _path, table in tables.values()])
+    if not layout.is_complete:
+        first = next(iter(tables.values()))[1]
+        raise ValueError(suggestion(first, list(map(str, paths)), vars(layout) | reading))
+    survey = stacked({name: reader.survey(*part, header) for name, part in tables.items()})
+    survey = pooled(survey, reader.groups(survey.foods), layout.ignore, _kept(layout, header))
     if layout.order:
         return survey.ordered(chosen_names("--order", layout.order, survey.period_names))
     return survey
@@ -56,6 +67,31 @@ def _sheets(path: Path, names: list[str]) -> list[str]:
     return names
 
 
+def _every_column(tables: list[Table]) -> Table:
+    """Return a table with no cells, and the columns of several in their order."""
+    columns: list[str] = []
+    for table in tables:
+        place = 0
+        for column in table.columns:
+            keys = list(map(name_key, columns))
+            if name_key(column) in keys:
+                place = keys.index(name_key(column)) + 1
+            else:
+                columns.insert(place, column)
+                place += 1
+    return replace(tables[0], packed=dict.fromkeys(columns, ""))
+
+
+def _kept(layout: Layout, header: Table) -> list[str]:
+    """Return the foods in --keep, less the numbers that it vouches for."""
+    kept = [text for text in listed(layout.keep) if text not in map("{:g}".format, NINES)]
+    # Without --count, a food keeps its whole header, of which --keep may give the part for *.
+    for pattern in [] if layout.count else listed(layout.foods):
+        columns = {stem: column for column, stem in wildcard_matches(header, pattern).items()}
+        kept = [columns.get(text, text) for text in kept]
+    return kept
+
+
 @dataclass
 class _Reader:
     layout: Layout
@@ -63,12 +99,14 @@ class _Reader:
     taxa: Taxa | None
     grouped_rows: list[tuple[str, str]] = field(default_factory=list)  # prey and group, as met
 
-    def survey(self, path: Path, sheet: str | None) -> Survey:
+    def survey(self, path: Path, table: Table, header: Table) -> Survey:
         """Return one table's survey, before any prey is left out or grouped."""
-        table = read_table(path, sheet, **self.reading)
-        if not self.layout.is_complete:
-            raise ValueError(suggestion(table, str(path), vars(self.layout) | dict(self.reading)))
         table, layout = as_long(table, self.layout)
+        try:
+            columns_named(table, layout.foods)
+        except ValueError:  # a food that was not eaten in one period may have no column there
+            foods = [each for each in columns_named(header, layout.foods) if table.matches(each)]
+            layout = replace(layout, foods=foods or layout.foods)
         if self.taxa and layout.prey:
             table = self.taxa.named(table, _one(table, layout.prey))
         if layout.group_by:
@@ -86,7 +124,10 @@ class _Reader:
             survey = _contents(self._fish(table, layout), layout)
         # The case study's survey.csv keeps its mark when it is read again.
         simulated = "data" in table.columns and "simulated" in table.text("data")
-        return replace(survey, name=path.name, simulated=simulated)
+        headers = columns_named(table, layout.amount or layout.foods)
+        headers = [f"{each} {table.units.get(each, '')}" for each in headers]
+        measure = layout.measure or measure_of(headers, survey.amounts, bool(layout.count))
+        return replace(survey, name=path.name, simulated=simulated, measure=measure)
 
     def groups(self, prey: list[str]) -> FoodGroups | None:
         layout = self.layout
@@ -130,12 +171,10 @@ def _contents(sheet: Sheet, layout: Layout) -> Survey:
         stomach=[each for each in sheet.ids if each not in (sheet.species_column, *sheet.factors)],
     )
     if layout.foods:
-        return read_wide(sheet, layout)
-    # Named hauls tell stomachs apart too, since ids may restart in each.
-    is_named = sheet.ids and list(map(name_key, listed(layout.haul))) not in ([], ["none"])
-    ids = list(dict.fromkeys(sheet.ids + sheet.haul_columns)) if is_named else sheet.ids
+        note_foods_left_out(sheet)
+        return read_wide(sheet)
     count = _one(table, layout.count) if layout.count else None
-    return read_long(sheet, ids, _one(table, layout.prey), _one(table, layout.amount), count)
+    return read_long(sheet, _one(table, layout.prey), _one(table, layout.amount), count)
 
 
 def _one(table: Table, names: str | Sequence[str]) -> str:
@@ -224,6 +263,7 @@ def stacked(parts: Mapping[str, Survey]) -> Survey:
         period_names=period_names,
         chronological=chronological,
         name=", ".join(dict.fromkeys(part.name for part in surveys)),
+        measure=first.measure if len({part.measure for part in surveys}) == 1 else "amount",
         simulated=any(part.simulated for part in surveys),
         excluded=tuple(
             replace(each, period=name) for name, part in parts.items() for each in part.excluded

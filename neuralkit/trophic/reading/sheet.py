@@ -5,13 +5,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
-from neuralkit.io import DASHES, Table, is_total, name_key
+from neuralkit.io import DASHES, Table, TableError, is_total, name_key
 from neuralkit.language import N_, _
-from neuralkit.matrix import Indices, Labels, Mask, Matrix, Vector
+from neuralkit.matrix import Indices, Labels, Mask, Matrix, Vector, group_sums
 from neuralkit.trophic.names import (
     EMPTY_WORDS,
     chosen_names,
@@ -20,17 +20,20 @@ from neuralkit.trophic.names import (
     listed,
     listing,
     one_spelling,
+    plain,
     row_ranges,
+    says_unexamined,
 )
-from neuralkit.trophic.reading.hauls import combinations_of, haul_columns, tells_when
+from neuralkit.trophic.reading.hauls import DITTO, Hauls, find_hauls, tells_when
 from neuralkit.trophic.reading.layout import Layout, columns_named
 from neuralkit.trophic.survey import WHOLE, Exclusion, Survey
 
 TOTALS = N_("row of totals")
 NO_SPECIES, NO_PERIOD = N_("row with no species"), N_("row with no period")
-SKIPPED = N_("row left out on request")
+SKIPPED, UNEXAMINED = N_("row left out on request"), N_("stomach that could not be examined")
+NINES = (9, 99, 99.9, 99.99, 999, 999.9, 999.99, 9999, 99999, 999999)  # common codes for "unknown"
+YES = ("1", "y", "yes", "true", "x", "s", "sim", "si")
 NOTHING = dict.fromkeys([*EMPTY_WORDS, *DASHES], 0.0)
-DITTO = ('"', "”", "''", "〃", "idem", "ditto")
 AS_ABOVE = "seems to mean 'as above'. Unmerge any cells, and fill the name in on every row."
 NOT_AN_AMOUNT = (
     "is not an amount. Write a number: a small one for a trace, and 0, a blank or Empty for "
@@ -43,6 +46,12 @@ VOLUMES = {"l": 1e3, "ml": 1.0, "cm3": 1.0, "cc": 1.0, "mm3": 1e-3, "μl": 1e-3,
 UNITS = MASSES | VOLUMES
 _IN_A_HEADER = re.compile(r".*?[\s_(\[]+(\w+|%)[)\]]?")
 
+_MEASURE_CLUES = {
+    "weight": r"(weights?|\b(wgt|wt|w|(bio)?massa?|peso|[kmμu]?g|grams?))\b",
+    "volume": r"\b(vol\w*|v|[mμu]l|[cm]m3|cc)\b",
+    "occurrence": r"\b(f|o|foo?|occur\w*|ocor\w*|ocur\w*|fre[qc]\w*|presen\w*)\b",
+    "number": r"(counts?|\b(n|no|nb|num\w*|abund\w*|ind|individu\w*))\b",
+}
 _WEIGHT = re.compile(
     r"(ind|individual|fish|body|total|predator|pred)? ?(wgt|wt|weight|mass|peso)\b"
 )
@@ -53,11 +62,12 @@ class Sheet:
     """A table on its way to being a survey. Every array has one entry per row of the table."""
 
     table: Table
+    layout: Layout
     species_column: str
     species: Labels
     ids: list[str]  # the columns that tell stomachs apart
     factors: dict[str, Labels]  # the columns that make the periods
-    haul_columns: list[str]
+    hauls: Hauls
     kept: Mask
     notes: list[str]
     excluded: list[Exclusion] = field(default_factory=list)
@@ -69,14 +79,13 @@ class Sheet:
     @classmethod
     def open(cls, table: Table, layout: Layout) -> Self:
         """Return the sheet, less its totals and its rows that lack a species or a period."""
-        notes, species = list(table.notes), table.find(layout.species or "")
+        notes, species = [*table.notes, *table.to_check], table.find(layout.species or "")
         stomach, period = columns_named(table, layout.stomach), columns_named(table, layout.period)
         names = labels(table, species, notes)
         factors = {column: labels(table, column, notes) for column in period}
-        taken = [species, *columns_named(table, layout.foods)]
-        hauls = haul_columns(table, layout.haul, period, taken) if stomach or layout.foods else []
+        hauls = find_hauls(table, layout, notes)
         sheet = cls(
-            table, species, names, stomach, factors, hauls, np.ones(len(table), bool), notes
+            table, layout, species, names, stomach, factors, hauls, np.ones(len(table), bool), notes
         )
         for condition in listed(layout.skip):
             sheet.drop(_meeting(table, condition), SKIPPED, condition)
@@ -98,10 +107,6 @@ class Sheet:
         parts = zip(*(levels.tolist() for levels in self.factors.values()), strict=True)
         return np.array([" / ".join(each) if all(each) else "" for each in parts])
 
-    @cached_property
-    def hauls(self) -> Indices:
-        return combinations_of(self.table, self.haul_columns)
-
     def drop(self, rows: Mask, reason: str, name: str = "") -> None:
         """Leave some rows out, and list them."""
         if numbers := self.table.row_numbers[rows & self.kept].tolist():
@@ -119,6 +124,7 @@ class Sheet:
         """Return a column's amounts. Rows that were left out give 0, whatever they hold."""
         values, unread = self.table.parse(column, blank=blank, words=NOTHING)
         self.refuse(unread, column, NOT_AN_AMOUNT)
+        values[np.isin(-values, NINES)] = blank  # no amount is negative, so -99 is a code
         self.refuse(values < 0, column, "is negative. Amounts are 0 or more.")
         return np.where(self.kept, values, 0) + 0.0  # adding zero turns -0 into 0
 
@@ -129,10 +135,10 @@ class Sheet:
             table[:, at] = self.amounts(column, blank)[self.kept]
         return table
 
-    def note_rows(self, chosen: Mask, note: str) -> None:
+    def note_rows(self, chosen: Mask, note: str, **blanks: object) -> None:
         """Add a note about some rows, if there are any. Its blank {rows} gets their numbers."""
         if numbers := self.table.row_numbers[chosen & self.kept].tolist():
-            self.notes.append(note.format(rows=row_ranges(numbers)))
+            self.notes.append(note.format(rows=row_ranges(numbers), **blanks))
 
     def refuse(self, wrong: Mask, column: str, problem: str) -> None:
         """Stop at the first wrong cell among the rows that count, naming the others' rows."""
@@ -142,12 +148,16 @@ class Sheet:
         if len(rows):
             raise self.table.error(rows[0], column, problem)
 
-    def stomachs(self, columns: list[str]) -> Indices:
+    def stomachs(self) -> Indices:
         """Return each kept row's stomach, from 0. An id may restart in each species and period."""
-        ids = [self.table.text(column) for column in columns]
-        if columns:
-            blank = np.all([self.table.missing(column) for column in columns], axis=0)
-            self.refuse(blank, columns[0], "names no stomach. Write the stomach's id on every row.")
+        ids: list[list[Any]] = [self.table.text(column) for column in self.ids]
+        if self.hauls.are_named:
+            ids.append(self.hauls.numbers.tolist())
+        if self.ids:
+            blank = np.all([self.table.missing(column) for column in self.ids], axis=0)
+            self.refuse(
+                blank, self.ids[0], "names no stomach. Write the stomach's id on every row."
+            )
         keys = zip(self.periods.tolist(), self.species.tolist(), *ids, strict=True)
         numbers: dict[tuple[str, ...], int] = {}
         found = [
@@ -163,6 +173,10 @@ class Sheet:
         """Return the survey whose stomachs start at the given rows. NaN marks an unweighed prey."""
         unweighed = np.isnan(amounts)
         amounts[unweighed] = 0  # to pass the checks, until `groups.pooled` knows which prey count
+        if not self.is_linked:
+            self._doubt_codes(amounts, foods, rows)
+        unexamined = self._unexamined(rows[~amounts.any(axis=1)])
+        self.drop(unexamined, UNEXAMINED)
         survey = Survey.from_arrays(
             amounts,
             self.species[rows],
@@ -170,13 +184,13 @@ class Sheet:
             periods=self.periods[rows],
             counts=counts,
             lengths=None if self.lengths is None else self.lengths[rows],
-            hauls=self.hauls[rows] if self.haul_columns else None,
+            hauls=self.hauls.numbers[rows] if self.hauls.columns else None,
             copy=False,
         )
         amounts[unweighed] = np.nan
         if len(self.factors) > 1 and not all(map(tells_when, self.factors)):
             survey = replace(survey, period_names=self._crossed(rows), chronological=False)
-        return replace(
+        survey = replace(
             survey,
             amounts=amounts,
             empty=survey.empty & ~unweighed.any(axis=1),
@@ -185,10 +199,61 @@ class Sheet:
             if self.sample_sizes is None
             else self.sample_sizes[rows],
             length_column=self.length_column,
-            haul_columns=tuple(self.haul_columns),
+            haul_columns=tuple(self.hauls.columns),
             excluded=tuple(self.excluded),
             notes=tuple(self.notes),
         )
+        return survey.take(~unexamined[rows]) if unexamined.any() else survey
+
+    def _doubt_codes(self, amounts: Matrix, foods: list[str], rows: Indices) -> None:
+        """Ask about the likes of 999, far above all other amounts, if a call depends on it."""
+        top = amounts.max()
+        if top not in NINES or f"{top:g}" in listed(self.layout.keep):
+            return
+        is_top = amounts == top
+        others = np.where(is_top, 0, amounts)
+        if not 0 < 3 * others.max(where=~np.isin(others, NINES[1:]), initial=0) < top:
+            return
+        doubt = _(
+            "{code} in {foods}, far above the other amounts, may mean “not known”: row {rows}."
+        )
+        doubt = doubt.format(
+            code=f"{top:g}",
+            foods=listing(np.array(foods)[is_top.any(axis=0)].tolist()),
+            rows=row_ranges(self.table.row_numbers[rows[is_top.any(axis=1)]].tolist()),
+        )
+        if (
+            rough_calls(amounts, self.species[rows]) != rough_calls(others, self.species[rows])
+        ).any():
+            advice = f"If it does, add --missing {top:g}. If it is an amount, add --keep {top:g}."
+            raise TableError(doubt, advice, missing=[f"{top:g}"])
+        self.notes.append(
+            f"{doubt} " + _("If it does, add --missing {code}.").format(code=f"{top:g}")
+        )
+
+    def _unexamined(self, bare: Indices) -> Mask:
+        """Return the rows, among those with no contents, that a remark shows not to be empty."""
+        table, (found, called_empty) = self.table, np.zeros((2, len(self.table)), dtype=bool)
+        is_bare = np.isin(np.arange(len(table)), bare)
+        note = _(
+            "Some stomachs count as empty, though {column!r} is {cell!r}: row {rows}. To leave "
+            'them out, add --skip "{column}={cell}".'
+        )
+        for column in table.columns if len(bare) else []:
+            is_flag = says_unexamined(column)
+            if not (is_flag or table.values(column).worded.any()):
+                continue
+            cells = np.array(table.text(column))
+            remarks = set(cells[bare[~table.missing(column)[bare]]].tolist())
+            empty = {cell for cell in remarks if name_key(cell) in EMPTY_WORDS}
+            called_empty |= np.isin(cells, list(empty))
+            others = remarks - empty - set(cells[~is_bare].tolist()) if empty else set()
+            for cell in sorted(remarks):
+                if says_unexamined(cell):
+                    found |= is_bare & (cells == cell)
+                elif cell in others or (is_flag and plain(cell) in YES):
+                    self.note_rows(is_bare & (cells == cell), note, column=column, cell=cell)
+        return found & ~called_empty
 
     def _crossed(self, rows: Indices) -> list[str]:
         """Return the periods in the order of the first column, then of the second, and so on."""
@@ -211,6 +276,33 @@ class Sheet:
                 repeated &= ids[1:] == ids[:-1]
         if not repeated.any() or blank.mean() >= 0.5:
             self.refuse(blank, column, AS_ABOVE)
+
+
+def rough_calls(amounts: Matrix, species: Labels) -> Indices:
+    """Return each species' main food, counted from 1, and negative if it is no specialist.
+
+    A doubt that would change these is worth a question.
+    """
+    names, owners = np.unique(species, return_inverse=True)
+    totals = amounts.sum(axis=1)
+    fed = totals > 0
+    main = group_sums(amounts, owners, len(names), 1 / np.where(fed, totals, 1)).argmax(axis=1)
+    leads = np.bincount(owners, fed & (amounts.argmax(axis=1) == main[owners]))
+    is_specialist = 3 * leads >= 2 * np.bincount(owners, fed)
+    return np.asarray(np.where(is_specialist, main + 1, -main - 1))
+
+
+def measure_of(headers: list[str], amounts: Matrix, has_counts: bool) -> str:
+    """Return what some amounts are, as far as all their headers or their numbers show it."""
+    for measure, clue in _MEASURE_CLUES.items():
+        if all(re.search(clue, " ".join(header_words(each))) for each in headers):
+            return measure
+    if has_counts:
+        return "weight"
+    fed = np.nan_to_num(amounts[:: len(amounts) // 1000 + 1])
+    fed = fed[fed.any(axis=1)]
+    are_shares = any(np.allclose(fed.sum(axis=1), whole, rtol=0.02) for whole in (1, 100))
+    return "amount" if are_shares or np.allclose(fed, fed.round()) else "weight"
 
 
 def _meeting(table: Table, condition: str) -> Mask:
@@ -337,7 +429,7 @@ def _ten_times_too_long(sheet: Sheet, lengths: Vector) -> Mask:
     table, too_long = sheet.table, np.zeros(len(lengths), dtype=bool)
     named = (each for each in table.columns if _WEIGHT.match(" ".join(header_words(each))))
     weight = next(filter(table.is_numeric, named), None)
-    if weight is None or not sheet.haul_columns:
+    if weight is None or not sheet.hauls.columns:
         return too_long
     plumpness = np.log10(_positive(sheet, weight) / lengths**3)
     if np.isnan(plumpness).all():
@@ -348,4 +440,4 @@ def _ten_times_too_long(sheet: Sheet, lengths: Vector) -> Mask:
         own = sheet.species == name
         if (own & fitting).sum() >= 20:
             too_long |= own & light & (lengths > 2 * lengths[own & fitting].max())
-    return np.asarray(light & np.isin(sheet.hauls, sheet.hauls[too_long]))
+    return np.asarray(light & np.isin(sheet.hauls.numbers, sheet.hauls.numbers[too_long]))

@@ -1,28 +1,33 @@
-"""Tables with a row for each stomach and a column for each food."""
+"""Tables with a row for each stomach and a column for each food, and which columns are foods.
+
+written  (stomachs, columns) the amounts, with NaN for a blank cell
+"""
 
 import math
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from neuralkit.io import DASHES, Table, is_total, name_key
+from neuralkit.io import Table, TableError, is_total, is_unnamed, name_key
 from neuralkit.language import N_, _
 from neuralkit.matrix import Indices, Labels, Mask, Matrix, Vector, row_proportions
 from neuralkit.trophic.names import (
     EMPTY_WORDS,
+    Names,
+    can_name_a_guild,
     describes_the_fish,
-    is_unnamed,
+    is_unidentified,
     listed,
     listing,
     row_ranges,
 )
 from neuralkit.trophic.reading.hauls import combinations_of
 from neuralkit.trophic.reading.layout import Layout, columns_named, wildcard_matches
-from neuralkit.trophic.reading.sheet import Sheet, header_factors, row_factors
-from neuralkit.trophic.survey import Exclusion, Survey
+from neuralkit.trophic.reading.sheet import Sheet, header_factors, rough_calls, row_factors
+from neuralkit.trophic.survey import TRACE, Exclusion, Survey
 
 MOST_JUDGED = 10_000  # rows, by which columns are told from foods
 NOT_A_FOOD = N_("column that is not a food")
@@ -31,8 +36,6 @@ EVERYWHERE = 0.9  # a measurement is in this share of the rows or more
 SPARSE = 0.875  # and a food, plainly, in no more than this
 SWAMPING = 0.8  # of a stomach
 FEWEST_ROWS = 6  # that can show either
-# In three real surveys, no food of any species has a spread under 3.5, and most lengths do.
-STEADY = 3
 
 TOLERANCE = 0.02  # of a sum, for its rounding
 MOSTLY = 0.6  # of the rows in which a summary is given
@@ -41,44 +44,69 @@ MOST_SEARCHED, MOST_FITTED = 2000, 200  # rows of the table, and of one column
 MOST_SUSPECTS, MOST_CHOICES = 100, 30  # the largest columns: as summaries, and as parts of one
 
 
-def read_wide(sheet: Sheet, layout: Layout) -> Survey:
+def read_wide(sheet: Sheet) -> Survey:
     """Return the survey held in the food columns."""
-    table, columns = sheet.table, columns_named(sheet.table, layout.foods)
+    table, layout = sheet.table, sheet.layout
+    columns = columns_named(table, layout.foods)
     names, counted = _names_and_counts(table, layout, columns)
-    asked = {name_key(part) for text in listed(layout.keep) for part in [text, *text.split(",")]}
-    keep = [column for column in columns if name_key(names[column]) in asked]
-    foods = [
-        column
-        for column in columns
-        if column in keep or not (is_total(column) or column.casefold() in EMPTY_WORDS)
-    ]
-    sheet.excluded += [Exclusion(column, NOT_A_FOOD) for column in columns if column not in foods]
+    keep = _among(names, layout.keep)
+    foods = [c for c in columns if c in keep or not (is_total(c) or c.casefold() in EMPTY_WORDS)]
     if not foods:
         raise ValueError(
             f"--foods names no food: {columns[0]!r} is a total or marks empty stomachs."
         )
+    amounts = sheet.amount_table(foods, blank=math.nan)
+    _refuse_mixed_percent_signs(sheet, amounts, foods)
+    if proved := _proved_no_foods(sheet, spaced(amounts, MOST_JUDGED), foods, keep):
+        amounts, foods = amounts[:, ~np.isin(foods, proved)], [f for f in foods if f not in proved]
+    sheet.excluded += [Exclusion(column, NOT_A_FOOD) for column in columns if column not in foods]
+    amounts[:, _doubt_foods(sheet, spaced(amounts, MOST_JUDGED), foods, names)] = 0
     if twins := [food for food in foods if re.search(r"\(column [A-Z]+\)$", food)]:
         note = _("{foods} share a header, and count as different foods.")
         sheet.notes.append(note.format(foods=listing(twins)))
-    amounts = sheet.amount_table(foods, blank=math.nan)
-    written = spaced(amounts, MOST_JUDGED).copy()
-    amounts[np.isnan(amounts)] = 0
-    amounts *= header_factors(table, foods, sheet.notes)
-    _refuse_mixed_percent_signs(sheet, amounts, foods)
-    _refuse_what_is_no_food(sheet, written, foods, [names[food] for food in foods], keep)
-    _note_unknown_amounts(sheet, foods)
+
+    blank, unknown = np.isnan(amounts), _unknown_amounts(sheet, amounts, foods)
+    amounts[blank] = 0
     if sheet.ids:
         _refuse_repeated_ids(sheet, sheet.ids)
     else:
         _note_identical_rows(sheet, amounts, columns)
     fed = sheet.kept.copy()
     fed[sheet.kept] = amounts.any(axis=1)
-    amounts *= row_factors(sheet.table, foods[-1], fed, sheet.notes)[sheet.kept, None]
+    amounts *= header_factors(table, foods, sheet.notes)
+    amounts *= row_factors(table, foods[-1], fed, sheet.notes)[sheet.kept, None]
     counts = None
     if counted:
         counts = sheet.amount_table([counted[food] for food in foods])
-        amounts[(counts > 0) & (amounts == 0)] = math.nan  # counted, and not weighed
+        amounts[(counts > 0) & (amounts == 0)] = TRACE  # counted, and too light for the scales
+        unknown |= (counts > 0) & blank
+    amounts[unknown] = math.nan
     return sheet.survey(amounts, [names[f] for f in foods], np.flatnonzero(sheet.kept), counts)
+
+
+def note_foods_left_out(sheet: Sheet) -> None:
+    """Point out the columns that no option names, though they come and go as foods do."""
+    table, layout = sheet.table, sheet.layout
+    foods = columns_named(table, layout.foods)
+    used = {*foods, *columns_named(table, layout.count), *sheet.ids, *sheet.hauls.columns}
+    before, after = table.columns.index(foods[0]) - 1, table.columns.index(foods[-1]) + 1
+    left_out = [
+        column
+        for column in table.columns[max(before, 0) : before + 1] + table.columns[after:]
+        if column not in used
+        and table.is_numeric(column)
+        and not (describes_the_fish(column) or is_total(column) or table.values(column).doubt)
+        and is_sparse(table.parse(column, blank=math.nan)[0][sheet.kept, None])[0]
+    ]
+    if left_out:
+        note = _("{columns} may be food too, but --foods leaves it out.")
+        sheet.notes.append(note.format(columns=listing(left_out)))
+
+
+def _among(names: dict[str, str], wanted: Names) -> list[str]:
+    """Return the columns whose prey an option lists."""
+    asked = {name_key(part) for text in listed(wanted) for part in [text, *text.split(",")]}
+    return [column for column, name in names.items() if name_key(name) in asked]
 
 
 def _names_and_counts(
@@ -107,7 +135,7 @@ def _names_and_counts(
 def _refuse_mixed_percent_signs(sheet: Sheet, amounts: Matrix, foods: list[str]) -> None:
     """10% is read as 0.1, so a bare 90 in the next column would outweigh it 900 times."""
     signed = np.array(["%" in sheet.table.packed[food] for food in foods])
-    largest = amounts.max(axis=0)
+    largest = np.fmax.reduce(amounts, initial=0)
     if (bare := ~signed & (largest > 1)).any() and largest[signed].any():
         raise ValueError(
             f"{sheet.table.source}: column {foods[signed.argmax()]!r} has % signs and "
@@ -115,49 +143,134 @@ def _refuse_mixed_percent_signs(sheet: Sheet, amounts: Matrix, foods: list[str])
         )
 
 
-def _refuse_what_is_no_food(
-    sheet: Sheet, written: Matrix, foods: list[str], names: list[str], keep: Collection[str]
-) -> None:
-    def refuse(columns: list[str], problem: str) -> None:
-        if doubted := [column for column in columns if column not in keep]:
-            vouched = ", ".join(names[foods.index(column)] for column in doubted)
-            raise ValueError(
-                f"{sheet.table.source}: column {listing(doubted)} {problem}. Leave it out of "
-                f'--foods or, if it is a food, add --keep "{vouched}".'
-            )
+def _unknown_amounts(sheet: Sheet, written: Matrix, foods: list[str]) -> Mask:
+    """Return the cells that say "not known", as NA or -999 do, unless that is how 0 is written."""
+    table, marked = sheet.table, np.isnan(written)
+    n_nothing = np.count_nonzero(written == 0) + np.count_nonzero(marked)
+    for at, food in enumerate(foods):
+        # A column of bare numbers and blanks need not be looked through.
+        has_marks = table.missing_words or re.search(r"[A-Za-z?]|-9", table.packed[food])
+        marked[:, at] &= (np.array(table.text(food)) != "")[sheet.kept] if has_marks else False
+    if 2 * np.count_nonzero(marked) <= n_nothing:
+        return marked
+    note = _("The table writes NA or the like more than 0 or blanks, so that means nothing eaten.")
+    sheet.notes.append(note)
+    return np.zeros_like(marked)
 
-    if come_in_pairs(written) and not keep:
-        raise ValueError(
-            f"{sheet.table.source}: the food columns come in pairs, such as {foods[0]!r} and "
-            f"{foods[1]!r}, that are filled in together. If they are counts and weights, name "
-            'them apart, as in --foods "*_weight" --count "*_n". If all are foods, --keep any one.'
-        )
-    unnamed = [food for food, name in zip(foods, names, strict=True) if is_unnamed(name)]
-    refuse([food for food in unnamed if sheet.amounts(food).any()], "has no header")
+
+def _proved_no_foods(sheet: Sheet, written: Matrix, foods: list[str], keep: list[str]) -> list[str]:
+    """Return the columns that sum up others, or stand outside percentages that make a whole."""
+    reasons = {}
     for summary in find_summaries(written):
+        reason = (
+            _("it is the mean of {parts}") if summary.is_mean else _("it is the sum of {parts}")
+        )
         parts = listing([foods[part] for part in summary.parts], 4)
-        kind = "mean" if summary.is_mean else "sum"
-        refuse([foods[summary.column]], f"is the {kind} of {parts}, in all or most of its rows")
-    measured = measurements(written, names, spaced(sheet.species[sheet.kept], MOST_JUDGED))
-    refuse(
-        np.array(foods)[measured].tolist(),
-        "seems to describe the fish or the water: it has a value in nearly every row, and does "
-        "not come and go as the foods do",
-    )
+        reasons[foods[summary.column]] = reason.format(parts=parts)
+    if (percentages := _percentages(written)).any():
+        outside = np.array(foods)[is_dense(written) & ~percentages].tolist()
+        reasons |= dict.fromkeys(outside, _("the other columns add up to 100%"))
+    note = _('{column!r} is no food: {reason}. If it is one, add --keep "{column}".')
+    proved = [column for column in reasons if column not in keep]
+    sheet.notes += [note.format(column=column, reason=reasons[column]) for column in proved]
+    return proved
 
 
-def _note_unknown_amounts(sheet: Sheet, foods: list[str]) -> None:
-    table = sheet.table
-    # A column of bare numbers and blanks has no NA, and need not be looked through.
-    worded = [food for food in foods if re.search(r"[A-Za-z?]", table.packed[food])]
-    unknown = np.zeros(len(table), dtype=bool)
-    for food in worded:
-        unknown |= table.missing(food) & ~np.isin(table.text(food), ["", *DASHES])
-    sheet.note_rows(unknown, _("NA and its like were read as nothing eaten: row {rows}."))
+def _doubt_foods(sheet: Sheet, written: Matrix, foods: list[str], names: dict[str, str]) -> Mask:
+    """Ask about columns that may be no foods. Return those that the user has said are none."""
+    prey, values = np.array([names[food] for food in foods]), np.nan_to_num(written)
+    kept = np.isin(foods, _among(names, sheet.layout.keep))
+    ignored = np.isin(foods, _among(names, sheet.layout.ignore))
+    if not kept.any() and not sheet.layout.count:
+        _doubt_pairs(sheet, values, foods)
+    species = spaced(sheet.species[sheet.kept], MOST_JUDGED)
+    odd, matters = _measurements(written, prey.tolist(), species, kept)
+    unnamed = np.array(list(map(is_unnamed, prey))) & values.any(axis=0) & ~kept
+    for doubted, doubt in (
+        (unnamed, _("{source}: column {columns} has no header.")),
+        (
+            matters,
+            _(
+                "{source}: column {columns} may describe the fish or the water, and would change "
+                "the calls."
+            ),
+        ),
+    ):
+        if asked := prey[doubted & ~ignored].tolist():
+            cause = doubt.format(source=sheet.table.source, columns=listing(asked))
+            both = ", ".join(asked)
+            advice = f'If it is no food, add --ignore "{both}". If it is one, add --keep "{both}".'
+            raise TableError(cause, advice, ignore=[both])
+    if noted := prey[odd & ~matters & ~ignored].tolist():
+        note = _("{columns} is in nearly every stomach. If it is no food, leave it out of --foods.")
+        sheet.notes.append(note.format(columns=listing(noted)))
+    return np.asarray((unnamed | matters) & ignored)
+
+
+def _doubt_pairs(sheet: Sheet, values: Matrix, foods: list[str]) -> None:
+    """Ask if each prey seems to have two columns, one for its count and one for its weight."""
+    present, is_whole = values > 0, (values == values.round()).all(axis=0)
+    if len(foods) % 2 or present.mean() >= 0.7 or len(np.unique(present, axis=0)) < 4:
+        return
+    first, second = present[:, 0::2], present[:, 1::2]
+    if (first & second).sum() >= 0.8 * (first | second).sum():
+        at = 0 if is_whole[0::2].all() else 1
+        counts, weights = ", ".join(foods[at::2]), ", ".join(foods[1 - at :: 2])
+        cause = _(
+            "{source}: the food columns come in pairs, such as {pair}, that are filled in together."
+        )
+        raise TableError(
+            cause.format(source=sheet.table.source, pair=listing(foods[:2])),
+            "If they are counts and weights, name them apart, with --count and --foods. If all "
+            "are foods, --keep any one.",
+            foods=[weights],
+            count=[counts],
+        )
+
+
+def _measurements(
+    written: Matrix, names: list[str], species: Labels, kept: Mask
+) -> tuple[Mask, Mask]:
+    """Return the columns that may measure the fish, and those of them that would change a call.
+
+    Food comes and goes, while a length or a depth is there in every row.
+    """
+    values, dense = np.nan_to_num(written), is_dense(written)
+    named = np.array(list(map(describes_the_fish, names)))
+    named &= 2 * named.sum() <= len(names)  # in most headers, it is a unit, as in "algae weight"
+    never_lacks = dense & ~(written == 0).any(axis=0) & (len(values) >= FEWEST_ROWS)
+    is_free = np.array([can_name_a_guild(name) and not is_unidentified(name) for name in names])
+    is_free &= ~kept & ~_percentages(written)
+    odd = (
+        (dense & named) | is_score(values) | (never_lacks & (is_sparse(written).sum() > 1))
+    ) & is_free
+    matters, calls = np.zeros_like(odd), rough_calls(values, species)
+    owners = np.unique(species, return_inverse=True)[1]
+    for column in np.flatnonzero(odd | (never_lacks & is_free)).tolist():
+        is_column = np.arange(len(names)) == column
+        rest = values * ~(odd | is_column)
+        without, starved = rough_calls(rest, species), ~rest.any(axis=1)
+        if not np.bincount(owners, ~starved).all() and not named[column]:
+            odd[column] = False  # a whole species lives on it
+        elif odd[column]:
+            changed = rough_calls(values * (is_column | ~odd), species) != without
+            matters[column] = changed.any() or values[starved, column].any()
+        else:  # among foods that never lack either, it must hide how species differ, or dwarf all
+            hides = len({*without[(abs(calls) == column + 1) & (without > 0)].tolist()}) > 1
+            dwarfs = np.quantile(row_proportions(values)[:, column], 0.05) >= SWAMPING
+            matters[column] = hides or (dwarfs and len(names) > 2)
+    return odd, matters
+
+
+def _percentages(written: Matrix) -> Mask:
+    """Return the columns that add up to 100%, if any do."""
+    values = np.nan_to_num(spaced(written[(written > 0).any(axis=1)], MOST_FITTED))
+    parts = [part for whole in (100, 1) for part in parts_of(np.full(len(values), whole), values)]
+    return np.isin(np.arange(written.shape[1]), parts)
 
 
 def _refuse_repeated_ids(sheet: Sheet, stomach: list[str]) -> None:
-    numbers, rows = sheet.stomachs(stomach), np.flatnonzero(sheet.kept)
+    numbers, rows = sheet.stomachs(), np.flatnonzero(sheet.kept)
     # Stomachs are numbered as they come, so the first repeat is the first to fall behind.
     if (behind := numbers != np.arange(len(numbers))).any():
         repeat = behind.argmax()
@@ -191,38 +304,6 @@ def _note_identical_rows(sheet: Sheet, amounts: Matrix, foods: list[str]) -> Non
         sheet.notes.append(note.format(rows=numbers))
 
 
-def measurements(amounts: Matrix, names: list[str], species: Labels) -> Mask:
-    """Return which columns measure the fish or the water, and would swamp the food.
-
-    A measurement is there in every row, even for an empty stomach; food is sparse.
-    """
-    dense, values = is_dense(amounts), np.nan_to_num(amounts)
-    named = np.array([describes_the_fish(name) for name in names])
-    # If most headers have such a word, it is a unit, as in "algae weight".
-    found = dense & named & (2 * named.sum() <= len(names))
-    if len(values) < FEWEST_ROWS or not dense.any():
-        return np.asarray(found | is_score(values))
-    sparse, shares = is_sparse(amounts), row_proportions(values)
-    owners = np.unique(species, return_inverse=True)[1]
-    found |= dense & _outside_the_percentages(values)
-    steady = _is_steady_among_varied(values, dense, owners) & ~sparse.any()
-    varied = np.array(
-        [dense[at] and _varies_as_food(values, shares, at) for at in range(len(names))]
-    )
-    for column in np.flatnonzero(dense).tolist():
-        others = (sparse | varied) & (np.arange(len(names)) != column)
-        otherwise_empty = values[~values[:, others].any(axis=1), column]
-        if not sparse.any():  # with no contrast, only a column that dwarfs all the rest stands out
-            is_food = len(names) < 3 or np.quantile(shares[:, column], 0.05) < SWAMPING
-        elif len(otherwise_empty) and np.mean(values[:, column] > 0) >= EVERYWHERE:
-            is_food = np.mean(otherwise_empty > 0) < 0.5
-        else:
-            is_food = varied[column]
-        is_doubted = not is_food or steady[column] or _alone_never_lacks(amounts, dense, column)
-        found[column] |= is_doubted and not _is_needed(values, column, owners)
-    return np.asarray(found | is_score(values))
-
-
 def is_score(values: Matrix) -> Mask:
     """Return the one column, if any, that grades each stomach from 0 to 10, as fullness does."""
     is_whole = (values == values.round()).all(axis=0)
@@ -239,7 +320,7 @@ def is_dense(amounts: Matrix) -> Mask:
     """Return which columns have a value in nearly every row where one was taken."""
     present, zeros = (amounts > 0).mean(axis=0), (amounts == 0).mean(axis=0)
     # Where "none" is written as 0, a blank is a gap in the measuring.
-    has_gaps_only = (zeros == 0) & (present >= 0.5) & (zeros.max() >= 1 - SPARSE)
+    has_gaps_only = (zeros == 0) & (present >= 0.5) & (zeros.mean() > np.isnan(amounts).mean())
     return np.asarray((present >= EVERYWHERE) | has_gaps_only)
 
 
@@ -247,75 +328,6 @@ def is_sparse(amounts: Matrix) -> Mask:
     """Return which columns are in some rows, and lacking from many."""
     present = (amounts > 0).mean(axis=0)
     return np.asarray((present > 0) & (present <= SPARSE) & ~is_dense(amounts))
-
-
-def _outside_the_percentages(values: Matrix) -> Mask:
-    """Return the columns without which the others add up to 100%."""
-    fed = spaced(values[values.any(axis=1)], MOST_FITTED)
-    for whole in (100, 1):
-        if len(parts := parts_of(np.full(len(fed), whole), fed)):
-            return ~np.isin(np.arange(values.shape[1]), parts)
-    return np.zeros(values.shape[1], dtype=bool)
-
-
-def _is_steady_among_varied(values: Matrix, dense: Mask, owners: Indices) -> Mask:
-    """Return the columns that hardly vary within a species, though the size of its meals does.
-
-    A staple is steady too, but only where the meals are.
-    """
-    steady = np.zeros_like(dense)
-    steady[dense] = [_spread(column, owners) < STEADY for column in values.T[dense]]
-    if len(values) < 2 * FEWEST_ROWS or np.count_nonzero(dense & ~steady) < 2:
-        return np.zeros_like(dense)
-    return steady & (_spread(values[:, ~steady].sum(axis=1), owners) >= 2 * STEADY)
-
-
-def _spread(column: Vector, owners: Indices) -> float:
-    """Return how many times the ninth decile is the first, with every species on one scale."""
-    logs, owners = np.log(column[column > 0]), owners[column > 0]
-    logs -= np.bincount(owners, logs)[owners] / np.bincount(owners)[owners]
-    return float(np.exp(np.ptp(np.quantile(logs, [0.1, 0.9]))))
-
-
-def _alone_never_lacks(amounts: Matrix, dense: Mask, column: int) -> bool:
-    """Return whether a column is never 0, though every stomach is fed by foods that often are."""
-    if (amounts[:, column] == 0).any() or len(amounts) < 2 * FEWEST_ROWS:
-        return False
-    return bool((amounts[:, ~dense] > 0).any(axis=1).all())
-
-
-def _varies_as_food(values: Matrix, shares: Matrix, column: int) -> bool:
-    """Return whether a column swamps no other, and comes down to traces or follows the meal."""
-    own, rest = values[:, column], values.sum(axis=1) - values[:, column]
-    low, middle = np.quantile(own[own > 0], [0.1, 0.5])
-    if np.median(shares[:, column]) > SWAMPING or low >= middle / 2:
-        return False
-    return bool(low < middle / 3 or (np.ptp(rest) and abs(np.corrcoef(own, rest)[0, 1]) > 0.4))
-
-
-def _is_needed(values: Matrix, column: int, owners: Indices) -> bool:
-    """Return whether the diets make sense only with this column in them."""
-    own, totals = values[:, column], values.sum(axis=1)
-    mixed = np.count_nonzero(values, axis=1) > 1
-    for whole in (100, 1):
-        miss = np.abs(totals - whole)
-        completes = (miss <= TOLERANCE * whole) & (miss <= np.abs(totals - own - whole))
-        if mixed.any() and completes[mixed].mean() >= 0.9:
-            return True  # it is one of the percentages, however they were rounded
-    if np.ptp(own) == 0 and np.median(own / totals) <= 0.6:
-        return True  # a fixed portion, which measures nothing
-    eats_more = np.bincount(owners, totals > own) > 0
-    return bool(np.mean(~eats_more[owners]) >= 0.2)  # or whole species would never have eaten
-
-
-def come_in_pairs(amounts: Matrix) -> bool:
-    """Return whether each prey seems to have two columns, as for its count and its weight."""
-    present = amounts > 0
-    if present.shape[1] % 2 or present.mean() >= 0.7:
-        return False
-    first, second = present[:, 0::2], present[:, 1::2]
-    together = (first & second).sum() >= 0.8 * (first | second).sum()
-    return bool(together and len(np.unique(present, axis=0)) >= 4)
 
 
 class Summary(NamedTuple):

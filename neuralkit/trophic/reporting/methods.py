@@ -4,25 +4,86 @@ from neuralkit import __version__
 from neuralkit.language import _
 from neuralkit.trophic.analysis.study import Study
 from neuralkit.trophic.names import listing
-from neuralkit.trophic.reporting.wording import number, percent
-from neuralkit.trophic.survey import IGNORED, UNIDENTIFIED
+from neuralkit.trophic.reporting.wording import by_measure, number, percent, share_symbol
+from neuralkit.trophic.survey import IGNORED, TRACE, UNIDENTIFIED
 
+# Each is listed if the paragraphs name its first author, whose name no language changes.
 REFERENCES = (
+    "Amundsen, P.-A., Gabler, H.-M. and Staldvik, F. J. (1996). A new approach to graphical "
+    "analysis of feeding strategy from stomach contents data. Journal of Fish Biology 48, 607–614.",
+    "Anderson, M. J., Walsh, D. C. I., Clarke, K. R., Gorley, R. N. and Guerra-Castro, E. (2017). "
+    "Some solutions to the multivariate Behrens–Fisher problem for dissimilarity-based analyses. "
+    "Australian and New Zealand Journal of Statistics 59, 57–79.",
     "Barber, M. J. (2007). Modularity and community detection in bipartite networks. Physical "
     "Review E 76, 066102.",
+    "Benjamini, Y. and Hochberg, Y. (1995). Controlling the false discovery rate. Journal of the "
+    "Royal Statistical Society B 57, 289–300.",
+    "Brown, S. C., Bizzarro, J. J., Cailliet, G. M. and Ebert, D. A. (2012). Breaking with "
+    "tradition: redefining measures for diet description. Environmental Biology of Fishes 95, "
+    "3–20.",
+    "Cortés, E. (1997). A critical review of methods of studying fish feeding based on analysis of "
+    "stomach contents. Canadian Journal of Fisheries and Aquatic Sciences 54, 726–738.",
     "Dufrêne, M. and Legendre, P. (1997). Species assemblages and indicator species: the need for "
     "a flexible asymmetrical approach. Ecological Monographs 67, 345–366.",
     "Francisco, C. A. C. (2004). Rede de Kohonen: uma ferramenta no estudo das relações tróficas "
     "entre espécies de peixes. MSc dissertation, Universidade Federal do Paraná.",
-    "Hennig, C. (2007). Cluster-wise assessment of cluster stability. Computational Statistics "
-    "and Data Analysis 52, 258–271.",
+    "Hennig, C. (2007). Cluster-wise assessment of cluster stability. Computational Statistics and "
+    "Data Analysis 52, 258–271.",
+    "Hyslop, E. J. (1980). Stomach contents analysis: a review of methods and their application. "
+    "Journal of Fish Biology 17, 411–429.",
+    "Kawakami, E. and Vazzoler, G. (1980). Método gráfico e estimativa de índice alimentar "
+    "aplicado no estudo de alimentação de peixes. Boletim do Instituto Oceanográfico 29, 205–207.",
+    "Kohonen, T. (1982). Self-organized formation of topologically correct feature maps. "
+    "Biological Cybernetics 43, 59–69.",
+    "Levins, R. (1968). Evolution in Changing Environments. Princeton University Press.",
+    "Pianka, E. R. (1973). The structure of lizard communities. Annual Review of Ecology and "
+    "Systematics 4, 53–74.",
+    "Pinkas, L., Oliphant, M. S. and Iverson, I. L. K. (1971). Food habits of albacore, bluefin "
+    "tuna, and bonito in California waters. Fish Bulletin 152.",
+    "Schoener, T. W. (1970). Nonsynchronous spatial overlap of lizards in patchy habitats. Ecology "
+    "51, 408–418.",
 )
 
 
 def paragraphs(study: Study) -> list[str]:
-    parts = _data(study), _clusters(study), _maps(study), _calls(study), _tests(study)
+    parts = (part(study) for part in (_data, index_sentences, _clusters, _maps, _calls, _tests))
     closing = _("The analysis used neuralkit {version} with seed {seed}.")
     return [*map(" ".join, parts), closing.format(version=__version__, seed=study.settings.seed)]
+
+
+def references(study: Study) -> list[str]:
+    """Return the works that the paragraphs cite."""
+    text = " ".join(paragraphs(study))
+    return [work for work in REFERENCES if work.partition(",")[0] in text]
+
+
+def index_sentences(study: Study) -> list[str]:
+    """Return the definitions of the diet indices that this survey allows."""
+    sentences = [_("{share} is a prey's share of a species' pooled contents, {measure}.")]
+    if not study.survey.is_summarised:
+        sentences.append(
+            _(
+                "%FO is the share of non-empty stomachs that held it (Hyslop, 1980). The feeding "
+                "index %IAi is %FO × {share}, as a share of its sum (Kawakami and Vazzoler, 1980). "
+                "Prey-specific abundance is its share in the stomachs that held it (Amundsen et "
+                "al., 1996)."
+            )
+        )
+    if study.survey.counts is not None:
+        sentences.append(
+            _(
+                "%N is its share by number. %IRI is %FO × (%N + {share}), as a share of its sum "
+                "(Pinkas et al., 1971; Cortés, 1997). %PSIRI is the average of its mean shares per "
+                "stomach, by number and {measure} (Brown et al., 2012)."
+            )
+        )
+    sentences.append(
+        _(
+            "For mean diets P and Q, niche breadth is 1 / ΣP² (Levins, 1968), and overlap is 1 − "
+            "Σ|P − Q| / 2 (Schoener, 1970) or ΣPQ / √(ΣP² ΣQ²) (Pianka, 1973)."
+        )
+    )
+    return [each.format(share=share_symbol(study), measure=by_measure(study)) for each in sentences]
 
 
 def _data(study: Study) -> list[str]:
@@ -52,21 +113,24 @@ def _data(study: Study) -> list[str]:
     if left_out := [each.name for each in study.excluded if each.reason in (IGNORED, UNIDENTIFIED)]:
         sentence = _("These items were left out first, with no effect on vacuity: {items}.")
         sentences.append(sentence.format(items=", ".join(left_out)))
-    if survey.unweighed.any():
-        sentence = _("Stomachs left out because a prey had no amount: {count}.")
+    if survey.unweighed.any() or (survey.prey.amounts == TRACE).any():
+        sentence = _(
+            "A prey with no amount counted as a trace, unless its median amount was at least that "
+            "of the rest of its stomach. Stomachs left out for that reason: {count}."
+        )
         sentences.append(sentence.format(count=number(survey.unweighed.sum())))
     return sentences
 
 
 def _clusters(study: Study) -> list[str]:
     method = _(
-        "To find guilds, each species in each period was described by the share of its stomachs "
-        "in which each food was the largest, and joined by average linkage on Bray–Curtis "
-        "distances. In each cut of the tree, every food was given to the cluster that ate it most, "
-        "and every species moved to the cluster whose foods it ate most. The cut of highest "
-        "modularity (Barber, 2007) was kept, at Q = {modularity}. Clusters were named for their "
-        "indicator foods (IndVal; Dufrêne and Legendre, 1997), with 999 permutations. The clusters "
-        "come from the same diets, so these p-values rank the foods and do not test the clusters."
+        "To find guilds, each species in each period was described by the share of its stomachs in "
+        "which each food was the largest, and joined by average linkage on Bray–Curtis distances. "
+        "In each cut of the tree, every food was given to the cluster that ate it most, and every "
+        "species moved to the cluster whose foods it ate most. The cut of highest modularity "
+        "(Barber, 2007) was kept, at Q = {modularity}. Clusters were named for their indicator "
+        "foods (IndVal; Dufrêne and Legendre, 1997), with 999 permutations. The clusters come from "
+        "the same diets, so these p-values rank the foods and do not test the clusters."
     )
     stability = _(
         "Stability was the mean Jaccard similarity (Hennig, 2007) over {count} Bayesian bootstrap "
@@ -80,10 +144,12 @@ def _clusters(study: Study) -> list[str]:
 def _maps(study: Study) -> list[str]:
     settings = study.settings
     method = _(
-        "Following Francisco (2004), a hexagonal self-organizing map of 8 × 6 units was trained "
-        "for each period on 70% of each species' stomachs, for {epochs} epochs: a seventh of them "
-        "at a rate of 0.5 and a radius from 2 to 1, and the rest at 0.05 and from 1 to 0. The "
-        "units of a map of all periods were clustered into kinds of meal, as the species were."
+        "A self-organizing map (Kohonen, 1982) is a grid of units that each hold a diet: every "
+        "stomach draws the nearest unit, and its neighbours, towards itself. Following Francisco "
+        "(2004), a hexagonal map of 8 × 6 units was trained for each period on 70% of each "
+        "species' stomachs, for {epochs} epochs: a seventh of them at a rate of 0.5 and a radius "
+        "from 2 to 1, and the rest at 0.05 and from 1 to 0. The units of a map of all periods were "
+        "clustered into kinds of meal, as the species were."
     )
     sentences = [method.format(epochs=study.epochs)]
     if settings.hellinger:
@@ -143,10 +209,12 @@ def _tests(study: Study) -> list[str]:
     if study.changes or study.sizes or study.differences:
         sentences.append(
             _(
-                "Diets were compared by permuting sampling units, with the sum of squares between "
-                "mean diets as the statistic. A haul that spanned the levels compared had its "
+                "Mean diets were compared by permuting sampling units. The statistic was the "
+                "pseudo-F for unequal dispersions (F2; Anderson et al., 2017) on Euclidean "
+                "distances, with variances taken between sampling units, as a normal score for its "
+                "Satterthwaite degrees of freedom. A haul that spanned the levels compared had its "
                 "levels permuted within it. Permutations ran to 999 or more, or until 50 matched "
-                "the data, and p-values were corrected by Benjamini and Hochberg's method."
+                "the data, and p-values were corrected after Benjamini and Hochberg (1995)."
             )
         )
     sentences.append(

@@ -18,12 +18,11 @@ from neuralkit.trophic.analysis.guilds import Period, Species
 from neuralkit.trophic.analysis.indices import PreyRow, pianka_overlap, prey_table, schoener_overlap
 from neuralkit.trophic.analysis.study import Study
 from neuralkit.trophic.names import row_ranges
-from neuralkit.trophic.survey import WHOLE, Survey
+from neuralkit.trophic.survey import MEASURES, WHOLE, Survey
 
 MOST_PAIRS = 250_000  # in the table of overlaps; past it, each species' closest are listed
 CLOSEST = 10
 PER_STOMACH = ("stomachs", "survey")
-_PERCENTAGES = ("%N", "%W", "%FO", "%IRI", "%PSIRI", "%IAi")
 
 Row: TypeAlias = dict[str, Any]
 
@@ -149,6 +148,8 @@ def _meal_eaters(study: Study) -> Iterator[Row]:
 def _prey(study: Study) -> Iterator[Row]:
     """Yield each species' table of prey for the whole survey, and then for each period."""
     survey = study.survey
+    # Where the amounts are numbers of prey, their share fills the column %N.
+    headings = "%N", MEASURES[survey.measure], "%FO", "%IRI", "%PSIRI", "%IAi"
 
     def rows(period: str, name: str, table: list[PreyRow]) -> Iterator[Row]:
         for each in table:
@@ -158,7 +159,7 @@ def _prey(study: Study) -> Iterator[Row]:
                 "group": each.group,
                 "prey": each.prey or "(subtotal)",
             }
-            yield row | dict(zip(_PERCENTAGES, each[2:], strict=True))
+            yield row | dict(zip(headings, each[2:], strict=True))
 
     for name, table in study.prey_tables.items():
         yield from rows(WHOLE, name, table)
@@ -291,6 +292,7 @@ def summary(study: Study) -> Row:
             _cluster(each) | {"units": study.meals.used[each.members].tolist()}
             for each in study.meals.clustering.clusters
         ],
+        "measure": study.survey.measure,
         "haul_columns": list(study.survey.haul_columns),
         "notes": [corumba.CAVEAT] * corumba.is_corumba(study.survey) + study.notes,
         "excluded": [vars(each) | {"rows": list(each.rows)} for each in study.excluded],
@@ -336,6 +338,8 @@ def summary(study: Study) -> Row:
 
 
 def verdict_row(study: Study, species: Species) -> Row:
+    measure = study.survey.measure
+    pooled_by = measure if measure in ("number", "occurrence") else "weight"
     return {
         "stomachs": species.stomachs,
         "hauls": species.hauls if study.survey.haul_columns else None,
@@ -348,8 +352,8 @@ def verdict_row(study: Study, species: Species) -> Row:
         "main_share": species.main_share,
         "main_low": species.main_interval[0],
         "main_high": species.main_interval[1],
-        "main_by_weight": species.main_by_weight,
-        "weight_share": species.weight_share,
+        f"main_by_{pooled_by}": species.main_by_weight,
+        f"{pooled_by}_share": species.weight_share,
         "mix": " + ".join(species.mix),
     }
 

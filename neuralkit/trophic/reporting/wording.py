@@ -15,7 +15,7 @@ from neuralkit.trophic.analysis.guilds import Period, Species, diet_table
 from neuralkit.trophic.analysis.statistics import SIGNIFICANT
 from neuralkit.trophic.analysis.study import EMPTY, TOO_FEW, Study
 from neuralkit.trophic.names import listing, row_ranges
-from neuralkit.trophic.survey import GENERALIST, UNRESOLVED, WHOLE, Exclusion
+from neuralkit.trophic.survey import GENERALIST, MEASURES, UNRESOLVED, WHOLE, Exclusion
 
 MOST_TOLD = 6  # species that get a sentence of their own, on any one topic
 UNIDENTIFIED_SHARE = N_(
@@ -77,12 +77,12 @@ def call_findings(study: Study) -> list[str]:
         )
     # A large meal of something else matters most where it belies a specialist's name.
     belied = [
-        f"{each.name} ({by_weight(each)})"
+        f"{each.name} ({pooled_diet(study, each)})"
         for _period, each in study.calls
         if each.is_specialist and each.main_by_weight != each.guild
     ]
     if belied:
-        sentence = _("By weight, some specialists eat mostly something else: {species}.")
+        sentence = _("Some specialists hold mostly something else when pooled: {species}.")
         sentences.append(sentence.format(species=some_of(belied, MOST_TOLD)))
     return sentences
 
@@ -124,20 +124,17 @@ def size_findings(study: Study) -> list[str]:
 def size_finding(study: Study, change: SizeChange) -> str:
     """Return how a species' smallest class differs from its largest."""
     (small, first), *_between, (large, last) = change.classes.items()
-    if first.main != last.main:
-        return _(
-            "{species} goes from {first} ({share} at {small}) to {last} ({later} at {large})."
-        ).format(
-            species=change.name,
-            first=first.main,
-            share=percent(first.main_share),
-            small=small,
-            last=last.main,
-            later=percent(last.main_share),
-            large=large,
+    if first.guild != last.guild:
+        sentence = _("{species} goes from {first} at {small} to {last} at {large}.")
+        young, old = (
+            f"{each.guild} ({percent(each.main_share)})"
+            if each.is_specialist
+            else f"{guild_name(each.guild)} ({main_diet(each)})"
+            for each in (first, last)
         )
-    young, old = diet_table([first, last])
-    foods = food_changes(contrasts(young, old, study.survey.foods)[:3])
+        return sentence.format(species=change.name, first=young, small=small, last=old, large=large)
+    early, late = diet_table([first, last])
+    foods = food_changes(contrasts(early, late, study.survey.foods)[:3])
     sentence = _("{species}, from {small} to {large}: {foods}.")
     return sentence.format(species=change.name, small=small, large=large, foods=foods)
 
@@ -251,12 +248,19 @@ def map_findings(study: Study) -> list[str]:
 def species_findings(study: Study, name: str) -> list[str]:
     """Return what was examined of one species, over all periods, and whether that suffices."""
     survey, rows = study.survey, study.survey.by_species[name]
+    sentences, seen = [], set(survey.periods[rows].tolist())
+    if len(seen) > 1:
+        sentence = _(
+            "These sentences, the figures and the table of prey pool {periods}. Only the table of "
+            "calls keeps the periods apart."
+        )
+        periods = [period for period in survey.period_names if period in seen]
+        sentences.append(sentence.format(periods=some_of(periods, 8)))
     if survey.is_summarised:
-        return []
+        return sentences
     sentence = _("Stomachs examined: {count}, of which {vacuity} were empty.")
-    sentences = [
-        sentence.format(count=number(len(rows)), vacuity=percent(survey.empty[rows].mean()))
-    ]
+    vacuity = percent(survey.empty[rows].mean())
+    sentences.append(sentence.format(count=number(len(rows)), vacuity=vacuity))
     if share := survey.unidentified_share(rows):
         sentences.append(_(UNIDENTIFIED_SHARE).format(share=percent(share)))
     curve = study.prey_curves[name]
@@ -346,12 +350,27 @@ def main_diet(species: Species) -> str:
     return mixture({species.main: species.main_share} if species.is_specialist else species.mix)
 
 
-def by_weight(species: Species) -> str:
-    """Return the diet by weight if it tells another story, or else ""."""
+def by_measure(study: Study) -> str:
+    """Return "by weight", or what fits the survey's amounts."""
+    return {
+        "weight": _("by weight or volume"),
+        "volume": _("by volume"),
+        "number": _("by number"),
+        "occurrence": _("by occurrence"),
+        "amount": _("by amount"),
+    }[study.survey.measure]
+
+
+def pooled_diet(study: Study, species: Species) -> str:
+    """Return the main guild in all its contents together if that tells another story, or ""."""
     if not species.weight_differs:
         return ""
-    words = _("{share} {guild} by weight")
-    return words.format(share=percent(species.weight_share), guild=species.main_by_weight)
+    return f"{percent(species.weight_share)} {species.main_by_weight} {by_measure(study)}"
+
+
+def share_symbol(study: Study) -> str:
+    """Return the heading, such as %W, of a prey's share of the amounts."""
+    return MEASURES[study.survey.measure]
 
 
 def firmness(species: Species) -> str:
