@@ -80,9 +80,7 @@ def _built(key: "Key", earlier: "Key | None", out: Path) -> list[str]:
         whom = f"{len(key.roster)} students, each with their own numbers"
     written = f" and {len(key.questions)} written" if key.questions else ""
     lines = [f"{len(key.points)} exercises{written}, {key.out_of:g} points, {whom}."]
-    experiments = [
-        name for name, of in key.tasks.items() if next(iter(of.values())).kind == "experiment"
-    ]
+    experiments = [name for name in key.points if key.any_task(name).kind == "experiment"]
     if experiments and "paper" in key.forms:
         lines.append(f"Students will need a computer for {', '.join(experiments)}.")
     if key.files:
@@ -147,7 +145,7 @@ def grade(
     from neuralkit.course.grading.key import key_file, read_key
     from neuralkit.course.grading.roster import read_roster
     from neuralkit.course.grading.scoring import score_all
-    from neuralkit.course.grading.submissions import read_files, sort_out
+    from neuralkit.course.grading.submissions import by_student, read_files
     from neuralkit.io import OutputFolder
     from neuralkit.terminal import make_console, progress
 
@@ -167,7 +165,7 @@ def grade(
                 f"{submissions} holds no submissions." if submissions else "Name the SUBMISSIONS."
             )
         places = gradebook.platform_columns(key, column, maximum) if output.wanted else {}
-        handed_in, unmatched = sort_out(files, key)
+        handed_in, unmatched = by_student(files, key)
         ids = [one.student for one in handed_in]
         entries = read_entries(table, key, ids)
         with progress("Grading", len(handed_in) * len(key.points)) as advance:

@@ -6,7 +6,7 @@ import re
 import sys
 import tomllib
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +15,13 @@ from neuralkit.course.exercises import Call, Wording
 from neuralkit.course.exercises.master import MAX_SOURCE_BYTES, Master, bundled_master, suggestion
 from neuralkit.course.exercises.solutions import definition
 from neuralkit.course.exercises.task import PROJECT_LIMITS, Limits
-from neuralkit.course.grading.roster import Roster, Student, read_roster, roster_of, squeezed
+from neuralkit.course.grading.roster import Roster, Student, canonical, read_roster, roster_of
 from neuralkit.io import read_text
 from neuralkit.language import languages
 
-DOCUMENTS = {".ipynb", ".md", ".pdf", ".docx", ".doc", ".odt", ".rtf", ".png", ".jpg", ".jpeg"}
+REPORTS = [".pdf", ".docx", ".doc", ".odt", ".rtf", ".md", ".png", ".jpg", ".jpeg"]
 MAX_EXERCISES = 100
-# Those that the tables of marks have of their own, as `squeezed` gives them.
+# Those that the tables of marks have of their own, as `canonical` gives them.
 _HEADINGS = "student name email total outof status dayslate extensionindays notes comment"
 
 
@@ -33,8 +33,12 @@ def _number(low: float, high: float) -> tuple[str, Any]:
     return f"a number from {low} to {high}", lambda v: type(v) in (int, float) and low <= v <= high
 
 
+def _text(description: str, pattern: str) -> tuple[str, Any]:
+    return description, lambda value: isinstance(value, str) and re.fullmatch(pattern, value)
+
+
 # Each setting has a description and a test.
-_TEXT = "text in quotes", lambda value: isinstance(value, str) and value.strip()
+_TEXT = _text("text in quotes", r"(?s)\s*\S.*")
 _WORDING = (
     'text in quotes, or ["English", "Português"]',
     lambda value: isinstance(value, str) or (_is_texts(value) and 1 <= len(value) <= 2),
@@ -42,32 +46,18 @@ _WORDING = (
 SETTINGS = {
     "title": _WORDING,
     "instructions": _WORDING,
-    "language": (f"one of {', '.join(languages())}", lambda value: value in languages()),
-    "students": (
-        "a file's name or a list of ids, each in quotes",
-        lambda value: isinstance(value, str) or _is_texts(value),
-    ),
+    "language": _text(f"one of {', '.join(languages())}", "|".join(languages())),
+    "students": ("a file's name or ids, each in quotes", lambda v: type(v) is str or _is_texts(v)),
     "salt": _TEXT,
-    "wheel": (
-        "the address of a .whl file",
-        lambda value: (
-            isinstance(value, str) and re.fullmatch(r"https?://[\w.:/%~+@=-]+\.whl", value)
-        ),
-    ),
+    "wheel": _text("the address of a .whl file", r"https?://[\w.:/%~+@=-]+\.whl"),
     "hints": ("true or false", lambda value: isinstance(value, bool)),
     "seconds": _number(1, 600),
     "memory_mb": _number(500, 64_000),
-    "due": (
-        "a date or a time with no quotes, such as 2027-03-01 18:00:00",
-        lambda v: isinstance(v, date),
-    ),
+    "due": ("a date with no quotes, such as 2027-03-01 18:00:00", lambda v: isinstance(v, date)),
     "late_penalty": _number(0, 100),
     "late_limit": _number(0, 100),
     "question": ("sections, each headed [[question]]", lambda value: isinstance(value, list)),
-    "exercise": (
-        f"1 to {MAX_EXERCISES} sections, each headed [[exercise]]",
-        lambda value: isinstance(value, list) and 0 < len(value) <= MAX_EXERCISES,
-    ),
+    "exercise": ("sections, each headed [[exercise]]", lambda value: isinstance(value, list)),
 }
 _MARKING = {"points": _number(0, 1000), "rubric": _WORDING, "private_note": _WORDING}
 CRITERION_SETTINGS = {"name": _WORDING} | _MARKING
@@ -77,12 +67,9 @@ EXERCISE_SETTINGS = _MARKING | {
     "hidden": ('a list of calls in quotes, such as ["energy([1, -1])"]', _is_texts),
 }
 QUESTION_SETTINGS = _MARKING | {
-    "name": ("one word in quotes", lambda value: isinstance(value, str) and value.isidentifier()),
+    "name": _text("one word in quotes", r"(?!\d)\w+"),
     "prompt": _WORDING,
-    "file": (
-        f"a file's name that ends in one of {', '.join(sorted(DOCUMENTS - {'.ipynb'}))}",
-        lambda value: isinstance(value, str) and Path(value).suffix in DOCUMENTS - {".ipynb"},
-    ),
+    "file": _text(f"a name that ends in one of {' '.join(REPORTS)}", f".+({'|'.join(REPORTS)})"),
     "criterion": ("sections headed [[question.criterion]]", lambda value: isinstance(value, list)),
 }
 
@@ -152,7 +139,7 @@ class Assignment:
 
 def column_of(exercise: str) -> str:
     """Return an exercise's heading in the tables of marks: its name, unless that is taken."""
-    return f"{exercise}.py" if squeezed(exercise) in _HEADINGS.split() else exercise
+    return f"{exercise}.py" if canonical(exercise) in _HEADINGS.split() else exercise
 
 
 def ready_assignments() -> dict[str, Path]:
@@ -173,22 +160,18 @@ def read_assignment(wanted: str | Path, students: Path | None = None) -> Assignm
     notes: list[str] = []
     try:
         settings = _checked(tomllib.loads(text), SETTINGS)
-        if "exercise" not in settings:
-            raise ValueError("it needs at least one section headed [[exercise]].")
+        if not 0 < len(settings.get("exercise", [])) <= MAX_EXERCISES:
+            raise ValueError(f"it needs 1 to {MAX_EXERCISES} sections headed [[exercise]].")
         items = [_item(one, n, path.parent) for n, one in enumerate(settings.pop("exercise"), 1)]
         questions = [_question(one, n) for n, one in enumerate(settings.pop("question", []), 1)]
-        names = [squeezed(item.master.name) for item in items]
-        names += [squeezed(question.name) for question in questions]
+        names = [canonical(item.master.name) for item in items]
+        names += [canonical(question.name) for question in questions]
         for name in (name for name in names if names.count(name) > 1):
             raise ValueError(f"{name} is listed twice.")
         for item in items:
-            for needed in (
-                one for one in item.master.builds_on() if squeezed(one.name) not in names
-            ):
-                raise ValueError(
-                    f"{item.master.name} builds on {needed.name}. List that too, with points = 0 "
-                    "if it is not to count."
-                )
+            for one in (one for one in item.master.builds_on() if canonical(one.name) not in names):
+                told = f"{item.master.name} builds on {one.name}"
+                raise ValueError(f"{told}. List that too, with points = 0 if it is not to count.")
         limits = PROJECT_LIMITS if any(item.master.is_project for item in items) else Limits()
         listed = settings.pop("students", [])
         if students or isinstance(listed, str):
@@ -201,10 +184,9 @@ def read_assignment(wanted: str | Path, students: Path | None = None) -> Assignm
         raise ValueError(f"{path}: {error}") from None
     seconds = settings.pop("seconds", limits.seconds)
     limits = Limits(seconds, int(settings.pop("memory_mb", limits.memory_mb)))
-    title, due = (
-        settings.pop("title", path.stem),
-        _due(settings.pop("due")) if "due" in settings else "",
-    )
+    title, due = settings.pop("title", path.stem), settings.pop("due", "")
+    if due:  # a date alone means the end of that day
+        due = (due.isoformat() + "T23:59:59")[:19]
     return Assignment(path, text, title, roster, limits, items, questions, due, notes, **settings)
 
 
@@ -250,11 +232,6 @@ def _guidance(settings: dict[str, Any]) -> tuple[Wording, Wording]:
     return settings.get("rubric", ""), settings.get("private_note", "")
 
 
-def _due(due: date) -> str:
-    moment = due if isinstance(due, datetime) else datetime.combine(due, time(23, 59, 59))
-    return moment.replace(tzinfo=None).isoformat()
-
-
 def _question(section: Any, number: int) -> Question:
     try:
         settings = _checked(section, QUESTION_SETTINGS)
@@ -270,10 +247,10 @@ def _question(section: Any, number: int) -> Question:
                 raise ValueError("each criterion needs a name and points.")
             # The column is the same in every language, so that marks outlive a change of it.
             column = f"{name}: {part['name'] if isinstance(part['name'], str) else part['name'][0]}"
-            if squeezed(column) in [squeezed(other.column) for other in criteria]:
+            if canonical(column) in [canonical(other.column) for other in criteria]:
                 raise ValueError(f"{column} is listed twice.")
             criteria.append(Criterion(column, part["name"], part["points"], *_guidance(part)))
-        if squeezed(name) in (*_HEADINGS.split(), "readme"):
+        if canonical(name) in (*_HEADINGS.split(), "readme"):
             raise ValueError(f"the name {name} is taken. Choose another.")
     except ValueError as error:
         raise ValueError(f"question {number}: {error}") from None

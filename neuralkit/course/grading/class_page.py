@@ -36,17 +36,11 @@ def write_class_page(
 ) -> None:
     """Write class.html, and under written/ the reports that it links to."""
     present = [grade for grade in grades if grade.submission.files]
-    writers = [
-        {
-            "row": summary(grade),
-            "answers": {
-                one: _shown(it, folder, f"{name}/{one}") for one, it in grade.work.answers.items()
-            },
-            "other": _shown(grade.work.other_writing, folder, f"{name}/other-writing"),
-        }
-        for name, grade in file_names(present).items()
-        if key.questions
-    ]
+    writers = []
+    for name, grade in file_names(present if key.questions else []).items():
+        writing = grade.work.answers | {"other-writing": grade.work.other_writing}
+        shown = {one: _shown(found, folder, f"{name}/{one}") for one, found in writing.items()}
+        writers.append({"row": summary(grade), "answers": shown})
     write_page(
         folder / "class.html",
         "class.html",
@@ -122,15 +116,13 @@ def similar_pairs(key: Key, grades: list[Grade]) -> list[Pair]:
     """Return, for each exercise and question, each student's closest match if it is close."""
     pairs = []
     for name in key.points:
-        task = next(iter(key.tasks[name].values()))
+        task = key.any_task(name)
         if all(check.arguments is None for check in task.checks):
             continue  # each student has answers of their own, and no function to compare
-        samples = [
-            sample
-            for grade in grades
-            for version in grade.work.versions.get(name, [])[:1]
-            for sample in _code_samples(grade.submission.student, version.own, task)
-        ]
+        samples = []
+        for grade in grades:
+            for version in grade.work.versions.get(name, [])[:1]:
+                samples += _code_samples(grade.submission.student, version.own, task)
         if samples:
             pairs += _closest(name, [*_references(task), *samples])
     for question in key.questions:
@@ -173,9 +165,7 @@ def _references(task: Task) -> Iterator[Sample]:
     texts = {}
     if task.name in bundled_masters():
         texts["the bundled solution"] = bundled_master(task.name).solution()
-    for package in sorted(
-        {".".join(home.split(".")[:2]) for home in qualified_names(task.library)}
-    ):
+    for package in sorted({".".join(it.split(".")[:2]) for it in qualified_names(task.library)}):
         spec = importlib.util.find_spec(package)
         for folder in (spec and spec.submodule_search_locations) or []:
             for path in sorted(Path(folder).glob("*.py")):

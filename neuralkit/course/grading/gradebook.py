@@ -5,7 +5,7 @@ import re
 from itertools import count
 from pathlib import Path
 from textwrap import shorten
-from typing import Any
+from typing import Any, TypeAlias
 
 from neuralkit.course.exercises import translated
 from neuralkit.course.exercises.feedback import WIDTH, explain, paragraph, writable
@@ -13,10 +13,11 @@ from neuralkit.course.grading.assignment import Question, column_of
 from neuralkit.course.grading.grades import DAYS_LATE, TOTAL, Grade
 from neuralkit.course.grading.handout import write_for_moodle
 from neuralkit.course.grading.key import Key
-from neuralkit.course.grading.roster import Student, columns, safe_name, squeezed
+from neuralkit.course.grading.roster import Student, canonical, columns, safe_name
 from neuralkit.io import write_csv
 from neuralkit.language import _
 
+Place: TypeAlias = tuple[str, float]  # a column's heading, and its worth
 MOODLE_MAXIMUM = 100  # of a grade item, unless it is changed
 
 
@@ -44,7 +45,7 @@ def write_gradebook(key: Key, grades: list[Grade], unmatched: dict[str, str], fo
         if one.student.platform == "moodle worksheet":
             known = [(one.student.name, one.student.number)]
         for participant in known[:1]:
-            for_moodle[participant] = {"feedback.txt": text}
+            for_moodle[participant] = "feedback.txt", text
     write_for_moodle(folder / "moodle-feedback.zip", for_moodle)
 
 
@@ -89,18 +90,12 @@ def feedback(grade: Grade) -> str:
     """Return what one student is told. It names no other student."""
     key = grade.key
     lines = [translated(key.title), f"{grade.submission.student} {grade.student.name}".strip()]
-    if grade.is_final:
-        lines.append(
-            _("Total: {points:g} of {worth:g}").format(points=grade.total, worth=key.out_of)
-        )
-    else:
-        lines.append(_("No mark yet."))
+    total = _("Total: {points:g} of {worth:g}").format(points=grade.total or 0, worth=key.out_of)
+    lines.append(total if grade.is_final else _("No mark yet."))
     if TOTAL in grade.entry.numbers:
         lines.append(_("Your instructor set this mark."))
-    elif grade.penalty:
-        lines.append(
-            _("It came late, so {percent:g}% was taken off.").format(percent=grade.penalty)
-        )
+    elif percent := grade.penalty:
+        lines.append(_("It came late, so {percent:g}% was taken off.").format(percent=percent))
     for text in [*grade.entry.comment.splitlines(), *grade.left_out]:
         lines += paragraph(text, "")
     for name in grade.scores:
@@ -113,13 +108,11 @@ def feedback(grade: Grade) -> str:
 def _exercise(grade: Grade, name: str) -> list[str]:
     score, file = grade.scores[name], f"{name}.py"
     reasons = explain(score.mark, answers=True)
+    bare = _points(file, grade.points[name], score.worth)
     if grade.entry.override(name) is not None:
-        return [
-            _points(file, grade.points[name], score.worth),
-            "  " + _("Your instructor set this mark."),
-        ]
+        return [bare, "  " + _("Your instructor set this mark.")]
     if grade.points[name] is None:
-        return [_points(file, None, score.worth), *reasons * score.undecided]
+        return [bare, *reasons * score.undecided]
     told = _("{file}: {points:g} of {worth:g} ({passes} of {checks} checks)")
     counts = {"passes": score.mark.passes, "checks": len(score.mark.verdicts)}
     return [told.format(file=file, points=score.points, worth=score.worth, **counts), *reasons]
@@ -157,11 +150,9 @@ def overview(key: Key, grades: list[Grade], unmatched: dict[str, str]) -> list[s
         lines += paragraph(shorten(f"Nothing from {len(missing)}: {', '.join(missing)}", 150), "")
     if waiting := sum(not one.is_final for one in grades):
         lines.append(f"Not final, and so kept from the platform: {waiting}.")
-    dated = any(
-        one.handed_in or one.student.handed_in or DAYS_LATE in one.entry.numbers for one in grades
-    )
+    dated = any(one.handed_in or DAYS_LATE in one.entry.numbers for one in grades)
     flagged = any(it.platform == "canvas" for one in grades for it in one.submission.origins)
-    if key.late_penalty and not dated and not flagged:
+    if key.late_penalty and not (dated or flagged or any(it.student.handed_in for it in grades)):
         lines += paragraph(
             "Nothing says when the work came, so nobody is late. Name Moodle's grading worksheet "
             f"with --students, or enter {DAYS_LATE!r} yourself.",
@@ -175,25 +166,22 @@ def overview(key: Key, grades: list[Grade], unmatched: dict[str, str]) -> list[s
     return lines
 
 
-def platform_columns(
-    key: Key, column: str | None, maximum: float | None
-) -> dict[str, tuple[str, float]]:
-    """Return, for each platform that the class list came from, the marks' column and its worth."""
+def platform_columns(key: Key, column: str | None, maximum: float | None) -> dict[str, Place]:
+    """Return, for each platform that the class list came from, where its marks go."""
     found = {}
     names = [column] if column else [translated(key.title), key.name]
-    for platform, student in {one.platform: one for one in key.roster.values()}.items():
+    examples = {one.platform: one for one in key.roster.values() if one.platform}
+    for platform, student in examples.items():
         heading = _column(student, names)
-        worth = maximum or _points_possible(student.maxima.get(heading, ""))
+        stated = re.fullmatch(r"\d+([.,]\d+)?", student.maxima.get(heading, ""))
+        worth = maximum or (float(stated[0].replace(",", ".")) if stated else 0)
         if platform == "moodle" and not worth and heading in student.maxima:
             raise ValueError(
                 f"Moodle's gradebook does not give the maximum grade of {heading!r}. Look in its "
                 f"settings, and add --maximum {MOODLE_MAXIMUM} if that is still Moodle's default."
             )
-        if platform:
-            found[platform] = (
-                heading,
-                worth or (MOODLE_MAXIMUM if platform == "moodle" else key.out_of),
-            )
+        default = MOODLE_MAXIMUM if platform == "moodle" else key.out_of
+        found[platform] = heading, worth or default
     return found
 
 
@@ -239,10 +227,6 @@ def _column(student: Student, names: list[str]) -> str:
             # Canvas writes "Name (5521)", and Moodle "Assignment: Name (Real)", in its language.
             bare = re.sub(r" \(\w+\)$", "", heading)
             forms = [heading, bare, bare.partition(": ")[2] * (student.platform == "moodle")]
-            if squeezed(name) in map(squeezed, forms):
+            if canonical(name) in map(canonical, forms):
                 return heading
     return names[0]
-
-
-def _points_possible(text: str) -> float:
-    return float(text.replace(",", ".")) if re.fullmatch(r"\d+([.,]\d+)?", text) else 0

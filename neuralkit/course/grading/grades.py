@@ -12,14 +12,15 @@ from pathlib import Path
 from neuralkit.course.exercises.master import suggestion
 from neuralkit.course.grading.assignment import column_of
 from neuralkit.course.grading.key import Key
-from neuralkit.course.grading.roster import Directory, Student, read_time, squeezed
+from neuralkit.course.grading.roster import NameIndex, Student, canonical, read_time
 from neuralkit.course.grading.scoring import Score, Work
 from neuralkit.course.grading.submissions import Submission
 from neuralkit.io import read_rows, write_csv
 from neuralkit.language import _
 
 HUMAN_MARKS = "private/human-marks.csv"
-TOTAL, DAYS_LATE, EXTENSION = "override: total", "days late", "extension in days"
+OVERRIDE = "override: "
+TOTAL, DAYS_LATE, EXTENSION = OVERRIDE + "total", "days late", "extension in days"
 _WORTH = re.compile(r"\s*\([\d.]+\)$")  # shown in a heading, and no part of its name
 
 
@@ -31,11 +32,7 @@ class Entry:
     comment: str = ""
 
     def override(self, exercise: str) -> float | None:
-        return self.numbers.get(_override_column(exercise))
-
-
-def _override_column(exercise: str) -> str:
-    return f"override: {column_of(exercise)}"
+        return self.numbers.get(OVERRIDE + column_of(exercise))
 
 
 @dataclass
@@ -142,17 +139,9 @@ class Grade:
     def _doubts_of_lateness(self) -> list[str]:
         student, entered = self.student, self.entry.numbers
         if self.penalty is None:
-            why = (
-                f"Cannot read the time {student.handed_in!r}"
-                if student.handed_in
-                else "It came late"
-            )
-            return [f"{why}. Enter how late, under {DAYS_LATE!r}."]
-        if (
-            self.penalty
-            and student.has_own_deadline
-            and not entered.keys() & {EXTENSION, DAYS_LATE}
-        ):
+            why = f"Cannot read the time {student.handed_in!r}." * bool(student.handed_in)
+            return [f"{why or 'It came late.'} Enter how late, under {DAYS_LATE!r}."]
+        if self.penalty and student.has_own_deadline and {EXTENSION, DAYS_LATE}.isdisjoint(entered):
             return [f"Moodle shows an extension. Enter it, under {EXTENSION!r}."]
         timed = self.key.due and self.key.late_penalty and student.platform == "moodle worksheet"
         if timed and self.submission.files and not self.handed_in and DAYS_LATE not in entered:
@@ -181,7 +170,7 @@ class Grade:
 def number_columns(key: Key) -> dict[str, float]:
     """Return each column that takes a number, with the most that it may hold."""
     written = {part.column: part.points for one in key.questions for part in one.criteria}
-    overrides = {_override_column(name): points for name, points in key.points.items()}
+    overrides = {OVERRIDE + column_of(name): points for name, points in key.points.items()}
     return written | {DAYS_LATE: math.inf, EXTENSION: math.inf} | overrides | {TOTAL: key.out_of}
 
 
@@ -208,10 +197,8 @@ def start_table(path: Path, key: Key, students: list[str]) -> None:
     """Write an empty table, unless there is one in which anything has been entered."""
     if _has_entries(path):
         return
-    headings = [
-        column if math.isinf(most) else f"{column} ({most:g})"
-        for column, most in number_columns(key).items()
-    ]
+    columns = number_columns(key).items()
+    headings = [name if math.isinf(most) else f"{name} ({most:g})" for name, most in columns]
     blanks = [None] * (len(headings) + 1)
     rows = [[one, key.roster.get(one, Student()).name, *blanks] for one in students]
     write_csv(path, ["student", "name", *headings, "comment"], rows)
@@ -222,12 +209,12 @@ def read_entries(path: Path, key: Key, students: list[str]) -> dict[str, Entry]:
     entries: dict[str, Entry] = {}
     (_, header), *rows = (read_rows(path) if path.exists() else []) or [(0, [])]
     limits = number_columns(key)
-    known = {squeezed(column): column for column in ["student", "name", "comment", *limits]}
-    directory = Directory({one: key.roster.get(one, Student()) for one in students})
+    known = {canonical(column): column for column in ["student", "name", "comment", *limits]}
+    index = NameIndex({one: key.roster.get(one, Student()) for one in students})
     for number, cells in rows:
         entry, place, typed, name = Entry(), f"{path}, row {number}", "", ""
         for heading, text in zip([*header, *[""] * len(cells)], cells, strict=False):
-            column = known.get(squeezed(_WORTH.sub("", heading)))
+            column = known.get(canonical(_WORTH.sub("", heading)))
             if column == "student":
                 typed = text
             elif column == "name":
@@ -236,14 +223,14 @@ def read_entries(path: Path, key: Key, students: list[str]) -> dict[str, Entry]:
                 entry.comment = text
             elif text and column in limits:
                 entry.numbers[column] = _number(text, limits[column], f"{place}, {column}")
-            elif text and not column and not squeezed(heading).startswith("note"):
+            elif text and not column and not canonical(heading).startswith("note"):
                 raise ValueError(
                     f"{place}: this assignment has no column {heading!r}."
                     f"{suggestion(heading, limits)} Head a column of your own with notes."
                 )
         if entry != Entry():
             mangled = re.fullmatch(r"(\d([.,]\d+)?E\+\d+)?", typed)  # a long id, as Excel saves it
-            student = _student(name if mangled and name else typed, students, directory, place)
+            student = _student(name if mangled and name else typed, students, index, place)
             if student in entries:
                 raise ValueError(f"{place}: {student} has two rows. Join them.")
             entries[student] = entry
@@ -258,10 +245,10 @@ def _number(text: str, most: float, place: str) -> float:
     return number
 
 
-def _student(typed: str, students: list[str], directory: Directory, place: str) -> str:
+def _student(typed: str, students: list[str], index: NameIndex, place: str) -> str:
     # A spreadsheet drops an id's leading zeros.
     unpadded = {one for one in students if typed and one.lstrip("0") == typed}
-    found = {typed} & set(students) or directory.exactly(typed) or unpadded
+    found = {typed} & set(students) or index.exactly(typed) or unpadded
     if len(found) != 1:
         raise ValueError(f"{place}: {typed!r} is not one student of this class.")
     return min(found)

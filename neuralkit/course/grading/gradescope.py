@@ -11,13 +11,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from neuralkit.atomic import replacing
 from neuralkit.course.exercises.feedback import explain
 from neuralkit.course.exercises.task import BLANK, Limits
 from neuralkit.course.grading.grades import Grade
 from neuralkit.course.grading.key import EVERYONE, Key, read_key
-from neuralkit.course.grading.roster import Directory
-from neuralkit.course.grading.scoring import Score, score_all
+from neuralkit.course.grading.roster import NameIndex
+from neuralkit.course.grading.scoring import score_all
 from neuralkit.course.grading.submissions import Submission, read_files, stamps
 from neuralkit.course.wheel import WHEEL, write_wheel, write_zip
 from neuralkit.language import _, speaking
@@ -72,18 +71,12 @@ def results(graded: Grade) -> dict[str, Any]:
         open_ones = [one for one in marked.verdicts if not one.check.hidden or one.value == BLANK]
         # This says what `neuralkit check` would, and so gives away nothing more.
         preview = explain(replace(marked, verdicts=open_ones))
-        tests.append(
-            {
-                "name": _("{file}: loads, and visible checks").format(file=file),
-                "number": f"{number}.1",
-                "score": 0,
-                "max_score": 0,
-                "status": "failed" if preview else "passed",
-                "output": "\n".join(preview),
-                "visibility": "visible",
-            }
-        )
-        tests.append(_scored_test(score) | {"name": file, "number": f"{number}.2"})
+        name = _("{file}: loads, and visible checks").format(file=file)
+        visible = {"status": "failed" if preview else "passed", "visibility": "visible"}
+        tests.append(_test(name, f"{number}.1", 0, 0, preview) | visible)
+        told = explain(marked, answers=True)
+        scored = _test(file, f"{number}.2", score.points, score.worth, told)
+        tests.append(scored | {"visibility": "after_published"})
     return {
         "score": round(sum(score.points for score in graded.scores.values()), 2),
         "output": "\n".join(graded.left_out),
@@ -93,20 +86,15 @@ def results(graded: Grade) -> dict[str, Any]:
     }
 
 
-def _scored_test(score: Score) -> dict[str, Any]:
-    return {
-        "score": score.points,
-        "max_score": score.worth,
-        "output": "\n".join(explain(score.mark, answers=True)),
-        "visibility": "after_published",
-    }
+def _test(name: str, number: str, score: float, worth: float, lines: list[str]) -> dict[str, Any]:
+    output = "\n".join(lines)
+    return {"name": name, "number": number, "score": score, "max_score": worth, "output": output}
 
 
 def write_results(content: dict[str, Any], folder: Path) -> None:
     """Write results.json into the folder."""
     folder.mkdir(parents=True, exist_ok=True)
-    with replacing(folder / "results.json") as draft:
-        draft.write_text(json.dumps(content, indent=1), encoding="utf-8")
+    (folder / "results.json").write_text(json.dumps(content, indent=1), encoding="utf-8")
 
 
 def run_autograder(root: Path) -> None:
@@ -129,9 +117,7 @@ def _graded(key: Key, root: Path) -> dict[str, Any]:
                 "Neither this account nor these files name one student of the class, so the "
                 "exercises with numbers of your own are not graded. Tell your instructor."
             )
-            key.points = {
-                name: key.points[name] for name in key.points if EVERYONE in key.tasks[name]
-            }
+            key.points = {name: n for name, n in key.points.items() if EVERYONE in key.tasks[name]}
     elif not accounts:
         told = _("Graded as the work of {student}, to whom these files were handed.")
         told = told.format(student=min(students))
@@ -147,11 +133,11 @@ def _graded(key: Key, root: Path) -> dict[str, Any]:
 
 
 def _submitters(key: Key, about: dict[str, Any]) -> set[str]:
-    directory, students = Directory(key.roster), set()
+    index, students = NameIndex(key.roster), set()
     for user in about.get("users") or []:
         email = str(user.get("email") or "")
         names = [user.get("sid"), email, email.partition("@")[0], user.get("name")]
-        found = (directory.exactly(str(name)) for name in names if name)
+        found = (index.exactly(str(name)) for name in names if name)
         students |= next((one for one in found if len(one) == 1), set())
     return students
 

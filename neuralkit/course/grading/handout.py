@@ -5,13 +5,12 @@ import json
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from neuralkit.course.exercises import notebook, translated
+from neuralkit.course.exercises import Wording, notebook, translated
 from neuralkit.course.exercises.feedback import show
 from neuralkit.course.exercises.solutions import worked_solution, working
 from neuralkit.course.exercises.task import Task, decode, plain, shape, stored_text
@@ -46,7 +45,7 @@ def write_assignment(
             files = _files(assignment, key, student)
             write_zip(path, {f"{key.name}/{name}": data for name, data in files.items()})
         if student and (one := key.roster[student]).platform == "moodle worksheet":
-            for_moodle[one.name, one.number] = {key.name + path.suffix: path.read_bytes()}
+            for_moodle[one.name, one.number] = key.name + path.suffix, path.read_bytes()
         advance()
     write_for_moodle(folder / "moodle-handouts.zip", for_moodle)
     (folder / KEY_FILE).write_text(key.dumps(), encoding="utf-8")
@@ -71,11 +70,9 @@ def _files(assignment: Assignment, key: Key, student: str) -> dict[str, bytes]:
     how = _(
         "Each file says what to do. In this folder, `neuralkit check` runs the visible checks, "
         "and `neuralkit watch` runs them each time you save. Keep the names of the files. To "
-        "hand in, zip this folder as `{zip}.zip`."
+        "hand in, zip this folder as `{zip}.zip`. If your course has a website, you can instead "
+        "open this zip file on its Exercises page."
     ).format(zip=student or _("YOUR-ID"))
-    how += " " + _(
-        "If your course has a website, you can instead open this zip file on its Exercises page."
-    )
     texts = {
         "README.md": _instructions(assignment, key, student, how),
         **{task.path: translated(task.starter) for task in tasks},
@@ -130,7 +127,7 @@ def _instructions(assignment: Assignment, key: Key, student: str, how: str) -> s
 
 
 def _rubric(assignment: Assignment, key: Key, student: str) -> Iterator[str]:
-    rows = []
+    rows: list[tuple[Wording, float, Wording]] = []
     for item in assignment.items:
         task = key.task(item.master.name, student)
         counts = {"checks": len(task.checks), "hidden": sum(one.hidden for one in task.checks)}
@@ -152,20 +149,15 @@ def _rubric(assignment: Assignment, key: Key, student: str) -> Iterator[str]:
         if question.file:
             yield translated(question.prompt).strip()
         if any(part.name or part.rubric for part in question.criteria):
-            yield _table(
-                [
-                    (translated(part.name) or question.name, part.points, translated(part.rubric))
-                    for part in question.criteria
-                ]
-            )
+            parts, name = question.criteria, question.name
+            yield _table([(it.name or name, it.points, it.rubric) for it in parts])
 
 
-def _table(rows: list[tuple[str, float, str]]) -> str:
+def _table(rows: list[tuple[Wording, float, Wording]]) -> str:
     lines = [_("| Part | Points | What earns them |"), "|---|---|---|"]
     for name, points, rubric in rows:
-        cells = (
-            re.sub(r"\s+", " ", one).replace("|", r"\|") for one in (name, f"{points:g}", rubric)
-        )
+        texts = translated(name), f"{points:g}", translated(rubric)
+        cells = (" ".join(text.replace("|", r"\|").split()) for text in texts)
         lines.append(f"| {' | '.join(cells)} |")
     return "\n".join(lines)
 
@@ -197,42 +189,29 @@ def _text(encoded: object) -> str:
     return json.dumps(plain(decode(encoded)), ensure_ascii=False, default=plain)
 
 
-def write_for_moodle(path: Path, files: Mapping[tuple[str, str], dict[str, bytes]]) -> None:
-    """Write files, given by each student's name and participant number, for upload in bulk."""
+def write_for_moodle(path: Path, files: Mapping[tuple[str, str], tuple[str, bytes]]) -> None:
+    """Write a named file for each student, known by name and participant number, to upload."""
     inside = {}
-    for (name, number), own in files.items():
+    for (name, number), (file, content) in files.items():
         # Moodle reads the number after the first underscore.
         folder = re.sub(r"[^\w' -]|_", " ", name).strip() or "Participant"
-        for file, content in own.items():
-            inside[f"{folder}_{number}_assignsubmission_file_/{file}"] = content
+        inside[f"{folder}_{number}_assignsubmission_file_/{file}"] = content
     if inside:
         write_zip(path, inside)
 
 
 def write_paper(assignment: Assignment, key: Key, folder: Path) -> None:
     """Write all that counts, for each student, to paper.html, and the worked key to private/."""
-    sheets = [
-        {
-            "student": student,
-            "name": key.roster.get(student, Student()).name,
-            "problems": [
-                _problem(it, key.task(it.master.name, student)) for it in assignment.items
-            ],
-        }
-        for student in key.roster or [EVERYONE]
-    ]
-    labels = {
-        "name": _("Name"),
-        "points": _("Points"),
-        "working": _("Room for your working."),
-        "example": _("or any other that works"),
-    }
-    write = partial(
-        write_page, template="paper.html", sheets=sheets, labels=labels, translated=translated
-    )
-    values = {"title": translated(key.title), "lang": key.language, "assignment": assignment}
-    write(folder / "paper.html", is_key=False, out_of=key.out_of, **values)
-    write(folder / "private/paper-key.html", is_key=True, out_of=key.out_of, **values)
+    sheets = []
+    for student in key.roster or [EVERYONE]:
+        problems = [_problem(it, key.task(it.master.name, student)) for it in assignment.items]
+        name = key.roster.get(student, Student()).name
+        sheets.append({"student": student, "name": name, "problems": problems})
+    values: dict[str, object] = {"title": translated(key.title), "lang": key.language}
+    values |= {"assignment": assignment, "out_of": key.out_of, "sheets": sheets, "_": _}
+    values["translated"] = translated
+    write_page(folder / "paper.html", "paper.html", is_key=False, **values)
+    write_page(folder / "private/paper-key.html", "paper.html", is_key=True, **values)
 
 
 def _problem(item: Item, task: Task) -> dict[str, Any]:
@@ -241,14 +220,8 @@ def _problem(item: Item, task: Task) -> dict[str, Any]:
     for check in (check for check in task.checks if check.arguments is None):
         # The comment above an answer says what form it takes.
         comment = re.search(rf"(?m)((?:^# .*\n)*)^{check.name} = \.\.\.", translated(task.starter))
-        answers.append(
-            {
-                "name": check.name,
-                "form": re.sub(r"(?m)^# ", "", comment[1]) if comment else "",
-                "value": show(decode(check.expected)),
-                "is_example": bool(check.judge),
-            }
-        )
+        form = re.sub(r"(?m)^# ", "", comment[1]) if comment else ""
+        answers.append({"check": check, "form": form, "value": show(decode(check.expected))})
     shown = {"item": item, "title": title, "paragraphs": paragraphs, "answers": answers}
     if task.kind != "by hand":
         code = translated(task.starter).partition('\n"""\n')[2].partition("\nif __name__")[0]

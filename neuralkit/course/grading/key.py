@@ -6,7 +6,6 @@ on anything in a submission.
 
 import base64
 import hmac
-import re
 import secrets
 import shutil
 from collections.abc import Callable, Iterator
@@ -21,7 +20,7 @@ from neuralkit.course.exercises import Wording
 from neuralkit.course.exercises.solutions import build_task, data_files, definition, prove
 from neuralkit.course.exercises.task import Task, reading_stored, stored_text
 from neuralkit.course.grading.assignment import Assignment, Criterion, Item, Question
-from neuralkit.course.grading.roster import Roster, Student, joined, squeezed
+from neuralkit.course.grading.roster import Roster, Student, canonical, merged
 from neuralkit.course.workers import in_language, workers
 from neuralkit.language import current_language
 
@@ -57,12 +56,10 @@ class Key:
     def refresh(self, later: Roster, notes: list[str]) -> None:
         """Take in a newer export of the class. `notes` gets those who have no handout."""
         known = {one: replace(student, platform="") for one, student in self.roster.items()}
-        both = joined(known, later)
+        both = merged(known, later)
         if not all(EVERYONE in versions for versions in self.tasks.values()):
-            if new := [one for one in both if one not in known]:
-                notes.append(
-                    f"Left out, since `assign` has made them no handout: {', '.join(new)}."
-                )
+            if new := ", ".join(one for one in both if one not in known):
+                notes.append(f"Left out, since `assign` has made them no handout: {new}.")
             both = {one: both[one] for one in known}
         self.roster = both
 
@@ -70,14 +67,12 @@ class Key:
         versions = self.tasks[exercise]
         return versions.get(student) or versions[EVERYONE]
 
+    def any_task(self, exercise: str) -> Task:
+        return next(iter(self.tasks[exercise].values()))
+
     def stamp(self, student: str) -> str:
         """Return the first line of each file handed to this student."""
-        return f"# neuralkit: {squeezed(self.name)}, for {student}\n" if self.roster else ""
-
-    def stamped_for(self, source: str) -> str | None:
-        """Return the student to whom this file was handed, if it still says."""
-        found = re.search(r"# neuralkit: \w*, for (.*)", source)
-        return found[1].strip() if found and found[1].strip() in self.roster else None
+        return f"# neuralkit: {canonical(self.name)}, for {student}\n" if self.roster else ""
 
     def dumps(self) -> str:
         return stored_text(vars(self), sealed=True)
@@ -130,7 +125,7 @@ def make_key(
     assignment: Assignment, earlier: Key | None = None, advance: Callable[[], None] = lambda: None
 ) -> Key:
     """Return the key. Students who are in an earlier one stay, with the numbers that they had."""
-    roster = joined(earlier.roster if earlier else {}, assignment.roster)
+    roster = merged(earlier.roster if earlier else {}, assignment.roster)
     language = assignment.language or (earlier.language if earlier else "en")
     if earlier and assignment.salt not in (None, earlier.salt):
         earlier = None
@@ -168,7 +163,7 @@ def _tasks(
     item: Item, students: list[str], salt: str, before: dict[str, Task], pool: Executor
 ) -> Iterator[Task]:
     """Return each student's task for one exercise. Any who had one `before` keep its numbers."""
-    names = [f"{item.master.name}\n{squeezed(student)}" for student in students]
+    names = [f"{item.master.name}\n{canonical(student)}" for student in students]
     seeds = [hmac.digest(salt.encode(), name.encode(), "sha256").hex() for name in names]
     kept = [before[student].given if student in before else {} for student in students]
     build = partial(in_language, current_language.get(), build_task, item.master)
@@ -196,6 +191,5 @@ def is_rebuild(assignment: Assignment, earlier: Key) -> bool:
 
 def tasks_to_build(assignment: Assignment, earlier: Key | None) -> int:
     """Return how many times `make_key` will advance."""
-    personal = sum(definition(item.master).draw is not None for item in assignment.items)
-    students = len(joined(earlier.roster if earlier else {}, assignment.roster))
-    return len(assignment.items) + personal * max(students - 1, 0)
+    students = len(merged(earlier.roster if earlier else {}, assignment.roster)) or 1
+    return sum(students if definition(item.master).draw else 1 for item in assignment.items)

@@ -16,7 +16,7 @@ from neuralkit.language import folded
 
 MAX_STUDENTS = 5000
 MAX_ROSTER_BYTES = 10_000_000
-# Column headings, as `squeezed` gives them, with the most telling first.
+# Column headings, as `canonical` gives them, with the most telling first.
 HEADINGS = {
     "id": "studentid sid idnumber numerodeidentificacao matricula sisuserid sisloginid id netid "
     "userid studentnumber studentno ra username identificacaodeusuario nomedeusuario login ids",
@@ -94,14 +94,14 @@ def words(name: str) -> list[str]:
     return re.findall(r"\w+", folded(name))
 
 
-def squeezed(name: str) -> str:
+def canonical(name: str) -> str:
     """Return a form in which S-001 and s001 are equal."""
     return "".join(words(name))
 
 
 def columns(kind: str, header: Collection[str]) -> list[str]:
     """Return the headings of this kind, with the most telling first. `header` may be a row."""
-    found = {squeezed(heading): heading for heading in header}
+    found = {canonical(heading): heading for heading in header}
     named = [found[known] for known in HEADINGS[kind].split() if known in found]
     return named or (_worksheet(header).get(kind, []) if isinstance(header, dict) else [])
 
@@ -194,9 +194,8 @@ def _table(
         sample = next(iter(body.values()), dict.fromkeys(header, ""))
         ids = columns("id", header) or list(filter(_names_ids, header))
         ids = [one for one in ids if one not in columns("participant", sample)]
-        ids += [
-            one for kind in ("email", "participant", "student") for one in columns(kind, sample)
-        ]
+        for kind in ("email", "participant", "student"):
+            ids += columns(kind, sample)
         if ids and any(header[1:]):
             break
     else:
@@ -205,9 +204,9 @@ def _table(
 
     platform, worth = _platform(sample), dict[str, str]()
     for number, row in list(body.items()):
-        first = squeezed(row[header[0]])
+        first = canonical(row[header[0]])
         if platform == "canvas" and (
-            squeezed("".join(row[one] for one in header[: header.index("ID")])) in _TEST_STUDENT
+            canonical("".join(row[one] for one in header[: header.index("ID")])) in _TEST_STUDENT
             or re.fullmatch(r"[0-9a-f]{40}", row.get("SIS Login ID", ""))
         ):
             del body[number]
@@ -280,24 +279,24 @@ def roster_of(listed: list[tuple[str, Student]], source: object) -> Roster:
                 f"{source}: {one!r} cannot be an id, since ids name files. Use up to 100 letters, "
                 "digits, spaces and . @ + - _"
             )
-        if squeezed(one) in seen:
-            raise ValueError(f"{source}: {seen[squeezed(one)]!r} and {one!r} are the same id.")
-        seen[squeezed(one)], roster[one] = one, student
+        if canonical(one) in seen:
+            raise ValueError(f"{source}: {seen[canonical(one)]!r} and {one!r} are the same id.")
+        seen[canonical(one)], roster[one] = one, student
     return roster
 
 
-def joined(earlier: Roster, later: Roster) -> Roster:
+def merged(earlier: Roster, later: Roster) -> Roster:
     """Return everyone on either list. One who is on both keeps the id, and gains what is new."""
-    ids = {squeezed(one): one for one in earlier}
-    directory, namesakes, both = Directory(earlier), Directory(later), dict(earlier)
+    ids = {canonical(one): one for one in earlier}
+    index, namesakes, both = NameIndex(earlier), NameIndex(later), dict(earlier)
     for one, new in later.items():
-        found = [directory.exactly(text) for text in (one, new.email, *new.aliases) if "@" in text]
-        found += [{ids[key]} for text in new.aliases if (key := squeezed(text)) in ids]
+        found = [index.exactly(text) for text in (one, new.email, *new.aliases) if "@" in text]
+        found += [{ids[key]} for text in new.aliases if (key := canonical(text)) in ids]
         # A name tells only if it is one student's on each list, and nothing else can be compared.
         if new.platform == "moodle worksheet" and len(namesakes.exactly(new.name)) == 1:
-            named = directory.exactly(new.name)
+            named = index.exactly(new.name)
             found.append({it for it in named if not (new.email and earlier[it].email)})
-        same = ids.get(squeezed(one)) or next((min(it) for it in found if len(it) == 1), one)
+        same = ids.get(canonical(one)) or next((min(it) for it in found if len(it) == 1), one)
         old = earlier.get(same, new)
         both[same] = replace(
             new if new.platform else old,
@@ -308,19 +307,19 @@ def joined(earlier: Roster, later: Roster) -> Roster:
     return both
 
 
-class Directory:
+class NameIndex:
     """Finds students by id, name or e-mail. Only whole words count: s001 is not in s0011."""
 
     def __init__(self, roster: Roster) -> None:
         self.owners: dict[str, set[str]] = {}
         for one, student in roster.items():
             names = [one, student.name, student.email, *student.aliases]
-            for key in filter(None, map(squeezed, names)):
+            for key in filter(None, map(canonical, names)):
                 self.owners.setdefault(key, set()).add(one)
 
     def exactly(self, name: str) -> set[str]:
         """Return the students who go by just this name."""
-        return self.owners.get(squeezed(name), set())
+        return self.owners.get(canonical(name), set())
 
     def mentioned(self, name: str) -> set[str]:
         """Return the students named in a text, leaving out a name that is part of a longer one."""

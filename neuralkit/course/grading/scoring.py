@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from pathlib import Path, PurePosixPath
 
 from neuralkit.course.exercises import translated
@@ -17,13 +18,14 @@ from neuralkit.course.exercises.solutions import undefined_answer
 from neuralkit.course.exercises.task import Task
 from neuralkit.course.grading.assignment import Question
 from neuralkit.course.grading.key import Key
-from neuralkit.course.grading.roster import COPY_NUMBER, safe_name, squeezed, words
+from neuralkit.course.grading.roster import COPY_NUMBER, canonical, safe_name, words
 from neuralkit.course.grading.statements import MARKER, Statement, essential, readings, statements
-from neuralkit.course.grading.submissions import File, Submission
+from neuralkit.course.grading.submissions import RUNTIME, File, Submission
 from neuralkit.course.workers import MAX_PROCESSES
 from neuralkit.language import _
 
 MAX_VERSIONS = 5  # of one exercise by one student
+_PASSES = attrgetter("passes")
 _SECTION = re.compile(r"<!-- neuralkit: (?:question -->\s*## |answer |exercise )(\w+)(?: -->)?")
 _PLACEHOLDER = re.compile(r"\A\s*\*[^*\n]*…\*")
 _AS_IN_JUPYTER = "", "def display(*objects, **options): pass"
@@ -57,6 +59,7 @@ class Version:
 class Work:
     """What a submission holds."""
 
+    tasks: dict[str, Task]  # with the numbers that it is marked on
     versions: dict[str, list[Version]] = field(default_factory=dict)  # those to mark, by exercise
     answers: dict[str, list[str | File]] = field(default_factory=dict)  # by question
     other_writing: list[str | File] = field(default_factory=list)  # which may hold answers
@@ -66,9 +69,10 @@ class Work:
 
 def find_work(key: Key, submission: Submission) -> Work:
     """Return the work in these files. A file with an exercise's own name comes before any other."""
-    tasks = {name: key.task(name, submission.numbers_of) for name in key.points}
-    work, found = Work(), defaultdict[str, list[Version]](list)
-    for file in submission.files:
+    handed_to = submission.groupmate or submission.student
+    tasks = {name: key.task(name, handed_to) for name in key.points}
+    work, found = Work(tasks), defaultdict[str, list[Version]](list)
+    for file in (file for file in submission.files if file.is_code):
         for name, version in _versions_in(file, tasks).items():
             found[name].append(version)
     passed_over = set()
@@ -81,10 +85,10 @@ def find_work(key: Key, submission: Submission) -> Work:
         passed_over |= {one.file for one in attempts if one.text not in texts}
     # Work that was not found may be in another exercise's file, or under names of its own.
     unmarked = bool(work.unsure)
-    for name, task in tasks.items():
-        own = [one.file for one in found.get(name, [])]
-        if unmarked or any(_has_names(file, task) for file in submission.files if file not in own):
-            work.unsure |= {name} if all(one.untouched for one in found.get(name, [])) else set()
+    for name in (name for name in tasks if all(one.untouched for one in found.get(name, []))):
+        others = set(submission.files) - {one.file for one in found.get(name, [])}
+        if unmarked or any(_has_names(file, tasks[name]) for file in others):
+            work.unsure.add(name)
 
     read = {one.file for versions in found.values() for one in versions} - passed_over
     for question in key.questions:
@@ -97,9 +101,8 @@ def find_work(key: Key, submission: Submission) -> Work:
         for file in submission.files
         if file not in read
         and file.data != b""
-        and file.name not in given
+        and not (file.name in given or file.suffix == ".whl")
         and not (file.suffix == ".md" and "readme" in words(file.name))  # perhaps renamed
-        and file.suffix != ".whl"
     ]
     while used := [file for file in rest if any(_is_used(file, user) for user in read)]:
         read, rest = set(used), [file for file in rest if file not in used]
@@ -110,8 +113,6 @@ def find_work(key: Key, submission: Submission) -> Work:
 
 def _versions_in(file: File, tasks: dict[str, Task]) -> dict[str, Version]:
     """Return the file's work on each exercise that it is certainly about."""
-    if not file.is_code:
-        return {}
     named, script = exercise_named(file.name, list(tasks)), file.suffix != ".ipynb"
     found, certain = statements(file.cells, tasks, script=script), {}
     for name, task in tasks.items():
@@ -149,14 +150,14 @@ def exercise_named(file_name: str, exercises: list[str]) -> str | None:
     """Return the exercise whose name is in a file's, or the longest of those whose names are."""
     parts = words(file_name)[:40]
     runs = {"".join(parts[a:b]) for a in range(len(parts)) for b in range(a + 1, len(parts) + 1)}
-    return max((name for name in exercises if squeezed(name) in runs), key=len, default=None)
+    return max((name for name in exercises if canonical(name) in runs), key=len, default=None)
 
 
 def _is_named(file: File, exercise: str, student: str) -> bool:
     """Return whether this is the exercise's file, whatever its case, copy number or owner's id."""
     stem = PurePosixPath(COPY_NUMBER.sub("", file.name)).stem
-    exercise, student = squeezed(exercise), squeezed(student)
-    stems = {squeezed(stem), squeezed(re.sub(r"-\d+$", "", stem))}
+    exercise, student = canonical(exercise), canonical(student)
+    stems = {canonical(stem), canonical(re.sub(r"-\d+$", "", stem))}
     names = {exercise, student + exercise, exercise + student}
     return file.suffix == ".py" and not stems.isdisjoint(names)
 
@@ -187,11 +188,7 @@ def _answers(question: Question, key: Key, files: list[File]) -> dict[File, str 
     answers: dict[File, str | File] = {}
     for file in files:
         parts = _SECTION.split(text := "\n\n".join(_prose(file)))
-        sections = [
-            body
-            for name, body in zip(parts[1::2], parts[2::2], strict=True)
-            if name == question.name
-        ]
+        sections = [parts[n + 1] for n in range(1, len(parts), 2) if parts[n] == question.name]
         if sections:
             typed = "\n".join(_PLACEHOLDER.sub("", body) for body in sections)
             answers[file] = typed.replace(translated(question.prompt).strip(), "", 1).strip()
@@ -238,12 +235,12 @@ def score_all(
     advance: Callable[[], None] = lambda: None,
 ) -> list[tuple[Work, dict[str, Score]]]:
     """Return what each handed in, and its scores. With `best`, the best version counts."""
-    for versions in key.tasks.values():  # a library name that has gone stops the run, not a mark
-        qualified_names(next(iter(versions.values())).library)
+    for name in key.points:  # a library name that has gone stops the run, not a mark
+        qualified_names(key.any_task(name).library)
 
     def score(job: tuple[Submission, Work, str]) -> Score:
         submission, work, name = job
-        task = key.task(name, submission.numbers_of)
+        task = work.tasks[name]
         try:
             marked, undecided = _best_mark(key, task, submission, work, best)
         except Exception as error:  # a full disk, say, must cost no student a mark
@@ -270,10 +267,9 @@ def _best_mark(
     distinct = {_identity(one, submission, work): one for one in work.versions[task.name]}
     versions = list(distinct.values())[:MAX_VERSIONS]
     marks = [_mark(key, task, submission, one.file, one.readings[:2]) for one in versions]
-    least, top = min(marks, key=_passes), max(marks, key=_passes)
-    if not (top.passed or len(distinct) <= MAX_VERSIONS) or (
-        least.passes < top.passes and not best
-    ):
+    least, top = min(marks, key=_PASSES), max(marks, key=_PASSES)
+    all_tried = top.passed or len(distinct) <= MAX_VERSIONS
+    if not all_tried or (least.passes < top.passes and not best):
         told = _("There are several versions, and it is not clear which counts: {files}.")
         files = ", ".join(one.file.path for one in versions)
         return replace(least, remark=told.format(files=files)), True
@@ -284,10 +280,6 @@ def _best_mark(
             doubtful = replace(top, remark=told.format(file=one.file.path))
             return (draft, False) if best else (doubtful, True)
     return top, False
-
-
-def _passes(marked: Mark) -> int:
-    return marked.passes
 
 
 def _identity(version: Version, submission: Submission, work: Work) -> object:
@@ -315,7 +307,7 @@ def _mark(
         if marked.failures and marked.skipped:  # only what the checks depend on may be blamed
             marks.append(_run(key, task, submission, file, essential(task, code)))
         marks.append(marked)
-    top = max(marks, key=_passes)
+    top = max(marks, key=_PASSES)
     if undefined_answer(task):  # which only a key of an earlier release can hold
         top = replace(top, remark=_("These numbers have no proper answer."))
     return replace(top, remark=top.remark or top.skipped, skipped=None)
@@ -323,16 +315,20 @@ def _mark(
 
 def _run(key: Key, task: Task, submission: Submission, file: File, code: list[Statement]) -> Mark:
     source = [_AS_IN_JUPYTER, *((f", cell {it.cell}" if it.cell else "", it.text) for it in code)]
+    depth = len(file.parts) - 1  # the folders above the file do not matter to it
+    beside = {
+        Path(*map(safe_name, other.parts[depth:])): _content(other)
+        for other in submission.files
+        if other.data is not None and other.suffix in RUNTIME
+        if other.parts[:depth] == file.parts[:depth]
+    }
+    beside |= {Path(name): base64.b64decode(key.files[name]) for name in task.files}
     with tempfile.TemporaryDirectory(prefix="neuralkit-", ignore_cleanup_errors=True) as scratch:
-        # The folders above the file differ in length and spelling, and do not matter to it.
-        home = Path(scratch, "work")
-        home.mkdir()
-        depth = len(file.parts) - 1
-        for other in submission.files:
-            if other.is_runtime and other.parts[:depth] == file.parts[:depth]:
-                _place(_content(other), home.joinpath(*map(safe_name, other.parts[depth:])))
-        for name in task.files:
-            _place(base64.b64decode(key.files[name]), home / name)
+        (home := Path(scratch, "work")).mkdir()
+        for path, data in beside.items():
+            with suppress(OSError):  # a name that this system cannot hold
+                (home / path).parent.mkdir(parents=True, exist_ok=True)
+                (home / path).write_bytes(data)
         return mark(task, source, run(task, home / safe_name(file.name), source))
 
 
@@ -341,9 +337,3 @@ def _content(file: File) -> bytes:
         return file.data or b""
     found = statements(file.cells, {}, script=True)
     return _MODULE.format([(one.text, bool(one.sets)) for one in found if one.runs]).encode()
-
-
-def _place(data: bytes, target: Path) -> None:
-    with suppress(OSError):  # a name that this system cannot hold
-        target.parent.mkdir(parents=True, exist_ok=True)
-        target.write_bytes(data)

@@ -55,11 +55,9 @@ class Statement:
     def is_blank(self) -> bool:
         """Whether this is an answer or a function as a starter has it, or only a docstring."""
         match self.nodes:
-            case [ast.Assign(_, ast.Constant(value))]:
-                return value is ...
-            case [ast.FunctionDef(body=[ast.Raise()] | [ast.Expr(), ast.Raise()])]:
+            case [ast.Assign(_, ast.Constant(builtins.Ellipsis)) | ast.Expr(ast.Constant())]:
                 return True
-            case [ast.Expr(ast.Constant())]:
+            case [ast.FunctionDef(body=[ast.Raise()] | [ast.Expr(), ast.Raise()])]:
                 return True
         return False
 

@@ -6,6 +6,7 @@ handed-out file says whom it was made for.
 """
 
 import io
+import os
 import re
 import zipfile
 import zlib
@@ -19,22 +20,22 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from neuralkit.course.exercises.master import source_text
-from neuralkit.course.grading.assignment import DOCUMENTS
+from neuralkit.course.grading.assignment import REPORTS
 from neuralkit.course.grading.key import Key
-from neuralkit.course.grading.roster import COPY_NUMBER, Directory, Student, cell, squeezed, words
+from neuralkit.course.grading.roster import COPY_NUMBER, NameIndex, Student, canonical, cell, words
 from neuralkit.course.notebooks import SavedCell, notebook_cells
 from neuralkit.language import _
 
 MAX_FILE_BYTES = 5_000_000
-MAX_DOCUMENT_BYTES = 50_000_000
 MAX_ARCHIVE_BYTES = 500_000_000  # read from one zip file and those inside it
 MAX_ARCHIVE_FILES = 50_000
 MAX_NESTING = 4
 MAX_LINES = 10_000  # of code or prose in one file
 # Code, the data that it may read, and documents. Of other files only the name is kept.
-USEFUL = {".py", ".csv", ".tsv", ".txt", ".dat", ".json", ".toml", ".npy", ".npz", ".xlsx", ".nk"}
+RUNTIME = {".py", ".csv", ".tsv", ".txt", ".dat", ".json", ".toml", ".npy", ".npz", ".xlsx", ".nk"}
+_LIMITS = dict.fromkeys([".ipynb", *REPORTS], 50_000_000) | dict.fromkeys(RUNTIME, MAX_FILE_BYTES)
 OTHER_ARCHIVES = {".rar", ".7z", ".tar", ".gz", ".tgz", ".xz", ".bz2"}
-_CLUTTER = re.compile(r"\..*|__macosx|__pycache__|venv|site-packages|thumbs\.db|desktop\.ini", re.I)
+_CLUTTER = re.compile(r"(?i)\.|(__macosx|__pycache__|venv|site-packages|thumbs.db|desktop.ini)$")
 _UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 _NAMES = {
     "moodle": r"(?P<who>.+?)_(?P<number>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?",
@@ -69,11 +70,6 @@ class File:
     def is_code(self) -> bool:
         """Whether it is a script or a notebook. Some editors add .txt to a script's name."""
         return self.name.lower().endswith((".py", ".py.txt", ".ipynb"))
-
-    @property
-    def is_runtime(self) -> bool:
-        """Whether code may import it or open it."""
-        return self.data is not None and self.suffix in USEFUL
 
     @cached_property
     def cells(self) -> list[SavedCell]:
@@ -115,25 +111,22 @@ def read_files(source: Path) -> list[File]:
 
 def _folder(folder: Path, parts: tuple[str, ...]) -> Iterator[File]:
     try:
-        children = [child for child in sorted(folder.iterdir()) if not _is_clutter(child.name)]
+        children = [one for one in sorted(folder.iterdir()) if not _CLUTTER.match(one.name)]
     except OSError:
         children = []
     if parts and not children:
         yield File(parts, b"")
     for child in children:
-        inner = (*parts, _readable(child.name))
+        # The name is made text, also under a locale that cannot decode it.
+        inner = *parts, os.fsencode(child.name).decode(errors="backslashreplace")
         if parts and child.is_symlink():  # a student's link could lead to anyone's files
-            matters = child.suffix.lower() in USEFUL | {".zip"}
+            matters = child.suffix.lower() in RUNTIME | {".zip"}
             told = _("{file} is a link, and was left out.").format(file="/".join(inner))
             yield File(inner, problem=told if matters else None)
         elif child.is_dir():
             yield from _folder(child, inner)
         elif child.is_file():
             yield from _file(inner, child.stat().st_size, partial(io.FileIO, child), _Allowance())
-
-
-def _is_clutter(name: str) -> bool:
-    return bool(_CLUTTER.fullmatch(name))
 
 
 def _file(
@@ -146,12 +139,11 @@ def _file(
     suffix, path = PurePosixPath(parts[-1]).suffix.lower(), "/".join(parts)
     told = _("{file} could not be opened. Plain files and zip files without a password can be.")
     unreadable = [File(parts, problem=told.format(file=path))]
-    limits = dict.fromkeys(USEFUL, MAX_FILE_BYTES) | dict.fromkeys(DOCUMENTS, MAX_DOCUMENT_BYTES)
     if suffix in OTHER_ARCHIVES:
         return unreadable
-    if suffix not in limits and suffix != ".zip":
+    if suffix not in _LIMITS and suffix != ".zip":
         return [File(parts)]
-    if size > limits.get(suffix, left.size):
+    if size > _LIMITS.get(suffix, left.size):
         return [File(parts, problem=_("{file} is too large, and was left out.").format(file=path))]
     left.size -= size
     try:
@@ -173,7 +165,7 @@ def _archive(
             if ".." in names or re.match(r"[/\\]|[A-Za-z]:[/\\]", entry.filename):
                 told = _("{file} points outside its archive, and was left out.")
                 yield File((*parts, "?"), problem=told.format(file=entry.filename))
-            elif names and entry.filename[-1] not in "/\\" and not any(map(_is_clutter, names)):
+            elif names and not (entry.filename[-1] in "/\\" or any(map(_CLUTTER.match, names))):
                 left.files -= 1
                 if min(left.size, left.files) < 0 or depth > MAX_NESTING:
                     raise ValueError("The archive is past the limits.")
@@ -181,11 +173,6 @@ def _archive(
                     raise ValueError("Other methods cannot be stopped at a size.")
                 opener = partial(archive.open, entry)
                 yield from _file((*parts, *names), entry.file_size, opener, left, depth)
-
-
-def _readable(name: str) -> str:
-    """Return a file's name as text, also under a locale that cannot decode it."""
-    return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
 @dataclass(frozen=True)
@@ -206,10 +193,9 @@ class Origin:
 
     def can_be(self, student: Student) -> bool:
         """Return whether the number is this student's. Moodle numbers groups in the same way."""
-        anonymous = squeezed(cell("participant", student.row)).startswith(squeezed(self.who))
-        return (
-            self.platform != "moodle" or anonymous or {*words(student.name)} <= {*words(self.who)}
-        )
+        anonymous = canonical(cell("participant", student.row)).startswith(canonical(self.who))
+        same_name = {*words(student.name)} <= {*words(self.who)}
+        return self.platform != "moodle" or anonymous or same_name
 
 
 def origin_of(name: str) -> Origin | None:
@@ -217,10 +203,9 @@ def origin_of(name: str) -> Origin | None:
     for platform, pattern in _NAMES.items():
         if found := re.fullmatch(pattern, name):
             parts = dict.fromkeys(["number", "late", "time"], "") | found.groupdict("")
-            try:
+            time = None
+            with suppress(ValueError):
                 time = datetime.strptime(parts["time"], "%Y-%m-%d-%H-%M-%S")
-            except ValueError:
-                time = None
             who, number, late = parts["who"], parts["number"], bool(parts["late"])
             return Origin(platform.split()[0], who, number, late, time, parts["file"])
     return None
@@ -237,24 +222,19 @@ class Submission:
     origins: list[Origin] = field(default_factory=list)  # what the platform said of the files
     groupmate: str = ""  # on whose handout this student's group worked
 
-    @property
-    def numbers_of(self) -> str:
-        return self.groupmate or self.student
 
-
-def sort_out(files: list[File], key: Key) -> tuple[list[Submission], dict[str, str]]:
+def by_student(files: list[File], key: Key) -> tuple[list[Submission], dict[str, str]]:
     """Return a submission for every student, and why each of the rest matches nobody."""
-    directory = Directory(key.roster)
-    mentioned = cache(directory.mentioned)
+    mentioned = cache(NameIndex(key.roster).mentioned)
     origins = dict(_unprefixed(file, mentioned) for file in files)
     numbers = {(one.platform[:6], one.number): student for student, one in key.roster.items()}
     members, shared = defaultdict(list), defaultdict(list)
     for student, one in key.roster.items():
         for group in one.groups:
-            members[squeezed(group)].append(student)
+            members[canonical(group)].append(student)
     for file, origin in origins.items():
-        if origin and origin.platform == "moodle" and squeezed(origin.who) in members:
-            shared[squeezed(origin.who)].append(file)
+        if origin and origin.platform == "moodle" and canonical(origin.who) in members:
+            shared[canonical(origin.who)].append(file)
 
     def named(file: File) -> set[str]:
         parts = file.parts
@@ -277,8 +257,8 @@ def sort_out(files: list[File], key: Key) -> tuple[list[Submission], dict[str, s
             member.files += work
             member.groupmate = min(stamped) if len(stamped) == 1 else ""
             member.notes.append(f"This is the work of the group {work[0].parts[0]}.")
-    for one in submissions:
-        one.origins = list(filter(None, map(origins.get, one.files)))
+    for each in submissions:
+        each.origins = list(filter(None, map(origins.get, each.files)))
     return submissions, unmatched
 
 
@@ -305,8 +285,8 @@ def _by_roster(
         (submissions[min(students)].files if len(students) == 1 else rest).append(file)
 
     unmatched = {}
-    groups = list(_groups(rest, key))
-    claims = [(stamps(group, key), _home(group)) for _, group in groups]
+    groups = list(_folders(rest, key))
+    claims = [(stamps(group, key), min(it.parts[:-1] for it in group)) for _, group in groups]
     by_name = {student for student, one in submissions.items() if one.files}
     for (path, group), (stamped, _place) in zip(groups, claims, strict=True):
         students = named(group[0])
@@ -331,23 +311,20 @@ def _by_roster(
 
 def stamps(files: list[File], key: Key) -> set[str]:
     """Return the students to whom these files say that they were handed."""
-    return set(filter(None, (key.stamped_for(file.text or "") for file in files)))
+    found = (re.search(r"# neuralkit: \w*, for (.*)", file.text or "") for file in files)
+    return {stamp[1].strip() for stamp in found if stamp} & key.roster.keys()
 
 
-def _groups(files: list[File], key: Key, depth: int = 1) -> Iterator[tuple[str, list[File]]]:
+def _folders(files: list[File], key: Key, depth: int = 1) -> Iterator[tuple[str, list[File]]]:
     """Yield the outermost folders that hold the files of no more than one student."""
     groups = defaultdict(list)
     for file in files:
         groups["/".join(file.parts[:depth])].append(file)
     for path, group in groups.items():
         if len(stamps(group, key)) > 1 and any(len(file.parts) > depth for file in group):
-            yield from _groups(group, key, depth + 1)
+            yield from _folders(group, key, depth + 1)
         else:
             yield path, group
-
-
-def _home(group: list[File]) -> tuple[str, ...]:
-    return min(file.parts[:-1] for file in group)
 
 
 def _by_top_name(
@@ -370,7 +347,7 @@ def _by_top_name(
             if not name or not (about or file.suffix == ".ipynb"):
                 unmatched[file.path] = "It is in no student's folder."
                 continue
-        one = found.setdefault(squeezed(COPY_NUMBER.sub("", name)) or name, Submission(name))
+        one = found.setdefault(canonical(COPY_NUMBER.sub("", name)) or name, Submission(name))
         one.files.append(file)
         doubt = f"{name} was taken to be this student too."
         if name != one.student and doubt not in one.doubts:

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from neuralkit.course.grading import gradebook, gradescope, scoring, submissions
 from neuralkit.course.grading.key import read_key
-from neuralkit.course.grading.roster import Directory, Student
+from neuralkit.course.grading.roster import NameIndex, Student
 
 FORMAT_1 = Path(__file__).parents[1] / "format_1"
 reusing_fixtures = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -154,7 +154,7 @@ def test_several_versions_count_only_if_they_agree(grade, built):
 def test_names_match_by_whole_words(name, students):
     roster = dict.fromkeys(["12", "team", "team.red"], Student())
     roster["s001"] = Student("Estudante Número Um")
-    assert Directory(roster).mentioned(name) == students
+    assert NameIndex(roster).mentioned(name) == students
 
 
 def test_what_cannot_be_matched_is_reported_and_given_to_nobody(grade, built):

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from course.samples import write
 
-from neuralkit.course.grading.roster import Student, joined, read_roster
+from neuralkit.course.grading.roster import Student, merged, read_roster
 
 ROSTERS = Path(__file__).parent / "rosters"
 
@@ -72,9 +72,9 @@ def test_a_row_that_is_taken_as_no_student_is_told(tmp_path, content):
 
 def test_a_student_on_two_lists_is_one_and_a_namesake_is_another():
     earlier = {"s001": Student("Student One", "one@example.edu")}
-    both = joined(earlier, read_roster(ROSTERS / "moodle_worksheet.csv", []))
+    both = merged(earlier, read_roster(ROSTERS / "moodle_worksheet.csv", []))
     assert list(both) == ["s001", "two@example.edu"] and both["s001"].number == "913501"
-    assert list(joined(earlier, {"s002": Student("Student One")})) == ["s001", "s002"]
+    assert list(merged(earlier, {"s002": Student("Student One")})) == ["s001", "s002"]
 
 
 @pytest.mark.parametrize(
