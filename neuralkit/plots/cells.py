@@ -196,12 +196,7 @@ def draw_tiles(ax: Axes, tiles: Tiles, hues: Sequence[str]) -> None:
     if tiles.tallies:
         _write_labels(ax, cells, tiles)
     elif tiles.texts:
-        texts = ["\n".join(map(literal, text.split("\n"))) for text in tiles.texts]
-        lines = 1 + max(text.count("\n") for text in texts)
-        em = min(0.42, 0.8 / max(0.1, *map(text_width, texts)), 0.7 / lines)
-        for (x, y), text, fill in zip(cells.centres, texts, fills, strict=True):
-            if text and em * points_per_unit(ax) >= 5:
-                write(ax, x, y, text, em, color=ink_on(fill))
+        _write_texts(ax, cells, tiles.texts, fills)
 
 
 def tile_tint(tiles: Tiles) -> float:
@@ -304,6 +299,17 @@ def _draw_borders(ax: Axes, cells: Mosaic, tiles: Tiles) -> None:
     thinning = float(np.clip(points_per_unit(ax) / 18, 0.2, 1))
     for color, width in strokes.get(ramp, [(INK, 1.6)]):
         cells.stroke(ax, tiles.borders, color, width * thinning)
+
+
+def _write_texts(ax: Axes, cells: Mosaic, texts: Sequence[str], fills: Array) -> None:
+    """Write each unit's text, all at one size, unless that is too small to read."""
+    shown = {text: "\n".join(map(literal, text.split("\n"))) for text in set(texts)}
+    lines = 1 + max(text.count("\n") for text in shown)
+    em = min(0.42, 0.8 / max(0.1, *map(text_width, shown.values())), 0.7 / lines)
+    if em * points_per_unit(ax) >= 5:
+        for (x, y), text, fill in zip(cells.centres, texts, fills, strict=True):
+            if text:
+                write(ax, x, y, shown[text], em, color=ink_on(fill))
 
 
 def _label_ems(tiles: Tiles) -> float:

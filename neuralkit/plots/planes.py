@@ -1,6 +1,6 @@
 """Panels with axes, on paper: planes and their marks, and bars."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 from typing import Any
 
@@ -67,18 +67,19 @@ def frame_plane(ax: Axes | None, plane: Plane) -> Axes:
     ax = prepare(ax, (size[0], size[1]))
     x, y = (plane.box.mean(axis=0) + np.outer([-0.5, 0.5], spans)).T
     ax.set(xlim=x, ylim=y, aspect="equal" if plane.equal else "auto")
-    if not plane.axes:
+    if not plane.axes and not has_rows:
         ax.set_axis_off()
         return ax
     style_chart(ax, *plane.axes)
-    ax.yaxis.set_visible(len(plane.axes) > 1 or has_rows)
+    ax.xaxis.set_visible(bool(plane.axes))
+    ax.yaxis.set_visible(len(plane.axes) > 1)
     if plane.counted:
         ax.xaxis.set_major_locator(whole_ticks())
     for axis, ticks in ((ax.xaxis, plane.x_ticks), (ax.yaxis, plane.y_ticks)):
-        if ticks:
+        if ticks and axis.get_visible():
             axis.set_ticks(list(ticks), [literal(text, 18) for text in ticks.values()])
     if has_rows:
-        _style_rows(ax, len(plane.y_ticks))
+        _name_rows(ax, plane.y_ticks)
     elif has_curves and not plane.equal:
         ax.grid(axis="y", color="0.92")
     return ax
@@ -120,9 +121,8 @@ def frame_bars(ax: Axes | None, bars: Bars) -> Axes:
     ax = prepare(ax, (4.4, 0.24 * count + 0.1) if bars.names else (5, 3.1))
     if bars.names:
         style_chart(ax, bars.axis)
-        ax.set_yticks(range(count), [literal(name, 18) for name in bars.names])
         ax.set(xlim=reach, ylim=(count - 0.4, -0.6))
-        _style_rows(ax, count)
+        _name_rows(ax, dict(enumerate(bars.names)))
     else:
         style_chart(ax, _("unit"), bars.axis)
         ax.set(xlim=(-0.6, count - 0.4), ylim=reach)
@@ -144,9 +144,16 @@ def marker_of(look: Look, color: int) -> str:
     return LOOKS[look][1] or MARKERS[max(color, 0) % len(MARKERS)]
 
 
-def _style_rows(ax: Axes, count: int) -> None:
+def _name_rows(ax: Axes, names: Mapping[float, str]) -> None:
+    """Write names in place of the y axis, whose ticks would take three times as long."""
+    ax.yaxis.set_visible(False)
     ax.spines["left"].set_visible(False)
-    ax.tick_params("y", length=0, labelsize=min(FONT_SIZE - 1, 0.8 * size_in_points(ax)[1] / count))
+    size = min(FONT_SIZE - 1, 0.8 * size_in_points(ax)[1] / len(names))
+    texts = {y: literal(name, 18) for y, name in names.items()}
+    side, widest = ax.get_yaxis_transform(), max(texts, key=lambda y: text_width(texts[y]))
+    for y, text in texts.items():
+        label = ax.text(-0.01, y, text, transform=side, ha="right", va="center", size=size)
+        label.set_in_layout(y == widest)  # measuring the rest would change nothing
 
 
 def _each(color: Any, count: int, hues: Sequence[str]) -> list[str]:

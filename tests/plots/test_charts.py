@@ -26,7 +26,7 @@ def links(line):
 
 
 def row_names(ax):
-    return {tick.get_position()[1]: tick.get_text() for tick in ax.get_yticklabels()}
+    return {y: text for (x, y), text in placed(ax).items() if x == -0.01}
 
 
 def test_dendrogram_matches_scipys_layout():
