@@ -143,7 +143,8 @@ def lay_out(scene: Scene) -> tuple[Figure, list[list[Axes]]]:
     """Return a figure with axes for each panel, on which is drawn all that a film keeps still."""
     shares = np.array([w * bool(c) for w, c in zip(scene.widths, scene.columns, strict=True)])
     talls = [np.array([HEIGHTS.get(type(p), 1) for p in panels]) for panels in scene.columns]
-    across, rows = np.count_nonzero(shares), max([1.0, *(float(tall.sum()) for tall in talls)])
+    across = int(np.count_nonzero(shares))
+    rows = max([1.0, *(float(tall.sum()) for tall in talls)])
     width = 10.0 if across > 1 else 7.0  # inches
     body = 4.9 if scene.status else rows * min(4.2, 0.5 + width / max(across, 1))
     figure = Figure(figsize=(width, body + 0.7), dpi=90, facecolor="white")
@@ -152,7 +153,7 @@ def lay_out(scene: Scene) -> tuple[Figure, list[list[Axes]]]:
     edges = np.cumsum([0, *shares]) / (shares.sum() or 1) * width
     columns: list[list[Axes]] = []
     for panels, tall, start, end in zip(scene.columns, talls, edges, edges[1:], strict=False):
-        whole = max(tall.sum(), 1) if scene.status else rows
+        whole = max(float(tall.sum()), 1) if scene.status else rows
         summit = (whole + tall.sum()) / 2 if scene.status else rows  # a short column is centred
         levels = body * (summit - np.cumsum([0, *tall])) / whole
         columns.append([])
