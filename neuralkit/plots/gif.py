@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.text import Text
 from numpy.typing import ArrayLike
 from PIL import Image
 
@@ -18,8 +17,7 @@ from neuralkit.atomic import replacing
 from neuralkit.language import _
 from neuralkit.matrix import check_choice, check_count, check_number
 from neuralkit.plots.painter import draw_under_title, lay_out, paired, write_heading
-from neuralkit.plots.planes import REGION_TINT
-from neuralkit.plots.style import INK, PALETTE, shades, tint
+from neuralkit.plots.style import INK
 from neuralkit.scenes import Scene, Storyboard
 from neuralkit.scenes.run import main_metric
 from neuralkit.scenes.shapes import Curve, Panel
@@ -58,26 +56,13 @@ def save_gif(
             chart = board.run.curves(main_metric(list(board.run.history)))
             widths = *scenes[-1].widths, sum(scenes[-1].widths) / 2
             scenes = [replace(s, columns=(*s.columns, chart), widths=widths) for s in scenes]
-        pictures = _in_one_palette(scenes)
+        pictures = list(_film(scenes))
         # Browsers slow down frames shorter than 20 ms.
         pause = int(np.clip(1000 * seconds / len(pictures), 20, LONGEST_FRAME))
         pauses = [pause] * (len(pictures) - 1) + [LAST_PAUSE]
         pictures[0].save(
             draft, "GIF", save_all=True, append_images=pictures[1:], duration=pauses, loop=0
         )
-
-
-def _in_one_palette(scenes: Sequence[Scene]) -> list[Image.Image]:
-    """Return the frames in one palette, which is quick to write. The first and last suggest it."""
-    frames = _film([scenes[0], scenes[-1], *scenes])
-    seen = np.vstack([np.asarray(next(frames)), np.asarray(next(frames))])
-    # These may come and go in between: categories, their regions, pixels and weights.
-    ramps = [shades(np.linspace(0, 1, 33), ramp) for ramp in ("gray", "signed")]
-    passing = np.vstack([tint(PALETTE, 1), tint(PALETTE, REGION_TINT), *ramps])
-    fixed = (255 * passing[:, :3]).astype(np.uint8)
-    palette = Image.fromarray(seen).quantize(256 - len(fixed), Image.Quantize.FASTOCTREE)
-    palette.putpalette([*(palette.getpalette() or []), *fixed.ravel().tolist()])
-    return [frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames]
 
 
 def _film(scenes: Sequence[Scene]) -> Iterator[Image.Image]:
@@ -88,15 +73,15 @@ def _film(scenes: Sequence[Scene]) -> Iterator[Image.Image]:
     canvas.draw()
     backdrop = canvas.copy_from_bbox(figure.bbox)
     charts = [ax for ax, panel in paired(columns, scenes[-1]) if isinstance(panel, Curve)]
-    titles: dict[object, object] = {}
     for scene in scenes:
         canvas.restore_region(backdrop)
-        _overlay(figure, partial(write_heading, figure, scene), titles)
+        _overlay(figure, partial(write_heading, figure, scene))
         for ax, panel in paired(columns, scene):
-            _overlay(ax, partial(draw_under_title, ax, panel), titles)
+            _overlay(ax, partial(draw_under_title, ax, panel))
         for ax in charts:
-            _overlay(ax, partial(ax.axvline, scene.step, color=INK, linewidth=1), titles)
-        yield Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+            _overlay(ax, partial(ax.axvline, scene.step, color=INK, linewidth=1))
+        frame = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+        yield frame.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
 
 
 def _without_numbers(panel: Panel) -> Panel:
@@ -106,24 +91,11 @@ def _without_numbers(panel: Panel) -> Panel:
     return replace(panel, scale=replace(panel.scale, ends=(_("low"), _("high"))))
 
 
-def _overlay(host: Axes | Figure, draw: Callable[[], object], titles: dict[object, object]) -> None:
+def _overlay(host: Axes | Figure, draw: Callable[[], object]) -> None:
     """Put what `draw` adds onto the finished canvas, and take it off its host again."""
     before = set(host.get_children())
     draw()
     added = [artist for artist in host.get_children() if artist not in before]
     for artist in sorted(added, key=lambda artist: artist.zorder):
-        if isinstance(artist, Text) and artist.get_label() == "title":
-            _stamp(artist, host.figure.canvas, titles)
-        else:
-            host.draw_artist(artist)
+        host.draw_artist(artist)
         artist.remove()
-
-
-def _stamp(title: Text, canvas: Any, titles: dict[object, object]) -> None:
-    """Draw a title, or paste its pixels from an earlier frame: lettering is slow."""
-    key = title.get_text(), *title.get_transform().transform(title.get_position())
-    if key in titles:
-        canvas.restore_region(titles[key])
-    else:
-        title.draw(canvas.get_renderer())
-        titles[key] = canvas.copy_from_bbox(title.get_window_extent().padded(1))

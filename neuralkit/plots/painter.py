@@ -174,7 +174,7 @@ def draw_under_title(ax: Axes, panel: Panel) -> None:
     """Draw one panel among others."""
     draw_panel(ax, panel).apply_aspect()
     style: dict[str, Any] = {"ha": "center", "va": "bottom", "size": FONT_SIZE + 0.5}
-    ax.text(0.5, 1.02, literal(panel.title, 40), transform=ax.transAxes, label="title", **style)
+    ax.text(0.5, 1.02, literal(panel.title, 40), transform=ax.transAxes, **style)
 
 
 def write_heading(figure: Figure, scene: Scene) -> None:
@@ -182,15 +182,10 @@ def write_heading(figure: Figure, scene: Scene) -> None:
     ems, inch = figure.get_figwidth() * 72 / FONT_SIZE - 6, 1 / figure.get_figheight()
     first, second = 1 - 0.28 * inch, 1 - 0.5 * inch
     captions = literal(" · ".join(scene.captions[:4]), ems - text_width(scene.warning))
-    lines: list[tuple[float, float, str, dict[str, Any]]] = [
-        (0.03, first, literal(scene.title, ems / 2), {"size": 12, "weight": "bold"}),
-        (0.97, first, literal(scene.status), {"size": 10, "ha": "right"}),
-        (0.03, second, captions, {"size": FONT_SIZE, "c": "0.35"}),
-        (0.97, second, literal(scene.warning), {"size": 8, "c": WARNING, "ha": "right"}),
-    ]
-    for x, y, text, style in lines:
-        if text:
-            figure.text(x, y, text, label="title" * ("weight" in style), **style)
+    figure.text(0.03, first, literal(scene.title, ems / 2), size=FONT_SIZE + 3, weight="bold")
+    figure.text(0.97, first, literal(scene.status), size=FONT_SIZE + 1, ha="right")
+    figure.text(0.03, second, captions, size=FONT_SIZE, c="0.35")
+    figure.text(0.97, second, literal(scene.warning), size=FONT_SIZE - 1, c=WARNING, ha="right")
 
 
 def _margins(panel: Panel) -> tuple[float, float, float]:

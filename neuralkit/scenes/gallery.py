@@ -170,8 +170,9 @@ class Gallery:
             _("Each unit bears the number of its kind. Units with no number hold no stomach."),
             _region_map(diet_map, meals.of_units, texts, key),
         )
-        for name, title, rows, counts in self._eaters():
-            bars = diets(row_proportions(np.array(counts)), rows, list(key), colors=key)
+        for name, title, rows in self._eaters():
+            shares = row_proportions(np.array(list(rows.values())))
+            bars = diets(shares, list(rows), list(key), colors=key)
             bars.axis = _("Stomachs (%)")
             yield self._figure(
                 name, title, _("The share of the stomachs in each kind of meal."), bars
@@ -299,32 +300,18 @@ class Gallery:
         pies = unit_pies(lattice, parts, range(len(key)))
         return Tiles(lattice, marks=[pies], regions=diet_map.unit_guilds, **keyed(key))
 
-    def _eaters(self) -> Iterator[tuple[str, str, list[Name], list[Indices]]]:
+    def _eaters(self) -> Iterator[tuple[str, str, dict[Name, Indices]]]:
         """Yield the rows of each chart of who eats which kind of meal."""
         study, meals = self.study, self.study.meals
         counts = meals.by_species
         names = sorted(self.portrayed, key=lambda name: counts[name].argmax())
-        yield (
-            "meals-by-species",
-            _("Meals by species"),
-            list(map(Name, names)),
-            [counts[k] for k in names],
-        )
+        yield "meals-by-species", _("Meals by species"), {Name(k): counts[k] for k in names}
         if len(study.periods) > 1:
-            counts, names = (
-                meals.eaten_by(meals.map.survey.periods),
-                [p.name for p in study.periods],
-            )
-            rows = [Name(name, italic=False) for name in names]
-            yield "meals-by-period", _("Meals by period"), rows, [counts[name] for name in names]
-        by_size = {k: n for k, n in study.meals_by_size.items() if k[0] in self.portrayed}
-        if by_size:
-            yield (
-                "meals-by-size",
-                _("Meals by size"),
-                [Name(*k) for k in by_size],
-                list(by_size.values()),
-            )
+            counts = meals.eaten_by(meals.map.survey.periods)
+            rows = {Name(each.name, italic=False): counts[each.name] for each in study.periods}
+            yield "meals-by-period", _("Meals by period"), rows
+        if rows := {Name(*k): n for k, n in study.meals_by_size.items() if k[0] in self.portrayed}:
+            yield "meals-by-size", _("Meals by size"), rows
 
     def _diets(
         self, name: str, title: str, table: Matrix, rows: Sequence[Name], headings: Sequence[str]

@@ -11,7 +11,7 @@ from neuralkit.feedforward import decide, respond, written_rules
 from neuralkit.language import _
 from neuralkit.matrix import Array, Indices, Matrix, Vector, nearest_rows
 from neuralkit.scenes.charts import thinned
-from neuralkit.scenes.planes import Paper, centre_marks, mesh_links, route_marks
+from neuralkit.scenes.planes import Paper, centre_marks, line, mesh_links, route_marks
 from neuralkit.scenes.run import RunSoFar
 from neuralkit.scenes.shapes import (
     ALARM,
@@ -155,7 +155,7 @@ def _axes_over_rows(run: RunSoFar, deviations: Vector) -> Plane:
     for index, axis in enumerate(run.state["axes"][:2]):
         reach = 2 * deviations[index] * axis
         ends = run.paper.place(run.state["mean"] + np.array([-reach, reach]))
-        marks += [Links.along(ends, index), Texts([[0.15, 0.85]] @ ends, (f"{index + 1}",), index)]
+        marks += [line(ends, index), Texts([[0.15, 0.85]] @ ends, (f"{index + 1}",), index)]
     return over_rows(run, _("axes over data"), marks)
 
 
@@ -176,7 +176,7 @@ def routes(run: RunSoFar) -> Scene:
         marks = route_marks(run.X, run.state["routes"], depot, closed)
     else:
         title, rings = _("the map"), enumerate(run.state.get("rings", ()))
-        marks = [Points(run.X, "stop"), *(Links.along(r, n, closed=closed) for n, r in rings)]
+        marks = [Points(run.X, "stop"), *(line(r, n, closed=closed) for n, r in rings)]
         marks += route_marks(run.X, [], depot, closed)
     plane = Paper.of(run.X, ["x", "y"]).plane(title, run.X, marks)
     curves = run.curves("length") or run.curves("units")
@@ -229,12 +229,12 @@ def regression(run: RunSoFar) -> Scene:
         title, axes = _("fitted curve"), (run.paper.axes[0], "y")
         points = around = np.column_stack([run.points[:, 0], truth])
         across = np.linspace(rows.min(axis=0), rows.max(axis=0), 300)
-        line = np.column_stack([run.paper.place(across)[:, 0], _answers(run, across)])
+        path = np.column_stack([run.paper.place(across)[:, 0], _answers(run, across)])
     else:
         title, axes = _("answer (up) against truth (across)"), (_("truth"), _("answer"))
         points = np.column_stack([truth, _answers(run, rows)])
-        line = around = np.array([[truth.min()] * 2, [truth.max()] * 2])
-    marks = Points(points, "cloud"), Links.along(line, 0)
+        path = around = np.array([[truth.min()] * 2, [truth.max()] * 2])
+    marks = Points(points, "cloud"), line(path, 0)
     plane = Plane(marks, box_around(around), False, axes, title=title)
     return beside_curves(run, plane, "loss", "error", "r2")
 
@@ -256,7 +256,7 @@ def rules(run: RunSoFar) -> Scene:
     state = run.state
     learned = state["combinations"], state["weights"], state["classes"], state["column_names"]
     lines = written_rules(*learned, MOST_RULES // len(state["classes"]) or 1)
-    table = TextTable([[line] for line in lines], title=_("the strongest rules"))
+    table = TextTable([[rule] for rule in lines], title=_("the strongest rules"))
     return Scene(((table,),), (1,), run.figures())
 
 

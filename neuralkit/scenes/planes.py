@@ -6,7 +6,7 @@ of the plane takes an (n, 2) table of points, and gives a number or a row for ea
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 from typing import Any, Self
 
@@ -130,7 +130,9 @@ def column_titles(names: Iterable[object] | None, width: int, what: str = "names
 
 def line(points: ArrayLike, color: Color = MODEL, *, closed: bool = False, **style: Any) -> Links:
     """Return a line through points, in order. It may be `dashed` or `bold`, or have `arrows`."""
-    return replace(Links.along(np.asarray(points), color, closed=closed), **style)
+    xy = np.asarray(points)
+    starts = np.arange(len(xy) if closed else len(xy) - 1)
+    return Links(xy, np.column_stack([starts, (starts + 1) % len(xy)]), color, **style)
 
 
 def arrow(start: ArrayLike, end: ArrayLike, color: Color = INK, **style: Any) -> Links:
@@ -232,8 +234,8 @@ def route_marks(
     marks: list[Mark] = []
     home = [] if depot is None else [depot]
     for index, route in enumerate(routes):
-        line = Links.along(stops[[*home, *route]], index, closed=closed or bool(home))
-        marks += [line, Points(stops[list(route)], "stop", index)]
+        path = line(stops[[*home, *route]], index, closed=closed or bool(home))
+        marks += [path, Points(stops[list(route)], "stop", index)]
     return [*marks, Points(stops[home], "depot", INK)]
 
 

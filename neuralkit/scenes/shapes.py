@@ -99,12 +99,6 @@ class Links(_Placed):
         super().__post_init__()
         self.pairs = np.asarray(self.pairs, dtype=np.intp).reshape(-1, 2)
 
-    @classmethod
-    def along(cls, xy: Matrix, color: Color = MODEL, *, closed: bool = False) -> Self:
-        """Return the links that join the places in order."""
-        starts = np.arange(len(xy) if closed else len(xy) - 1)
-        return cls(xy, np.column_stack([starts, (starts + 1) % len(xy)]), color)
-
 
 @dataclass(eq=False)
 class Texts(_Placed):

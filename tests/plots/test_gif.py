@@ -7,7 +7,7 @@ from plots.drawn import words
 from neuralkit import SOM, KMeans, Phase, plots
 from neuralkit.feedforward import XOR
 from neuralkit.language import speaking
-from neuralkit.plots.gif import LAST_PAUSE, _film, _in_one_palette
+from neuralkit.plots.gif import LAST_PAUSE
 from neuralkit.scenes import Storyboard
 
 
@@ -45,14 +45,6 @@ def test_frames_leave_nothing_behind(tmp_path):
     few, many = (frames_of(XOR.fire_steps(), tmp_path, frames=count) for count in (2, 12))
     assert (len(few), len(many)) == (2, 12)
     np.testing.assert_array_equal(few[-1][0], many[-1][0])
-
-
-@pytest.mark.parametrize("name", ["som", "store", "boltzmann", "merge"])
-def test_a_middle_frame_keeps_its_colours_in_the_shared_palette(name):
-    scenes = Storyboard(RUNS[name][0]()).film(4)
-    true, shared = list(_film(scenes))[1], _in_one_palette(scenes)[1].convert("RGB")
-    gaps = np.abs(np.asarray(true, int) - np.asarray(shared, int)).max(axis=2)
-    assert (gaps > 24).mean() < 0.001
 
 
 def test_filming_trains_the_same_model(tmp_path):
