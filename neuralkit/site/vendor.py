@@ -4,6 +4,7 @@ They are fetched once, by pinned version, through the user's own npm and pip.
 """
 
 import hashlib
+import json
 import shutil
 import subprocess
 import sys
@@ -19,6 +20,7 @@ from neuralkit.language import _
 from neuralkit.web.page import STATIC
 
 PINS = Path(__file__).with_name("package.json")
+PYTHON_LICENCE = Path(__file__).with_name("python-licence.txt")
 EDITOR = STATIC / "site" / "editor.js"
 NUMPY = "numpy==2.6.0", "--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14"
 PATIENCE_SECONDS = 600
@@ -46,7 +48,7 @@ class FetchError(OSError):
 
 def fetched() -> dict[str, bytes]:
     """Return the ready files by name. They are fetched unless the user's cache holds them whole."""
-    recipe = b"".join(path.read_bytes() for path in (PINS, EDITOR, Path(__file__)))
+    recipe = b"".join(path.read_bytes() for path in (PINS, PYTHON_LICENCE, EDITOR, Path(__file__)))
     kept = user_cache_path("neuralkit") / f"site-{hashlib.sha256(recipe).hexdigest()[:12]}.zip"
     with suppress(Exception), zipfile.ZipFile(kept) as archive:  # damage raises many kinds of error
         return {name: archive.read(name) for name in archive.namelist()}
@@ -75,7 +77,13 @@ def _from_npm(scratch: Path, ready: Path) -> None:
     for package, names in _COPIED.items():
         for name in names:
             shutil.copyfile(modules / package / name, ready / name)
-    notices = ["pyodide\n\nMozilla Public License 2.0\n"]
+    version = json.loads(PINS.read_bytes())["dependencies"]["pyodide"]
+    notices = [
+        "pyodide\n\nMozilla Public License 2.0: https://mozilla.org/MPL/2.0/\n"
+        f"It is unchanged, and its source is at https://github.com/pyodide/pyodide/tree/{version}\n",
+        f"CPython, which is inside Pyodide\n\n{PYTHON_LICENCE.read_text('utf-8')}",
+        "numpy\n\nIts licences are inside numpy.zip, in the folder that ends with .dist-info\n",
+    ]
     for path in sorted([*modules.glob("*/LICENSE*"), *modules.glob("@*/*/LICENSE*")]):
         notices.append(
             f"{path.parent.relative_to(modules).as_posix()}\n\n{path.read_text('utf-8')}"

@@ -76,7 +76,7 @@ def _call(verdict: Verdict) -> str:
     one_line = f"{name}({', '.join(arguments)})"
     if not arguments or (len(one_line) <= WIDTH - 12 and "\n" not in one_line):
         return one_line
-    return f"{name}(\n" + textwrap.indent(_in_rows(arguments), "  ") + ")"
+    return f"{name}(\n" + textwrap.indent(",\n".join(arguments), "  ") + ")"
 
 
 def _beside(left: str, right: str) -> str | None:
@@ -85,18 +85,6 @@ def _beside(left: str, right: str) -> str | None:
     pairs = zip_longest(left.split("\n"), right.split("\n"), fillvalue="")
     lines = [(first.ljust(width) + second).rstrip() for first, second in pairs]
     return "\n".join(lines) if max(map(len, lines)) <= WIDTH - 14 else None
-
-
-def _in_rows(arguments: list[str]) -> str:
-    """Return the arguments with commas, on as few lines as stay readable."""
-    rows = [arguments[0]]
-    for argument in arguments[1:]:
-        last = rows[-1].rpartition("\n")[2]
-        if "\n" not in argument and len(last + argument) < WIDTH - 17:
-            rows[-1] += f", {argument}"
-        else:
-            rows.append(argument)
-    return ",\n".join(rows)
 
 
 def _values(verdict: Verdict) -> list[str]:

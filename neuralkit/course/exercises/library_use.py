@@ -4,13 +4,16 @@ import ast
 import pkgutil
 import sys
 import threading
+import tomllib
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from types import FrameType, ModuleType
 
 from neuralkit.course.exercises import PEERS
 
+OLD_MODULES = Path(__file__).with_name("old_modules.toml")
 _WATCHED = tuple(f"{package}." for package in ("neuralkit", *PEERS))
 _HARMLESS = (sys.stdlib_module_names | {"numpy"}) - {"importlib", "pkgutil", "sys"}
 _importing = threading.Lock()  # so that no thread sees a package half imported
@@ -28,7 +31,7 @@ def _qualified(name: str) -> list[str]:
         return [name]
     # A function that has changed files is still offered by its package.
     package, last = ".".join(name.split(".")[:2]), name.rpartition(".")[2]
-    held = ONCE_IN.get(name.removeprefix("neuralkit."), "").split()
+    held = tomllib.loads(OLD_MODULES.read_text("utf-8")).get(name, "").split()
     found = _defined([name, *(f"{package}.{member}" for member in held)])
     if not (found := found or _defined([f"{package}.{last}"])):
         raise ValueError(
@@ -120,32 +123,3 @@ def set_by(node: ast.AST) -> set[str]:
 
 def _names(node: ast.AST) -> set[str]:
     return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
-
-
-# Modules that a stored key or an instructor's exercise may name in `library`, and what each held.
-ONCE_IN = {
-    "clustering.choosing": "Validity validity_table",
-    "clustering.dendrogram": "cut_tree",
-    "clustering.graphs": "spanning_tree connected_components",
-    "clustering.lloyd": "assign move_centres total_error fill_empty",
-    "clustering.seeding": "kmeans_plus_plus",
-    "competitive.labelled_map": "label_units LabelledMap",
-    "feedforward.activations": "threshold sigmoid relu softmax loss",
-    "feedforward.backpropagation": "forward layer_deltas backward "
-    "numerical_gradients gradient_check",
-    "feedforward.circuits": "Circuit XOR HALF_ADDER",
-    "matrix.axes": "principal_axes",
-    "matrix.bipolar": "to_bipolar to_binary",
-    "matrix.groups": "group_sums cross_counts",
-    "matrix.nearest": "best_matching_unit nearest_rows rank_nearest distances_to NearestSearch",
-    "matrix.scores": "r_squared",
-    "matrix.settings": "check_choice check_count check_number check_flag random_generator",
-    "memory.dynamics": "activations energy update_unit update_all",
-    "memory.rules": "contribution_matrix hebb_weights storkey_update pseudoinverse_weights",
-    "som.batch": "batch_update",
-    "som.chain": "chain_update units_to_clone with_clones units_to_prune order_along",
-    "som.neighborhood": "Neighborhood",
-    "som.online": "kohonen_update",
-    "som.pruning": "prune prune_steps",
-    "som.umatrix": "edge_lengths unit_heights hit_weighted_heights expanded_u_matrix",
-}

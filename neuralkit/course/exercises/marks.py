@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from neuralkit.course.exercises import Wording, translated
+from neuralkit.course.exercises import translated
 from neuralkit.course.exercises.library_use import borrowed, set_by
 from neuralkit.course.exercises.master import constants_in, parse
 from neuralkit.course.exercises.running import Code, Record, Run
@@ -108,17 +108,6 @@ class Mark:
     def milestone(self) -> int:
         """The place of a project's first milestone that fails, or else of its last."""
         return (self.failures or self.verdicts[-1:])[0].check.milestone
-
-    @property
-    def stage(self) -> str:
-        """The name under which the hints that were seen are counted."""
-        return f"{self.task.name} {self.milestone + 1}" if self.task.milestones else self.task.name
-
-    @property
-    def hints(self) -> list[Wording]:
-        """The hints for the exercise, or for the milestone at hand."""
-        milestones = self.task.milestones
-        return milestones[self.milestone]["hints"] if milestones else self.task.hints
 
 
 def mark(task: Task, source: Code, run: Run) -> Mark:

@@ -187,8 +187,10 @@ def _constant_nodes(tree: ast.Module) -> dict[str, ast.expr]:
     found = {}
     for node in tree.body:
         match node:
-            case ast.Assign([ast.Name(name)], value) if name.isupper() and _is_literal(value):
-                found[name] = value
+            case ast.Assign([ast.Name(name)], value) if name.isupper():
+                with suppress(ValueError, TypeError):
+                    ast.literal_eval(value)
+                    found[name] = value
     return found
 
 
@@ -207,14 +209,6 @@ def _with_constants(code: str, given: dict[str, Any]) -> str:
             written = pformat(given[name], width=width, compact=True, sort_dicts=False)
             code = _replace(code, node, written.replace("\n", margin))
     return code
-
-
-def _is_literal(node: ast.expr) -> bool:
-    try:
-        ast.literal_eval(node)
-    except (ValueError, TypeError):
-        return False
-    return True
 
 
 def _replace(source: str, node: ast.expr | ast.stmt, text: str) -> str:

@@ -181,10 +181,7 @@ def _start(scratch: str) -> Process:
 
 
 def _python(call: str, *arguments: str, **streams: Any) -> subprocess.Popen[bytes]:
-    code = (
-        "import sys; sys.path.append(sys.argv[1]); from neuralkit.course.exercises import process; "
-    )
-    code += f"process.{call}"
+    code = f"import sys; sys.path.append(sys.argv[1]); import {__name__} as this; this.{call}"
     line = [sys.executable, "-B", "-P", "-c", code, str(Path(__file__).parents[3]), *arguments]
     return subprocess.Popen(
         line, bufsize=0, env=os.environ | _ENVIRONMENT, start_new_session=True, **streams

@@ -2,7 +2,7 @@
 
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -94,7 +94,8 @@ class Tutor:
         if names:
             get_ready()
         before = {name: space.fingerprint(name) for name in names}
-        with self._progress(len(names)) as advance:
+        bar = progress(_("Checking"), len(names))
+        with bar if self.console.is_interactive else nullcontext(lambda: None) as advance:
 
             def attempt(task: Task) -> Callable[[], Mark]:
                 marking = self._run(task, thorough)
@@ -109,11 +110,6 @@ class Tutor:
             if marked.passed:
                 space.passed[name] = before[name]
         return marks
-
-    def _progress(self, count: int) -> AbstractContextManager[Callable[[], None]]:
-        if self.console.is_interactive:
-            return progress(_("Checking"), count)
-        return nullcontext(lambda: None)
 
     def _run(self, task: Task, thorough: bool = False) -> Callable[[], Mark]:
         """Run an exercise's file, in any thread. Return what marks it, which needs the parser."""
@@ -140,7 +136,8 @@ class Tutor:
         space.current = focus or space.current
         self._remember()
         for name in sorted(marks, key=lambda name: name == focus):
-            self._headline(marks[name])
+            style = "bold green" if marks[name].passed else "bold red"
+            self.tell("{line}", style, line=headline(marks[name], space.shown(name)))
         if focus:
             self._details(marks[focus])
         self._whats_next(focus if failed else None)
@@ -169,13 +166,6 @@ class Tutor:
     def _saved_at(self, name: str) -> int:
         file = self.space.files[name]
         return file.stat().st_mtime_ns if file.exists() and not self.space.untouched(name) else 0
-
-    def _headline(self, marked: Mark) -> None:
-        self.console.print(
-            headline(marked, self.space.shown(marked.task.name)),
-            style="bold green" if marked.passed else "bold red",
-            soft_wrap=True,
-        )
 
     def _details(self, marked: Mark) -> None:
         task = marked.task
@@ -253,13 +243,13 @@ class Tutor:
     def hint(self, name: str) -> None:
         """Show one more hint than last time."""
         space, task = self.space, self.space.task(name)
-        marked = self._run(task)() if task.milestones else Mark.nothing(task, "")
-        hints, stage = marked.hints, marked.stage
-        shown = space.hints[stage] = min(space.hints.get(stage, 0) + 1, len(hints))
         self.console.print(space.shown(name), style="bold")
+        hints, stage = task.hints, name
         if task.milestones:
-            title = translated(task.milestones[marked.milestone]["title"])
-            self._print([f"{marked.milestone + 1}. {title}"])
+            place = self._run(task)().milestone
+            hints, stage = task.milestones[place]["hints"], f"{name} {place + 1}"
+            self._print([f"{place + 1}. {translated(task.milestones[place]['title'])}"])
+        shown = space.hints[stage] = min(space.hints.get(stage, 0) + 1, len(hints))
         for number, hint in enumerate(hints[:shown], 1):
             self.tell(_("Hint {number} of {total}"), "dim", number=number, total=len(hints))
             self._print(paragraph(translated(hint)))

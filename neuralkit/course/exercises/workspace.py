@@ -7,6 +7,7 @@
 
 import hashlib
 import os
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -28,6 +29,7 @@ from neuralkit.language import _, chosen_language, speaking
 RECORDS = ".neuralkit"
 STATE, HANDOUT = f"{RECORDS}/workspace.json", f"{RECORDS}/handout.json"
 BACKUPS = f"{RECORDS}/backups"
+_STATEMENT = re.compile(r'(?s)\A("""[^\n]*).*?\n"""\n')  # and the title above it
 
 
 @dataclass
@@ -123,10 +125,6 @@ class Workspace:
         """Return the way from the workspace to an exercise's file."""
         return self.files[name].relative_to(self.folder).as_posix()
 
-    def unnumbered(self, name: str) -> str:
-        """Return a path for an exercise's file that outlasts any renumbering of the course."""
-        return f"{KIT}/{name}.py" if name in self.projects else f"{name}.py"
-
     def select(self, wanted: str) -> list[str]:
         """Return the exercise that a name or a file means, or those of a lesson's number."""
         typed = Path(wanted.strip().lower().replace("-", "_") or "?").stem
@@ -157,12 +155,17 @@ class Workspace:
         """Return the student's file as it is now."""
         return read_source(self.files[name])
 
-    def untouched(self, name: str) -> bool:
-        """Return whether the file is there and holds nothing of the student's."""
+    def untouched(self, name: str, *, statement_too: bool = False) -> bool:
+        """Return whether the file is there and holds no code of the student's.
+
+        A later release may reword the statement, so that counts only before a file is replaced.
+        """
         try:
-            return self.source(name) in self.starters(name).values()
+            texts = self.source(name), *self.starters(name).values()
         except (OSError, ValueError):
             return False
+        own, *starters = (text if statement_too else _STATEMENT.sub(r"\1", text) for text in texts)
+        return own in starters
 
     def fingerprint(self, name: str) -> str:
         """Return a text that changes with the exercise's file, or with any helper module."""
@@ -237,7 +240,7 @@ class Workspace:
         """Remember a new language, and put the files that hold no work into it."""
         if language and chosen_language(language) != self.language:
             self.language = chosen_language(language)
-            untouched = list(filter(self.untouched, self.files))
+            untouched = [name for name in self.files if self.untouched(name, statement_too=True)]
             self.save()
             for name in untouched:
                 self._start(name)
@@ -245,7 +248,7 @@ class Workspace:
     def reset(self, name: str) -> Path | None:
         """Put the starter back. Return where the student's version went, if there was one."""
         file = self.files[name]
-        has_work = file.exists() and not self.untouched(name)
+        has_work = file.exists() and not self.untouched(name, statement_too=True)
         backup = self.back_up(file, file.read_bytes()) if has_work else None
         self._start(name)
         self.hints = {one: seen for one, seen in self.hints.items() if one.split(" ")[0] != name}

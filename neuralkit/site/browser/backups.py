@@ -26,6 +26,7 @@ from neuralkit.site.browser.practising import (
     laid_out,
     page_of,
     statement_html,
+    stored_path,
 )
 
 STORAGE = f"{RECORDS}/site.json"
@@ -100,8 +101,11 @@ def unpack_work(archive: str) -> dict[str, str]:
 
 def _work(space: Workspace) -> dict[str, str]:
     """Return the files that hold some work, and their backups."""
-    paths = {file: space.unnumbered(name) for name, file in space.files.items()}
-    untouched = {file for name, file in space.files.items() if space.untouched(name)}
+    paths = {file: stored_path(space, name) for name, file in space.files.items()}
+    is_ours = (space.folder / STORAGE).exists()  # so a statement that differs was edited
+    untouched = {
+        file for name, file in space.files.items() if space.untouched(name, statement_too=is_ours)
+    }
     entries = {}
     for file in {*space.folder.glob("*.py"), *space.folder.glob(f"{KIT}/*.py")} - untouched:
         path = paths.get(file) or file.relative_to(space.folder).as_posix()
@@ -109,7 +113,7 @@ def _work(space: Workspace) -> dict[str, str]:
     backups = sorted(filter(Path.is_file, (space.folder / BACKUPS).rglob("*")), key=_age)
     for number, file in enumerate(backups):
         name = split_name(Path(file.name.partition(".")[0]))[1]
-        path = space.unnumbered(name) if name in space.files else name + file.suffix
+        path = stored_path(space, name) if name in space.files else name + file.suffix
         entries[f"earlier/{path}/{number}"] = read_source(file)
     return entries
 

@@ -139,13 +139,18 @@ def laid_out(files: dict[str, str], handout: str | None, only: str | None = None
     elif OWN_COURSE.is_dir():  # it goes along, so that a download can be checked anywhere
         shutil.copytree(OWN_COURSE, folder / RECORDS / "course")
     space = Workspace.open(folder) if handout else course_in(folder, folder / RECORDS / "course")
-    places = {space.unnumbered(name): file for name, file in space.files.items()}
+    places = {stored_path(space, name): file for name, file in space.files.items()}
     for path, text in files.items():
         file = places.get(path, folder / path)
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(text, "utf-8", errors="replace")
     space.fill(space.projects if only in space.projects else [only] if only else None)
     return space
+
+
+def stored_path(space: Workspace, name: str) -> str:
+    """Return where the browser keeps an exercise's file, which no renumbering changes."""
+    return space.shown(name) if name in space.projects else f"{name}.py"
 
 
 def course_in(folder: Path, own_course: Path = OWN_COURSE) -> Workspace:

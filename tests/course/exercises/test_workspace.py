@@ -184,3 +184,12 @@ def test_a_workspace_in_format_1_opens(command, tmp_path):
     shutil.copytree(Path(__file__).parents[1] / "format_1" / "workspace", tmp_path / "old")
     assert "Dica 2 de 3" in command("hint", "contribution_matrix", "--dir", "old").out
     assert command("check", "5", "--dir", "old").status == 0
+
+
+def test_a_statement_that_was_reworded_since_is_no_work_but_is_never_lost(command, tmp_path):
+    command("init", ".")
+    file = tmp_path / "07a_1_oja_step.py"
+    file.write_text(earlier := file.read_text("utf-8").replace("linear", "plain"), "utf-8")
+    assert "FAIL" not in command("check", "--lang", "pt").out
+    command("reset", "oja_step")
+    assert (tmp_path / ".neuralkit/backups/07a_1_oja_step.1.py").read_text("utf-8") == earlier
