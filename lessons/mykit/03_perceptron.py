@@ -143,7 +143,10 @@ def judge_training(steps, X, y):
     if last["number"] < 500:
         cause = _("It stopped early. Did it see a whole epoch with no errors?")
     elif np.array_equal(first["weights"], last["weights"]):
-        cause = _("Every epoch ends with the same weights. Are they kept from one to the next?")
+        cause = _(
+            "Every epoch ends with the same weights. Are they kept from one to the next, and is "
+            "the update inside the loop over rows?"
+        )
     elif np.array_equal(first["bias"], last["bias"]):
         cause = _("The bias never moves, so the line cannot leave its place. Does it learn too?")
     elif np.linalg.norm(last["weights"]) > 50 * np.linalg.norm(first["weights"]):

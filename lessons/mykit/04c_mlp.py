@@ -349,7 +349,7 @@ def some_digits(rng):
 
 
 def wastes_batches(kit, X, Y, sizes, epochs, seed):
-    """Return whether an epoch ends the same when every batch but the last has wrong targets."""
+    """Return whether an epoch skips its batches, or ends the same if all but the last mislead."""
 
     def first_epoch(spy):
         with kit.spying("gradients", spy):
@@ -364,7 +364,7 @@ def wastes_batches(kit, X, Y, sizes, epochs, seed):
     batches, misled = [], []
     plain = first_epoch(batches.append)
     if len(batches) < 2 or len(batches[0][2]) == len(X):
-        return False
+        return len(batches) == 1 and len(batches[0][2]) <= len(X) / 2
     return np.array_equal(plain["weights"][-1], first_epoch(mislead)["weights"][-1])
 
 
@@ -407,8 +407,8 @@ def judge_training(seen, X, y, unseen, classes, sizes, epochs, goal, seed):
         return _("A layer's biases never change. Do they take a step too, as its weights do?")
     if seen["wastes_batches"]:
         return _(
-            "Only the last batch of an epoch moves the weights, and the others' slopes are thrown "
-            "away. Is the update inside the loop over batches?"
+            "Only one batch of each epoch moves the weights, and the other rows are wasted. Are "
+            "the slopes and the update both inside the loop over batches?"
         )
     if share >= goal:
         return None
@@ -429,6 +429,24 @@ def judge_training(seen, X, y, unseen, classes, sizes, epochs, goal, seed):
     )
     figures = {"epochs": epochs, "share": share, "goal": goal}
     return told.format(**figures, first=losses[0], last=losses[-1]) + " " + cause
+
+
+def try_lasting(kit, X, y, unseen, classes, sizes, epochs, goal, seed):
+    """Also train for 150 epochs, since `try_training` stops as soon as the goal is met."""
+    seen = try_training(kit, X, y, unseen, classes, sizes, epochs, goal, seed)
+    Y, rng = np.eye(2)[y], np.random.default_rng(seed)
+    steps = kit.steps("train", X, Y, sizes, 150, rng, keys=["weights", "biases"])
+    return seen, [kit.call("loss", step["weights"], step["biases"], X, Y) for step in steps]
+
+
+def judge_lasting(seen, *case):
+    training, losses = seen
+    if np.nanmin(losses) < 0.8 * losses[0] and not losses[-1] < 1.5 * losses[0]:
+        return _(
+            "The loss falls to {lowest:.3g}, but after 150 epochs it has climbed to {last:.3g}. "
+            "Does the rate run below zero, or is it too large?"
+        ).format(lowest=np.nanmin(losses), last=losses[-1])
+    return judge_training(training, *case)
 
 
 exercise = project(
@@ -489,8 +507,8 @@ exercise = project(
         "It learns what no line can",
         "train",
         four_corners,
-        try_training,
-        judge_training,
+        try_lasting,
+        judge_lasting,
         hints=[
             "Call start once. In each epoch, get the gradients, step against them, and yield.",
             "For each layer, weights[layer] -= rate * its slopes, and the biases likewise. Try a "

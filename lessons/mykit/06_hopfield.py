@@ -93,6 +93,8 @@ def judge_store(seen, patterns, seed):
         return _("The weights are not symmetric. Does each pair get its link in both directions?")
     if np.abs(np.diag(weights)).max() > 1e-9:
         return _("Each neuron is linked to itself, and so clings to its value. See the diagonal.")
+    if not weights.any():
+        return _("Every weight is 0. Are they added to, and does an array of integers round them?")
     stable = np.all(patterns @ weights * patterns > 0, axis=1)
     if stable.all():
         return None
@@ -103,8 +105,8 @@ def judge_store(seen, patterns, seed):
 
 
 def a_tangle(rng):
-    """Return symmetric weights that store nothing, with whole numbers so that fields can tie."""
-    upper = np.triu(rng.integers(-2, 3, (13, 13)), 1).astype(float)
+    """Return symmetric weights that store nothing, in quarters so that fields can tie."""
+    upper = np.triu(rng.integers(-2, 3, (13, 13)), 1) / 4
     return upper + upper.T, rng.choice([-1.0, 1.0], (30, 13)), int(rng.integers(1000))
 
 

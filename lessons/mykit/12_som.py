@@ -224,22 +224,22 @@ def trained(kit, X, shape, seed):
         steps = kit.steps("train", X, shape, 20, rng, keys=["weights", "error"])
     kit.decimals("weights", steps[-1]["weights"])
     radii, rates = [call[2] for call in pulls] or [1], [call[3] for call in updates] or [1]
-    given = {"radius": np.min(radii), "rates": (np.min(rates), np.max(rates))}
+    given = {"radii": (np.min(radii), np.max(radii)), "rates": (np.min(rates), np.max(rates))}
     return steps[0], steps[-1] | given | {"updates": len(updates)}
 
 
 def misdriven(last):
     """Return what is wrong with the radii and the rates that a run used, if anything."""
-    if last["rates"][1] > 2:  # a unit then lands further from the sample than it was
+    if last["rates"][1] > max(1, last["radii"][1]):
         return _(
             "update gets a rate of {rate:.3g}, which throws units far past the sample. Are the "
             "radius and the rate swapped in your call?"
         ).format(rate=last["rates"][1])
-    if min(last["radius"], last["rates"][0]) < -1e-9:
+    if min(last["radii"][0], last["rates"][0]) < -1e-9:
         return _(
             "A schedule runs below zero: the radius gets down to {radius:.3g}, and the rate to "
             "{rate:.3g}. Both must stay above 0 to the last epoch."
-        ).format(radius=last["radius"], rate=last["rates"][0])
+        ).format(radius=last["radii"][0], rate=last["rates"][0])
     if 0 < last["updates"] <= 20:
         return _("Only one row of each epoch moves the map. Is update inside the loop over rows?")
     return None

@@ -97,6 +97,12 @@ def test_every_solution_passes_by_the_check_button(visit):
     assert sorted(ticked(page)) == sorted(MASTERS)
 
 
+def test_the_licences_cover_the_python_that_runs_the_exercises(built):
+    licences = (built / "vendor" / "licences.txt").read_text("utf-8")
+    assert "PYTHON SOFTWARE FOUNDATION LICENSE" in licences
+    assert "https://github.com/pyodide/pyodide/tree/" in licences
+
+
 def test_work_outlives_a_mistake_and_an_endless_loop(visit, tmp_path):
     page = visit("en/exercise-contribution_matrix.html")
     verdict = page.locator("#verdict")
@@ -107,8 +113,9 @@ def test_work_outlives_a_mistake_and_an_endless_loop(visit, tmp_path):
 
     check("return np.outer(2 * pattern - 1, 2 * pattern - 1)")
     expect(verdict).to_contain_text("Likely cause: The diagonal is not zero")
-    check("return np.full((len(pattern), len(pattern)), np.nan)")
+    check("return print('<b>') or np.full((len(pattern), len(pattern)), np.nan)")
     expect(verdict).to_contain_text("nan")
+    expect(page.locator("#output")).to_contain_text("<b>")
     check("while True: print('again')")
     expect(verdict).to_contain_text("Is there a loop that never ends?")
     expect(page.locator("#wait")).to_be_visible()

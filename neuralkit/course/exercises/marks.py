@@ -54,7 +54,7 @@ _REASONS = {
 }
 # The usual cause of each of these errors, by a pattern of its message.
 _CAUSES = {
-    "ValueError: .*(matmul|shape)": N_(
+    "ValueError: .*(matmul|shape)|boolean index did not": N_(
         "The arrays' shapes do not fit. Print the .shape of each on that line."
     ),
     r"Cannot cast .* to dtype\('u?int": N_(

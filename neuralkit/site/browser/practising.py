@@ -97,7 +97,7 @@ def check_exercise(
         "reasons": "\n".join(advice(marked)),
         "checks": [verdict.fault is None for verdict in marked.verdicts],
         "milestone": marked.milestone,
-        "printed": "\n".join(piece.html() for piece in printed),
+        "printed": "\n".join(piece.content() for piece in printed),
     }
 
 

@@ -47,6 +47,8 @@ WRONG = {
         ("below**2", "below ^ 2", 4, "A power is written **"),
         ("    delta = layers[-1] - Y", "    Y -= layers[-1]\n    delta = -Y", 4, "gradients(Y) changes"),
         ("    weights, biases = [], []", "    weights, biases = [], []\n    sizes.append(1)", 1, "start(sizes) changes"),
+        ("            weight_slopes, bias_slopes = gradients(", "        if True:\n            weight_slopes, bias_slopes = gradients(", 5, "inside the loop over batches"),
+        ("        order = rng", "        rate -= 0.01\n        order = rng", 5, "run below zero"),
     ],
     "hopfield": [
         ("patterns.T @ patterns", "patterns @ patterns.T", 1, "each pair of neurons"),
@@ -61,6 +63,8 @@ WRONG = {
         ("                changed = True\n", "", 3, "how many sweeps"),
         ("permutation(len(state))", "permutation(13)", 4, "of any size"),
         ("    np.fill_diagonal(weights, 0)", "    np.fill_diagonal(weights, 0)\n    patterns[0] = 0", 1, "store(patterns) changes"),
+        ("patterns.T @ patterns", "(patterns.T @ patterns / 150).astype(int)", 1, "integers round them"),
+        ("@ state) / 2", "@ state) // 2", 2, "The energy is wrong"),
     ],
     "fish": [
         ("amounts.sum(axis=1, keepdims=True)", "amounts.sum(axis=0)", 1, "which axis"),
@@ -90,6 +94,7 @@ WRONG = {
         ("np.array(centres, dtype=float)", "centres.copy()", 3, "When X holds integers"),
         ("table.min(axis=1) ** 2", "table.min(axis=0) ** 2", 3, "Along which axis"),
         ("    centres = X[rng.choice(len(X), k, replace=False)]", "    rng.shuffle(X)\n    centres = X[:k]", 3, "train(X) changes"),
+        ("table.argmin(axis=1)", "table.argmin(axis=0)", 3, "shapes do not fit"),
     ],
     "som": [
         ("divmod(nearest, columns)", "nearest", 1, "flat list"),

@@ -67,10 +67,11 @@ export class Editor {
     this.#view.focus();
   }
 
-  /** Fold the file's docstring down to its first line. */
+  /** Fold the file's docstring down to its first line. A handout has a comment above it. */
   foldDocstring() {
-    const [from, to] = [this.text.indexOf("\n"), this.text.indexOf('"""', 3)];
-    if (this.text.startsWith('"""') && from < to) {
+    const [, above, rest] = /^((?:#.*\n)?""".*)(\n[\s\S]*?)"""/.exec(this.text) ?? [];
+    if (rest) {
+      const [from, to] = [above.length, above.length + rest.length];
       this.#view.dispatch({ effects: foldEffect.of({ from, to }) });
     }
   }
