@@ -162,8 +162,7 @@ export class Painter {
       });
     }
     columns.flat().forEach((panel, n) => {
-      this.#views[n].panel =
-        String(panel.type) === "Weights" ? Object.assign(panel, { type: "Grid" }) : panel;
+      this.#views[n].panel = panel;
     });
   }
 

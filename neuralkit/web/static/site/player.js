@@ -21,7 +21,8 @@ export function showFilm(box, scenes, tallest = 360) {
   const tools = element("div", { className: "tools scripted" }, toggle, back, forward, scrubber);
   box.ariaLive = "off";
   box.replaceChildren(stage, ...(last ? [tools] : []));
-  const painter = new Painter(stage, { tallest });
+  // A still figure has no buttons to keep in view.
+  const painter = new Painter(stage, { tallest: last ? tallest : tallest + 100 });
   let timer = 0;
 
   /** @param {number} frame */
