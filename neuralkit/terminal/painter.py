@@ -133,7 +133,7 @@ def _draw_body(area: Canvas, panel: shapes.Panel) -> Drawn:
         case shapes.Bars():
             return tiles.draw_bars(area, panel)
         case shapes.TextTable():
-            return Drawn(area.width, _draw_table(area, panel))
+            return _draw_table(area, panel)
     return Drawn(area.width, area.height)
 
 
@@ -176,8 +176,8 @@ def _draw_scale(canvas: Canvas, scale: shapes.Scale) -> None:
     canvas.text(0, len(low) + size + 2, f"{high}  {scale.label}".rstrip(), palette.GREY)
 
 
-def _draw_table(canvas: Canvas, table: shapes.TextTable) -> int:
-    """Draw the latest rows that fit, and return how many lines they took."""
+def _draw_table(canvas: Canvas, table: shapes.TextTable) -> Drawn:
+    """Draw the latest rows that fit."""
     top = 2 if table.header else 0
     filled = [index for index, row in enumerate(table.rows) if any(row)]
     shown = filled[max(len(filled) - (canvas.height - top), 0) :]
@@ -193,7 +193,7 @@ def _draw_table(canvas: Canvas, table: shapes.TextTable) -> int:
         left += width + (1 if table.header else 2)
     if table.header:
         canvas.text(1, 1, "─" * (left - 1), palette.FAINT)
-    return top + len(table.rows)
+    return Drawn(canvas.width, top + len(table.rows))
 
 
 def value_map(

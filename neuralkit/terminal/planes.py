@@ -118,11 +118,7 @@ def curve(canvas: Canvas, name: str, values: Sequence[float], colour: int = ORAN
     room = max(canvas.width - len(latest) - 2, 2)
     name = name if len(name) <= room else name[: room - 1] + "."
     area = canvas.titled(f"{name.replace('_', ' ')}  {latest}")
-    # However long the run, a column of dots shows no more than its lowest and highest value.
-    series = np.asarray(values, dtype=float)
-    firsts = np.unique(np.linspace(0, len(series) - 1, 2 * canvas.width + 2).astype(int))
-    extremes = np.column_stack([pick.reduceat(series, firsts) for pick in (np.fmax, np.fmin)])
-    points = np.column_stack([firsts.repeat(2), extremes.ravel()])
+    points = np.column_stack([np.arange(len(values)), values])
     points = points[np.isfinite(points[:, 1])]
     if not len(points):
         return

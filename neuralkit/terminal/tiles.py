@@ -211,8 +211,10 @@ def draw_pictures(canvas: Canvas, pictures: shapes.Pictures) -> Drawn:
     for index, levels in enumerate(pictures.levels[first : first + columns * rows]):
         top, left = index // columns * height, index % columns * width
         window = room[top : top + height, left : left + width - 2]
-        if head:
-            caption(window, pictures.captions[first + index], first + index == pictures.marked)
+        if head and first + index == pictures.marked:
+            window.text(0, 0, f"▶{pictures.captions[first + index]}", palette.ORANGE, bold=True)
+        elif head:
+            window.text(0, 0, pictures.captions[first + index], GREY)
         across, down = draw_picture(window[head:, : wide * zoom], levels, stops)
         drawn.append((window[head : head + (down + 1) // 2, :across], across, down))
         used = top + head + (down + 1) // 2
@@ -285,11 +287,3 @@ def _bar_pixels(bars: shapes.Bars, count: int) -> tuple[Indices, Labels]:
     cases = [part < parts.shape[1], np.where(is_up, nearer < behind, nearer > behind)]
     colours = np.select(cases, [palette.inks(colors, bars.palette), FAINT], DEFAULT)
     return colours, np.where(cases[0], fills, ".")
-
-
-def caption(canvas: Canvas, text: object, marked: bool) -> None:
-    """Write a picture's name on the first row, with a pointer if it is the one to look at."""
-    if marked:
-        canvas.text(0, 0, f"▶{text}", palette.ORANGE, bold=True)
-    else:
-        canvas.text(0, 0, text, palette.GREY)
