@@ -36,6 +36,8 @@ def settled(
         for name, (answer, *_others) in doubts[-1].choices.items():
             earlier = (options | answers).get(name) or []
             answers[name] = [*earlier, answer] if name in REPEATABLE else answer
+            if name == "exclude" and earlier:  # a list with commas
+                answers[name] = f"{earlier},{answer}"
         try:
             (check or attempt)(**options | answers)
         except TableError as error:

@@ -76,7 +76,6 @@ def table_map(
     from neuralkit.cli.doubts import settled
     from neuralkit.io import OutputFolder, read_table
 
-    choices = {name: options.pop(name) for name in CHOICES}
     training = given({name: options.pop(name) for name in TRAINING})
     if model and training:
         name = next(iter(training)).replace("_", "-")
@@ -96,6 +95,7 @@ def table_map(
             begin("Placing the rows and finding their clusters")
 
         def attempt(**reading: Any) -> "TableMap":
+            choices = {name: reading.pop(name) for name in CHOICES}
             begin("Reading the table")
             table = read_table(file, **reading)
             if not model:
@@ -103,10 +103,10 @@ def table_map(
             begin("Placing the rows")
             return mapping.apply_map(table, mapping.load_map(model), **choices)
 
-        def check(**reading: Any) -> None:
-            roles = [choices[name] for name in ("columns", "exclude", "label", "color")]
-            treatment = training.get("scaling", "zscore"), training.get("as_is")
-            mapping.read_columns(read_table(file, **reading), *roles, *treatment)
+        def check(clusters: int | None, method: str | None, **reading: Any) -> None:
+            roles = {name: reading.pop(name) for name in ("columns", "exclude", "label", "color")}
+            roles |= {name: training[name] for name in ("scaling", "as_is") if name in training}
+            mapping.read_columns(read_table(file, **reading), **roles)
 
         result = settled(attempt, options, None if model else check)
         if output.wanted:

@@ -152,9 +152,9 @@ def read_values(
         return Values(np.fromiter(map(meanings.get, cells, repeat(WORD)), float))
     values = _read_plain(packed, decimal, meanings, presumed)
     values = values or _read_each(packed, decimal, meanings, presumed)
-    values.numbers[np.abs(values.numbers) > LARGEST] = WORD
     for code in (code for word in named for code in readings(word).values()):
         values.numbers[values.numbers == code] = np.nan
+    values.numbers[np.abs(values.numbers) > LARGEST] = WORD
     return values
 
 

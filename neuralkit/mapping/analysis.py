@@ -102,12 +102,12 @@ def map_table(
 
 def read_columns(
     table: Table,
-    columns: str | None,
-    exclude: str | None,
-    label: str | None,
-    color: str | None,
-    scaling: str,
-    as_is: str | None,
+    columns: str | None = None,
+    exclude: str | None = None,
+    label: str | None = None,
+    color: str | None = None,
+    scaling: str = "zscore",
+    as_is: str | None = None,
 ) -> tuple[Table, Variables, Matrix]:
     """Return the table as it is read for a new map, its variables, and their missing codes."""
     is_all = as_is == "all" and not table.matches(as_is)

@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from heapq import nsmallest
-from itertools import groupby
+from itertools import compress, groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -28,10 +28,10 @@ ADDED = ["unit", "map_row", "map_column", "cluster", "distance", "outlier"]  # t
 IS = " = "
 MAX_VALUES = 100_000_000  # rows times features; the analysis takes some 40 bytes for each
 
-_IDENTIFIER = re.compile(r"(?i:(.*[\W_])?(id|code|c[oó]digo)\.?|id[\W_].*)|.*[a-z]I[Dd]")
+_IDENTIFIER = re.compile(r"(?i:(.*[\W_])?(id|code|c[oó]digo|#)\.?|id[\W_].*)|.*[a-z]I[Dd]")
 # These may also name a count or a measure, so the column must never repeat a number.
 _SERIAL = re.compile(
-    r"(.*[\W_])?(key|no|nr|nº|#)\.?|index|row|obs|case|sample|subject|respondent|amostra",
+    r"(.*[\W_])?(key|no|nr|nº)\.?|index|row|obs|case|sample|subject|respondent|amostra",
     re.IGNORECASE,
 )
 _CODE = re.compile(
@@ -40,7 +40,7 @@ _CODE = re.compile(
 _CLASS = re.compile(
     r"class|classe|label|target|cluster|group|category|species|esp[eé]cie", re.IGNORECASE
 )
-_WITH_UNIT = re.compile(r"\d( ?[^\d\s\0.,%\x01-][^\s\0]{0,7})(?![^\0])")
+_WITH_UNIT = re.compile(r"\d( ?(?:°|[^\W\d_])[^\s\0]{0,7})(?![^\0])")
 _DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}")
 _ND = re.compile(r"(?<![^\0])n\.?d\.?(?![^\0])", re.IGNORECASE)  # "not detected", or "no data"
 
@@ -247,14 +247,16 @@ def columns_to_check(table: Table, variables: Variables) -> Iterator[str]:
     """Yield a sentence on each column that was taken as typed, and may be meant otherwise."""
     for name in variables.names:
         numbers = table.values(name).known
-        if is_total(name):
+        if is_total(name) and name.isalpha():
             yield f"{name!r} was used. If it sums up other columns, --exclude it."
         elif len(numbers) < max(len(table), 10) or (numbers % 1).any():
             continue
         elif _CLASS.fullmatch(name):
             yield f"{name!r} was used as a measurement. If it is a class, --color by it."
-        elif (np.diff(numbers) == 1).all() or (
-            name == table.columns[0] and len(np.unique(numbers)) == len(numbers)
+        elif (
+            _SERIAL.fullmatch(name)
+            or (np.diff(numbers) == 1).all()
+            or (name == table.columns[0] and len(np.unique(numbers)) == len(numbers))
         ):
             yield f"{name!r} was used as a measurement. If it only names the rows, --exclude it."
     for name, reason in variables.left_out.items():
@@ -317,10 +319,12 @@ def _indicators(table: Table, column: str, levels: list[str]) -> Matrix:
 def _numbers(table: Table, column: str) -> Vector:
     values, unread = table.parse(column, blank=np.nan)
     if unread.any():
-        word = table.text(column)[row := unread.argmax()]
+        words = list(dict.fromkeys(compress(table.text(column), unread)))
         advice = "Correct it, name it with --missing or --low, or --exclude the column."
         problem = _("is not a number, in a column of numbers.")
-        raise table.error(row, column, problem, advice, missing=[word])
+        if len(words) > 5:  # too many to be words for "not known"
+            raise table.error(unread.argmax(), column, problem, advice, exclude=[column])
+        raise table.error(unread.argmax(), column, problem, advice, missing=[words[0]])
     if np.isnan(values).any() and not (values < 0).any():
         named = {word.casefold() for word in (*table.missing_words, *table.low_words)}
         for word in _ND.findall(table.packed[column]):

@@ -166,9 +166,10 @@ def _with_ties_spread(variables: Variables, rows: Matrix) -> Matrix:
     are tied, by explaining most of the variance. Otherwise the ties join the near half of the rest.
     """
     some, ties = rows[:: 1 + len(rows) // 5000], []
-    for number in np.flatnonzero(~variables.is_level):
+    for number in np.flatnonzero(~variables.is_level).tolist():
         values, counts = np.unique(some[~np.isnan(some[:, number]), number], return_counts=True)
-        if len(values) > 2 and counts.max() > 2 and counts.argmax() in (0, len(values) - 1):
+        is_spike = len(values) > 2 and counts.max() > 2 * np.sort(counts)[-2]
+        if is_spike and counts.argmax() in (0, len(values) - 1):
             ties.append((number, values[counts.argmax()]))
     if not ties or 2 * (width := rows.shape[1] + len(ties)) > len(some):
         return rows
@@ -178,10 +179,12 @@ def _with_ties_spread(variables: Variables, rows: Matrix) -> Matrix:
     for place, (number, value) in enumerate(ties, rows.shape[1]):
         own = np.ix_([place, number], [place, number])
         unexplained = np.linalg.inv(precision[own])[0, 0] * len(some) / (len(some) - width)
-        if unexplained > 0.5:
-            tied, column = rows[:, number] == value, rows[:, number]
-            middle, spread = np.nanmedian(column[~tied]), np.nanstd(column[~tied])
-            column[tied] = middle + np.copysign(rng.normal(0, spread, tied.sum()), value - middle)
+        tied, column = rows[:, number] == value, rows[:, number].copy()
+        middle, spread = np.nanmedian(column[~tied]), np.nanstd(column[~tied])
+        column[tied] = middle + np.copysign(rng.normal(0, spread, tied.sum()), value - middle)
+        # If that widens the column, there was no gap to close, and it would only add noise.
+        if unexplained > 0.5 and np.nanvar(column) < np.nanvar(rows[:, number]):
+            rows[:, number] = column
     return rows
 
 

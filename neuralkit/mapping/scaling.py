@@ -114,7 +114,7 @@ def missing_codes(table: Table, variables: Variables, as_is: Collection[str]) ->
         if (holds != holds[:, :1]).any():
             # It is a code too in any other column where it stands out of range, if only once.
             tops = np.fmax.reduce(np.where(code == X, 0, np.abs(X)), initial=0)
-            applies = (2 * tops < abs(code)) & (code == X).any(axis=0)
+            applies = (2 * tops < abs(code)) & np.equal(X, code).any(axis=0)
             applies &= [column not in as_is for column, _level in variables.features]
             applies[numbers] = True
             proved.append(np.where(applies, code, np.nan))
@@ -157,9 +157,12 @@ def limits(values: Vector) -> tuple[float, float]:
 
 
 def _upper_limit(ordered: Vector, few: int) -> float:
-    edges, gaps = ordered[-few - 1 : -1], np.diff(ordered[-few - 1 :])
+    places = np.arange(len(ordered) - few - 1, len(ordered) - 1)
+    # In a long table, a stray value or two in a gap do not close it.
+    edges, beyond = ordered[places], ordered.take(places + 1 + len(ordered) // 200, mode="clip")
     spans = edges - ordered[few]  # the other end may be wild too
-    return float(np.min(edges + spans, where=(gaps > 2 * spans) & (spans > 0), initial=np.inf))
+    is_wild = (beyond - edges > 2 * spans) & (spans > 0)
+    return float(np.min(edges + spans, where=is_wild, initial=np.inf))
 
 
 def learn_scaling(

@@ -224,7 +224,7 @@ def _degrees(
     column = used[0]
     angles, cells = table.values(column).numbers.copy(), table.text(column)
     # No angle is in the thousands, so 25.430 is a fraction whatever the table's decimal mark.
-    for row in np.flatnonzero(~(np.abs(angles) <= 360)):
+    for row in np.flatnonzero(~(np.abs(angles) <= 360)).tolist():
         if (angle := _angle(cells[row], signs)) is None:
             problem = _("is not an angle such as -25.43, 25.43 S or 25°25'42\"S.")
             raise table.error(row, column, problem)

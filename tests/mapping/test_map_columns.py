@@ -169,7 +169,7 @@ def test_sparse_counts_hold_no_codes(table_of):
     for seed in range(10):
         counts = np.random.default_rng(seed).negative_binomial(0.1, 0.2, (40, 60))
         table = table_of(**{f"taxon{number}": each for number, each in enumerate(counts)})
-        assert not read_columns(table, None, None, None, None, "zscore", None)[2].size
+        assert not read_columns(table)[2].size
 
 
 @pytest.mark.parametrize("names", ["a", "ab"])
@@ -280,7 +280,12 @@ def test_heaped_and_converted_values_make_no_clusters(table_of):
 
 
 def test_a_unit_in_every_cell_is_taken_off(table_of):
-    table = table_of(a=["3.5 mm", "NA", "12 mm"], b=["1 kg", "2 g", "3 kg"], c=[1.5, 2, 4])
+    table = table_of(
+        a=["3.5 mm", "NA", "12 mm"],
+        b=["1 kg", "2 g", "3 kg"],
+        c=[1.5, 2, 4],
+        d=["1/3/2021", "2/3/2021", "9/3/2021"],
+    )
     result = map_table(table)
     np.testing.assert_array_equal(result.variables.X[:, 0], [3.5, np.nan, 12])
     assert result.variables.names == ["a", "c"] and "without its unit, 'mm'" in result.notes[0]
