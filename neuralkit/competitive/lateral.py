@@ -56,7 +56,7 @@ class LateralNetwork(Transformer):
         raise NotImplementedError
 
     def _compete(self, signals: Matrix) -> Iterator[Matrix]:
-        """Check the settings, and return the activations at the start and after each round."""
+        """Check the settings, and yield the activations at the start and after each round."""
         raise NotImplementedError
 
     def run(self, signal: ArrayLike) -> Vector:
@@ -67,6 +67,7 @@ class LateralNetwork(Transformer):
     def run_steps(self, signal: ArrayLike) -> Trace:
         """Return the contest for one signal: a "start" step, then a "round" for each update."""
         signals = as_vector(signal, "signal")[None]
+        next(self._compete(signals))  # refuses bad settings and signals now
         loop, start = report_rounds(self._compete(signals)), {"activations": signals[0]}
         return Trace(self, loop, signals, learning=False, kind="contest", start=start)
 
@@ -75,7 +76,7 @@ class LateralNetwork(Transformer):
     ) -> Trace:
         """Wire one unit per column of X, in a single step."""
         with self._starting_afresh(X, detail) as rows:
-            self._compete(rows)  # refuses bad settings and signals
+            next(self._compete(rows))  # refuses bad settings and signals
             self.weights_ = self._links(rows.shape[1])
             return Trace(self, self._train(), rows, epochs=1, kind="weights")
 
@@ -142,25 +143,21 @@ class Maxnet(LateralNetwork):
                 f"more. Add {-lowest:g} to them all, which leaves the winner the same."
             )
         limit = check_count("max_rounds", self.max_rounds)
-        return _eliminate(signals.copy(), self._strength(signals.shape[1]), limit)
+        activations, inhibition = signals.copy(), self._strength(signals.shape[1])
+        undecided, current = np.arange(len(activations)), activations
+        for _ in range(limit + 1):  # until no unit is both on and behind its row's leader
+            yield activations
+            rivals = ((current > 0) & (current < current.max(axis=1, keepdims=True))).any(axis=1)
+            if not rivals.any():
+                return
+            undecided = undecided[rivals]
+            activations[undecided] = current = maxnet_step(current[rivals], inhibition)
+        raise ValueError(f"No winner after {limit:,} rounds. Raise inhibition or max_rounds.")
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.positive_only = True
         return tags
-
-
-def _eliminate(activations: Matrix, inhibition: float, limit: int) -> Iterator[Matrix]:
-    """Update each row until no unit is both on and behind the leader."""
-    undecided, current = np.arange(len(activations)), activations
-    for _ in range(limit + 1):
-        yield activations
-        rivals = ((current > 0) & (current < current.max(axis=1, keepdims=True))).any(axis=1)
-        if not rivals.any():
-            return
-        undecided = undecided[rivals]
-        activations[undecided] = current = maxnet_step(current[rivals], inhibition)
-    raise ValueError(f"No winner after {limit:,} rounds. Raise inhibition or max_rounds.")
 
 
 @dataclass(eq=False, repr=False)
@@ -209,16 +206,11 @@ class MexicanHat(LateralNetwork):
         ceiling: float | Array = 2 * signals.max(axis=1, keepdims=True).clip(min=0)
         if self.ceiling is not None:
             ceiling = check_number("ceiling", self.ceiling, above_low=True)
-        return _sharpen(signals, weights, ceiling, check_count("rounds", self.rounds))
-
-
-def _sharpen(
-    activations: Matrix, weights: Matrix, ceiling: float | Array, rounds: int
-) -> Iterator[Matrix]:
-    yield activations
-    for _ in range(rounds):
-        activations = hat_step(activations, weights, ceiling)
+        activations, rounds = signals, check_count("rounds", self.rounds)
         yield activations
+        for _ in range(rounds):
+            activations = hat_step(activations, weights, ceiling)
+            yield activations
 
 
 def agreements(exemplars: Matrix, probes: Array) -> Array:

@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike
 
 from neuralkit.competitive.prototypes import NearestPrototype, summarize
 from neuralkit.core import SCHEDULES, Loop, Trace
-from neuralkit.matrix import Array, Indices, Mask, Matrix, Vector, chunks
+from neuralkit.matrix import Array, Indices, Mask, Matrix, Vector
 from neuralkit.matrix.checks import (
     as_labels,
     as_matrix,
@@ -29,7 +29,7 @@ from neuralkit.matrix.checks import (
 )
 
 STEPS_PER_PROTOTYPE, START_RATE = 100, 0.2
-STEPS_BETWEEN_CHECKS = 192
+STEPS_BETWEEN_CHECKS = 64
 ESCAPED = 1e120  # beyond any data, and short of overflow when squared
 
 
@@ -122,17 +122,6 @@ class LVQ(NearestPrototype):
     scaling: str = "range"
     random_state: int | None = None
 
-    def _learn(
-        self, X: Matrix, classes: Indices, rows: Indices, rates: Vector, detail: str
-    ) -> Loop:
-        """Learn from some of the rows, one after another."""
-        owns = classes[rows, None] == self.owners_
-        for row, own, rate in zip(rows.tolist(), owns, rates, strict=True):
-            winner, moved = lvq_step(self.weights_, X[row], own, rate, self.rule, self.window)
-            if detail == "sample":
-                state = self._state(row=row, sample=X[row], winner=winner, moved=moved)
-                yield "sample", {"rate": rate}, state
-
     def _train(
         self,
         X: Matrix,
@@ -148,9 +137,13 @@ class LVQ(NearestPrototype):
             order = rng.permutation(n) if self.shuffle else np.arange(n)
             t = epoch * n + np.arange(n, dtype=float)
             rates = SCHEDULES[self.decay](start_rate, t, epochs * n, n)
-            for part in chunks(n, 1, STEPS_BETWEEN_CHECKS):
-                yield from self._learn(X, classes, order[part], rates[part], detail)
-                if np.abs(self.weights_).max() > ESCAPED:
+            for step, (row, rate) in enumerate(zip(order.tolist(), rates.tolist(), strict=True)):
+                own = self.owners_ == classes[row]
+                winner, moved = lvq_step(self.weights_, X[row], own, rate, self.rule, self.window)
+                if detail == "sample":
+                    state = self._state(row=row, sample=X[row], winner=winner, moved=moved)
+                    yield "sample", {"rate": rate}, state
+                if step % STEPS_BETWEEN_CHECKS == 0 and np.abs(self.weights_).max() > ESCAPED:
                     self.weights_ = best
                     raise ValueError("The prototypes flew out of the data. Lower learning_rate.")
             accuracy = self._accuracy(X, classes)

@@ -194,7 +194,7 @@ class NetworkRegressor(Network):
 
     def _targets(self, y: ArrayLike | None, n_rows: int) -> Matrix:
         columns = in_known_order(as_targets(y, n_rows), y, self.target_names_, "y")
-        return self.target_scaling_.apply(columns)
+        return self.target_scaling_.apply(columns).round(12)  # a constant's noise becomes 0
 
     def _quality(self, outputs: Matrix, targets: Matrix) -> dict[str, float]:
         return {"r2": r_squared(outputs, targets)}

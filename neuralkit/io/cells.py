@@ -158,6 +158,13 @@ def read_values(
     return values
 
 
+def meaning(cell: str) -> float:
+    """Return what a cell that is no number says: NaN for not known, 0 for too low, or else WORD."""
+    if cell.casefold() in MISSING or _ERROR.fullmatch(cell):
+        return math.nan
+    return 0 if cell.casefold() in BELOW_LIMIT or _BELOW.fullmatch(cell) else WORD
+
+
 def is_beyond_limit(cell: str) -> bool:
     """Return whether a cell, such as <0.01 or BDL, says only that it could not be measured."""
     return cell[:1] in LIMITS or cell.casefold() in BELOW_LIMIT
@@ -251,10 +258,7 @@ def _read_each(
         if found:
             number[cell] = found.get("".join(marks), min(found.values(), key=abs))
         else:
-            otherwise = (
-                math.nan if _ERROR.fullmatch(cell) else 0 if _BELOW.fullmatch(cell) else WORD
-            )
-            number[cell] = meanings.get(cell.casefold(), otherwise)
+            number[cell] = meanings.get(cell.casefold(), meaning(cell))
     amounts = [cell for cell, found in options.items() if any(found.values())]
     bare = [cell for cell in amounts if not cell.endswith(("%", EXACT))]
     if bare and any(cell.endswith("%") for cell in amounts):

@@ -23,6 +23,7 @@ SEPARATORS = "\t;|,"  # a tie goes to the earlier one, since commas also occur i
 NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 _NAME_AND_UNIT = re.compile(r"[^,]+, +([kcmµ]?[gmlLs]|%|°?C)")
 _NAME_AFTER_TAB = re.compile(r'(?<=[\d.])\t([^\W\d][^\t"\r\n]*)(?![^\r\n])')
+_QUOTED_START = re.compile(r'(".{,9999}")\r?\n(".{,9999})')
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 
 
@@ -105,6 +106,10 @@ def split_rows(text: str, source: str, sep: str | None = None) -> tuple[str, Ite
         check_size(source, cells=text.count(separator))
         # Spaces after a closing quote are harmless, but the strict reader would stop at them.
         text = re.sub(rf'" +(?=[{re.escape(separator)}\r\n]|$)', '"', text)
+    if separator == "," and (found := _QUOTED_START.match(text)):
+        # R writes no heading above its row names. Unquoted, the extra cell may be half of 1,5.
+        names, cells = _split([found[1], found[2]], ",")
+        text = "," * (len(cells) == len(names) + 1) + text
     # As bytes the text takes a quarter of the memory that it would in a StringIO.
     return separator, _rows(text.encode(), separator, source)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median_low, mode
 from typing import TypedDict
 
-from neuralkit.io.cells import EXACT, MISSING, is_number, readings, tidy
+from neuralkit.io.cells import EXACT, WORD, is_number, meaning, readings, tidy
 from neuralkit.io.files import (
     WORKBOOK_STARTS,
     PathLike,
@@ -27,7 +27,6 @@ from neuralkit.language import _
 LOOKAHEAD = 60  # rows searched for the header at the top, and for footers at the bottom
 MARKS = {"point": ".", "dot": ".", ".": ".", "comma": ",", ",": ","}
 
-_SPLIT_NUMBER = re.compile(r"^[^.]*\d,\d[^.]*$")
 _YEARS = range(1800, 2200)
 _UNITS = re.compile(r"units?|unidades?|-|[(\[].*[)\]]", re.IGNORECASE)
 _CREDIT = re.compile(
@@ -152,13 +151,9 @@ def _tabulate(
         if len(body) > 1 and _is_units(body[0][1], body[1:]):
             number, units = body.pop(0)
             notes.append(f"Row {number} was skipped as a row of units.")
-        # R writes no heading above its row names. Whole numbers side by side may be 1,5 instead.
-        if separator and all(len(cells) == len(names) + 1 and cells[-1] for _row, cells in body):
-            firsts = {cells[0] for _row, cells in body}
-            joined = (",".join(cells[1:]) for _row, cells in body)
-            may_be_split = separator == "," and all(map(_SPLIT_NUMBER.search, joined))
-            if len(firsts) == len(body) and not may_be_split:
-                names = ["", *names]
+        one_longer = all(len(cells) == len(names) + 1 and cells[-1] for _row, cells in body)
+        if separator not in ("", ",") and one_longer:  # R writes no heading above its row names
+            names = ["", *names]
     packed, row_numbers = gather(names, _body(chain(body, rows), names, notes), source, separator)
     unit_of = {name: tidy(unit) for name, unit in zip(unique_names(names), units, strict=False)}
     return Table(source, packed, row_numbers, notes, separator, units=unit_of)
@@ -264,7 +259,7 @@ def _is_data(first: list[str], body: list[Row]) -> bool | None:
     for index in words:
         if cells[index] in _column(body, index):
             return True
-        if cells[index].casefold() not in MISSING and _is_numeric(body, index):
+        if meaning(cells[index]) == WORD and _is_numeric(body, index):
             return False
     below = [[_value(c) for c in _column(body[:20], index) if is_number(c)] for index in numbers]
     return _are_data(list(numbers.values()), below, has_corner=0 not in numbers)
@@ -297,7 +292,7 @@ def _are_data(numbers: list[float], below: list[list[float]], has_corner: bool) 
 def _is_units(second: list[str], body: list[Row]) -> bool:
     """Return whether the row under the header gives units: short words, only above numbers."""
     cells = {index: cell.strip() for index, cell in enumerate(second) if cell.strip()}
-    if not set(map(str.casefold, cells.values())) - (MISSING.keys() - {"-"}) or len(second) < 2:
+    if len(second) < 2 or not any(cell == "-" or meaning(cell) == WORD for cell in cells.values()):
         return False
     if any(map(is_number, cells.values())):
         return False
@@ -336,9 +331,7 @@ def _is_value(cell: str, column: int, below: list[Row]) -> bool:
     """Return whether a cell says "not known", or comes again below it, which a name would not."""
     others = [row for row in below if any(map(is_number, row[1]))]
     text = cell.strip()  # Na and Nd are also the names of elements
-    return (text.casefold() in MISSING and text not in ("Na", "Nd")) or text in _column(
-        others, column
-    )
+    return (meaning(text) != WORD and text not in ("Na", "Nd")) or text in _column(others, column)
 
 
 def _value(cell: str) -> float:
@@ -349,7 +342,7 @@ def _heads(rows: list[Row]) -> bool:
     """Return whether the first row names every column of the rest, each with a word of its own."""
     names = filled(rows[0][1])
     below = {cell for _, cells in rows[1:] for cell in filled(cells)}
-    own = {name for name in names if name not in below and name.casefold() not in MISSING}
+    own = {name for name in names if name not in below and meaning(name) == WORD}
     widest = max(len(filled(cells)) for _, cells in rows)
     return len(own) == widest and not _is_units(rows[0][1], rows[1:])
 

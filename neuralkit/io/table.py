@@ -30,7 +30,6 @@ from neuralkit.language import _
 from neuralkit.matrix import Indices, Mask, Matrix, Vector
 from neuralkit.matrix.checks import LARGEST
 
-_SECTIONS = re.compile(r"(?:[1-9]\d?\.[1-9]\d?(?:\0|$))++")
 _WHOLE_OR_MONEY = re.compile(r"\0[-+]?[1-9]\d{0,2}(?![^\0])|[$€£¥₹]")
 _LIMIT_SIGN = re.compile(rf"(?<![^\0])[{''.join(LIMITS)}][= ]*(?=[\d.,])")
 
@@ -261,14 +260,13 @@ class Table:
         if len(self._proven_marks) == 1:
             return min(self._proven_marks)
         is_usual = self.separator in (("", ",", " ") if mark == "." else (";",))
-        if self._proven_marks or not _WHOLE_OR_MONEY.search(BETWEEN + self.packed[column]):
-            return mark if is_usual else None
-        return None
+        is_mixed = _WHOLE_OR_MONEY.search(BETWEEN + self.packed[column])
+        return mark if is_usual and not is_mixed else None
 
     @cached_property
     def _proven_marks(self) -> set[str]:
-        measured = [cells for cells in self.packed.values() if not _is_outline(cells)]
-        return set().union(*map(proven_marks, measured))
+        proven = set[str]().union(*map(proven_marks, self.packed.values()))
+        return proven - {"."} if self.separator == ";" else proven  # there, 1.2 may number a plot
 
     @cached_property
     def _by_loose_key(self) -> dict[str, list[str]]:
@@ -287,15 +285,6 @@ class Table:
                 first, last = sorted(self.columns.index(self.find(end)) for end in ends)
                 return self.columns[first : last + 1]
         return []
-
-
-def _is_outline(packed: str) -> bool:
-    """Return whether a column numbers plots or sections, as 1.1, 1.2, 2.1, and measures nothing."""
-    if not _SECTIONS.fullmatch(packed):
-        return False
-    labels = {tuple(map(int, cell.split("."))) for cell in set(packed.split(BETWEEN)) if cell}
-    in_turn = sum(part == 1 or (section, part - 1) in labels for section, part in labels)
-    return in_turn > 0.75 * len(labels)
 
 
 def _loose_key(name: str) -> str:

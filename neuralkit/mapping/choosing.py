@@ -22,6 +22,7 @@ from neuralkit.io import BETWEEN, Table, TableError, is_total, is_unnamed, name_
 from neuralkit.language import _
 from neuralkit.matrix import Indices, Mask, Matrix, Vector, varies
 
+FEWEST = 8  # values that can show how a column is distributed
 MOST_GROUPS = 12  # more colours than this cannot be told apart
 MOST_LEVELS = 30  # text with more values than this names rows, and does not sort them
 ADDED = ["unit", "map_row", "map_column", "cluster", "distance", "outlier"]  # to rows.csv
@@ -227,7 +228,7 @@ def _why_not(table: Table, name: str, categories: bool) -> str | None:
 def _total_columns(table: Table, names: list[str]) -> Iterator[str]:
     """Yield the columns that are, in every row, the sum of a run of columns beside them."""
     names = [name for name in names if table.is_numeric(name)]
-    if len(names) < 3 or len(table) < 5:
+    if len(names) < 3:
         return
     X = np.array([table.values(name).numbers[:1000] for name in names])
     X[~np.isfinite(X)] = 0
@@ -239,7 +240,9 @@ def _total_columns(table: Table, names: list[str]) -> Iterator[str]:
             start = np.abs(sizes[: place - 1] - (2 * sizes[place] - sizes[place + 1])).argmin()
             total, parts = columns[place], columns[start:place]
             is_sum = np.allclose(running[place] - running[start], total, rtol=1e-3, atol=0)
-            if is_sum and np.sum(parts.std(axis=1) > np.abs(total).mean() / 100) > 1:
+            # A copy of one column, or a column of nearly all zeros, adds up by chance.
+            varied = parts.std(axis=1) > np.abs(total).mean() / 100
+            if is_sum and varied.sum() > 1 and np.count_nonzero(total) >= FEWEST:
                 yield order[place]
 
 

@@ -10,11 +10,11 @@ import numpy as np
 
 from neuralkit.io import Table, some_of
 from neuralkit.mapping import estimating
-from neuralkit.mapping.choosing import MOST_GROUPS, Variables, columns_to_check
+from neuralkit.mapping.choosing import FEWEST, MOST_GROUPS, Variables, columns_to_check
 from neuralkit.mapping.clusters import Clustering, correlations, gradients
 from neuralkit.mapping.estimating import Classes, Fence, FillError
 from neuralkit.mapping.saved import SavedMap
-from neuralkit.mapping.scaling import FEWEST, treatments, values_to_check
+from neuralkit.mapping.scaling import treatments, values_to_check
 from neuralkit.matrix import (
     Indices,
     Labels,

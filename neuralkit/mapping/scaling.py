@@ -12,11 +12,10 @@ import numpy as np
 
 from neuralkit.io import Table, some_of
 from neuralkit.language import _
-from neuralkit.mapping.choosing import Variables
+from neuralkit.mapping.choosing import FEWEST, Variables
 from neuralkit.matrix import Matrix, Scaling, Vector, row_proportions
 from neuralkit.matrix.distances import check_same_width
 
-FEWEST = 8  # values that can show how a column is distributed
 COARSE = 12  # a column with no more values than this is a scale, such as a rating
 FEW = 0.1  # of a column's values, at most, are wild
 RAREST = 0.42  # a category's least spread, or a rare value would lie far from all else
@@ -88,8 +87,9 @@ def possible_codes(values: Vector) -> list[float]:
                 continue
             span, gap = abs(rest[-1] - rest[0]), abs(beyond[0] - rest[-1])
             if span < COARSE and not (rest % 1).any():
-                # Counts begin at 0 and have long tails, in which one large value is no surprise.
-                is_apart = gap >= span and (rest.min() != 0 or repeats[cut:].sum() > 1)
+                # Counts that are mostly 0 have long tails, in which a 9 is no surprise.
+                has_tail = distinct[counts.argmax()] == 0 and beyond[-1] == 9
+                is_apart = gap >= span and not has_tail
             else:
                 is_apart = gap >= 2 * span and cut > min(COARSE, repeats.sum() / 2)
             if is_apart and all(_LIKE_A_CODE.fullmatch(f"{each:.10g}") for each in beyond):
@@ -223,8 +223,11 @@ def values_to_check(table: Table, variables: Variables, scaling: Scaling) -> Ite
         bent = log_scale(values, bend) if (bend := scaling.knees[number]) else values
         odd = (bent < scaling.lowest[number]) | (bent > scaling.highest[number])
         odd |= np.isin(values, possible_codes(values))
-        if len(negative := np.unique(values[values < 0])) == 1 and not negative[0] % 1:
-            odd |= (values < 0) & (len(np.unique(values)) > COARSE or 0 not in values)
+        # A whole number that alone is negative, or a 9 beyond ratings of 1 to 7, may be a code.
+        distinct = np.unique(values[~np.isnan(values)])
+        if len(distinct) > 3 and distinct[0] < 0 <= distinct[1] and not distinct[0] % 1:
+            odd |= values < 0
+        odd |= (values == 9) & (distinct.tolist() == [1, 2, 3, 4, 5, 6, 7, 9])
         if 0 < odd.mean() < 1 / 3:
             shown = [f"{value:.10g}" for value in np.unique(values[odd])]
             yield (

@@ -29,10 +29,8 @@ def column_means(X: Matrix) -> Vector:
 
 def centred_parts(X: Matrix, mean: Vector, least: int = 1) -> Iterator[Matrix]:
     """Yield X - mean, at `least` so many rows at a time. A missing cell becomes 0."""
-    size = min(len(X), max(least, CHUNK_CELLS // X.shape[1]))
-    means = np.tile(mean, (size, 1))  # NumPy is slower to broadcast along short rows
-    for part in chunks(len(X), 1, size):
-        yield differences(X[part], means[: part.stop - part.start])
+    for part in chunks(len(X), 1, max(least, CHUNK_CELLS // X.shape[1])):
+        yield differences(X[part], mean)
 
 
 def column_moments(X: Matrix) -> tuple[Vector, Vector]:
@@ -101,7 +99,8 @@ def with_usual_signs(axes: Matrix) -> Matrix:
 def r_squared(outputs: Matrix, targets: Matrix) -> float:
     """Return 1 - squared error / variance, averaged over columns: 1 is exact, 0 is the mean's."""
     error, variance = np.mean((outputs - targets) ** 2, axis=0), targets.var(axis=0)
-    return float(np.mean(1 - np.divide(error, variance, out=np.sign(error), where=variance > 0)))
+    varied = varies(targets) & (variance > 0)
+    return float(np.mean(1 - np.divide(error, variance, out=np.sign(error), where=varied)))
 
 
 def varies(X: Matrix) -> Mask:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from functools import partial
+from operator import methodcaller
 from typing import Any, TypeVar
 
 import numpy as np
@@ -253,9 +253,8 @@ def fit_many(
     """Return one trained copy of `model` per seed. Any executor gives the same maps."""
     if not isinstance(seeds, Iterable) or not (seeds := list(seeds)):
         raise ValueError(f"seeds must list one or more seeds, as range(10) does; got {seeds!r}.")
-    changes: list[dict[str, Any]] = [{"random_state": seed} for seed in seeds]
-    copies = [replace(model, **change) for change in changes]
-    return list((executor.map if executor else map)(partial(_fit, X=X), copies))
+    copies = [replace(model).set_params(random_state=seed) for seed in seeds]
+    return list((executor.map if executor else map)(methodcaller("fit", X), copies))
 
 
 def best_map(
@@ -270,10 +269,6 @@ def best_map(
     A batch map from the PCA start has nothing random in it: give it init="samples".
     """
     return min(fit_many(model, X, seeds, executor), key=lambda trained: error(trained, X))
-
-
-def _fit(model: AnyMap, X: ArrayLike) -> AnyMap:
-    return model.fit(X)
 
 
 def prune(som: AnyMap, X: ArrayLike, min_hits: int = 1) -> AnyMap:

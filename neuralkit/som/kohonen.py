@@ -79,8 +79,8 @@ def batch_update(
         influence = neighborhood.influence(winners[part], radius)
         pulled += influence.T @ sums[winners[part]]
         pull += influence.T @ counts[winners[part]]
-    # A unit that nothing reaches keeps its weights.
-    return np.divide(pulled, pull, out=np.array(weights, dtype=float), where=pull > 0)
+    reached = pull > 0  # a unit that nothing reaches keeps its weights
+    return np.where(reached, pulled / np.where(reached, pull, 1), weights)
 
 
 def winner_totals(

@@ -222,3 +222,9 @@ def test_each_epoch_meets_the_rows_in_a_new_order_unless_told_not_to(kind):
     first, second = orders()
     assert first != second and sorted(first) == sorted(second) == list(range(60))
     assert orders(shuffle=False) == [list(range(60))] * 2
+
+
+def test_a_target_that_is_constant_up_to_rounding_scores_as_a_constant():
+    total = np.random.default_rng(0).dirichlet([1, 2, 3], 60).sum(axis=1)
+    model = MLPRegressor(epochs=3, random_state=0)
+    assert model.fit(LINE, total).score(LINE, total) == model.score(LINE, np.ones(60)) == 0

@@ -165,6 +165,13 @@ def test_two_codes_among_ratings_leave_a_true_age_of_99_alone(table_of):
     assert np.isnan(X).sum(axis=0).tolist() == [4, 3, 1, 0]
 
 
+def test_a_nine_just_beyond_a_scale_stands_and_is_listed(table_of):
+    answers = np.random.default_rng(0).integers(1, 8, (2, 80))
+    answers[0, :4], answers[1, 4:7] = 9, 9
+    result = map_table(table_of(p=answers[0], q=answers[1]))
+    assert result.variables.X[0, 0] == 9 and "'q' has 9 in row 6, 7, 8" in result.to_check[1]
+
+
 def test_sparse_counts_hold_no_codes(table_of):
     for seed in range(10):
         counts = np.random.default_rng(seed).negative_binomial(0.1, 0.2, (40, 60))

@@ -16,8 +16,13 @@ def opened(visit, path, **options):
     return page
 
 
+def picture(page, name):
+    frame = call(page, "lab_frame", name=name, inputs=[["look"]], elapsed=0, code=True)
+    return json.loads(frame["view"])["scene"], frame["code"]
+
+
 @pytest.mark.parametrize("name", LABS)
-def test_a_lab_gives_the_numbers_of_cpython_and_then_plays(visit, name):
+def test_a_lab_gives_the_numbers_of_cpython_plays_and_shares_its_picture(visit, name):
     lab = open_lab(name, "seed=3&paused=1")
     page = opened(visit, f"en/lab-{name}.html#seed=3&paused=1", **PHONE)
     page.click("#program summary")
@@ -27,13 +32,27 @@ def test_a_lab_gives_the_numbers_of_cpython_and_then_plays(visit, name):
     expect(page.locator("#stage header span")).to_have_text(lab.scene().status)
     assert page.text_content("#arithmetic") == "\n".join(lab.arithmetic())
     assert page.text_content("#code") == lab.python()
-    frame = call(page, "lab_frame", name=name, inputs=[["look"]], elapsed=0, code=False)
-    assert json.loads(frame["view"])["scene"] == json.loads(lab.view())["scene"]
+    assert picture(page, name)[0] == json.loads(lab.view())["scene"]
 
+    status = page.locator("#stage header span")
     page.tap("[name=restart]")
+    page.locator(".touchable").first.tap()
+    page.locator("input[name=speed]").press("End")
     page.tap("[name=play]")
-    expect(page.locator("#stage header span")).not_to_contain_text("paused")
+    expect(status).not_to_contain_text("paused")
     assert fits(page)
+    page.tap("[name=step]")
+    expect(status).to_contain_text("paused")
+
+    shared = picture(page, name)
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.tap("#share")
+    link = page.evaluate("navigator.clipboard.readText()")
+    page.evaluate("location.hash = 'seed=9&paused=1'")
+    expect(status).to_contain_text(" 0, paused")
+    page.goto(link)
+    expect(status).to_have_text(shared[0]["status"])
+    assert shared[0]["step"] > 0 and picture(page, name) == shared
 
 
 def test_a_set_up_made_by_touch_and_by_keys_is_in_the_address(visit, new_page):
@@ -52,31 +71,6 @@ def test_a_set_up_made_by_touch_and_by_keys_is_in_the_address(visit, new_page):
     shared = page.url.partition("#")[2]
     assert f"of {count + 2} " in open_lab("perceptron", shared).scene().captions[0]
     assert page.get_attribute("a[hreflang=pt]", "href").endswith(shared)
-
-
-@pytest.mark.parametrize("name", LABS)
-def test_the_button_copies_a_link_to_the_picture_on_the_page(visit, name):
-    def picture():
-        frame = call(page, "lab_frame", name=name, inputs=[["look"]], elapsed=0, code=True)
-        return json.loads(frame["view"])["scene"], frame["code"]
-
-    page = opened(visit, f"en/lab-{name}.html#seed=2")
-    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    status = page.locator("#stage header span")
-    page.locator("input[name=speed]").press("End")
-    page.locator(".touchable").first.click()
-    for button in ("step", "play", "step"):
-        page.click(f"[name={button}]")
-    shared = picture()
-    expect(status).to_have_text(shared[0]["status"])
-    page.click("#share")
-    link = page.evaluate("navigator.clipboard.readText()")
-
-    page.evaluate("location.hash = 'seed=9&paused=1'")
-    expect(status).to_contain_text(" 0, paused")
-    page.goto(link)
-    expect(status).to_have_text(shared[0]["status"])
-    assert shared[0]["step"] > 0 and picture() == shared
 
 
 def test_a_table_in_doubt_is_settled_with_a_button_in_the_pages_language(visit):
