@@ -29,11 +29,12 @@ def in_course(folder: Path | None, lang: str | None) -> Iterator["Course"]:
 @click.command(help=N_("List the course, with your progress."))
 @LANG
 @COURSE
-def lessons(lang: str | None, course: Path | None) -> None:
+@flag("--core", N_("Leave out the side trips."))
+def lessons(lang: str | None, course: Path | None, core: bool) -> None:
     from neuralkit.course.lessons.progress import listing
 
     with in_course(course, lang) as opened:
-        say(listing(opened))
+        say(listing(opened, core_only=core))
 
 
 @click.command(help=N_("Take a lesson, step by step."))

@@ -85,15 +85,11 @@ def take_lesson(site: Site, lesson: Lesson) -> Chapter:
 
 def write_chapter(site: Site, chapter: Chapter, exercises: list[ExerciseCard]) -> None:
     """Write a lesson's page, which ends with its exercises and the lessons on either side."""
-    around = [None, *site.course.lessons, None]
-    place = around.index(chapter.lesson)
     site.page(
         f"{current_language.get()}/lesson-{chapter.lesson.number}.html",
         "lesson.html",
         chapter=chapter,
         exercises=exercises,
-        before=around[place - 1],
-        after=around[place + 1],
         kind_of=lambda block: type(block).__name__,
         library_source=library_source,
         marking=_marking,

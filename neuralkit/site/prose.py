@@ -3,14 +3,31 @@
 import textwrap
 from xml.etree import ElementTree
 
-from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markupsafe import Markup
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 
+from neuralkit.course.lessons.formulas import FORMULA, mathml
+
+
+def _read_formula(state: StateInline, silent: bool) -> bool:
+    """Take a formula whole, before Markdown can read its _ and * as emphasis."""
+    if not (found := FORMULA.match(state.src, state.pos)):
+        return False
+    if not silent:
+        tree = mathml(
+            found["display"] or found["inline"], "block" if found["display"] else "inline"
+        )
+        state.push("html_inline", "", 0).content = ElementTree.tostring(tree, encoding="unicode")
+    state.pos = found.end()
+    return True
+
+
 _MARKDOWN = MarkdownIt("js-default", {"typographer": True}).disable("replacements")
+_MARKDOWN.inline.ruler.before("escape", "formula", _read_formula)
 
 
 def paragraph(text: str) -> Markup:
@@ -32,9 +49,7 @@ def laid_out(text: str) -> Markup:
 
 def formula(latex: str) -> Markup:
     """Return a formula as MathML, which browsers set by themselves."""
-    math = convert_to_element(latex, display="block")
-    # The converter leaves character references in its text, and only they may be unescaped.
-    markup = ElementTree.tostring(math, encoding="unicode").replace("&amp;#x", "&#x")
+    markup = ElementTree.tostring(mathml(latex, "block"), encoding="unicode")
     return Markup('<div class="formula" tabindex="0">{}</div>').format(Markup(markup))
 
 

@@ -3,8 +3,8 @@
 import re
 import tomllib
 from collections import Counter, defaultdict
-from dataclasses import dataclass
-from itertools import chain
+from dataclasses import dataclass, replace
+from itertools import chain, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,7 @@ FIGURE = "figure "  # starts the key of a cell that draws a figure, and is not a
 CELL_MARKER = re.compile(r"^# %% *(.*?) *$\n?", re.MULTILINE)
 _NUMBERED = re.compile(r"(\d+)([a-z]?)_(.+)")
 _PARTS_OF_NAME = re.compile(r"(?:0*(\d+[a-z]?)_(?:\d+_)?)?(.*)")
-_SETTINGS = {"title": str, "language": str, "lessons": list, "exercises": list}
+_SETTINGS = {"title": str, "language": str, "lessons": list, "core": list, "exercises": list}
 
 
 @dataclass(frozen=True)
@@ -78,6 +78,12 @@ class Course:
     language: str | None = None  # spoken unless the reader asks for another
     folder: Path | None = None  # where its course.toml is
     projects: tuple[Path, ...] = ()  # each has the number of the lesson that it follows
+    electives: frozenset[Lesson] = frozenset()  # side trips, on which no other lesson depends
+
+    @property
+    def core(self) -> list[Lesson]:
+        """The lessons that make the shortest way through the course."""
+        return [lesson for lesson in self.lessons if lesson not in self.electives]
 
     def find(self, name: str | int) -> Lesson:
         """Return the lesson with this number or name, or the one with these words in its title."""
@@ -95,8 +101,19 @@ class Course:
         raise ValueError(message.format(name=name, numbers=", ".join(x.number for x in found)))
 
     def after(self, lesson: Lesson) -> Lesson | None:
-        """Return the lesson that follows, if one does."""
-        return next(iter(self.lessons[self.lessons.index(lesson) + 1 :]), None)
+        """Return the next lesson of the core, if there is one."""
+        later = self.lessons[self.lessons.index(lesson) + 1 :]
+        return next((each for each in later if each not in self.electives), None)
+
+    def before(self, lesson: Lesson) -> Lesson | None:
+        """Return the last lesson of the core that comes earlier, if there is one."""
+        earlier = self.lessons[: self.lessons.index(lesson)]
+        return next((each for each in reversed(earlier) if each not in self.electives), None)
+
+    def side_trips(self, lesson: Lesson) -> list[Lesson]:
+        """Return the electives between this lesson and the next of the core."""
+        later = self.lessons[self.lessons.index(lesson) + 1 :]
+        return list(takewhile(self.electives.__contains__, later))
 
     def exercises_of(self, lesson: Lesson) -> list[Path]:
         """Return the exercise files that carry the lesson's number."""
@@ -108,7 +125,8 @@ def load_course(folder: Path | None = None) -> Course:
     if folder is None:
         lessons = tuple(map(Lesson, _numbered_files(LESSONS)))
         exercises, projects = (_numbered_files(LESSONS / part) for part in ("exercises", KIT))
-        return Course(lessons, tuple(exercises), projects=tuple(projects))
+        course = Course(lessons, tuple(exercises), projects=tuple(projects))
+        return _with_core(course, tomllib.loads(read_text(LESSONS / "core.toml"))["core"])
     path = folder if folder.suffix.lower() == ".toml" else folder / COURSE_FILE
     if not path.is_file():
         message = _("There is no {path}. `neuralkit course FOLDER` starts a course.")
@@ -165,7 +183,12 @@ def _own_course(settings: dict[str, Any], folder: Path) -> Course:
         exercises = _usual_exercises(lessons, folder)
     language = chosen_language(settings["language"]) if "language" in settings else None
     title = settings.get("title", "")
-    return Course(tuple(lessons), tuple(dict.fromkeys(exercises)), title, language, folder)
+    course = Course(tuple(lessons), tuple(dict.fromkeys(exercises)), title, language, folder)
+    return _with_core(course, settings["core"]) if settings.get("core") else course
+
+
+def _with_core(course: Course, core: list[str | int]) -> Course:
+    return replace(course, electives=frozenset(course.lessons) - set(map(course.find, core)))
 
 
 def _by_any_name(*folders: Path) -> dict[str, list[Path]]:

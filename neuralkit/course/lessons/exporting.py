@@ -8,6 +8,7 @@ from pathlib import Path
 from neuralkit.atomic import save_beside
 from neuralkit.course.lessons import parsing
 from neuralkit.course.lessons.catalogue import Lesson
+from neuralkit.course.lessons.formulas import without_latex
 from neuralkit.course.lessons.library_source import library_source
 from neuralkit.course.lessons.parsing import Section, read_sections, things_to_try
 from neuralkit.course.lessons.rehearsal import Settled, rehearse, unseen
@@ -80,6 +81,10 @@ def _paragraphs(block: parsing.Block, language: str) -> list[str]:
             return [f"**{number}.** {question}", *worked]
         case parsing.LabLink(name, text):
             return [f"{text} `neuralkit lab {name}`"]
+        case parsing.Aims(goals=goals):
+            return [block.lead, *(f"- {goal}" for goal in goals)]
+        case parsing.Sitting(text):
+            return [f"**{block.lead}** {text}"]
         case parsing.FurtherReading(works):
             return [_("**Further reading**"), *(f"- {work}" for work in works)]
         case Settled(question, kind=kind):
@@ -89,7 +94,7 @@ def _paragraphs(block: parsing.Block, language: str) -> list[str]:
 
 
 def _comment(text: str) -> str:
-    return textwrap.fill(text, 78, initial_indent="# ", subsequent_indent="#    ")
+    return textwrap.fill(without_latex(text), 78, initial_indent="# ", subsequent_indent="#    ")
 
 
 def _fenced(code: str) -> str:

@@ -101,7 +101,33 @@ class FurtherReading:
     works: list[str]
 
 
-Block = Paragraph | CellRun | Figure | Prediction | Source | Try | LabLink | FurtherReading
+@dataclass(frozen=True)
+class Aims:
+    """How long the lesson takes, and what its reader will then be able to do."""
+
+    minutes: int
+    goals: list[str] = field(default_factory=list)
+
+    @property
+    def lead(self) -> str:
+        """The words above the goals."""
+        return _("In about {minutes} minutes, you will learn to:").format(minutes=self.minutes)
+
+
+@dataclass(frozen=True)
+class Sitting:
+    """A good place to stop in a long lesson, with a word on what comes after it."""
+
+    text: str
+
+    @property
+    def lead(self) -> str:
+        """The words before the text."""
+        return _("This is a good place for a break.")
+
+
+Signpost = Aims | Sitting | LabLink | FurtherReading
+Block = Paragraph | CellRun | Figure | Prediction | Source | Try | Signpost
 
 
 @dataclass(frozen=True)
@@ -230,6 +256,12 @@ def _blocks(text: str, cells: dict[str, Cell], tries: int) -> list[Block]:
                 last.answer.append(rest)
             case "@lab", _ if " " in rest:
                 blocks.append(LabLink(*rest.split(" ", maxsplit=1)))
+            case "@minutes", _ if rest.isdecimal():
+                blocks.append(Aims(int(rest)))
+            case "@goal", Aims() if rest:
+                last.goals.append(rest)
+            case "@sitting", _ if rest:
+                blocks.append(Sitting(rest))
             case "@read", FurtherReading() if rest:
                 last.works.append(rest)
             case "@read", _ if rest:

@@ -6,19 +6,15 @@ back to the same place after steps have been added or taken away.
 
 import os
 import shlex
+import tomllib
 from pathlib import Path
 
 from neuralkit.atomic import replacing
-from neuralkit.course.lessons.catalogue import Course, Lesson, is_bundled
+from neuralkit.bundled import LESSONS
+from neuralkit.course.lessons.catalogue import Course, Lesson, is_bundled, read_text
 from neuralkit.language import _, current_language, languages, own_name, usual_language
 
-# 0.1.0 kept only the number. These lessons have changed since: here is where each step now is.
-_STEPS_IN_FIRST_RELEASE = {
-    "hidden_layer": "question wired diagram smooth forward live live live regions narrow try try",
-    "reading_a_map": "question hand live clear none weak matrix planes grams rivals pictures try",
-    "the_fish_of_corumba": "question stomach simulation live regions call guilds dam cut why "
-    "rules yours try",
-}
+MOVED_STEPS = LESSONS / "moved_steps.toml"
 
 
 def progress_folder() -> Path:
@@ -37,9 +33,10 @@ def stopped_at(lesson: Lesson) -> int:
     step = next((int(mark) for mark in marks if mark.isdecimal()), 0)
     if not step:
         return 0
+    moves = tomllib.loads(read_text(MOVED_STEPS)).get(_file(lesson).name, {})
     named = [mark[1:] for mark in marks if mark.startswith("@")]
-    once = _STEPS_IN_FIRST_RELEASE.get(_file(lesson).name, "").split()[step - 1 : step]
-    key, keys = next(iter(named or once), None), lesson.step_keys()
+    key = next(iter(named or moves.get("numbered", "").split()[step - 1 : step]), "")
+    key, keys = moves.get("now", {}).get(key, key), lesson.step_keys()
     return keys.index(key) + 1 if key in keys else min(step, len(keys))
 
 
@@ -77,25 +74,35 @@ def command(words: str, course: Course, language: str | None = None) -> str:
     return f"neuralkit {words}"
 
 
-def listing(course: Course) -> str:
+def next_lesson(course: Course) -> Lesson | None:
+    """Return the core's next lesson. Any that were skipped, as lesson 0 may be, come last."""
+    core = course.core
+    begun = [place for place, each in enumerate(core) if is_done(each) or stopped_at(each)]
+    furthest = max(begun, default=0)
+    return next((each for each in core[furthest:] + core if not is_done(each)), None)
+
+
+def listing(course: Course, *, core_only: bool = False) -> str:
     """Return the course as a list, with the reader's progress and the lesson to take next."""
     language, lines = current_language.get(), [course.title or _("The neuralkit course"), ""]
-    left = [lesson for lesson in course.lessons if not is_done(lesson)]
-    for lesson in course.lessons:
-        status = _("done")
-        if lesson in left:
-            step = stopped_at(lesson)
-            status = _("at step {step}").format(step=step) if step else ""
+    for lesson in course.core if core_only else course.lessons:
+        step = stopped_at(lesson)
+        status = _("at step {step}").format(step=step) if step else ""
         digits = lesson.number.rstrip("abcdefghijklmnopqrstuvwxyz")
         number = " " * (4 - len(digits)) + lesson.number
-        lines.append(f"{number:<6}{lesson.title(language):<58}  {status}".rstrip())
+        title = "  + " * (lesson in course.electives) + lesson.title(language)
+        lines.append(f"{number:<6}{title:<62} {_('done') if is_done(lesson) else status}".rstrip())
 
-    count = len(course.lessons)
-    tally = _("{done} of {count} done.").format(done=count - len(left), count=count)
-    if left:
-        following = command(f"lesson {left[0].number}", course)
-        tally += " " + _("Next: {command}").format(command=following)
-    lines += ["", tally]
+    lines.append("")
+    tally = _("{done} of {count} done.")
+    if course.electives:
+        tally = _("{done} of the core's {count} done.")
+        lines += [] if core_only else [_("A + marks a side trip, which the core does not need.")]
+    tally = tally.format(done=sum(map(is_done, course.core)), count=len(course.core))
+    if following := next_lesson(course):
+        words = f"lesson {following.number}"
+        tally += " " + _("Next: {command}").format(command=command(words, course))
+    lines.append(tally)
     for other in [] if course.language else languages():
         if other != language:
             lines.append(f"{own_name(other).capitalize()}: {command('lessons', course, other)}")

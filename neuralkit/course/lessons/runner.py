@@ -10,6 +10,7 @@ from rich.text import Text
 
 from neuralkit.course.lessons import parsing, progress
 from neuralkit.course.lessons.catalogue import Course, Lesson, split_name
+from neuralkit.course.lessons.formulas import without_latex
 from neuralkit.course.lessons.guesses import AnswerKind
 from neuralkit.course.lessons.library_source import library_source
 from neuralkit.course.lessons.parsing import things_to_try
@@ -159,6 +160,11 @@ class _Teacher:
             case parsing.LabLink(name, text):
                 command = progress.command(f"lab {name}", Course((), ()))
                 screen.show(screen.prose(f"{fill(text)} `{command}`"))
+            case parsing.Aims(goals=goals):
+                items = "\n".join(f"- {goal}" for goal in goals)
+                screen.show(screen.prose(block.lead), screen.prose(items))
+            case parsing.Sitting(text):
+                screen.show(screen.prose(f"**{block.lead}** {text}"))
             case parsing.FurtherReading(works):
                 items = "\n".join(f"- {work}" for work in works)
                 screen.show(screen.prose(_("**Further reading**")), screen.prose(items))
@@ -170,7 +176,7 @@ class _Teacher:
         state, screen = self.state, self.screen
         if text:
             screen.show(screen.prose(state.cells.fill(text)))
-        state.invitation = re.sub(r"[*`]", "", state.cells.fill(text))
+        state.invitation = re.sub(r"[*`]", "", without_latex(state.cells.fill(text)))
         state.run(cell, name)
         state.invitation = ""
 
@@ -210,6 +216,10 @@ class _Teacher:
             if follows == number:
                 told = _("A project for your own library, in the same folder: mykit/{name}.py")
                 screen.note(told.format(name=name))
+        for trip in course.side_trips(self.lesson):
+            message = _("A side trip, {title}: {command}")
+            command = progress.command(f"lesson {trip.number}", course)
+            screen.note(message.format(title=trip.title(self.state.language), command=command))
         if following := course.after(self.lesson):
             suggest(_("Next: {command}"), f"lesson {following.number}")
         else:

@@ -14,6 +14,7 @@ from rich.syntax import Syntax
 from rich.text import Text
 from rich.theme import Theme
 
+from neuralkit.course.lessons.formulas import without_latex
 from neuralkit.course.lessons.library_source import folded_code
 from neuralkit.language import _
 from neuralkit.terminal import can_animate, legible, make_console
@@ -67,9 +68,10 @@ class Screen:
 
     def prose(self, text: str) -> RenderableType:
         """Return a paragraph of Markdown to show. An indented one keeps its layout."""
-        text = legible(text, self.console.encoding)
+        is_laid_out = text.startswith("    ")
+        text = legible(text if is_laid_out else without_latex(text), self.console.encoding)
         glued = re.sub(r"(?<=\d), (?=[-+]?\d)", _GLUE, text)
-        return Text(text) if text.startswith("    ") else Markdown(glued)
+        return Text(text) if is_laid_out else Markdown(glued)
 
     def code(self, source: str, caption: str = "") -> Text:
         """Return Python to show, behind a bar."""

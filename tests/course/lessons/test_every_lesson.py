@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+import tomllib
 from importlib import import_module
 from pathlib import Path
 
@@ -11,11 +12,13 @@ import pytest
 from update_lesson_catalogues import is_prose, phrases
 
 import neuralkit
-from neuralkit.course.lessons import load_course
+from neuralkit.course.lessons import load_course, progress
 from neuralkit.course.lessons.cells import Cells
 from neuralkit.course.lessons.exporting import save_notebook
 from neuralkit.course.lessons.library_source import folded_code, library_source
 from neuralkit.course.lessons.parsing import (
+    Aims,
+    Figure,
     FurtherReading,
     LabLink,
     Prediction,
@@ -40,7 +43,8 @@ def test_languages_have_the_same_cells_directives_and_answers(lesson):
                 (x.answer, x.kind.name, x.kind.count, [*x.kind.choices], [y.guess for y in x.whys])
                 for x in blocks(lesson, Prediction, language)
             ],
-            [block.name for block in blocks(lesson, Source | LabLink, language)],
+            [block.name for block in blocks(lesson, Source | LabLink | Figure, language)],
+            [(block.minutes, len(block.goals)) for block in blocks(lesson, Aims, language)],
             [bool(block.answer) for block in blocks(lesson, Try, language)],
             [len(block.works) for block in blocks(lesson, FurtherReading, language)],
         )
@@ -128,3 +132,17 @@ def test_notebook_holds_the_whole_script_and_the_filled_prose(lesson, tmp_path, 
     script = ast.parse(translated(lesson.script.read_text("ascii"), lesson, "pt")).body[1:]
     assert list(map(ast.dump, ast.parse(code).body[-len(script) :])) == list(map(ast.dump, script))
     assert not re.search(r"\{\{|^@|<!--", prose, re.MULTILINE)
+
+
+def test_a_place_saved_by_an_earlier_release_still_names_a_step(lesson, home):
+    moves = tomllib.loads(progress.MOVED_STEPS.read_text("utf-8")).get(lesson.name, {})
+    released = json.loads(Path(__file__).with_name("steps_in_0.2.0.json").read_text("utf-8"))
+    by_number = enumerate(moves.get("numbered", "").split(), start=1)
+    by_key = enumerate(released.get(lesson.name, "").split(), start=1)
+    saved = [(f"{step}", key) for step, key in by_number]
+    saved += [(f"{step} @{key}", key) for step, key in by_key]
+    progress.progress_folder().mkdir(parents=True)
+    keys = lesson.step_keys()
+    for text, key in saved:
+        (progress.progress_folder() / lesson.name).write_text(text)
+        assert keys[progress.stopped_at(lesson) - 1] == (key if key in keys else moves["now"][key])

@@ -73,6 +73,7 @@ def lesson(tmp_path, monkeypatch):
         (folder / part / name).write_text(text)
     for suffix, text in [("py", SCRIPT), ("en.md", PROSE), ("pt.md", PROSE), ("pt.po", WORDS)]:
         (folder / f"01_squares.{suffix}").write_text(text, encoding="utf-8")
+    (folder / "core.toml").write_text("core = [1]")
     monkeypatch.setattr(catalogue, "LESSONS", folder)
     monkeypatch.chdir(tmp_path)
     return load_course().find(1)
