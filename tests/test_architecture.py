@@ -1,6 +1,7 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -54,6 +55,20 @@ def test_imports_run_one_way():
                 if target != home(path) and HEIGHT.get(target, 0) >= HEIGHT[home(path)]:
                     wrong.append(f"{path.relative_to(PACKAGE)} imports {target}")
     assert wrong == []
+
+
+def test_no_file_imports_itself_by_way_of_others():
+    files = {path.relative_to(PACKAGE.parent).with_suffix("").parts: path for path in SOURCES}
+    files = {name[:-1] if name[-1] == "__init__" else name: path for name, path in files.items()}
+    del files["neuralkit",]  # it imports nothing until a name is asked for
+
+    def imported(path):
+        for name in map(tuple, imports(path)):
+            yield name if name in files else name[:-1]
+
+    graph = {name: set(imported(path)) & set(files) for name, path in files.items()}
+    assert graph["neuralkit", "som", "kohonen"]
+    TopologicalSorter(graph).prepare()  # raises CycleError, with the files
 
 
 def test_algorithms_need_numpy_alone_and_never_print():

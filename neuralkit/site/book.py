@@ -10,6 +10,7 @@ from markupsafe import Markup
 from matplotlib.figure import Figure
 
 from neuralkit.course.lessons import Lesson, parsing
+from neuralkit.course.lessons.cells import mark_guess
 from neuralkit.course.lessons.guesses import AnswerKind
 from neuralkit.course.lessons.library_source import library_source
 from neuralkit.course.lessons.parsing import Section, Try
@@ -17,7 +18,6 @@ from neuralkit.course.lessons.rehearsal import Settled, left_open, rehearse
 from neuralkit.language import _, current_language
 from neuralkit.plots import plot_scene, to_svg
 from neuralkit.site import prose
-from neuralkit.site.browser.guessing import mark_guess
 from neuralkit.site.browser.transcript import Piece, recording
 from neuralkit.site.pages import Site
 from neuralkit.site.workbook import ExerciseCard

@@ -10,15 +10,15 @@ from neuralkit.language import speaking
 
 # Each is imported when it is first called, so that a page waits only for what it uses.
 CALLS = {
-    "run_cell": "editing:run_cell",
-    "mark_edited": "editing:mark_edited",
-    "move_figure": "editing:move_figure",
-    "mark_guess": "guessing:mark_guess",
-    "lab_frame": "playing:lab_frame",
-    "check_exercise": "practising:check_exercise",
-    "run_exercise": "practising:run_exercise",
-    "pack_work": "backups:pack_work",
-    "unpack_work": "backups:unpack_work",
+    "run_cell": "site.browser.editing:run_cell",
+    "mark_edited": "site.browser.editing:mark_edited",
+    "move_figure": "site.browser.editing:move_figure",
+    "mark_guess": "course.lessons.cells:mark_guess",
+    "lab_frame": "site.browser.playing:lab_frame",
+    "check_exercise": "site.browser.practising:check_exercise",
+    "run_exercise": "site.browser.practising:run_exercise",
+    "pack_work": "site.browser.backups:pack_work",
+    "unpack_work": "site.browser.backups:unpack_work",
 }
 
 
@@ -30,7 +30,7 @@ def start() -> None:
 def answer(request: str, report: Callable[[str], None]) -> str:
     """Return the reply to a call. What a generator yields on the way is reported at once."""
     asked = json.loads(request)
-    function = pkgutil.resolve_name(f"{__package__}.{CALLS[asked['name']]}")
+    function = pkgutil.resolve_name(f"neuralkit.{CALLS[asked['name']]}")
     with speaking(asked["language"]):
         try:
             value = function(**asked["arguments"])

@@ -11,7 +11,7 @@ from typing import Any
 
 from rich.console import Console
 
-from neuralkit.course.lessons.cells import Cells
+from neuralkit.course.lessons.cells import Cells, mark_guess
 from neuralkit.course.lessons.guesses import AnswerKind
 from neuralkit.course.lessons.parsing import Cell, Prediction
 from neuralkit.course.tracebacks import described, last_line
@@ -37,7 +37,7 @@ def mark_edited(codes: Codes, prediction: dict[str, Any], guess: str) -> dict[st
     """Run a prediction's cell, and mark a guess against what the reader's code gives."""
     kind = AnswerKind(**prediction["kind"])
     if not kind.accepts(guess):
-        return {"verdict": {"again": _("Type {wanted}.").format(wanted=kind.hint())}}
+        return {"verdict": mark_guess(prediction, guess)}
     reply = run_cell(codes)
 
     def mark() -> None:  # the lesson's remarks on wrong guesses are about its own numbers

@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pytest
 
-from neuralkit.course.lessons import load_course
+from neuralkit.course.lessons import load_course, progress, prompt
 from neuralkit.course.lessons.exporting import save_notebook, save_script
 from neuralkit.course.lessons.glossary import entries, look_up
 from neuralkit.course.lessons.guesses import kind_of, read_kind
@@ -173,3 +173,25 @@ def test_the_notebook_runs_in_a_real_kernel(lesson, tmp_path, monkeypatch):
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert any("image/" in str(list(output.get("data", {}))) for output in outputs)
     assert not any(output.output_type == "execute_result" for output in outputs)
+
+
+def test_an_editor_in_quotes_keeps_the_backslashes_of_windows(monkeypatch):
+    monkeypatch.setattr(prompt.sys, "platform", "win32")
+    words = prompt.words_of(r'"C:\Program Files\Code\code.exe" --wait')
+    assert words == [r"C:\Program Files\Code\code.exe", "--wait"]
+
+
+def test_next_follows_the_core_and_passes_over_what_was_skipped():
+    course = load_course()
+    first, digits = course.core[0], course.find("4c")
+    assert course.after(course.find("4b")) == course.after(digits) == course.find(5)
+    assert course.before(course.find(5)) == course.find("4b")
+    assert course.side_trips(course.find("4b")) == [digits]
+    assert progress.next_lesson(course) == first
+    progress.record(course.find("4b"), None)
+    assert progress.next_lesson(course) == course.find(5)
+    for lesson in course.core[1:]:
+        progress.record(lesson, None)
+    assert progress.next_lesson(course) == first
+    short = progress.listing(course, core_only=True)
+    assert digits.title("en") in progress.listing(course) and digits.title("en") not in short
