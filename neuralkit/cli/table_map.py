@@ -134,8 +134,7 @@ def _write(result: "TableMap", folder: Path, som_pak: bool) -> None:
     from neuralkit.web.table_map import write_report
 
     mapping.write_tables(result, folder)
-    learned = result.unit_clusters, result.fence, result.classes, result.saved.literal
-    mapping.save_map(folder / "model.nk", result.som, *learned)
+    result.save(folder / "model.nk")
     if som_pak:
         mapping.write_som_pak(result, folder)
     write_report(result, folder)

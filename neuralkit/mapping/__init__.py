@@ -3,7 +3,7 @@
 from neuralkit.mapping.analysis import apply_map, map_table, parse_size, parse_weights, read_columns
 from neuralkit.mapping.export import write_som_pak, write_tables
 from neuralkit.mapping.result import Cluster, TableMap
-from neuralkit.mapping.saved import SavedMap, load_map, save_map
+from neuralkit.mapping.saved import SavedMap, load_map
 from neuralkit.mapping.scaling import ColumnScaling
 
 __all__ = [
@@ -17,7 +17,6 @@ __all__ = [
     "parse_size",
     "parse_weights",
     "read_columns",
-    "save_map",
     "write_som_pak",
     "write_tables",
 ]

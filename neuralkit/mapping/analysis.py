@@ -298,14 +298,8 @@ def _place(
     table: Table, variables: Variables, saved: SavedMap, label: str | None, color: str | None
 ) -> TableMap:
     """Return the rows on their units, all in one cluster."""
-    return TableMap(
-        table,
-        variables,
-        saved,
-        label=table.find(label) if label else guess_label(table, variables.left_out),
-        color=table.find(color)
-        if color
-        else guess_color(table, variables.left_out, variables.categories),
-        units=saved.som.winners(variables.known_rows),
-        unit_clusters=np.zeros(len(saved.som.weights_), dtype=np.intp),
-    )
+    left_out, som = variables.left_out, saved.som
+    label = table.find(label) if label else guess_label(table, left_out)
+    color = table.find(color) if color else guess_color(table, left_out, variables.categories)
+    units, clusters = som.winners(variables.known_rows), np.zeros(len(som.weights_), np.intp)
+    return TableMap(table, variables, saved, label, color, units, clusters)

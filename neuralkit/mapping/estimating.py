@@ -1,19 +1,19 @@
 """What a map can tell of a row: whether it is an outlier, its blank cells, and its class."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from neuralkit.io import Table
 from neuralkit.mapping.choosing import Variables
 from neuralkit.mapping.scaling import ColumnScaling
 from neuralkit.matrix import (
     Indices,
+    Labels,
     Matrix,
     Vector,
     cross_counts,
-    distances_to,
     group_sums,
     nearest_rows,
     rank_nearest,
@@ -50,22 +50,11 @@ class Fence:
             variance = max(variance, som.n_features_in_)
         return cls(np.arange(len(som.weights_)), float(2 * np.sqrt(variance)))
 
-    def beyond(self, som: Map, X: Matrix, winners: Indices) -> Indices:
+    def beyond(self, som: Map, X: Matrix) -> Indices:
         """Return the numbers of the rows that are outliers. Wild values count in full."""
-        scaling = som.scaling_
-        rows = (
-            scaling.apply(X, limited=False)
-            if isinstance(scaling, ColumnScaling)
-            else scaling.apply(X)
-        )
-        limit = self.limit + 1e-9 * np.abs(som.weights_).max()
-        # A row that its own winner reaches needs no search.
-        reached = np.isin(winners, self.units) & (
-            distances_to(rows, som.weights_, winners) <= limit
-        )
-        if not len(rest := np.flatnonzero(~reached)):
-            return rest
-        return np.compress(nearest_rows(rows[rest], som.weights_[self.units])[1] > limit, rest)
+        unlimited = {"limited": False} if isinstance(som.scaling_, ColumnScaling) else {}
+        distances = nearest_rows(som.scaling_.apply(X, **unlimited), som.weights_[self.units])[1]
+        return np.flatnonzero(distances > self.limit + 1e-9 * np.abs(som.weights_).max())
 
 
 class FillError(NamedTuple):
@@ -94,17 +83,12 @@ def fill_errors(
     """
     rng = np.random.default_rng(0)
     X = rng.permutation(variables.known_rows)[:TRIAL_ROWS]
-    blanks = {
-        name: int(np.isnan(variables.known_rows[:, numbers[0]]).sum())
-        for name, numbers in variables.columns.items()
-    }
-    holed = X.copy()
-    for name, numbers in variables.columns.items():
+    blanks, holed = np.isnan(variables.known_rows).sum(axis=0).tolist(), X.copy()
+    for numbers in variables.columns.values():
         known = np.flatnonzero(~np.isnan(X[:, numbers[0]]))
-        if blanks[name] and len(known) > 1:
-            holed[np.ix_(rng.permutation(known)[: int(np.ceil(HIDDEN * len(known)))], numbers)] = (
-                np.nan
-            )
+        if blanks[numbers[0]] and len(known) > 1:
+            chosen = rng.permutation(known)[: int(np.ceil(HIDDEN * len(known)))]
+            holed[np.ix_(chosen, numbers)] = np.nan
     emptied = np.isnan(holed).all(axis=1)
     holed[emptied] = X[emptied]
 
@@ -120,7 +104,7 @@ def fill_errors(
         if hidden.any():
             truth, mean = X[hidden][:, numbers], np.nanmean(holed[:, numbers], axis=0)
             misses = (_miss(truth, guess) for guess in (guesses[hidden][:, numbers], mean[None]))
-            errors.append(FillError(name, blanks[name], int(hidden.sum()), *misses))
+            errors.append(FillError(name, blanks[numbers[0]], int(hidden.sum()), *misses))
     return errors
 
 
@@ -139,17 +123,15 @@ class Classes:
     counts: Indices  # (units, classes)
 
     @classmethod
-    def learn(
-        cls, column: str, names: list[str], own: Indices, winners: Indices, n_units: int
-    ) -> Self:
-        """`own` is each row's class among `names`, or -1 if it has none."""
-        return cls(
-            column, names, cross_counts(winners[own >= 0], own[own >= 0], (n_units, len(names)))
-        )
+    def learn(cls, column: str, cells: Labels, winners: Indices, n_units: int) -> Self | None:
+        """Return the classes in a column's cells, or None if they are too many. "" is no class."""
+        names, own = np.unique(cells[cells != ""], return_inverse=True)
+        if not 2 <= len(names) <= min(MOST_CLASSES, len(cells) // 2):
+            return None
+        counts = cross_counts(winners[cells != ""], own, (n_units, len(names)))
+        return cls(column, names.tolist(), counts)
 
-    def probabilities(
-        self, lattice: Lattice, winners: Indices, own: Indices | None = None
-    ) -> Matrix:
+    def probabilities(self, lattice: Lattice, winners: Indices, own: Sequence[str] = ()) -> Matrix:
         """Return each row's chance of each class, from its unit's rows and its neighbours'.
 
         A row that the map was labelled with gives its `own` class, and then has no vote.
@@ -157,18 +139,8 @@ class Classes:
         first, second = np.vstack([lattice.edges, lattice.edges[:, ::-1]]).T
         nearby = group_sums(self.counts[second].astype(float), first, lattice.n_units)
         # Half a row, shared as the classes are overall, keeps a few rows from giving certainty.
-        votes = (self.counts + nearby / 4 + self.counts.sum(axis=0) / self.counts.sum() / 2)[
-            winners
-        ]
-        if own is not None:
-            votes[own >= 0, own[own >= 0]] -= 1
+        overall = self.counts.sum(axis=0) / self.counts.sum()
+        votes = (self.counts + nearby / 4 + overall / 2)[winners]
+        if own:
+            votes -= np.array(own)[:, None] == np.array(self.names)
         return np.asarray(votes / votes.sum(axis=1, keepdims=True))
-
-
-def classes_in(table: Table, column: str) -> tuple[list[str], Indices]:
-    """Return a column's classes and each row's number among them; none if it has too many."""
-    cells, missing = np.array(table.text(column)), table.missing(column)
-    names = np.unique(cells[~missing])
-    if not 2 <= len(names) <= min(MOST_CLASSES, len(table) // 2):
-        return [], np.full(len(table), -1)
-    return names.tolist(), np.where(missing, -1, np.searchsorted(names, cells))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from neuralkit import io
 from neuralkit.io.cells import LIMITS, is_number
 from neuralkit.io.som_pak import SCALED, write_cod, write_dat
 from neuralkit.mapping.choosing import ADDED
+from neuralkit.mapping.estimating import Classes
 from neuralkit.mapping.result import TableMap
 from neuralkit.matrix import Indices, Labels, chunks
 
@@ -27,29 +29,21 @@ def write_tables(result: TableMap, folder: Path) -> None:
     if result.can_fill:
         tables["filled"] = _filled(result, original)
     if result.classes:
-        tables["classes"] = _classes(result, result.classes.column, result.classes.names)
+        tables["classes"] = _classes(result, result.classes)
     io.write_tables(folder, tables)
 
 
 def _rows(result: TableMap, original: dict[str, Labels]) -> Sheet:
-    units, (down, across) = result.units, _places(result)
+    units = result.units
     outlying = np.isin(np.arange(len(units)), result.outliers).astype(int)
-    added = [
-        units,
-        down[units],
-        across[units],
-        result.unit_clusters[units],
-        result.distances,
-        outlying,
-    ]
+    added = [*_units_of(result)[units].T, result.distances, outlying]
     rows = _side_by_side([*original.values(), *map(result.per_row, added)])
     return [*_apart_from(ADDED, result.table.columns), *ADDED], rows
 
 
 def _units(result: TableMap) -> Sheet:
     header, som = ["unit", "map_row", "map_column", "cluster", "rows"], result.som
-    numbers = np.arange(len(result.hits))
-    places = np.column_stack([numbers, *_places(result), result.unit_clusters, result.hits])
+    places = np.column_stack([_units_of(result), result.hits])
     weights = som.scaling_.invert(som.weights_)
     rows = (place.tolist() + row.tolist() for place, row in zip(places, weights, strict=True))
     return header + _apart_from(header, result.variables.feature_names), rows
@@ -84,8 +78,11 @@ def _filled(result: TableMap, original: dict[str, Labels]) -> Sheet:
     return header, _side_by_side([*columns.values(), estimated])
 
 
-def _classes(result: TableMap, column: str, names: list[str]) -> Sheet:
-    chances = result.probabilities
+def _classes(result: TableMap, classes: Classes) -> Sheet:
+    """Return each row's chance of each class. A row's own label plays no part."""
+    column, names, known = classes.column, classes.names, result.variables.known
+    own = [] if result.model_file else [*compress(result.table.text(column), known)]
+    chances = classes.probabilities(result.som.lattice_, result.units, own)
     likeliest = np.array(names, dtype=object)[chances.argmax(axis=1)]
     likeliest[result.outliers] = None  # the map knows nothing of rows like these
     columns = [np.array(result.labels, dtype=object), likeliest, *chances.round(4).T]
@@ -99,10 +96,11 @@ def _side_by_side(columns: list[Labels]) -> Iterator[tuple[object, ...]]:
         yield from zip(*(column[part].tolist() for column in columns), strict=True)
 
 
-def _places(result: TableMap) -> tuple[Indices, Indices]:
+def _units_of(result: TableMap) -> Indices:
+    """Return a row for each unit: its number, its row and column on the map, and its cluster."""
     lattice = result.som.lattice_
     *_, down, across = np.unravel_index(lattice.cells, (1, *lattice.shape))
-    return down, across
+    return np.column_stack([np.arange(len(down)), down, across, result.unit_clusters])
 
 
 def write_som_pak(result: TableMap, folder: Path) -> None:
@@ -133,8 +131,6 @@ def _cells(result: TableMap, column: str) -> Labels:
     if re.search(r"[^-+\d.,\0\1]", packed):  # such as <0.01 or BDL, which says more than its value
         kept |= [cell[:1] in LIMITS or not is_number(cell) for cell in table.text(column)]
     numbers = np.where(kept, 0, read.numbers)
-    whole = not (numbers % 1).any() and np.abs(numbers).max() < 1e15
-    cells = numbers.astype(np.int64) if whole else numbers
-    return (
-        np.where(kept, np.array(table.text(column), dtype=object), cells) if kept.any() else cells
-    )
+    if not (numbers % 1).any() and np.abs(numbers).max() < 1e15:
+        numbers = numbers.astype(np.int64)
+    return np.where(kept, np.array(table.text(column), object), numbers) if kept.any() else numbers

@@ -2,33 +2,22 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from neuralkit.io import Table, some_of
-from neuralkit.mapping import estimating
-from neuralkit.mapping.choosing import FEWEST, MOST_GROUPS, Variables, columns_to_check
-from neuralkit.mapping.clusters import Clustering, correlations, gradients
-from neuralkit.mapping.estimating import Classes, Fence, FillError
+from neuralkit.io.files import PathLike
+from neuralkit.mapping.choosing import MOST_GROUPS, Variables, columns_to_check
+from neuralkit.mapping.clusters import Clustering, gradients
+from neuralkit.mapping.estimating import Classes, Fence, FillError, estimate, fill_errors
 from neuralkit.mapping.saved import SavedMap
 from neuralkit.mapping.scaling import treatments, values_to_check
-from neuralkit.matrix import (
-    Indices,
-    Labels,
-    Matrix,
-    Scaling,
-    Vector,
-    distances_to,
-    group_sums,
-    rank_nearest,
-)
+from neuralkit.matrix import Indices, Labels, Matrix, Scaling, Vector, distances_to, group_sums
 from neuralkit.som import Map
 
-MOST_TORN = 0.25  # of rows, on a map that has ordered
-ALIKE = 0.98  # a rank correlation at which two columns say the same
 NOTABLE = 0.5  # standard deviations from the other rows' mean that make a column a cluster's trait
 SCALING_TEXT = {
     "zscore": "z-score (each column has mean 0 and standard deviation 1)",
@@ -125,7 +114,7 @@ class TableMap:
     @cached_property
     def outliers(self) -> Indices:
         """The placed rows that are unlike all that the map has learned."""
-        return self.fence.beyond(self.som, self.variables.known_rows, self.units)
+        return self.fence.beyond(self.som, self.variables.known_rows)
 
     def worst_column(self, row: int) -> str:
         """Return the column in which a placed row is farthest from its unit."""
@@ -159,7 +148,7 @@ class TableMap:
         """The placed rows' features in the table's units, with each blank estimated."""
         X, holed = self.variables.known_rows.copy(), np.isnan(self.scaled).any(axis=1)
         if self.can_fill:
-            guesses = estimating.estimate(self.scaled[holed], self.som.weights_, self.fence.units)
+            guesses = estimate(self.scaled[holed], self.som.weights_, self.fence.units)
             X[holed] = np.where(np.isnan(X[holed]), self.som.scaling_.invert(guesses), X[holed])
         return X
 
@@ -167,30 +156,15 @@ class TableMap:
     def fill_errors(self) -> list[FillError]:
         if not self.can_fill:
             return []
-        return estimating.fill_errors(
-            self.variables, self.som, self.saved.fence, not self.model_file
-        )
+        return fill_errors(self.variables, self.som, self.saved.fence, not self.model_file)
 
     @cached_property
     def classes(self) -> Classes | None:
         """The classes that the map is labelled with: those of its own rows' colour column."""
         if self.model_file or self.color is None or self.color in self.variables.columns:
             return self.saved.classes
-        names, own = estimating.classes_in(self.table, self.color)
-        own, n_units = own[self.variables.known], len(self.hits)
-        return (
-            Classes.learn(self.color, names, own, self.units, n_units) if own.max() >= 0 else None
-        )
-
-    @cached_property
-    def probabilities(self) -> Matrix:
-        """Each placed row's chance of each class. A row's own label plays no part."""
-        if self.classes is None:
-            return np.empty((len(self.units), 0))
-        own = None
-        if not self.model_file:
-            own = estimating.classes_in(self.table, self.classes.column)[1][self.variables.known]
-        return self.classes.probabilities(self.som.lattice_, self.units, own)
+        cells = np.where(self.table.missing(self.color), "", self.table.text(self.color))
+        return Classes.learn(self.color, cells[self.variables.known], self.units, len(self.hits))
 
     @cached_property
     def clusters(self) -> list[Cluster]:
@@ -225,19 +199,12 @@ class TableMap:
         """What was taken as typed, and may have been meant otherwise, each with its option."""
         table, variables = self.table, self.variables
         found = [*table.to_check, *values_to_check(table, variables, self.som.scaling_)]
-        if self.model_file:
-            return found
-        if pairs := _near_duplicates(variables, self.scaled):
-            found.append(
-                "These columns are near duplicates, so what they measure counts twice: "
-                f"{some_of(pairs)}. --exclude one of each pair, or lower their --weight."
-            )
-        return [*columns_to_check(table, variables), *found]
+        return found if self.model_file else [*columns_to_check(table, variables), *found]
 
     @cached_property
     def notes(self) -> list[str]:
         """What the user should know about how the file was read, and about the result."""
-        return [*self.table.notes, *_notes_on_rows(self), *_notes_on_map(self)]
+        return [*self.table.notes, *_notes(self)]
 
     @property
     def verdict(self) -> str:
@@ -276,6 +243,11 @@ class TableMap:
         spread[self.variables.known] = values
         return spread
 
+    def save(self, path: PathLike) -> None:
+        """Write the map with its clusters, fence and classes, for `apply_map` to use later."""
+        learned = replace(self.saved, fence=self.fence, classes=self.classes)
+        replace(learned, unit_clusters=self.unit_clusters).save(path)
+
     def to_json(self) -> dict[str, Any]:
         """Return what `--json` prints.
 
@@ -313,7 +285,7 @@ def _group_means(X: Matrix, groups: Indices, count: int) -> Matrix:
     return np.asarray(np.divide(sums, present, out=np.full_like(sums, np.nan), where=present > 0))
 
 
-def _notes_on_rows(result: TableMap) -> Iterator[str]:
+def _notes(result: TableMap) -> Iterator[str]:
     variables, X = result.variables, result.variables.known_rows
     firsts = [numbers[0] for numbers in variables.columns.values()]
     if gaps := int(np.isnan(X)[:, firsts].sum()):
@@ -340,44 +312,11 @@ def _notes_on_rows(result: TableMap) -> Iterator[str]:
             f"its median is {np.nanmedian(X[:, worst]):.4g}, and the map's weights run from "
             f"{learned.min():.4g} to {learned.max():.4g}."
         )
-
-
-def _notes_on_map(result: TableMap) -> Iterator[str]:
     if result.lone_columns:
         yield (
             "These columns shape the map but not its clusters, since their few values would cut "
             f"any table into parts: {some_of(result.lone_columns, 12)}."
         )
-    fits = 2 * len(result.outliers) < len(result.units) >= 20
-    if fits and (torn := _torn_share(result.som, result.scaled)) > MOST_TORN:
-        yield (
-            f"The map has not ordered: for {torn:.0%} of rows the two best units lie far apart, so "
-            "nearness on the map means little. Train one with fewer columns or a smaller --size."
-        )
-
-
-def _torn_share(som: Map, rows: Matrix) -> float:
-    """Return the share of scaled rows whose two best units lie far apart on the grid."""
-    if som.lattice_.n_units < 2:
-        return 0.0
-    best, second = rank_nearest(rows[:: 1 + len(rows) // 2000], som.weights_, 2).T
-    places = som.lattice_.positions
-    far = max(2, np.ptp(places, axis=0).max() / 4)
-    return float(np.mean(som.lattice_.length((places[best] - places[second]).T) > far))
-
-
-def _near_duplicates(variables: Variables, scaled: Matrix) -> list[str]:
-    """Return the pairs of columns of numbers that say nearly the same thing."""
-    numbers = np.flatnonzero(~variables.is_level)[:300]
-    if len(scaled) < 3 * FEWEST:
-        return []
-    ranks = scaled[:: 1 + len(scaled) // 5000, numbers]
-    for column in ranks.T:
-        known = ~np.isnan(column)
-        column[known] = np.searchsorted(np.sort(column[known]), column[known])
-    alike = np.abs(correlations(ranks)) > ALIKE
-    names = [variables.features[number].column for number in numbers]
-    return [f"{names[a]!r} and {names[b]!r}" for a, b in np.argwhere(np.triu(alike, 1))]
 
 
 def _by_remark(remarks: Mapping[str, str]) -> str:
@@ -404,10 +343,8 @@ def _color_groups(table: Table, column: str) -> tuple[list[str], Indices]:
 
 def _quartiles(values: Vector) -> tuple[list[str], Indices]:
     known = ~np.isnan(values)
-    groups = np.where(
-        known, np.searchsorted(np.quantile(values[known], [0.25, 0.5, 0.75]), values), 4
-    )
-    present, groups = np.unique(groups, return_inverse=True)
+    quarters = np.searchsorted(np.quantile(values[known], [0.25, 0.5, 0.75]), values)
+    present, groups = np.unique(np.where(known, quarters, 4), return_inverse=True)
     spans = (values[groups == group] for group in range(len(present)))
     names = [f"{span.min():.7g} to {span.max():.7g}" for span in spans]
     return [name.replace("nan to nan", "(blank)") for name in names], groups

@@ -3,7 +3,7 @@
 import json
 import zipfile
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -31,30 +31,20 @@ class SavedMap:
     classes: Classes | None = None
     literal: Sequence[int] = ()  # the places of the columns that --as-is named
 
-
-def save_map(
-    path: PathLike,
-    som: Map,
-    unit_clusters: Indices,
-    fence: Fence | None = None,
-    classes: Classes | None = None,
-    literal: Sequence[int] = (),
-) -> None:
-    """Write a file that both `load_map` and `neuralkit.load` read."""
-    members = {
-        CLUSTERS: unit_clusters,
-        FENCE: fence and vars(fence),
-        CLASSES: classes and vars(classes),
-        LITERAL: literal or None,
-    }
-    with replacing(path) as draft:
-        som.save(draft)
-        with zipfile.ZipFile(draft, "a") as archive:
-            for name, content in members.items():
-                if content is not None:
-                    archive.writestr(
-                        zipfile.ZipInfo(name), json.dumps(content, default=np.ndarray.tolist)
-                    )
+    def save(self, path: PathLike) -> None:
+        """Write a file that both `load_map` and `neuralkit.load` read."""
+        members = {
+            CLUSTERS: self.unit_clusters,
+            FENCE: self.fence and vars(self.fence),
+            CLASSES: self.classes and vars(self.classes),
+            LITERAL: self.literal or None,
+        }
+        with replacing(path) as draft:
+            self.som.save(draft)
+            with zipfile.ZipFile(draft, "a") as archive:
+                for name in (name for name in members if members[name] is not None):
+                    content = json.dumps(members[name], default=np.ndarray.tolist)
+                    archive.writestr(zipfile.ZipInfo(name), content)
 
 
 def load_map(path: PathLike) -> SavedMap:
@@ -65,27 +55,23 @@ def load_map(path: PathLike) -> SavedMap:
     som = load(path)
     if not isinstance(som, Map) or som.lattice_.kind == "graph":
         raise ValueError(f"{path} holds a {type(som).__name__}, and a map on a grid is needed.")
+    n_units, clusters = len(som.weights_), None
     try:
         with zipfile.ZipFile(path) as archive:
             names = {CLUSTERS, FENCE, CLASSES, LITERAL} & set(archive.namelist())
             members = {name: json.loads(archive.read(name)) for name in names}
-        return _with_members(SavedMap(str(path), som), members)
+        if CLUSTERS in members:
+            clusters = _counts(members[CLUSTERS], (n_units,), MOST_CLUSTERS)
+        if fence := members.get(FENCE):
+            units = _counts(fence["units"], (len(fence["units"]),), n_units)
+            fence = Fence(units, float(fence["limit"]))
+        if classes := members.get(CLASSES):
+            counts = _counts(classes["counts"], (n_units, len(classes["names"])), np.inf)
+            classes = Classes(str(classes["column"]), [*map(str, classes["names"])], counts)
+        literal = [int(place) for place in members.get(LITERAL, [])]
     except Exception as error:  # damage can surface as almost any kind of error
         raise ValueError(f"The clusters in {path} are damaged ({error}).") from error
-
-
-def _with_members(saved: SavedMap, members: dict[str, Any]) -> SavedMap:
-    n_units = len(saved.som.weights_)
-    if CLUSTERS in members:
-        saved = replace(saved, unit_clusters=_counts(members[CLUSTERS], (n_units,), MOST_CLUSTERS))
-    if fence := members.get(FENCE):
-        units = _counts(fence["units"], (len(fence["units"]),), n_units)
-        saved = replace(saved, fence=Fence(units, float(fence["limit"])))
-    if classes := members.get(CLASSES):
-        names = [str(name) for name in classes["names"]]
-        counts = _counts(classes["counts"], (n_units, len(names)), np.inf)
-        saved = replace(saved, classes=Classes(str(classes["column"]), names, counts))
-    return replace(saved, literal=[int(place) for place in members.get(LITERAL, [])])
+    return SavedMap(str(path), som, clusters, fence=fence, classes=classes, literal=literal)
 
 
 def _counts(listed: Any, shape: tuple[int, ...], below: float) -> Indices:

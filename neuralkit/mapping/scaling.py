@@ -101,8 +101,9 @@ def possible_codes(values: Vector) -> list[float]:
 def missing_codes(table: Table, variables: Variables, as_is: Collection[str]) -> Matrix:
     """Return (codes, features): each code that the table proves, where it applies, and else NaN.
 
-    One impossible value, scattered over several columns, is a code. If it fills the same rows of
-    each, or many rows of one, those rows would make a cluster, and so the user is asked.
+    One impossible value, scattered over several columns, is a code, though a positive one may come
+    twice by chance. If it fills the same rows of each column, or many rows of one, those rows would
+    make a cluster, and so the user is asked.
     """
     X, suspects = variables.X, dict[float, list[int]]()
     for number, (column, level) in enumerate(variables.features):
@@ -111,14 +112,16 @@ def missing_codes(table: Table, variables: Variables, as_is: Collection[str]) ->
     proved = []
     for code, numbers in suspects.items():
         holds = X[:, numbers] == code
-        if (holds != holds[:, :1]).any():
+        is_scattered = (holds != holds[:, :1]).any()
+        if is_scattered and (code < 0 or np.isin(X[:, numbers], [*suspects]).sum() > 2):
             # It is a code too in any other column where it stands out of range, if only once.
-            tops = np.fmax.reduce(np.where(code == X, 0, np.abs(X)), initial=0)
-            applies = (2 * tops < abs(code)) & np.equal(X, code).any(axis=0)
+            rest = np.where(np.isnan(X) | (code == X), 0, X)
+            applies = (2 * np.abs(rest).max(axis=0) < abs(code)) | (code < 0) & (rest >= 0).all(0)
+            applies &= np.equal(X, code).any(axis=0)
             applies &= [column not in as_is for column, _level in variables.features]
             applies[numbers] = True
             proved.append(np.where(applies, code, np.nan))
-        elif len(numbers) > 1 or holds.sum() > max(FEW * len(X), 1):
+        elif not is_scattered and (len(numbers) > 1 or holds.sum() > max(FEW * len(X), 1)):
             names = [variables.features[number].column for number in numbers]
             problem = _("is far from the other values of {names}, and may mean not known.")
             raise table.error(

@@ -6,7 +6,7 @@ from neuralkit.bundled import DATASETS
 from neuralkit.clustering import adjusted_rand
 from neuralkit.datasets import make_blobs
 from neuralkit.io import read_table
-from neuralkit.mapping import apply_map, choosing, load_map, map_table, save_map, write_tables
+from neuralkit.mapping import apply_map, choosing, load_map, map_table, write_tables
 
 
 @pytest.fixture(scope="module")
@@ -93,7 +93,7 @@ def test_a_numeric_colour_column_is_cut_at_its_quartiles(table_of):
 
 
 def test_a_saved_map_gives_new_rows_the_same_units_and_clusters(iris, table_of, tmp_path):
-    save_map(tmp_path / "m.nk", iris.som, iris.unit_clusters)
+    iris.save(tmp_path / "m.nk")
     X, names = iris.variables.X[100:110], iris.variables.names
     shuffled = table_of(extra=X[:, 0], **{names[i].upper(): X[:, i] for i in (2, 0, 3, 1)})
     again, first = apply_map(shuffled, load_map(tmp_path / "m.nk")).to_json(), iris.to_json()

@@ -9,7 +9,7 @@ from neuralkit import load
 from neuralkit.bundled import DATASETS
 from neuralkit.clustering import adjusted_rand
 from neuralkit.io import read_table
-from neuralkit.mapping import apply_map, load_map, map_table, read_columns, save_map
+from neuralkit.mapping import apply_map, load_map, map_table, read_columns
 from neuralkit.mapping.choosing import choose_columns
 from neuralkit.mapping.scaling import knee, limits
 
@@ -197,6 +197,21 @@ def test_a_code_that_stands_once_in_each_of_two_columns(table_of):
     )
 
 
+def test_a_positive_value_may_be_odd_twice_by_chance(table_of):
+    children, rooms = np.resize([0, 1, 1, 2, 3], 40), np.resize([1, 2, 3, 4, 5, 3], 40)
+    children[3] = rooms[7] = 9
+    result = map_table(table_of(children=children, rooms=rooms))
+    assert result.variables.X[3, 0] == result.variables.X[7, 1] == 9
+    assert "'children' has 9 in row 5" in result.to_check[0]
+
+
+def test_a_proved_negative_code_is_missing_among_large_amounts_too(table_of):
+    columns = two_groups() | {"rain": np.linspace(300, 1500, 120)}
+    columns["balance"] = np.linspace(-500, 500, 120)
+    columns["a"][3] = columns["b"][8] = columns["rain"][5] = columns["balance"][9] = -99
+    assert list(map_table(table_of(**columns)).treatments) == ["a", "b", "rain"]
+
+
 def test_as_is_undoes_the_reading_of_its_columns_alone(table_of):
     coded, limited = [1.5, -9999, 2.5, 4], ["<0.5", 2, "< 1", 3]
     table = table_of(a=coded, b=coded, c=limited, d=limited, e=["1 mm", "2 mm", "4 mm", "9 mm"])
@@ -232,19 +247,13 @@ def test_a_wild_value_is_flagged_and_takes_nothing_over(table_of):
     assert result.to_json()["outliers"] == [7] and result.worst_column(7) == "a"
 
 
-def test_near_duplicates_are_pointed_out(table_of):
-    columns = two_groups()
-    notes = map_table(table_of(**columns, inches=(columns["b"] / 2.54).round(2))).to_check
-    assert "twice: 'b' and 'inches'. " in notes[0]
-
-
 def test_a_saved_map_repeats_every_treatment(table_of, tmp_path):
     columns = two_groups() | {"kind": np.resize(["x", "y", "z"], 120)}
     columns["a"] = np.exp(columns["a"] - 20).round(3)
     columns["b"][[0, 10, 50]], columns["c"][[1, 5]] = -200, (4000, -200)
     first = map_table(table_of(**columns), weights={"kind": 2})
     assert len(first.treatments) == 4
-    save_map(tmp_path / "m.nk", first.som, first.unit_clusters)
+    first.save(tmp_path / "m.nk")
 
     few = {name: values[:3] for name, values in reversed(columns.items())}
     again = apply_map(table_of(**few), load_map(tmp_path / "m.nk"))

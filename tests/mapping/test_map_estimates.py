@@ -1,19 +1,17 @@
-"""Outliers, filled blanks, class probabilities, and the order of a map."""
+"""Outliers, filled blanks and class probabilities."""
 
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from neuralkit import SOM, datasets
+from neuralkit import datasets
 from neuralkit.io import read_table
 from neuralkit.mapping import (
-    SavedMap,
     analysis,
     apply_map,
     load_map,
     map_table,
-    save_map,
     write_tables,
 )
 from neuralkit.mapping.estimating import Classes
@@ -23,7 +21,7 @@ CASES = Path(__file__).with_name("cases")
 
 
 def reopened(result, folder):
-    save_map(folder / "m.nk", result.som, result.unit_clusters, result.fence, result.classes)
+    result.save(folder / "m.nk")
     return load_map(folder / "m.nk")
 
 
@@ -78,7 +76,7 @@ def test_class_probabilities_by_hand():
     line, prior = Lattice.grid(3), np.array([3, 5]) / 16
     new = classes.probabilities(line, np.array([0]))
     np.testing.assert_allclose(new[0], np.add([3, 1], prior) / 4.5)
-    own = classes.probabilities(line, np.array([0]), np.array([0]))
+    own = classes.probabilities(line, np.array([0]), ["a"])
     np.testing.assert_allclose(own[0], np.add([2, 1], prior) / 3.5)
 
 
@@ -90,14 +88,6 @@ def test_a_labelled_map_classifies_new_rows(table_of, tmp_path):
     classes = read_table(tmp_path / "classes.csv")
     assert np.mean(np.array(classes.text("likeliest species")) == iris.labels[1::2]) > 0.85
     np.testing.assert_allclose(classes.matrix(classes.columns[2:]).sum(axis=1), 1, atol=1e-3)
-
-
-def test_a_map_that_has_not_ordered_is_called_out(table_of):
-    X = np.random.default_rng(0).random((300, 2))
-    table = table_of(a=X[:, 0], b=X[:, 1])
-    shuffled = SavedMap("m.nk", SOM.from_weights(X[:64], (8, 8)))
-    assert "has not ordered" in apply_map(table, shuffled).notes[0]
-    assert map_table(table).notes == []
 
 
 def test_a_long_table_is_ordered_on_a_sample_and_fits_as_well(table_of, monkeypatch):
