@@ -48,6 +48,7 @@ def route(
     from neuralkit.cli.doubts import settled
     from neuralkit.io import WORKBOOK, OutputFolder, write_tables
 
+    layout["degrees"] = layout["degrees"] or None
     output = OutputFolder("route", out, ["routes.csv", "routes.svg", WORKBOOK], overwrite, as_json)
     problem = settled(partial(routing.read_problem, file, closed=not is_open), layout)
     router = routing.Router(polish=polish, random_state=seed)

@@ -82,7 +82,7 @@ class TourLab(PlaneLab):
         if len(placed) > (most := self.most_points):
             raise ValueError(_("This lab holds at most {most} points.").format(most=most))
         found = coordinates.read_coordinates(placed, columns)
-        coordinates.refuse_unread_hemispheres(placed, columns, found)
+        coordinates.refuse_unread_parts(placed, found)
         self.cities = Problem(found.points, rule="great_circle" if found.on_globe else "euclidean")
         code = f"from neuralkit.routing import Problem\ncities = {literal(found.points)}\n"
         code += f"X = Problem(cities, rule={self.cities.rule!r}).space"

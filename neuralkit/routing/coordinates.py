@@ -7,7 +7,7 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from neuralkit.io import Table, TableError, is_unnamed
+from neuralkit.io import Table, TableError, is_unnamed, some_of
 from neuralkit.language import _
 from neuralkit.matrix import Matrix, Vector
 
@@ -15,18 +15,11 @@ LATITUDE = "latitude lat latitud"
 LONGITUDE = "longitude lon long lng longitud"
 EAST = "x easting east utme leste"
 NORTH = "y northing north utmn norte"
-MINUTES = "m min mins minute minutes minuto minutos"
-SECONDS = "s sec secs second seconds seg segundo segundos"
+SIXTIETHS = "m min mins minutes minutos s sec secs seconds seg segundos"
 # The sign of each hemisphere, in English, Portuguese and Spanish.
-NORTH_SOUTH = {
-    **dict.fromkeys(["n", "north", "northern", "norte"], 1),
-    **dict.fromkeys(["s", "south", "southern", "sul", "sur"], -1),
-}
-EAST_WEST = {
-    **dict.fromkeys(["e", "l", "east", "eastern", "leste", "este"], 1),
-    **dict.fromkeys(["w", "o", "west", "western", "oeste"], -1),
-}
-HEMISPHERE = "ns ew hem hemi hemisphere hemispheres hemisferio hemisfério"
+NORTH_SOUTH = {"n": 1, "north": 1, "norte": 1, "s": -1, "south": -1, "sul": -1, "sur": -1}
+EAST_WEST = dict.fromkeys(["e", "l", "east", "leste", "este"], 1)
+EAST_WEST |= dict.fromkeys(["w", "o", "west", "oeste"], -1)
 
 _NUMBER = r"\d+(?:[.,]\d+)?"
 _ANGLE = re.compile(  # 25.43 S, S25.43, -25°25'42", 25 25.7 S
@@ -34,7 +27,7 @@ _ANGLE = re.compile(  # 25.43 S, S25.43, -25°25'42", 25 25.7 S
     rf"(?:(?<!\d)(?P<minutes>{_NUMBER}) ?['′’´:]? ?(?:(?<!\d)(?P<seconds>{_NUMBER}) ?[\"″”'′’]*)?)?"
     r" ?(?P<after>[a-z]*)"
 )
-_QUADRANT = re.compile(r"(n|s|north|south)([ewlo]|east|west)")
+_SIDES = re.compile(rf"({'|'.join(NORTH_SOUTH)})?/?({'|'.join(EAST_WEST)})?")  # S, Oeste, S/W
 _PAIR = re.compile(r"\(?([-+]?\d+\.\d+) ?[,; ] ?([-+]?\d+\.\d+)\)?")
 
 
@@ -72,18 +65,22 @@ def find_coordinates(table: Table, free: list[str]) -> list[str]:
     axes = [named(axis, free) for axis in "xyzw"]
     if axes[0] and axes[1] and not (latitude or longitude):
         return [axis for axis in axes[: 4 if axes[2] else 2] if axis]
-    parts = mentioning(f"{MINUTES} {SECONDS}", free)
+    parts = mentioning(SIXTIETHS, free)
     angles = [name for name in free if name not in parts and re.search(r"\d", table.packed[name])]
     if pair := _pair(table, LATITUDE, LONGITUDE, angles):
         return pair
-    if latitude or longitude:
-        raise ValueError(
-            f"{table.source} has the column {latitude or longitude!r}, but a place on the globe "
-            "needs both 'latitude' and 'longitude'. Rename its partner, or choose with --columns."
-        )
     if pair := _pair(table, EAST, NORTH, numeric) or _pair(table, "e", "n", numeric):
         return pair + mentioning("z", numeric)[:1]
-    return _unnamed_coordinates(table, free, numeric)
+    if len(numeric) == 2 and all(map(is_unnamed, table.columns)):
+        return numeric
+    cause = f"{table.source} has no coordinates, such as both latitude and longitude, or x and y."
+    for name in free:
+        if _PAIR.fullmatch(table.text(name)[0]):
+            advice = f"If {name!r} holds both, in that order, add --columns {shlex.quote(name)}"
+            raise TableError(cause, advice, columns=[name])
+    advice = f"If any of {some_of([*map(repr, numeric)], 8)} are, name them with --columns."
+    cause += " Addresses and a table of distances will not do."
+    raise TableError(cause, advice if numeric else "")
 
 
 def _pair(table: Table, first: str, second: str, columns: list[str]) -> list[str]:
@@ -98,21 +95,6 @@ def _pair(table: Table, first: str, second: str, columns: list[str]) -> list[str
     return pair
 
 
-def _unnamed_coordinates(table: Table, free: list[str], numeric: list[str]) -> list[str]:
-    """Return a bare pair of columns, or else stop and say what the table seems to hold."""
-    problem = f"{table.source} has no coordinates, such as latitude and longitude, or x and y."
-    for name in free:
-        if _PAIR.fullmatch(table.text(name)[0]):
-            advice = f"If {name!r} holds both, in that order, add --columns {shlex.quote(name)}"
-            raise TableError(problem, advice, columns=[name])
-    if len(numeric) == 2 and all(map(is_unnamed, table.columns)):
-        return numeric
-    problem += " Addresses and a table of distances will not do."
-    if numeric:
-        problem += f" If any of {', '.join(map(repr, numeric[:8]))} are, name them with --columns."
-    raise ValueError(problem)
-
-
 def read_coordinates(table: Table, columns: list[str], degrees: bool = False) -> Coordinates:
     """Return the points in the chosen columns: (latitude, longitude) if they are on the globe.
 
@@ -120,16 +102,15 @@ def read_coordinates(table: Table, columns: list[str], degrees: bool = False) ->
     """
     if len(columns) == 1 and _PAIR.fullmatch(table.text(columns[0])[0]):
         return Coordinates(_pairs_in_one_cell(table, columns[0]), columns, on_globe=True)
-    sides = [name for name in columns[2:] if not table.is_numeric(name)]
     pair = _pair(table, LATITUDE, LONGITUDE, columns[:2])
     if degrees and not pair:
         pair = _pair(table, NORTH, EAST, columns[:2]) or columns[1::-1]
-    if len(pair) == 2 and (degrees or len(columns) - len(sides) == 2):
-        parts = [_parts(table, pair[0], LATITUDE), _parts(table, pair[1], LONGITUDE)]
-        if not all(parts):  # a lone column of minutes is a duration
-            parts = [[], []]
-        north, used_north = _degrees(table, [pair[0], *parts[0]], NORTH_SOUTH, sides)
-        east, used_east = _degrees(table, [pair[1], *parts[1]], EAST_WEST, sides)
+    if len(pair) == 2 and (degrees or len(columns) == 2):
+        # A column of minutes after one angle alone is something else, such as a duration.
+        parts = [_sixtieths(table, name, pair) for name in pair]
+        of_north, of_east = parts if all(parts) else ([], [])
+        north, used_north = _degrees(table, [pair[0], *of_north], NORTH_SOUTH)
+        east, used_east = _degrees(table, [pair[1], *of_east], EAST_WEST)
         return Coordinates(np.column_stack([north, east]), used_north + used_east, on_globe=True)
     points = table.matrix(columns)
     # UTM northings run to millions of metres, and each zone has an origin of its own.
@@ -144,31 +125,25 @@ def read_coordinates(table: Table, columns: list[str], degrees: bool = False) ->
     return Coordinates(points, columns)
 
 
-def refuse_unread_hemispheres(table: Table, chosen: list[str], places: Coordinates) -> None:
-    """Stop at a column of S and N, or of SW and NE, that unsigned angles may or may not need."""
-    if not places.on_globe or any("-" in table.packed[name] for name in chosen):
-        return
-    unread = [name for name in table.columns if name not in places.columns]
-    if sides := [name for name in unread if any(-1 in each for each in _axes(table.text(name)))]:
-        with_them, without = ",".join([*chosen, *sides]), ",".join(chosen)
-        cause = _("{source}: column {name!r} may hold hemispheres.")
-        raise TableError(
-            cause.format(source=table.source, name=sides[0]),
-            f"Add --columns {shlex.quote(with_them)} if it does, or --columns "
-            f"{shlex.quote(without)} if it does not.",
-            columns=[with_them, without],
-        )
-
-
-def _axes(cells: list[str]) -> list[set[int]]:
-    """Return the signs in a column, for each axis of which every filled cell names a side."""
-    found = ({_sign(cell, signs) for cell in {*cells} - {""}} for signs in (NORTH_SOUTH, EAST_WEST))
-    return [signs for signs in found if signs and 0 not in signs]
+def refuse_unread_parts(table: Table, places: Coordinates) -> None:
+    """Stop at a column that may hold hemispheres or minutes, but stands apart from its angles."""
+    unread = [name for name in table.columns if name not in places.columns and places.on_globe]
+    suspects = [] if (places.points % 1).any() else mentioning(SIXTIETHS, unread)
+    for name in () if any("-" in table.packed[each] for each in places.columns) else unread:
+        cells = {*map(str.casefold, table.text(name))} - {""}
+        if cells and all(map(_SIDES.fullmatch, cells)):
+            suspects.append(name)
+    if suspects:
+        cause = _(
+            "{source}: column {name!r} may hold hemispheres or minutes. If it does, write each "
+            "angle in one cell, as -25.43 or 25°25'42\"S."
+        ).format(source=table.source, name=suspects[0])
+        raise TableError(cause, "If it does not, name the coordinates with --columns.")
 
 
 def ask_if_degrees(table: Table, places: Coordinates) -> None:
     """Stop at an x and a y that fit a region of the globe, as those that a GIS exports do."""
-    points = places.points[:, :2]
+    points = places.points[places.points.any(axis=1), :2]  # 0, 0 may be a place that is not known
     if places.on_globe or (np.abs(points) > (180, 90)).any() or not (points % 1).any():
         return
     advice = "Add --degrees if they are longitude and latitude"
@@ -193,66 +168,36 @@ def _pairs_in_one_cell(table: Table, column: str) -> Matrix:
 
 
 def _after(table: Table, column: str) -> list[str]:
-    return table.columns[table.columns.index(column) + 1 :][:1]
+    return table.columns[table.columns.index(column) + 1 :]
 
 
-def _parts(table: Table, degrees: str, axis: str) -> list[str]:
-    """Return the columns of minutes and seconds that go with a column of whole degrees."""
-    if not np.isin(table.values(degrees).numbers, np.arange(-360, 361)).all():
-        return []
+def _sixtieths(table: Table, degrees: str, pair: list[str]) -> list[str]:
+    """Return the columns of minutes and seconds that follow a column of whole degrees."""
     found = [degrees]
-    for words in (MINUTES, SECONDS):
-        beside = [name for name in _after(table, found[-1]) if table.is_numeric(name)]
-        sixtieths = [
-            name
-            for name in beside
-            if (len(found) == 1 or is_unnamed(name))  # seconds could be any count
-            and not mentioning(f"{LATITUDE} {LONGITUDE}", [name])
-            and not (np.abs(table.values(name).numbers - 30) > 30).any()
-        ]
-        options = mentioning(words, mentioning(axis, table.columns) + beside) + sixtieths
-        if not options:
+    for name in _after(table, degrees)[:2]:
+        is_whole = np.isin(table.values(found[-1]).numbers, np.arange(-360, 361)).all()
+        if name in pair or not is_whole or not (abs(table.values(name).numbers - 30) <= 30).all():
             break
-        found.append(options[0])
+        found.append(name)
     return found[1:]
 
 
-def _degrees(
-    table: Table, used: list[str], signs: dict[str, int], chosen: list[str]
-) -> tuple[Vector, list[str]]:
+def _degrees(table: Table, used: list[str], signs: dict[str, int]) -> tuple[Vector, list[str]]:
     """Return the angles in columns of degrees, minutes and seconds, and all the columns read."""
     column = used[0]
-    angles, cells = table.values(column).numbers.copy(), table.text(column)
-    # No angle is in the thousands, so 25.430 is a fraction whatever the table's decimal mark.
-    for row in np.flatnonzero(~(np.abs(angles) <= 360)).tolist():
-        if (angle := _angle(cells[row], signs)) is None:
-            problem = _("is not an angle such as -25.43, 25.43 S or 25°25'42\"S.")
-            raise table.error(row, column, problem)
-        angles[row] = angle
-
-    for name, share in zip(used[1:], (60, 3600), strict=False):
-        angles += np.copysign(table.numbers(name, blank=0) / share, angles)
-
-    if angles.min() < 0:
-        return angles, used
-    given = next((name for name in chosen if _mostly_signs(table.text(name), signs)), None)
-    if sides := given or _hemispheres(table, signs, _after(table, used[-1])):
-        for row, cell in enumerate(table.text(sides)):
-            if not (sign := _sign(cell, signs)):
-                raise table.error(row, sides, _("names no hemisphere."))
-            angles[row] *= sign
-        return angles, [*used, sides]
-    in_header = _sign(re.split(r"[(_ ]", column, maxsplit=1)[-1], signs)  # as in "Lat (S)"
-    return angles * (in_header if in_header and len(used) == 1 else 1), used
-
-
-def _sign(cell: str, signs: dict[str, int]) -> int:
-    """Return the sign that a cell such as S, Sul, SW or S/W gives to one axis, or else 0."""
-    words = re.findall(r"\w+", cell.casefold())
-    if len(words) == 1 and (both := _QUADRANT.fullmatch(words[0])):
-        words = list(both.groups())
-    found = [signs[word] for word in words if word in signs]
-    return found[0] if len(found) == 1 and set(words) <= {*NORTH_SOUTH, *EAST_WEST} else 0
+    for name in _after(table, used[-1])[:1] if "-" not in table.packed[column] else ():
+        if {cell.casefold().rstrip(".") for cell in table.text(name)} <= signs.keys():
+            used.append(name)
+    angles = table.values(column).numbers.copy()
+    for row, cells in enumerate(zip(*map(table.text, used), strict=True)):
+        # No angle is in the thousands, so 25.430 is a fraction whatever the table's decimal mark.
+        if len(cells) > 1 or not abs(angles[row]) <= 360:
+            if (angle := _angle(" ".join(cells).rstrip("."), signs)) is None:
+                problem = _("is not an angle such as -25.43, 25.43 S or 25°25'42\"S.")
+                raise table.error(row, column, problem)
+            angles[row] = angle
+    in_heading = column.casefold().partition("(")[2].strip("°º )")  # as in "Lat (S)"
+    return angles * (signs.get(in_heading, 1) if angles.min() >= 0 else 1), used
 
 
 def _angle(cell: str, signs: dict[str, int]) -> float | None:
@@ -263,21 +208,7 @@ def _angle(cell: str, signs: dict[str, int]) -> float | None:
         float((found[part] or "0").replace(",", ".")) for part in ("degrees", "minutes", "seconds")
     )
     side = found["before"] + found["after"]
-    if max(minutes, seconds) >= 60 or (side and side not in signs):
+    if max(minutes, seconds) > 60 or (side and side not in signs):
         return None
-    return (-1 if found["minus"] else signs.get(side, 1)) * (
-        degrees + minutes / 60 + seconds / 3600
-    )
-
-
-def _mostly_signs(cells: list[str], signs: dict[str, int]) -> bool:
-    return 2 * sum(_sign(cell, signs) != 0 for cell in cells) >= len(cells)
-
-
-def _hemispheres(table: Table, signs: dict[str, int], beside: list[str]) -> str | None:
-    """Return the column of N and S, or of E and W, that goes with a column of unsigned angles."""
-    # Under such a heading, a stray cell is an error to report, and no reason to ignore the rest.
-    headed = mentioning(f"{HEMISPHERE} {LATITUDE} {LONGITUDE}", table.columns)
-    # NE and SW are also winds and parts of a town, so only their heading shows a hemisphere.
-    plain = [name for name in beside if len(_axes(table.text(name))) == 1]
-    return next((name for name in plain + headed if _mostly_signs(table.text(name), signs)), None)
+    sign = -1 if found["minus"] else signs.get(side, 1)
+    return sign * (degrees + minutes / 60 + seconds / 3600)

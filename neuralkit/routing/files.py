@@ -3,11 +3,11 @@
 import re
 from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any
 
 import numpy as np
 
-from neuralkit.io import Reading, Table, TableError, name_key, read_table, some_of
+from neuralkit.io import Table, TableError, name_key, read_table, some_of
 from neuralkit.io.files import PathLike
 from neuralkit.io.tsplib import read_tsplib
 from neuralkit.matrix import Mask, Vector, check_choice
@@ -17,7 +17,7 @@ from neuralkit.routing.coordinates import (
     find_coordinates,
     named,
     read_coordinates,
-    refuse_unread_hemispheres,
+    refuse_unread_parts,
 )
 from neuralkit.routing.problem import Problem, Solution, check_stops
 
@@ -25,9 +25,9 @@ _SIGNS_OF_TSPLIB = re.compile(rb"(?i)NODE_COORD_SECTION|EDGE_WEIGHT_TYPE|TOUR_SE
 
 # Headers are compared without case or a unit in brackets.
 DEMAND = "demand demands demanda"
-CAPACITY = "capacity capacidade capacidad"
 NUMBER = "id node no nr number index stop city point customer"
 NAME = "name nome nombre city cidade ciudad town place label"
+_CHOICES = ("columns", "label", "demand", "depot", "degrees", "zeros")  # the rest are for reading
 _DEPOT = re.compile(r"\b(depot|dep[oó]sito|warehouse)\b")
 
 
@@ -37,70 +37,52 @@ def read_problem(
     closed: bool = True,
     capacity: float | None = None,
     vehicles: int | None = None,
-    sheet: str | None = None,
-    columns: str | None = None,
-    label: str | None = None,
-    demand: str | None = None,
-    depot: str | None = None,
-    degrees: bool | None = None,
-    zeros: str | None = None,
-    **reading: Unpack[Reading],
+    **options: Any,
 ) -> Problem:
     """Return the problem in a TSPLIB file, a CVRPLIB file or a table.
 
-    The options from `sheet` on are for tables, and are those of `neuralkit route`. Given a
-    `depot` and no capacity, that stop comes first in the problem, so the tour starts there.
+    `options` are for tables, and are those of `neuralkit route`. Given a `depot` and no capacity,
+    that stop comes first in the problem, so the tour starts there.
     """
-    choices: dict[str, Any] = {"columns": columns, "label": label, "demand": demand, "depot": depot}
-    choices |= {"degrees": degrees or None, "zeros": zeros}
-    if not _is_tsplib(Path(path)):
-        table = read_table(path, sheet, **reading)
-        problem = _from_table(table, closed=closed, capacity=capacity, vehicles=vehicles, **choices)
-        table.to_check += _far_stops(problem)
-        problem.notes = [*table.notes, *(f"To check: {each}" for each in table.to_check)]
-        return problem
-    for name, value in {"sheet": sheet, **choices, **reading}.items():
-        if value is not None:
-            raise ValueError(f"--{name} is for tables, and {path} is a TSPLIB file.")
-    given = read_tsplib(path)
-    return Problem(
-        given.points,
-        rule=given.rule,
-        closed=closed,
-        demands=given.demands,
-        capacity=given.capacity if capacity is None else capacity,
-        depot=given.depot,
-        vehicles=given.vehicles if vehicles is None else vehicles,
-        numbers=given.numbers,
-    )
+    options = {name: value for name, value in options.items() if value is not None}
+    if _is_tsplib(Path(path)):
+        if options:
+            raise ValueError(f"--{min(options)} is for tables, and {path} is a TSPLIB file.")
+        given = read_tsplib(path)
+        given["capacity"] = given.get("capacity") if capacity is None else capacity
+        given["vehicles"] = given.get("vehicles") if vehicles is None else vehicles
+        return Problem(**given, closed=closed)
+    choices = {name: options.pop(name) for name in _CHOICES if name in options}
+    table = read_table(path, **options)
+    problem = _from_table(table, closed, capacity, vehicles, **choices)
+    table.to_check += _far_stops(problem)
+    problem.notes = [*table.notes, *(f"To check: {each}" for each in table.to_check)]
+    return problem
 
 
 def _from_table(
     table: Table,
-    *,
+    closed: bool,
+    capacity: float | None,
+    vehicles: int | None,
     columns: str | None = None,
     label: str | None = None,
     demand: str | None = None,
-    capacity: float | None = None,
     depot: str | None = None,
-    vehicles: int | None = None,
-    closed: bool = True,
-    degrees: bool | None = None,
+    degrees: bool = False,
     zeros: str | None = None,
 ) -> Problem:
     """Return the problem in a table. What was assumed is added to `table.notes`."""
     check_stops(len(table))
     demands = table.find(demand) if demand else named(DEMAND, table.columns)
-    capacities = named(CAPACITY, table.columns)
     label = table.find(label) if label else None
     chosen = table.select(columns) if columns else []
-    free = [name for name in table.columns if name not in (demands, capacities, *chosen)]
+    free = [name for name in table.columns if name not in (demands, *chosen)]
     numbering = _numbering(table, free, bool(chosen))
     free = [name for name in free if name not in (numbering, label)]
-    chosen = chosen or find_coordinates(table, free)
-    places = read_coordinates(table, chosen, bool(degrees))
+    places = read_coordinates(table, chosen or find_coordinates(table, free), degrees)
     if not columns:
-        refuse_unread_hemispheres(table, chosen, places)
+        refuse_unread_parts(table, places)
         ask_if_degrees(table, places)
     if (unlocated := _unlocated(table, places, zeros)).any():
         table = table.without(unlocated, table.totals)
@@ -117,8 +99,6 @@ def _from_table(
     names = [name or str(number) for name, number in zip(written, numbers, strict=True)]
     home = None if depot is None else _stop_called(table, depot, names, numbers)
 
-    if capacity is None and capacities and demands:
-        capacity = _one_value(table, capacities)
     amounts, order = None, list(range(len(table)))
     if capacity is not None and demands:
         amounts = table.numbers(demands, blank=np.nan)
@@ -179,26 +159,14 @@ def _far_stops(problem: Problem) -> list[str]:
 def _numbering(table: Table, free: list[str], coordinates_given: bool) -> str | None:
     """Return the column that numbers the stops: by its header, or a first one that counts rows."""
     numeric = [name for name in free if table.is_numeric(name)]
-    headed = named(NUMBER, numeric)
-    for column in [headed] if headed else numeric[:1]:
+    if column := named(NUMBER, numeric):
         values = table.values(column).numbers
-        whole = (
-            np.isfinite(values).all() and (values % 1 == 0).all() and np.abs(values).max() < 1e15
-        )
-        counts_rows = values[0] in (0, 1) and (np.diff(values) == 1).all()
-        spare = coordinates_given or len(numeric) > 2
-        unnamed = spare and counts_rows and not named("x y z lat latitude", [column])
-        if whole and len(set(values)) == len(values) and (headed or unnamed):
-            return column
-    return None
-
-
-def _one_value(table: Table, column: str) -> float | None:
-    values = table.numbers(column, blank=np.nan)
-    given = np.flatnonzero(~np.isnan(values))
-    for row in given[values[given] != values[given[:1]]][:1]:
-        raise table.error(row, column, "differs from the first. All vehicles have one capacity.")
-    return float(values[given[0]]) if len(given) else None
+        are_whole = (np.abs(values) < 1e15).all() and not (values % 1).any()
+        return column if are_whole and len(set(values)) == len(values) else None
+    if len(numeric) < (1 if coordinates_given else 3) or named("x y z lat latitude", numeric[:1]):
+        return None
+    values = table.values(numeric[0]).numbers
+    return numeric[0] if values[0] in (0, 1) and (np.diff(values) == 1).all() else None
 
 
 def _stop_called(table: Table, wanted: str, names: list[str], numbers: list[int]) -> int:

@@ -157,6 +157,11 @@ def test_degrees_under_x_and_y_are_asked_about():
     assert run("route", "xy_degrees.csv", "--columns", "X,Y")["rule"] == "euclidean"
 
 
+def test_a_stop_at_zero_does_not_hide_degrees_under_x_and_y():
+    _, result = stop("route", edited("xy_degrees.csv", ("Oslo", "Lost,0,0\nOslo")))
+    assert (result["rule"], round(result["length"])) == ("great_circle", 1763)
+
+
 def test_a_coordinate_of_minus_99_is_a_place():
     assert len(run("route", "x_minus99.csv")["routes"][0]) == 5
 

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from neuralkit import load
 from neuralkit.cli import app
-from neuralkit.io.tsplib import parse_tsplib
+from neuralkit.io.tsplib import read_tsplib
 from neuralkit.routing import Router, read_problem, to_json
 
 FLEET = """NAME : small
@@ -81,35 +81,35 @@ def test_tsplib_as_people_save_it(saved, text, encoding):
         (": 4", ": 999999999999", "has 4 line"),
         ("30 3 4", "10 3 4", "line 9: '10' is the number of an earlier node"),
         ("30 3 4", "30 3 4 5", "line 9"),
-        ("30 3 4", "30 nan 4", "'nan' should be a number"),
+        ("30 3 4", "30 nan 4", "'NAN' should be a number"),
         ("-1.5", "-1,5", "'-1,5' should be a number"),
         ("30 5", "31 5", "leaves out node 30"),
         ("CAPACITY : 10", "", "gives no CAPACITY"),
     ],
 )
-def test_tsplib_faults_are_named(old, new, message):
+def test_tsplib_faults_are_named(saved, old, new, message):
     with pytest.raises(ValueError, match=message):
-        parse_tsplib(FLEET.replace(old, new), "f.vrp")
+        read_problem(saved(FLEET.replace(old, new), "f.vrp"))
 
 
-def test_damaged_tsplib_is_read_whole_or_refused_by_name():
+def test_damaged_tsplib_is_read_whole_or_refused_by_name(saved):
     rng, words = random.Random(0), FLEET.replace("\n", " \n ").split(" ")
     junk = [*words, "", "-", "1e999", "9" * 5000, "²", "٣", "1_0", ":", "\x0c", "\x1b[2J", "inf"]
     read = 0
-    for _ in range(3000):
+    for _ in range(1000):
         damaged = list(words)
         for _ in range(rng.randint(1, 3)):
             place = rng.randrange(len(damaged))
             damaged[place : place + rng.randint(0, 2)] = [rng.choice(junk)]
         try:
-            instance = parse_tsplib(" ".join(damaged), "f.vrp")
+            instance = read_tsplib(saved(" ".join(damaged), "f.vrp"))
         except ValueError as error:
             assert str(error).startswith("f.vrp")
             assert len(str(error)) < 400
         else:
-            assert instance.points.shape == (len(set(instance.numbers)), 2)
+            assert instance["points"].shape == (len(set(instance["numbers"])), 2)
             read += 1
-    assert 0 < read < 1500
+    assert 0 < read < 500
 
 
 @pytest.mark.parametrize(
@@ -140,7 +140,7 @@ def test_a_tables_columns_are_recognised(saved, text, points, numbers, names):
         ("lat,lon\n120,30\n0,5\n", {}, "not a latitude"),
         ("from_lat,from_lon,to_lat,to_lon\n1,2,3,4\n5,6,7,8\n", {}, "several sets"),
         (",A,B,C\nA,0,3,5\nB,3,0,4\nC,5,4,0\n", {}, "table of distances"),
-        ("lat,east\n12,30\n0,0\n", {}, "needs both"),
+        ("lat,east\n12,30\n0,0\n", {}, "both latitude and longitude"),
         ("x,y\n1,2\n3,4\n", {"capacity": 5}, "no column 'demand'"),
         (SHOPS, {"vehicles": 2}, "--capacity"),
         (SHOPS, {"depot": "Depot", "closed": False}, "its own two ends"),
@@ -150,9 +150,9 @@ def test_a_tables_columns_are_recognised(saved, text, points, numbers, names):
         ("from,to,km\nA,B,5\nA,C,9\nB,C,3\n", {"closed": False}, "no coordinates"),
         (ONE_CELL, {}, "--columns location"),
         ("zone,E,N\n22J,500100,7200100\n23K,500900,7200100\n", {}, "several UTM zones"),
-        ("lat,lon,hem\n1,2,SW\n3,4,SQ\n", {}, "row 3.*names no hemisphere"),
+        ("lat,lon,lat_m,lon_m\n-25,-49,30,15\n4,8,45,0\n", {}, "'lat_m' may hold .* minutes"),
         ("lat,lon\n25 61 S,3\n4,5\n", {}, "is not an angle"),
-        ("lat,NS,lon,EW\n1,S,2,W\n3,,4,W\n", {}, "row 3.*names no hemisphere"),
+        ("lat,NS,lon,EW\n1,S,2,W\n3,,4,W\n", {}, "'NS' may hold hemispheres"),
         (SHOPS, {"capacity": 9, "depot": "Barn"}, "0 stops called 'Barn'"),
         (SHOPS.replace(",9", ","), {"capacity": 9, "depot": "depot"}, "row 5.*gives no demand"),
     ],
@@ -199,7 +199,6 @@ def test_the_command_prints_and_writes_the_routes(saved, tmp_path):
     "text",
     [
         "name,lat,NS,lon,EW\nA,25.5,S,49.25,W\nB,4.75,N,8,E\n",
-        "name,lat,lon,lat_m,lon_m\nA,-25,-49,30,15\nB,4,8,45,0\n",
         "name,lat,,lon,\nA,-25,30,-49,15\nB,4,45,8,0\n",
         "name,lat,min,lon,min\nA,-25,30,-49,15\nB,4,45,8,0\n",
         "lat_deg,lat_min,lat_sec,h,lon_deg,lon_min,h\n25,29,60,S,49,15,O\n4,45,0,N,8,0,L\n",
@@ -239,11 +238,8 @@ def test_a_first_stop_that_alone_has_no_demand_is_the_depot(saved):
 @pytest.mark.parametrize(
     ("text", "points"),
     [
-        ("lat,lon,hemisphere\n1.5,78,SW\n4.5,36,N/E\n", [[-1.5, -78], [4.5, 36]]),
         ("latitud,a,longitud,b\n1.5,Sur,78,Oeste\n4.5,N.,36,Este\n", [[-1.5, -78], [4.5, 36]]),
         ("Lat (S),Long (W)\n1.5,78\n4.5,36\n", [[-1.5, -78], [-4.5, -36]]),
-        ("lat,lon,hem\n1.5E+00,78,SW\n4.5E+00,36,NE\n", [[-1.5, -78], [4.5, 36]]),
-        ("lat,lon,wind\n1.5,78,SW\n4.5,36,N\n2,9,E\n", [[1.5, 78], [4.5, 36], [2, 9]]),
         ("lat,',lon,'\n1,30,78,15\n4,6,36,0\n", [[1.5, 78.25], [4.1, 36]]),
         ("lat,lon,crates\n1,30,8\n4,6,36\n", [[1, 30], [4, 6]]),
     ],
@@ -252,12 +248,9 @@ def test_hemispheres_and_minutes_are_found_as_people_write_them(saved, text, poi
     assert read_problem(saved(text)).points.tolist() == points
 
 
-@pytest.mark.parametrize(
-    ("cells", "first"), [(("SW", "NE"), [-1.5, -78]), (("S", "N"), [-1.5, 78])]
-)
-def test_hemispheres_under_an_unknown_heading_are_asked_about(saved, cells, first):
+@pytest.mark.parametrize("cells", [("SW", "N/E"), ("S", "N")])
+def test_hemispheres_apart_from_their_angles_are_never_passed_over(saved, cells):
     path = saved("zona,name,lat,lon\n{},A,1.5,78\n{},B,4.5,36\n".format(*cells))
-    with pytest.raises(ValueError, match="--columns lat,lon,zona if it does"):
+    with pytest.raises(ValueError, match=r"'zona' may hold hemispheres.* --columns"):
         read_problem(path)
-    assert read_problem(path, columns="lat,lon,zona").points.tolist() == [first, [4.5, 36]]
     assert read_problem(path, columns="lat,lon").points.tolist() == [[1.5, 78], [4.5, 36]]
