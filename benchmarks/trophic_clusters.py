@@ -1,18 +1,16 @@
-"""How well the guilds found in the data match known ones, beside the usual method.
+"""How well the guilds found in the data match known ones.
 
 python benchmarks/trophic_clusters.py
 
-The prey are ungrouped, and the truth is each species' largest guild once they are grouped. The
-usual method is average linkage on the Bray-Curtis distances of mean diets, cut by silhouette.
+The prey are ungrouped, and the truth is each species' largest guild once they are grouped. A
+species that is left unassigned counts as a cluster of its own.
 """
 
 import numpy as np
-from sklearn.metrics import silhouette_score
 
-from neuralkit.clustering import adjusted_rand, cut_tree
-from neuralkit.matrix import group_sums, row_proportions
+from neuralkit.clustering import adjusted_rand
+from neuralkit.matrix import group_sums
 from neuralkit.trophic import Survey, find_clusters, read_survey, simulate_corumba
-from neuralkit.trophic.analysis.clusters import bray_curtis, diet_tree
 
 
 def simulated_survey(rng):
@@ -31,20 +29,16 @@ def simulated_survey(rng):
     return survey.grouped(dict(zip(survey.foods, map(str, guilds), strict=True)))
 
 
-def scores(grouped, least=10, chosen=True):
-    """Return the adjusted Rand of our clusters and of the usual ones."""
+def score(grouped, least=10, chosen=True):
+    """Return the adjusted Rand of the clusters."""
     grouped = grouped.take(grouped.fed & chosen)
     common = [name for name, rows in grouped.by_species.items() if len(rows) >= least]
     grouped = grouped.take(np.isin(grouped.species, common))
     prey = Survey.from_arrays(grouped.prey.amounts, grouped.species, grouped.prey.names)
     owners = np.unique(prey.species, return_inverse=True)[1]
     truth = (group_sums(grouped.proportions, owners, len(common)) @ grouped.pooling).argmax(axis=1)
-    diets = row_proportions(group_sums(prey.proportions, owners, len(common)))
-    distances, tree = bray_curtis(diets), diet_tree(diets)
-    np.fill_diagonal(distances, 0)
-    cuts = [cut_tree(tree, count) for count in range(2, min(len(diets), 16))]
-    usual = max(cuts, key=lambda cut: silhouette_score(distances, cut, metric="precomputed"))
-    return adjusted_rand(truth, find_clusters(prey, owners).labels), adjusted_rand(truth, usual)
+    labels = find_clusters(prey, owners).labels
+    return adjusted_rand(truth, np.where(labels < 0, -1 - np.arange(len(labels)), labels))
 
 
 def mad_island(fish):
@@ -84,21 +78,20 @@ def lavaca_bay(fish):
 
 
 def show(name, runs):
-    print(f"{name:52}", *(f"{mean:.2f}" for mean in np.mean(runs, axis=0)))
+    print(f"{name:52} {np.mean(runs):.2f}")
 
 
 if __name__ == "__main__":
     from harness import OUTSIDE_DATA
 
     rng, fish = np.random.default_rng(2027), OUTSIDE_DATA / "fish"
-    print(f"{'':52} ours usual")
     if fish.is_dir():
         marsh = mad_island(fish)
-        show("Mad Island", [scores(marsh)])
+        show("Mad Island", [score(marsh)])
         parts = [rng.random(len(marsh)) < 0.8 for _ in range(50)]
-        show("Mad Island, 50 random four-fifths", [scores(marsh, 8, part) for part in parts])
-        show("North Sea, by phylum", [scores(north_sea(fish))])
-        show("Lavaca Bay, by phylum, from 3 stomachs", [scores(lavaca_bay(fish), 3)])
+        show("Mad Island, 50 random four-fifths", [score(marsh, 8, part) for part in parts])
+        show("North Sea, by phylum", [score(north_sea(fish))])
+        show("Lavaca Bay, by phylum, from 3 stomachs", [score(lavaca_bay(fish), 3)])
     rivers = map(simulate_corumba, range(1, 11))
-    show("10 simulated Corumbá rivers", [scores(s, chosen=s.periods == "river") for s in rivers])
-    show("60 simulated surveys", [scores(simulated_survey(rng)) for _ in range(60)])
+    show("10 simulated Corumbá rivers", [score(s, chosen=s.periods == "river") for s in rivers])
+    show("60 simulated surveys", [score(simulated_survey(rng)) for _ in range(60)])

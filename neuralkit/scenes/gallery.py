@@ -46,7 +46,6 @@ from neuralkit.scenes.stomachs import (
     overlap,
 )
 from neuralkit.trophic import (
-    DietCluster,
     DietClustering,
     DietMap,
     Period,
@@ -113,13 +112,13 @@ class StudyColors:
     def _of_clusters(self, clustering: DietClustering) -> dict[int, str]:
         colors: dict[int, str] = {}
         for cluster in clustering.clusters:
-            food = cluster.indicators[0].food
-            wanted = self.foods.get(food) or self.guilds.get(food) or next(self._spare)
+            first = cluster.indicators[0]
+            wanted = self.foods.get(first.food) if first.p else None
             colors[cluster.number] = self._unless_taken(wanted, colors)
         return colors
 
-    def _unless_taken(self, color: str, taken: dict[str, str] | dict[int, str]) -> str:
-        return next(self._spare) if color in taken.values() else color
+    def _unless_taken(self, color: str | None, taken: Mapping[Any, str]) -> str:
+        return color if color and color not in taken.values() else next(self._spare)
 
 
 class Gallery:
@@ -141,8 +140,7 @@ class Gallery:
             for period, each in study.calls
         ]
         caption = _(
-            "Average linkage of the species, by the share of their stomachs that each food "
-            "dominates. Numbers and colours give the guild found."
+            "Average linkage of the species' mean diets. Numbers and colours give the guild found."
         )
         if len(found.leaves) < len(rows):
             caption += " " + _("Only the {count} best sampled are drawn.").format(
@@ -150,9 +148,9 @@ class Gallery:
             )
         tree = _tree(found, rows, self.colors.clusters)
         yield self._figure("guild-dendrogram", _("Dendrogram of the species"), caption, tree)
-        order = found.leaves[np.argsort(found.labels[found.leaves], kind="stable")]
+        order = found.leaves[np.argsort(found.labels[found.leaves] % len(rows), kind="stable")]
         table = diet_table(study.calls[owner][1] for owner in order)
-        headings = [_numbered(found.of(owner)) for owner in order]
+        headings = [each.heading if each else _("unassigned") for each in map(found.of, order)]
         yield from self._diets(
             "guild-diets", _("Diets of the guilds found"), table, [rows[k] for k in order], headings
         )
@@ -160,7 +158,7 @@ class Gallery:
     def of_meals(self) -> Iterator[Figure]:
         meals, diet_map = self.study.meals, self.study.overall_map
         kinds = meals.clustering.clusters
-        key = {_numbered(kind): self.colors.meals[kind.number] for kind in kinds}
+        key = {kind.heading: self.colors.meals[kind.number] for kind in kinds}
         texts = [
             str(kind + 1) * bool(n) for kind, n in zip(meals.of_units, diet_map.hits, strict=True)
         ]
@@ -170,13 +168,17 @@ class Gallery:
             _("Each unit bears the number of its kind. Units with no number hold no stomach."),
             _region_map(diet_map, meals.of_units, texts, key),
         )
-        for name, title, rows in self._eaters():
-            shares = row_proportions(np.array(list(rows.values())))
-            bars = diets(shares, list(rows), list(key), colors=key)
-            bars.axis = _("Stomachs (%)")
-            yield self._figure(
-                name, title, _("The share of the stomachs in each kind of meal."), bars
-            )
+        titles = _("Meals by species"), _("Meals by period"), _("Meals by size")
+        for title, (by, eaters) in zip(titles, self.study.meal_eaters.items(), strict=True):
+            shown = [each for each in eaters if by == "period" or each[0] in self.portrayed]
+            if by == "species":
+                shown.sort(key=lambda each: eaters[each].argmax())
+            if shown:
+                names = [Name(*each, italic=by != "period") for each in shown]
+                shares = row_proportions([eaters[each] for each in shown])
+                bars = replace(diets(shares, names, list(key), colors=key), axis=_("Stomachs (%)"))
+                caption = _("The share of the stomachs in each kind of meal.")
+                yield self._figure(f"meals-by-{by}", title, caption, bars)
 
     def of_overall_map(self) -> Iterator[Figure]:
         meals, diet_map = self.study.meals, self.study.overall_map
@@ -300,19 +302,6 @@ class Gallery:
         pies = unit_pies(lattice, parts, range(len(key)))
         return Tiles(lattice, marks=[pies], regions=diet_map.unit_guilds, **keyed(key))
 
-    def _eaters(self) -> Iterator[tuple[str, str, dict[Name, Indices]]]:
-        """Yield the rows of each chart of who eats which kind of meal."""
-        study, meals = self.study, self.study.meals
-        counts = meals.by_species
-        names = sorted(self.portrayed, key=lambda name: counts[name].argmax())
-        yield "meals-by-species", _("Meals by species"), {Name(k): counts[k] for k in names}
-        if len(study.periods) > 1:
-            counts = meals.eaten_by(meals.map.survey.periods)
-            rows = {Name(each.name, italic=False): counts[each.name] for each in study.periods}
-            yield "meals-by-period", _("Meals by period"), rows
-        if rows := {Name(*k): n for k, n in study.meals_by_size.items() if k[0] in self.portrayed}:
-            yield "meals-by-size", _("Meals by size"), rows
-
     def _diets(
         self, name: str, title: str, table: Matrix, rows: Sequence[Name], headings: Sequence[str]
     ) -> Iterator[Figure]:
@@ -338,10 +327,11 @@ def _tree(found: DietClustering, rows: Sequence[Name], colors: Mapping[int, str]
     clusters = found.labels[found.leaves]
     tips, branches = tree_branches(found.merges, clusters, len(clusters))
     heights, numbers = -np.arange(len(tips)), (clusters[tips] + 1).tolist()
+    texts = [str(each or "–") for each in numbers]
     marks: list[Mark] = [
         replace(branches, color=MUTED, bold=False),
         Points(np.column_stack([np.full(len(tips), -0.04), heights]), "unit", -heights),
-        Texts(np.column_stack([np.full(len(tips), -0.13), heights]), list(map(str, numbers))),
+        Texts(np.column_stack([np.full(len(tips), -0.13), heights]), texts),
     ]
     return Plane(
         marks,
@@ -350,7 +340,7 @@ def _tree(found: DietClustering, rows: Sequence[Name], colors: Mapping[int, str]
         axes=[_("Bray–Curtis distance")],
         x_ticks={tick: number(tick, 1) for tick in (0, 0.5, 1)},
         y_ticks={-place: rows[found.leaves[tip]] for place, tip in enumerate(tips)},
-        palette=[colors[each] for each in numbers],
+        palette=[colors.get(each, OTHER) for each in numbers],
     )
 
 
@@ -423,10 +413,6 @@ def _ticks(low: float, high: float) -> dict[float, str]:
     digits = max(0, -math.floor(math.log10(step)))
     multiples = range(math.ceil(low / step), math.floor(high / step + 1e-9) + 1)
     return {each * step: number(each * step, digits) for each in multiples}
-
-
-def _numbered(cluster: DietCluster) -> str:
-    return f"{cluster.number}. {cluster.name}"
 
 
 def _slug(name: str) -> str:

@@ -118,7 +118,7 @@ def _calls(study: Study, period: Period) -> Table:
 def _clusters(study: Study) -> Table:
     rows = [
         [
-            f"{cluster.number}. {cluster.name}",
+            cluster.heading,
             wording.number(cluster.stability, 2),
             some_of(study.species_in(cluster), 20),
         ]

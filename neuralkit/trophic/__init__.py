@@ -3,15 +3,15 @@
 survey = read_survey("stomachs.csv", species="species", foods="algae:fish")
 study = analyse(survey)
 for species in study.periods[0].species:
-    print(species.name, species.guild, species.main, study.cluster("all", species.name)[0].name)
+    print(species.name, species.guild, species.main)
 """
 
 from neuralkit.trophic.analysis.clusters import (
     DietCluster,
     DietClustering,
+    bray_curtis,
     find_clusters,
     indicator_values,
-    settle,
 )
 from neuralkit.trophic.analysis.comparisons import Change, Difference, SizeChange, compare_species
 from neuralkit.trophic.analysis.guilds import Errors, Period, Species, Split
@@ -74,6 +74,7 @@ __all__ = [
     "Survey",
     "analyse",
     "benjamini_hochberg",
+    "bray_curtis",
     "compare_species",
     "diet_interval",
     "feeding_index",
@@ -97,7 +98,6 @@ __all__ = [
     "real_stomachs",
     "relative_importance",
     "schoener_overlap",
-    "settle",
     "shift_test",
     "simulate_corumba",
     "standardised_breadth",

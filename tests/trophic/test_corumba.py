@@ -34,8 +34,8 @@ def test_the_planted_guilds_are_found(study):
         assert np.mean([each.guild == planted[each.name] for each in period.species]) >= 0.9
 
 
-def test_the_data_alone_give_the_four_planted_guilds(study):
-    assert adjusted_rand(study.found.labels, [each.main for _, each in study.calls]) > 0.9
+def test_the_data_alone_give_the_planted_guilds_and_the_generalists(study):
+    assert adjusted_rand(study.found.labels, [each.guild for _, each in study.calls]) > 0.9
     assert [cluster.indicators[0].food for cluster in study.found.clusters] == [
         "aquatic insects",
         "fish",

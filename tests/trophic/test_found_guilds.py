@@ -1,19 +1,22 @@
 """Guilds found in the data, size classes, and tests between species."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 from pytest import approx
-from trophic_clusters import mad_island, north_sea, scores, simulated_survey
+from sklearn.metrics import silhouette_samples
+from trophic_clusters import mad_island, north_sea, score, simulated_survey
 
 from neuralkit import trophic
 from neuralkit.clustering import adjusted_rand
 from neuralkit.matrix import row_proportions
 from neuralkit.trophic import Survey, analyse
-from neuralkit.trophic.analysis.clusters import bray_curtis, diet_tree, indicator_test, modularity
+from neuralkit.trophic.analysis.clusters import bray_curtis, diet_tree, indicator_test, silhouettes
 from neuralkit.trophic.analysis.comparisons import even_limits
-from neuralkit.trophic.reporting.wording import size_findings
+from neuralkit.trophic.reporting.wording import cluster_findings, size_findings
+from neuralkit.web.trophic import write_results
 
 QUICK = {"epochs": 7, "maps": 1}
 # The expected values for this table are from R's vegan 2.7.5 and labdsv.
@@ -41,7 +44,7 @@ def survey_of(diets, n=30, seed=0, **options):
 
 
 def test_distances_and_the_tree_are_vegans():
-    assert bray_curtis(SHARES)[0] == approx([0, 0.75, 0.5, 0.25, 0.875, 1, 0.25])
+    assert bray_curtis(SHARES, SHARES)[0] == approx([0, 0.75, 0.5, 0.25, 0.875, 1, 0.25])
     assert diet_tree(SHARES)[:, 2] == approx([0.125, 0.25, 0.375, 0.5, 0.8125, 0.8625])
 
 
@@ -70,10 +73,35 @@ def test_the_prey_curve_is_vegans_and_counts_hauls():
     assert trophic.prey_curve(TABLE, np.zeros(7, int)).suffices is None
 
 
-def test_modularity_by_hand():
-    # The first two eat 0.8 of a, where the mean is 0.6; the third 0.8 of b, where it is 0.4.
-    profiles = np.array([[0.9, 0.1], [0.7, 0.3], [0.2, 0.8]])
-    assert modularity(profiles, np.array([0, 0, 1])) == approx((0.3 + 0.1 + 0.4) / 3)
+def test_silhouettes_are_scikit_learns_but_for_a_species_alone():
+    distances = bray_curtis(SHARES, SHARES).round(12)
+    assert silhouettes(distances, LABELS) == approx(
+        silhouette_samples(distances, LABELS, metric="precomputed")
+    )
+    diets = np.array([[1, 0, 0], [0.5, 0.5, 0], [0, 0.1, 0.9]])
+    assert silhouettes(bray_curtis(diets, diets), np.arange(3)) == approx([0, 0, 1 - 2 / 3 / 0.9])
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 5])
+def test_a_few_species_with_little_in_common_are_a_guild_each(count):
+    study = analyse(survey_of(0.9 * np.eye(6)[:count] + 0.1 / 6), **QUICK)
+    assert [each.name for each in study.found.clusters] == list("abcde")[:count]
+
+
+def test_a_species_that_fits_no_guild_is_unassigned(outside_data, tmp_path):
+    study = analyse(mad_island(outside_data / "fish"), **QUICK)
+    rows = {each["name"]: each for each in trophic.summary(study)["periods"][0]["species"]}
+    (lone,) = (name for name, row in rows.items() if row["cluster"] is None)
+    assert (rows[lone]["cluster_name"], rows[lone]["cluster_stability"]) == (None, None)
+    assert f"unassigned: {lone}." in cluster_findings(study)[1]
+    assert ">unassigned" in write_results(study, tmp_path).read_text("utf-8")
+    assert rows["Anchoa mitchilli"]["cluster"] == rows["Menidia peninsulae"]["cluster"]
+
+
+def test_a_species_is_with_the_diets_nearest_to_its_own():
+    path = Path(__file__).parent / "cases/wrong_group.csv"
+    study = analyse(trophic.read_survey(path, species="species", foods="shrimps:fish"), **QUICK)
+    assert "Silverside" in study.species_in(study.cluster("all", "Sprat")[0])
 
 
 def test_planted_guilds_are_counted_named_and_stable():
@@ -91,11 +119,9 @@ def test_planted_guilds_are_counted_named_and_stable():
     assert {kind.name for kind in study.meals.clustering.clusters} == set("abcd")
 
 
-def test_a_species_between_two_guilds_is_unstable():
-    meals = np.repeat(np.eye(2)[[0, 1, 0, 1]], [60, 60, 11, 9], axis=0)
-    study = analyse(Survey.from_arrays(meals, np.repeat(range(7), 20)), **QUICK)
-    assert study.found.stability[:6] == [1] * 6
-    assert 0.4 < study.found.stability[6] < 0.85
+def test_mixed_feeders_are_a_guild_named_for_their_mixture():
+    study = analyse(survey_of([[1, 0]] * 3 + [[0, 1]] * 3 + [[0.55, 0.45]] * 3, 400), **QUICK)
+    assert [each.name for each in study.found.clusters] == ["a", "b", "a + b"]
 
 
 def test_species_that_all_eat_alike_are_one_guild():
@@ -103,7 +129,7 @@ def test_species_that_all_eat_alike_are_one_guild():
 
 
 def test_few_hauls_make_a_cluster_less_stable():
-    diets = [[0.65, 0.35]] * 4 + [[0.35, 0.65]] * 4
+    diets = [[0.7, 0.3]] * 4 + [[0.3, 0.7]] * 4
     survey = survey_of(diets, 200)
     owners = np.repeat(range(8), 200)
     by_food = replace(survey, hauls=2 * owners + survey.amounts.argmax(axis=1))
@@ -130,11 +156,11 @@ def test_the_order_of_the_foods_does_not_matter():
 
 def test_simulated_surveys():
     rng = np.random.default_rng(0)
-    assert np.mean([scores(simulated_survey(rng))[0] for _ in range(6)]) > 0.6
+    assert np.mean([score(simulated_survey(rng)) for _ in range(6)]) > 0.6
 
 
 def test_mad_island_ungrouped(outside_data):
-    assert scores(mad_island(outside_data / "fish"))[0] >= 0.7
+    assert score(mad_island(outside_data / "fish")) == approx(0.67, abs=0.01)
 
 
 def test_a_change_with_size_is_found_within_hauls():

@@ -1,14 +1,13 @@
 """Guilds found in the data: clusters of species, or of a map's units, that live on the same foods.
 
-owners    (stomachs,) the species, or the unit, that each stomach belongs to
-profiles  (owners, foods) the share of an owner's stomachs in which each food is the largest
-labels    (owners,) each owner's cluster, from 0
+owners  (stomachs,) the species, or the unit, that each stomach belongs to
+diets   (owners, foods) each owner's mean diet
+labels  (owners,) each owner's cluster, from 0, or UNASSIGNED
 
-The profiles are joined in a tree. Each cut of the tree is mended by `settle`, and the cut with
-the highest `modularity` is kept.
+The diets are joined in a tree, which is cut where the mean silhouette is highest.
 """
 
-from collections.abc import Container
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,21 +18,22 @@ from neuralkit.clustering import cut_tree
 from neuralkit.clustering.agglomerative import merge_by_table, merges_from_pairs
 from neuralkit.language import _
 from neuralkit.matrix import (
-    Array,
     Indices,
     Labels,
     Matrix,
     Vector,
     as_matrix,
-    chunks,
     cross_counts,
+    group_sums,
     nearest_rows,
     row_proportions,
 )
 from neuralkit.trophic.analysis.maps import DietMap
-from neuralkit.trophic.analysis.statistics import CELLS, RESAMPLES, SIGNIFICANT
+from neuralkit.trophic.analysis.statistics import RESAMPLES, SIGNIFICANT
 from neuralkit.trophic.survey import UNRESOLVED, Survey, numbered
 
+UNASSIGNED = -1
+ALIKE, UNLIKE = 1 / 3, 2 / 3  # distances between diets that share two thirds, and one third
 MOST_CLUSTERS = 30
 MOST_LEAVES = 300  # of the tree. Owners with fewer stomachs join their clusters afterwards
 BOOTSTRAPS = 100  # or fewer for a tree of over 100 leaves
@@ -60,6 +60,10 @@ class DietCluster:
     indicators: list[Indicator]  # the foods that mark it out
     stability: float | None  # its mean Jaccard similarity to its best match in resampled surveys
 
+    @property
+    def heading(self) -> str:
+        return f"{self.number}. {self.name}"
+
 
 @dataclass(frozen=True, eq=False)
 class DietClustering:
@@ -68,140 +72,110 @@ class DietClustering:
     stability: list[float | None]  # how often each owner stays with its cluster when resampled
     leaves: Indices  # the owners in the tree
     merges: Matrix  # the tree, as `clustering.linkage` gives one
-    modularity: float
+    silhouette: float  # the mean, at the cut
     resamples: int
 
-    def of(self, owner: int) -> DietCluster:
-        return self.clusters[int(self.labels[owner])]
+    def of(self, owner: int) -> DietCluster | None:
+        return None if self.labels[owner] == UNASSIGNED else self.clusters[int(self.labels[owner])]
 
 
-def bray_curtis(profiles: Matrix) -> Matrix:
-    """Return the distance between every two rows of shares: 1 less what they have in common."""
-    shared = np.zeros((len(profiles), len(profiles)))
-    for food in profiles.T[profiles.any(axis=0)]:
-        shared += np.minimum.outer(food, food)
-    return np.asarray((1 - shared).clip(min=0))
+def bray_curtis(diets: Matrix, others: Matrix) -> Matrix:
+    """Return the distance from each diet to each other one: 1 less what they have in common."""
+    return np.array([1 - np.minimum(diets, other).sum(axis=1) for other in others]).T.clip(min=0)
 
 
-def diet_tree(profiles: Matrix) -> Matrix:
+def diet_tree(diets: Matrix) -> Matrix:
     """Return the merges of average linkage on Bray-Curtis distances."""
-    if len(profiles) == 1:
-        return np.empty((0, 4))
-    return merges_from_pairs(*merge_by_table(bray_curtis(profiles), "average"))
+    return merges_from_pairs(*merge_by_table(bray_curtis(diets, diets), "average"))
 
 
-def food_homes(profiles: Matrix, labels: Indices) -> Matrix:
-    """Return the (foods, clusters) table with a 1 for the cluster that lives most on each food."""
-    clusters = np.eye(labels.max() + 1)
-    means = row_proportions(clusters[labels].T @ profiles)
-    return np.asarray(clusters[means.argmax(axis=0)])
+def silhouettes(distances: Matrix, labels: Indices) -> Vector:
+    """Return (b - a) / max(a, b) for each owner, from -1 to 1 (Rousseeuw, 1987).
 
-
-def settle(profiles: Matrix, labels: Indices) -> Indices:
-    """Move each owner to the cluster whose foods it lives on most, until none moves.
-
-    A cluster that is no food's home loses its members, so the count can fall.
+    a is its mean distance to the rest of its cluster, and b to the nearest other cluster. One
+    that is alone usually scores 0, and then any two loners gain by joining, however unlike they
+    are. Here it scores as if its company were UNLIKE it, and no less than 0.
     """
-    for _round in range(10):
-        moved = (profiles @ food_homes(profiles, labels)).argmax(axis=1)
-        if (moved == labels).all():
-            break
-        labels = np.unique(moved, return_inverse=True)[1]
-    return labels
-
-
-def modularity(profiles: Matrix, labels: Indices) -> float:
-    """Return how much more of their own foods the clusters eat than average (Barber, 2007)."""
-    excess = np.eye(labels.max() + 1)[labels].T @ (profiles - profiles.mean(axis=0))
-    return float(excess.max(axis=0).sum() / len(profiles))
+    is_member = np.equal.outer(labels, range(labels.max() + 1))
+    sizes, totals = is_member.sum(axis=0), distances @ is_member
+    if len(sizes) == 1:
+        return np.zeros(len(labels))
+    is_alone = sizes[labels] == 1
+    a = np.where(is_alone, UNLIKE, totals[is_member] / np.maximum(sizes[labels] - 1, 1))
+    b = np.where(is_member, np.inf, totals / sizes).min(axis=1)
+    return np.asarray(np.where(is_alone & (b < a), 0, (b - a) / np.maximum(a, b)))
 
 
 def find_clusters(
-    survey: Survey, owners: Indices, seed: int = 0, non_foods: Container[str] = ()
+    survey: Survey, owners: Indices, seed: int = 0, assign_all: bool = False
 ) -> DietClustering:
-    """Return the clusters of the owners of some non-empty stomachs. `non_foods` name none."""
-    diets = survey.mean_diets(owners)
-    rng, largest = np.random.default_rng(seed), _LargestFoods(survey, owners, diets)
-    profiles = largest.profiles()
+    """Return the clusters of the owners of some non-empty stomachs.
+
+    An owner whose silhouette is negative fits no cluster, and gets none unless `assign_all`.
+    """
+    diets, rng = survey.mean_diets(owners), np.random.default_rng(seed)
     # Among owners with as many stomachs, chance chooses, and not the alphabet.
-    leaves = np.sort(np.lexsort([rng.random(len(profiles)), -np.bincount(owners)])[:MOST_LEAVES])
+    leaves = np.sort(np.lexsort([rng.random(len(diets)), -np.bincount(owners)])[:MOST_LEAVES])
+    merges, distances = diet_tree(diets[leaves]), bray_curtis(diets[leaves], diets[leaves])
+    # A silhouette knows no scale, and would part diets that are all but the same.
+    most = min(1 + np.count_nonzero(merges[:, 2] > ALIKE), MOST_CLUSTERS)
+    fits = {k: silhouettes(distances, cut_tree(merges, k)) for k in range(min(2, most), most + 1)}
+    count = max(fits, key=lambda k: fits[k].mean().round(9))
 
-    def cut(profiles: Matrix, merges: Matrix, count: int) -> Indices:
-        start = cut_tree(merges, count) if count > 1 else np.zeros(len(leaves), dtype=np.intp)
-        joined = (profiles @ food_homes(profiles[leaves], start)).argmax(axis=1)
-        return settle(profiles, np.unique(joined, return_inverse=True)[1])
+    def cut(diets: Matrix) -> Indices:
+        branches = cut_tree(diet_tree(diets[leaves]), count)
+        centres = row_proportions(group_sums(diets[leaves], branches, count))
+        labels = bray_curtis(diets, centres).argmin(axis=1)
+        labels[leaves] = branches
+        return labels
 
-    merges = diet_tree(profiles[leaves])
-    counts = range(1, min(len(leaves), MOST_CLUSTERS) + 1)
-    cuts = [cut(profiles, merges, count) for count in counts]
-    scores = np.round([modularity(profiles, labels) for labels in cuts], 9)
-    best = int(scores.argmax())
-    by_size = np.argsort(-np.bincount(cuts[best]), kind="stable")
-    labels = np.argsort(by_size)[cuts[best]]
+    labels, fitting = cut(diets), np.ones(len(diets), dtype=bool)
+    fitting[leaves] = assign_all | (fits[count] > -1e-9)
+    by_size = np.argsort(-np.bincount(labels[fitting], minlength=count), kind="stable")
+    labels = np.where(fitting, np.argsort(by_size)[labels], UNASSIGNED)
 
-    again = []
-    for _round in range(min(BOOTSTRAPS, BOOTSTRAPS**2 // len(leaves)) * largest.can_be_resampled):
-        drawn = largest.profiles(rng)
-        again.append(cut(drawn, diet_tree(drawn[leaves]), counts[best]))
+    rounds = min(BOOTSTRAPS, BOOTSTRAPS**2 // len(leaves))
+    again = [cut(drawn) for drawn in _resampled_diets(survey, owners, rounds, rng)]
     of_clusters, of_owners = _stability(labels, again)
-
-    named_for = indicators(diets, labels, survey.foods, rng)
     clusters = [
         DietCluster(
             number=index + 1,
-            name=_name([each.food for each in named_for[index]], non_foods),
+            name=_name([each.food for each in named_for], survey.non_foods),
             members=np.flatnonzero(labels == index).tolist(),
             diet=diets[labels == index].mean(axis=0),
-            indicators=named_for[index],
+            indicators=named_for,
             stability=of_clusters[index],
         )
-        for index in range(labels.max() + 1)
+        for index, named_for in enumerate(indicators(diets[fitting], labels[fitting], survey, rng))
     ]
-    return DietClustering(
-        clusters, labels, of_owners, leaves, merges, float(scores[best]), len(again)
-    )
+    score = float(fits[count].mean())
+    return DietClustering(clusters, labels, of_owners, leaves, merges, score, len(again))
 
 
-def _name(foods: list[str], non_foods: Container[str]) -> str:
+def _name(foods: list[str], non_foods: set[str]) -> str:
     name = " + ".join(food for food in foods if food not in non_foods)
     return name or f"{_(UNRESOLVED)} ({foods[0]})"
 
 
-class _LargestFoods:
-    """Each stomach's largest food, from which the profiles are counted."""
+def _resampled_diets(
+    survey: Survey, owners: Indices, rounds: int, rng: np.random.Generator
+) -> Iterator[Matrix]:
+    """Yield the owners' diets as other surveys might find them, if there is a sample to draw on.
 
-    def __init__(self, survey: Survey, owners: Indices, diets: Matrix) -> None:
-        self.survey, self.shape = survey, (int(owners.max()) + 1, len(survey.foods))
-        if survey.is_summarised:  # a whole species' diet is its own profile
-            self.stomachs, foods = np.nonzero(survey.proportions)
-            self.values = survey.proportions[self.stomachs, foods]
-        else:  # a tie goes to the food that the owner eats more of, or else that all do
-            leaning = 1e-7 * diets + 1e-11 * diets.mean(axis=0)
-            blocks = (survey.proportions_of(at) + leaning[owners[at]] for at in survey.in_blocks())
-            foods = np.concatenate([block.argmax(axis=1) for block in blocks])
-            self.stomachs, self.values = np.arange(len(survey)), np.ones(len(survey))
-        self.cells = owners[self.stomachs] * self.shape[1] + foods
-        self.hauls = numbered(survey.hauls, len(survey))[self.stomachs]
-
-    @property
-    def can_be_resampled(self) -> bool:
-        if self.survey.is_summarised:
-            return bool((self.survey.sample_sizes > 1).all())
-        return bool(self.hauls.max() > 0)
-
-    def profiles(self, rng: np.random.Generator | None = None) -> Matrix:
-        """Return the profiles, as they are or resampled.
-
-        Resampling gives each haul a random weight (Rubin's Bayesian bootstrap). Unlike drawing
-        hauls with replacement, it never loses a species.
-        """
-        values = self.values
-        if rng and self.survey.is_summarised:
-            values = rng.gamma(values * self.survey.sample_sizes[self.stomachs])
-        elif rng:
-            values = values * rng.exponential(size=self.hauls.max() + 1)[self.hauls]
-        sums = np.bincount(self.cells, values, self.shape[0] * self.shape[1])
-        return row_proportions(sums.reshape(self.shape))
+    Each haul gets a random weight (Rubin's Bayesian bootstrap). Unlike drawing hauls with
+    replacement, that never loses a species.
+    """
+    stomachs, foods = np.nonzero(survey.amounts)
+    shares = survey.amounts[stomachs, foods] / survey.totals[stomachs]
+    hauls, width = numbered(survey.hauls, len(survey))[stomachs], len(survey.foods)
+    is_sample = (survey.sample_sizes > 1).all() if survey.is_summarised else hauls.any()
+    for _round in range(rounds if is_sample else 0):
+        if survey.is_summarised:
+            drawn = rng.gamma(shares * survey.sample_sizes[stomachs])
+        else:
+            drawn = shares * rng.exponential(size=hauls.max() + 1)[hauls]
+        sums = np.bincount(owners[stomachs] * width + foods, drawn, (owners.max() + 1) * width)
+        yield row_proportions(sums.reshape(-1, width))
 
 
 def _stability(
@@ -210,67 +184,57 @@ def _stability(
     """Return how well each cluster, and each owner's place in it, outlast resampling."""
     if not again:
         return [None] * (labels.max() + 1), [None] * len(labels)
-    similarities, stays = [], []
+    similarities, stays, fitting = [], [], labels != UNASSIGNED
     for other in again:
-        shared = cross_counts(labels, other, (labels.max() + 1, other.max() + 1))
+        shared = cross_counts(labels[fitting], other[fitting], (labels.max() + 1, other.max() + 1))
         jaccard = shared / (shared.sum(axis=1)[:, None] + shared.sum(axis=0) - shared)
         similarities.append(jaccard.max(axis=1))
         stays.append(jaccard.argmax(axis=1)[labels] == other)
-    return np.mean(similarities, axis=0).tolist(), np.mean(stays, axis=0).tolist()
+    of_owners = np.where(fitting, np.mean(stays, axis=0), np.array(None))
+    return np.mean(similarities, axis=0).tolist(), of_owners.tolist()
 
 
 def indicator_values(diets: ArrayLike, labels: ArrayLike) -> Matrix:
     """Return each (cluster, food)'s IndVal: 1 if all its members eat the food, and no others do."""
     table = as_matrix(diets, "diets")
-    return np.asarray(_indval(table, numbered(labels, len(table), "labels")[None])[0])
+    return _indval(table, numbered(labels, len(table), "labels"))
+
+
+def _indval(diets: Matrix, labels: Indices) -> Matrix:
+    """Return the (clusters, foods) products of specificity and fidelity."""
+    sizes = np.bincount(labels)[:, None]
+    averaging = (labels == np.arange(len(sizes))[:, None]) / sizes
+    means, fidelity = averaging @ diets, averaging @ (diets > 0)
+    return np.asarray(means / np.maximum(means.sum(axis=0), 1e-300) * fidelity)
 
 
 def indicator_test(diets: Matrix, labels: Indices, rng: np.random.Generator) -> Vector:
     """Return how often shuffled labels give each food as high a value in any cluster."""
-    observed = _indval(diets, labels[None])[0].max(axis=0) - 1e-12
-    as_high = np.zeros(diets.shape[1])
-    for part in chunks(RESAMPLES, int(labels.max() + 1) * max(diets.shape), CELLS):
-        shuffled = rng.permuted(np.tile(labels, (part.stop - part.start, 1)), axis=1)
-        as_high += (_indval(diets, shuffled).max(axis=1) >= observed).sum(axis=0)
-    return (1 + as_high) / (1 + RESAMPLES)
+    observed = _indval(diets, labels).max(axis=0) - 1e-12
+    shuffled = [_indval(diets, rng.permutation(labels)).max(axis=0) for _ in range(RESAMPLES)]
+    return np.asarray((1 + np.sum(shuffled >= observed, axis=0)) / (1 + RESAMPLES))
 
 
 def indicators(
-    diets: Matrix, labels: Indices, foods: list[str], rng: np.random.Generator
-) -> list[list[Indicator]]:
-    """Return each cluster's most eaten indicator food, and any others that are significant."""
-    means = np.array([diets[labels == index].mean(axis=0) for index in range(labels.max() + 1)])
+    diets: Matrix, labels: Indices, survey: Survey, rng: np.random.Generator
+) -> Iterator[list[Indicator]]:
+    """Yield each cluster's most eaten indicator food, and any others that are significant.
+
+    A cluster of mixed feeders may have no food of its own, and gets those that it eats most.
+    """
+    means = row_proportions(group_sums(diets, labels, labels.max() + 1))
     is_staple = means >= np.minimum(STAPLE, means.max(axis=1, keepdims=True))
-    staples = np.flatnonzero(is_staple.any(axis=0))
-    values = indicator_values(diets[:, staples], labels)
-    p_values = indicator_test(diets[:, staples], labels, rng)
-    found = []
-    for index, mean in enumerate(means[:, staples]):
-        is_own = values[index] >= values.max(axis=0)
-        ranked = [at for at in np.argsort(-mean, kind="stable") if is_staple[index, staples[at]]]
-        own = [at for at in ranked if is_own[at]] or ranked[:1]
-        chosen = [own[0], *(at for at in own[1:] if p_values[at] <= SIGNIFICANT)][:MOST_IN_A_NAME]
-        found.append(
-            [
-                Indicator(
-                    food=foods[staples[at]],
-                    share=float(mean[at]),
-                    value=float(values[index, at]),
-                    p=float(p_values[at]) if is_own[at] else None,
-                )
-                for at in chosen
-            ]
-        )
-    return found
-
-
-def _indval(diets: Matrix, labellings: Indices) -> Array:
-    """Return the (labellings, clusters, foods) products of specificity and fidelity."""
-    sizes = np.bincount(labellings[0])
-    averaging = (labellings[:, None, :] == np.arange(len(sizes))[:, None]) / sizes[:, None]
-    means, fidelity = averaging @ diets, averaging @ (diets > 0).astype(float)
-    specificity = means / np.maximum(means.sum(axis=1, keepdims=True), 1e-300)
-    return np.asarray(specificity * fidelity)
+    values, staples = _indval(diets, labels), is_staple.any(axis=0)
+    p_values = np.ones(len(staples))
+    p_values[staples] = indicator_test(diets[:, staples], labels, rng)
+    for mean, value, eaten in zip(means, values, is_staple, strict=True):
+        ranked = np.argsort(-mean, kind="stable")[: eaten.sum()].tolist()
+        own = {at: float(p_values[at]) for at in ranked if value[at] >= values[:, at].max()}
+        chosen = [at for place, at in enumerate(own) if place == 0 or own[at] <= SIGNIFICANT]
+        yield [
+            Indicator(survey.foods[at], float(mean[at]), float(value[at]), own.get(at))
+            for at in (chosen or ranked)[:MOST_IN_A_NAME]
+        ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -287,7 +251,7 @@ class Meals:
     @cached_property
     def clustering(self) -> DietClustering:
         owners = np.searchsorted(self.used, self.map.units)
-        return find_clusters(self.map.survey, owners, self.map.settings.seed)
+        return find_clusters(self.map.survey, owners, self.map.settings.seed, assign_all=True)
 
     @cached_property
     def of_units(self) -> Indices:
@@ -295,14 +259,11 @@ class Meals:
         weights = self.map.som.weights_
         return self.clustering.labels[nearest_rows(weights, weights[self.used])[0]]
 
-    @cached_property
-    def of_stomachs(self) -> Indices:
-        return self.clustering.labels[np.searchsorted(self.used, self.map.units)]
-
     def eaten_by(self, labels: Labels) -> dict[str, Indices]:
         """Return how many meals of each kind there are among the stomachs of each label."""
         names, rows = np.unique(labels, return_inverse=True)
-        counts = cross_counts(rows, self.of_stomachs, (len(names), len(self.clustering.clusters)))
+        kinds = self.of_units[self.map.units]
+        counts = cross_counts(rows, kinds, (len(names), len(self.clustering.clusters)))
         return dict(zip(names.tolist(), counts, strict=True))
 
     def keenest(self, number: int) -> dict[str, float]:
@@ -320,9 +281,3 @@ class Meals:
         """Return how many meals of each kind there are among any non-empty stomachs."""
         kinds = self.of_units[self.map.place(survey)]
         return np.bincount(kinds, minlength=len(self.clustering.clusters))
-
-    @property
-    def foretold(self) -> float:
-        """The share of stomachs whose kind is the commonest one for their largest food."""
-        largest = self.map.survey.amounts.argmax(axis=1)
-        return sum(int(counts.max()) for counts in self.eaten_by(largest).values()) / len(largest)

@@ -79,10 +79,10 @@ class Study:
         survey = self.overall_map.survey
         keys = zip(survey.periods.tolist(), survey.species.tolist(), strict=True)
         owners = np.array([self._owners[key] for key in keys])
-        return find_clusters(survey, owners, self.settings.seed, survey.non_foods)
+        return find_clusters(survey, owners, self.settings.seed)
 
-    def cluster(self, period: str, species: str) -> tuple[DietCluster, float | None]:
-        """Return a species' guild as found in the data, and how often resampling keeps it there."""
+    def cluster(self, period: str, species: str) -> tuple[DietCluster | None, float | None]:
+        """Return a species' guild found in the data, if any, and how often resampling keeps it."""
         owner = self._owners[period, species]
         return self.found.of(owner), self.found.stability[owner]
 
@@ -100,13 +100,19 @@ class Study:
         return size_changes(self.survey, self.settings) if self.survey.length_column else []
 
     @cached_property
-    def meals_by_size(self) -> dict[tuple[str, str], Indices]:
-        """How many meals of each kind each size class ate, for species that have several."""
+    def meal_eaters(self) -> dict[str, dict[tuple[str, str], Indices]]:
+        """The meals of each kind by "species", "period" and "size". A size's key names both."""
+        meals, survey = self.meals, self.survey.bare()
+        periods = meals.eaten_by(meals.map.survey.periods)
         return {
-            (change.name, size): self.meals.among(self.survey.bare().take(rows))
-            for change in self.sizes
-            for size, rows in change.rows.items()
-            if len(change.rows) > 1
+            "species": {(name, ""): counts for name, counts in meals.by_species.items()},
+            "period": {(p.name, ""): periods[p.name] for p in self.periods if len(periods) > 1},
+            "size": {
+                (change.name, size): meals.among(survey.take(rows))
+                for change in self.sizes
+                for size, rows in change.rows.items()
+                if len(change.rows) > 1
+            },
         }
 
     @cached_property

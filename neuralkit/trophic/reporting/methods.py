@@ -14,8 +14,6 @@ REFERENCES = (
     "Anderson, M. J., Walsh, D. C. I., Clarke, K. R., Gorley, R. N. and Guerra-Castro, E. (2017). "
     "Some solutions to the multivariate Behrens–Fisher problem for dissimilarity-based analyses. "
     "Australian and New Zealand Journal of Statistics 59, 57–79.",
-    "Barber, M. J. (2007). Modularity and community detection in bipartite networks. Physical "
-    "Review E 76, 066102.",
     "Benjamini, Y. and Hochberg, Y. (1995). Controlling the false discovery rate. Journal of the "
     "Royal Statistical Society B 57, 289–300.",
     "Brown, S. C., Bizzarro, J. J., Cailliet, G. M. and Ebert, D. A. (2012). Breaking with "
@@ -40,6 +38,8 @@ REFERENCES = (
     "Systematics 4, 53–74.",
     "Pinkas, L., Oliphant, M. S. and Iverson, I. L. K. (1971). Food habits of albacore, bluefin "
     "tuna, and bonito in California waters. Fish Bulletin 152.",
+    "Rousseeuw, P. J. (1987). Silhouettes: a graphical aid to the interpretation and validation of "
+    "cluster analysis. Journal of Computational and Applied Mathematics 20, 53–65.",
     "Schoener, T. W. (1970). Nonsynchronous spatial overlap of lizards in patchy habitats. Ecology "
     "51, 408–418.",
 )
@@ -124,20 +124,20 @@ def _data(study: Study) -> list[str]:
 
 def _clusters(study: Study) -> list[str]:
     method = _(
-        "To find guilds, each species in each period was described by the share of its stomachs in "
-        "which each food was the largest, and joined by average linkage on Bray–Curtis distances. "
-        "In each cut of the tree, every food was given to the cluster that ate it most, and every "
-        "species moved to the cluster whose foods it ate most. The cut of highest modularity "
-        "(Barber, 2007) was kept, at Q = {modularity}. Clusters were named for their indicator "
-        "foods (IndVal; Dufrêne and Legendre, 1997), with 999 permutations. The clusters come from "
-        "the same diets, so these p-values rank the foods and do not test the clusters."
+        "To find guilds, the mean diets of each species in each period were joined by average "
+        "linkage on Bray–Curtis distances. The tree was cut, no lower than 1/3, at the highest "
+        "mean silhouette ({silhouette}; Rousseeuw, 1987). A species that was alone was scored as "
+        "if its cluster lay at 2/3, and no less than 0. One with a negative silhouette was left "
+        "unassigned. Clusters were named for their indicator foods (IndVal; Dufrêne and Legendre, "
+        "1997), with 999 permutations. The clusters come from the same diets, so these p-values "
+        "rank the foods and do not test the clusters."
     )
     stability = _(
         "Stability was the mean Jaccard similarity (Hennig, 2007) over {count} Bayesian bootstrap "
         "resamples of the sampling units."
     )
     count = study.found.resamples
-    found = method.format(modularity=number(study.found.modularity, 2))
+    found = method.format(silhouette=number(study.found.silhouette, 2))
     return [found, stability.format(count=count)] if count else [found]
 
 

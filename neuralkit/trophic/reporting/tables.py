@@ -132,17 +132,12 @@ def _differences(study: Study) -> Iterator[Row]:
 
 
 def _meal_eaters(study: Study) -> Iterator[Row]:
-    meals, survey = study.meals, study.meals.map.survey
-    eaters = {(name, WHOLE, ""): counts for name, counts in meals.by_species.items()}
-    if len(study.periods) > 1:
-        eaters |= {
-            ("", name, ""): counts for name, counts in meals.eaten_by(survey.periods).items()
-        }
-    eaters |= {(name, WHOLE, size): counts for (name, size), counts in study.meals_by_size.items()}
-    kinds = [f"{kind.number}. {kind.name}" for kind in meals.clustering.clusters]
-    for (species, period, size), counts in eaters.items():
-        row: Row = {"species": species, "period": period, "size": size}
-        yield row | dict(zip(kinds, counts.tolist(), strict=True))
+    kinds = [kind.heading for kind in study.meals.clustering.clusters]
+    for by, eaters in study.meal_eaters.items():
+        for (name, size), counts in eaters.items():
+            species, period = ("", name) if by == "period" else (name, WHOLE)
+            row: Row = {"species": species, "period": period, "size": size}
+            yield row | dict(zip(kinds, counts.tolist(), strict=True))
 
 
 def _prey(study: Study) -> Iterator[Row]:
@@ -362,8 +357,8 @@ def species_row(study: Study, period: Period, species: Species) -> Row:
     profile, curve = period.profiles[species.name], study.prey_curves.get(species.name)
     cluster, stability = study.cluster(period.name, species.name)
     row = verdict_row(study, species) | {
-        "cluster": cluster.number,
-        "cluster_name": cluster.name,
+        "cluster": cluster and cluster.number,
+        "cluster_name": cluster and cluster.name,
         "cluster_stability": stability,
         "subguild": period.subguild(species.name),
         "region": species.region,

@@ -56,6 +56,9 @@ def cluster_findings(study: Study) -> list[str]:
         len(clusters),
     )
     sentences = [found.format(count=len(clusters), guilds=some_of(named, 12))]
+    if lone := {each.name for at, (_p, each) in enumerate(study.calls) if not study.found.of(at)}:
+        sentence = _("Fitting no guild, and so unassigned: {species}.")
+        sentences.append(sentence.format(species=some_of(sorted(lone), MOST_TOLD)))
     if study.found.resamples and len(clusters) > 1:
         stable = sum((each.stability or 0) >= STABLE for each in clusters)
         sentence = _("Guilds that are stable under resampling: {stable} of {count}.")
@@ -233,15 +236,10 @@ def map_findings(study: Study) -> list[str]:
         "With no map, counting each stomach's largest guild gives the same call in {same} of "
         "{total} cases. The guilds found in the data use no map."
     )
-    meals = _(
-        "The map shows the meals, and who eats them. Kinds of meal: {count}. A stomach's largest "
-        "food alone foretells its kind {share} of the time."
-    )
+    meals = _("The map shows the meals, and who eats them. Kinds of meal: {count}.")
     return [
         calls.format(same=number(same), total=number(len(study.calls))),
-        meals.format(
-            count=len(study.meals.clustering.clusters), share=percent(study.meals.foretold)
-        ),
+        meals.format(count=len(study.meals.clustering.clusters)),
     ]
 
 

@@ -155,7 +155,7 @@ def test_17_planted_guilds_come_back_and_the_printed_cut_does_not(taken):
         assert np.mean([period[name].guild == guild for name, guild in planted.items()]) > 0.85
     assert len(lesson.after.guilds["piscivore"]) > len(lesson.before.guilds["piscivore"])
     assert lesson.alarms[0] > 0.3 > 0.1 > lesson.alarms[1]
-    assert (len(lesson.clusters), lesson.same >= len(lesson.calls) - 2) == (4, True)
+    assert (len(lesson.clusters), lesson.same >= len(lesson.calls) - 2) == (5, True)
     assert lesson.changed
     assert all(change.guilds["reservoir"] != "piscivore" for change in lesson.changed)
     assert min(lesson.n_groups, *(groups for _, groups, _ in lesson.sizes)) > 6
