@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import combinations
 from typing import TypeAlias
 
@@ -129,18 +130,12 @@ def one_spelling(names: Sequence[str], notes: list[str]) -> list[str]:
 
 
 def near_duplicates(names: Iterable[str]) -> list[tuple[str, str]]:
-    """Return the pairs of names that one slip of the pen, or a shortened genus, could explain."""
+    """Return the pairs of names that one slip of the pen could explain."""
     sharing = defaultdict(list)
     for name in names:
         for form in _forms(name):
             sharing[form].append(name)
-    pairs = {
-        (first, second)
-        for form, alike in sharing.items()
-        for first, second in combinations(sorted(alike), 2)
-        if form[1:2] != "." or "." in (first[1:2], second[1:2])
-    }
-    return sorted(pairs)
+    return sorted({pair for alike in sharing.values() for pair in combinations(sorted(alike), 2)})
 
 
 def _forms(name: str) -> set[str]:
@@ -152,8 +147,6 @@ def _forms(name: str) -> set[str]:
     forms = {letters}
     if len(letters) >= 8:
         forms |= {letters[:at] + letters[at + 1 :] for at in range(len(letters))}
-    if len(words) == 2 and len(words[1]) > 3:
-        forms.add(f"{words[0][0]}.{words[1]}")
     return {" ".join([form, *tags]) for form in forms}
 
 
@@ -189,12 +182,13 @@ def in_order(names: Sequence[str]) -> tuple[list[str], bool]:
         return tuple(sorted(keys, key=keys.__getitem__)) if is_strict else None
 
     # 03/04/2020 may be in March or in April. The order stands if every reading agrees on it.
-    for readings in ((_day_first, _month_first), (_year,), (_stage,)):
+    dates = partial(_date, day_first=True), partial(_date, day_first=False)
+    for readings in (dates, [_year], [partial(_word_among, _STAGES)]):
         orders = {order for reading in readings if (order := sorted_by(reading))}
         if orders:
             return (list(orders.pop()), True) if len(orders) == 1 else (list(names), False)
     # Months alone may run over a new year.
-    return list(sorted_by(_month) or sorted_by(_size) or names), False
+    return list(sorted_by(partial(_word_among, _MONTHS)) or sorted_by(_size) or names), False
 
 
 def are_sizes(names: Sequence[str]) -> bool:
@@ -204,11 +198,11 @@ def are_sizes(names: Sequence[str]) -> bool:
     )
 
 
-def _day_first(text: str, day_first: bool = True) -> Key | None:
+def _date(text: str, day_first: bool) -> Key | None:
     """Return the year, month and day of a date. The day may be lacking."""
     if compact := re.fullmatch(r"((?:19|20)\d\d)(\d\d)(\d\d)?", text):
         text = "-".join(filter(None, compact.groups()))
-    parts, named = re.findall(r"\d+", text), _month(text)
+    parts, named = re.findall(r"\d+", text), _word_among(_MONTHS, text)
     if not parts:
         return None
     year_at = next((at for at, part in enumerate(parts) if len(part) == 4), None)
@@ -227,21 +221,9 @@ def _day_first(text: str, day_first: bool = True) -> Key | None:
     return (year, month, day) if is_date else None
 
 
-def _month_first(text: str) -> Key | None:
-    return _day_first(text, day_first=False)
-
-
 def _year(text: str) -> Key | None:
     found = re.search(_YEAR, text)
     return (int(found[0]),) if found else None
-
-
-def _month(text: str) -> Key | None:
-    return _word_among(_MONTHS, text)
-
-
-def _stage(text: str) -> Key | None:
-    return _word_among(_STAGES, text)
 
 
 def _word_among(patterns: Sequence[str], text: str) -> Key | None:

@@ -36,12 +36,10 @@ def test_the_planted_guilds_are_found(study):
 
 def test_the_data_alone_give_the_planted_guilds_and_the_generalists(study):
     assert adjusted_rand(study.found.labels, [each.guild for _, each in study.calls]) > 0.9
-    assert [cluster.indicators[0].food for cluster in study.found.clusters] == [
-        "aquatic insects",
-        "fish",
-        "detritus/sediment",
-        "terrestrial plants",
-    ]
+    foods = [[each.food for each in cluster.indicators] for cluster in study.found.clusters]
+    leading = [each[0] for each in foods if len(each) < 3]
+    assert leading == ["aquatic insects", "detritus/sediment", "fish", "terrestrial plants"]
+    assert len(foods) == 5
 
 
 def test_the_species_that_vanish_are_the_dissertations(study):

@@ -92,10 +92,18 @@ def test_each_fishs_time_makes_no_haul(result, edited, form, named):
     assert hauls_and_p(result(path, f"{WIDE} --period season {named}")) == by_haul(result)
 
 
-def test_a_time_that_a_hauls_fish_share_tells_hauls_apart(result, edited):
+def test_fish_that_share_a_minute_are_no_haul(result, edited):
     assert hauls_and_p(result("haul_timestamp.csv", f"{WIDE} --period season")) == by_haul(result)
-    path = edited("haul_timestamp.csv", lambda at, _: {"date": f"2023-03-10 {10 + at // 8}:30"})
+    path = edited(
+        "haul_timestamp.csv", lambda at, _: {"date": f"2023-03-{10 + at // 8} 10:{at // 2:02}"}
+    )
     assert hauls_and_p(result(path, f"{WIDE} --period season")) == by_haul(result)
+
+
+def test_a_time_that_a_hauls_fish_share_tells_hauls_apart_once_it_is_named(result, edited):
+    path = edited("haul_timestamp.csv", lambda at, _: {"date": f"2023-03-10 {10 + at // 8}:30"})
+    assert "--haul" in result(path, f"{WIDE} --period season")["notes"][0]
+    assert hauls_and_p(result(path, f"{WIDE} --period season --haul date")) == by_haul(result)
 
 
 @pytest.mark.parametrize("named", ["", "--haul haul"])
@@ -191,6 +199,11 @@ def test_another_word_than_empty_is_pointed_out_with_its_option(result, edited):
 def test_a_total_after_a_row_of_counts_is_no_stomach(result):
     perch = result("subtotal_after_counts.csv", "--species species --foods mullet:weed")["calls"]
     assert (perch["Perch"]["stomachs"], perch["Perch"]["hauls"]) == (11, 6)
+
+
+def test_a_row_that_is_no_fish_is_put_in_no_haul(result):
+    notes = result("subtotal_after_counts.csv", "--species species --foods mullet:weed")["notes"]
+    assert not any("haul above" in note for note in notes)
 
 
 def guilds(found):

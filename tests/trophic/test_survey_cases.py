@@ -119,8 +119,8 @@ def test_turbidity_depth_and_fullness_are_told_with_no_empty_stomach(
         survey_in(written("species,a,b,c,Kx", rows), foods="a:Kx")
 
 
-@pytest.mark.parametrize("name", ["species_by_column.csv", "species_long.csv"])
-def test_the_command_suggested_for_diets_of_whole_species_reads_them(name):
+def test_the_command_suggested_for_diets_of_whole_species_reads_them():
+    name = "species_long.csv"
     with pytest.raises(ValueError, match="Its columns are") as refusal:
         read_survey(CASES / name)
     words = shlex.split(str(refusal.value).splitlines()[-1])[3:]
@@ -173,7 +173,6 @@ def test_foods_that_are_in_nearly_every_stomach_are_foods(written, kind):
         ("stale", "sum of 'a', 'b', 'c', 'd',"),
         ("half filled", "sum of 'a', 'b', 'c', 'd',"),
         ("of some, stale", "sum of 'a', 'c',"),
-        ("mean", "mean of 'a', 'b', 'c', 'd',"),
     ],
 )
 def test_a_summary_under_any_name_is_no_food(written, dense, kind, named):
@@ -184,7 +183,6 @@ def test_a_summary_under_any_name_is_no_food(written, dense, kind, named):
         "stale": meals.sum(axis=1) * corrected,
         "half filled": meals.sum(axis=1) * (np.arange(60) < 30),
         "of some, stale": (meals[:, 0] + meals[:, 2]) * corrected,
-        "mean": meals.mean(axis=1),
     }[kind]
     path = written("species,a,b,c,d,Kx", [["A", *row] for row in np.c_[meals, summary.round(3)]])
     survey = survey_in(path, foods="a:Kx")

@@ -11,11 +11,11 @@ import numpy as np
 
 from neuralkit.io import Table, is_total, is_unnamed, name_key
 from neuralkit.trophic.names import describes_the_fish, listing
-from neuralkit.trophic.reading.hauls import combinations_of, tells_when_or_where
+from neuralkit.trophic.reading.hauls import combinations, tells_when_or_where
 from neuralkit.trophic.reading.sheet import NOTHING
 from neuralkit.trophic.reading.wide_table import (
     FEWEST_ROWS,
-    find_summaries,
+    find_sums,
     is_dense,
     is_score,
     is_sparse,
@@ -51,34 +51,23 @@ def suggestion(table: Table, paths: list[str], chosen: Mapping[str, Any]) -> str
     }
     numeric = [column for column in table.columns if table.is_numeric(column)]
     worded = [column for column in table.columns if column not in numeric]
-    unclaimed = [c for c in worded if not any(_guess(part, [c]) for part in ("stomach", "prey"))]
-    species = given["species"] or _guess("species", worded + numeric) or next(iter(unclaimed), None)
+    species = given["species"] or _guess("species", worded) or _guess("species", numeric)
     hint = "" if species else "If the fish are all of one species, add a column that names it.\n"
     if not given.get("period") and (period := _guess("period", table.columns)):
         hint += f"To compare its periods, add --period {_quoted(period)}.\n"
     coded = [column for column in numeric if re.search(CLUES["prey"][0], name_key(column))]
     filled = [column for column in worded if table.missing(column).mean() < 0.8]
     pools = {"stomach": table.columns, "prey": filled + coded, "amount": numeric}
-    long = {
+    layout = {
         part: given[part] or _guess(part, [column for column in pool if column != species])
         for part, pool in pools.items()
     }
-    is_long = (
-        given["prey"] or given["amount"] or (not given["foods"] and long["prey"] and long["amount"])
-    )
-    layout = {"species": species} | long
-    if is_long and not long["stomach"] and _is_one_row_each(table, species, long["prey"]):
+    is_long = layout["prey"] and (layout["amount"] or layout["stomach"])
+    if not (given["prey"] or given["amount"]) and (given["foods"] or not is_long):
+        layout = {"foods": given["foods"] or _food_range(table, numeric, species)}
+    elif not layout["stomach"] and _is_one_row_each(table, species, layout["prey"]):
         del layout["stomach"]  # one diet for each species
-    elif (
-        not is_long and not given["species"] and _has_species_columns(table, long["prey"], numeric)
-    ):
-        layout = {"prey": long["prey"], "species_columns": f"{numeric[0]}:{numeric[-1]}"}
-    elif not is_long:
-        layout = {
-            "species": species,
-            "foods": given["foods"] or _food_range(table, numeric, species),
-        }
-        hint += "Columns with a number in nearly every row are not guessed to be foods.\n"
+    layout = {"species": species} | layout
     options = layout | {name: value for name, value in given.items() if name not in layout}
     words = [
         f"--{name.replace('_', '-')} {_quoted(value) if value else 'COLUMN'}"
@@ -90,7 +79,7 @@ def suggestion(table: Table, paths: list[str], chosen: Mapping[str, Any]) -> str
         f"Say which columns of {table.source} to use: --species, and then --foods for a table "
         "with a column per food, or --stomach, --prey and --amount for one with a row per prey.\n"
         f"Its columns are {listing(table.columns, 120)}.\n{hint}"
-        f"Check this guess, and run it:\n  {command}"
+        f"Check this guess, fill in any COLUMN, and run it:\n  {command}"
     )
 
 
@@ -101,15 +90,9 @@ def _guess(part: str, columns: list[str]) -> str | None:
     return next(found, None)
 
 
-def _is_one_row_each(table: Table, *columns: str | None) -> bool:
-    """Return whether no two rows agree in all these columns, which must all be known."""
-    known = [column for column in columns if column]
-    return len(known) == len(columns) and combinations_of(table, known).max() + 1 == len(table)
-
-
-def _has_species_columns(table: Table, prey: str | None, numeric: list[str]) -> bool:
-    is_unnamed_species = _guess("species", table.columns) is None
-    return is_unnamed_species and len(numeric) > 1 and _is_one_row_each(table, prey)
+def _is_one_row_each(table: Table, species: str | None, prey: str | None) -> bool:
+    columns = [table.text(each) for each in (species, prey) if each and table.matches(each)]
+    return len(columns) == 2 and combinations(*columns).max() + 1 == len(table)
 
 
 def _food_range(table: Table, numeric: list[str], species: str | None) -> str | None:
@@ -128,7 +111,7 @@ def _food_range(table: Table, numeric: list[str], species: str | None) -> str | 
         return None
     unlike_food = (is_dense(amounts) & (len(table) >= FEWEST_ROWS)) | (amounts < 0).any(axis=0)
     unlike_food |= is_score(np.nan_to_num(amounts))
-    unlike_food[[summary.column for summary in find_summaries(amounts)]] = True
+    unlike_food[[column for column, _parts in find_sums(amounts)]] = True
     foods = set(np.array(columns)[~unlike_food].tolist())
     # A prey that nobody ate does not end a run.
     filled = [each for each in table.columns if each not in blank or is_unnamed(each)]

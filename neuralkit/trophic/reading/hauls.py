@@ -1,7 +1,7 @@
 """Which fish were caught together, from the columns that say when and where."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -57,17 +57,21 @@ def find_hauls(table: Table, layout: Layout, notes: list[str]) -> Hauls:
 
     def read(column: str) -> tuple[Indices, list[str]]:
         said: list[str] = []
-        cells = _filled_down(table, column, said)
+        cells = _filled_down(table, column, ~table.missing(species), said)
         days = {cell: _TIME.sub("", plain(cell)) for cell in set(cells)}
         codes, by_day = cell_codes(cells), cell_codes([days[cell] for cell in cells])
-        if by_day.max() < codes.max():
-            fish = combinations_of(table, [species, *ids]) if ids else np.arange(len(table))
-            alone = np.bincount(codes[np.unique(fish, return_index=True)[1]])[1:] == 1
-            # A haul's time is shared by its fish. If the file leaves a doubt, the day is safe.
-            if alone.mean() > 0.5 if named else alone.any():
-                note = _("The times in {column!r} seem to be each fish's own. Only the day counts.")
-                return by_day, [*said, note.format(column=column)]
-        return codes, said
+        if by_day.max() == codes.max():
+            return codes, said
+        # Fish may share the minute at which they were opened, so a time proves no haul.
+        if column in named:
+            fish = combinations(*map(table.text, [species, *ids])) if ids else range(len(table))
+            if np.median(np.bincount(codes[np.unique(fish, return_index=True)[1]])[1:]) > 1:
+                return codes, said
+        note = _(
+            "The times in {column!r} may be each fish's own, so only the day counts. If a haul's "
+            "fish share one time, name that column with --haul."
+        )
+        return by_day, [*said, note.format(column=column)]
 
     columns: list[str] = []
     numbers = np.zeros(len(table), dtype=np.intp)
@@ -76,7 +80,7 @@ def find_hauls(table: Table, layout: Layout, notes: list[str]) -> Hauls:
     seasons = filter(tells_when_or_where, columns_named(table, layout.period) if chosen else [])
     for column in dict.fromkeys([*chosen, *seasons]):
         codes, said = read(column)
-        finer = _combined([numbers, codes])
+        finer = combinations(numbers.tolist(), codes.tolist())
         if finer.max() > numbers.max() or column in named or not columns:
             columns, numbers = [*columns, column], finer
             notes += said
@@ -107,31 +111,23 @@ def _unwritten(table: Table, column: str) -> Mask:
     return np.asarray(table.missing(column) | np.isin(table.text(column), DITTO))
 
 
-def _filled_down(table: Table, column: str, notes: list[str]) -> list[str]:
+def _filled_down(table: Table, column: str, is_fish: Mask, notes: list[str]) -> list[str]:
     """Return a column's cells, with each blank taken from above.
 
     That is what people mean who write a haul once. Where a blank means "not known", it errs
     towards fewer hauls, which can claim no false certainty.
     """
     cells, blank = table.text(column), _unwritten(table, column)
-    if not blank.any():
-        return cells
-    note = _("Where {column!r} is blank, a fish was put in the haul above: row {rows}.")
-    notes.append(note.format(column=column, rows=row_ranges(table.row_numbers[blank].tolist())))
+    if rows := table.row_numbers[blank & is_fish].tolist():
+        note = _("Where {column!r} is blank, a fish was put in the haul above: row {rows}.")
+        notes.append(note.format(column=column, rows=row_ranges(rows)))
     return [cells[row] for row in np.maximum.accumulate(np.arange(len(cells)) * ~blank).tolist()]
 
 
-def combinations_of(table: Table, columns: Sequence[str]) -> Indices:
-    """Return a number for each row, the same for rows that agree in all these columns."""
-    alike = np.zeros(len(table), dtype=np.intp)
-    return _combined([alike, *(cell_codes(table.text(column)) for column in columns)])
-
-
-def _combined(codes: list[Indices]) -> Indices:
-    numbers = codes[0]
-    for cells in codes[1:]:
-        numbers = np.unique(numbers * (cells.max() + 1) + cells, return_inverse=True)[1]
-    return numbers
+def combinations(*columns: Iterable[Hashable]) -> Indices:
+    """Return a number for each row, in order of coming: the same for rows that agree throughout."""
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(row, len(numbers)) for row in zip(*columns, strict=True)])
 
 
 def cell_codes(cells: list[str]) -> Indices:

@@ -15,14 +15,14 @@ from neuralkit.trophic.survey import TRACE, Survey
 
 MAX_CELLS = 50_000_000  # stomachs times prey
 NAMELESS = "unidentified"
+RESTART = "If ids restart, list every column that identifies a stomach"
 _OF_ONE_FISH = {"sex", "sexo", "gear", "sl", "tl", "fl", "cp"}  # a header's first word
 
 
 def read_long(sheet: Sheet, prey: str, amount: str, count: str | None) -> Survey:
     """Return the survey. If no column gives an id, the table holds one diet for each species."""
-    stomach = sheet.ids
-    if stomach:
-        _refuse_stomachs_cut_short(sheet, stomach, prey)
+    if sheet.ids:
+        _refuse_stomachs_cut_short(sheet, prey)
     items, values = _items(sheet, prey, amount)
     counts = _counts(sheet, count, values) if count else np.zeros(len(values))
     values[(values == 0) & (counts > 0)] = TRACE  # counted, and too light for the scales
@@ -44,11 +44,10 @@ def read_long(sheet: Sheet, prey: str, amount: str, count: str | None) -> Survey
             "Give --prey a column of broader categories."
         )
     starts, cells = rows[np.unique(stomachs, return_index=True)[1]], stomachs * shape[1] + columns
-    if stomach and not sheet.is_linked:
-        _refuse_reused_ids(sheet, stomach, stomachs, columns, [prey, amount, count or amount])
-        _note_what_was_assumed(sheet, stomach, starts, cells[values[rows] > 0])
-        _note_scattered_stomachs(sheet, stomachs, columns)
-    elif not stomach:
+    if sheet.ids and not sheet.is_linked:
+        _refuse_two_fish_of_one_id(sheet, stomachs, [prey, amount, count or amount])
+        _doubt_ids_that_come_back(sheet, stomachs, cells)
+    elif not sheet.ids:
         _refuse_repeated_prey(sheet, prey, cells)
         if sheet.sample_sizes is None:
             sheet.sample_sizes = np.zeros(len(sheet.table))
@@ -105,12 +104,12 @@ def _refuse_repeated_prey(sheet: Sheet, prey: str, cells: Indices) -> None:
     sheet.refuse(again, prey, problem)
 
 
-def _refuse_stomachs_cut_short(sheet: Sheet, stomach: list[str], prey: str) -> None:
+def _refuse_stomachs_cut_short(sheet: Sheet, prey: str) -> None:
     """Stop if a row with no species or period holds part of the meal of the fish above it."""
     unnamed = np.flatnonzero((sheet.species == "") | (sheet.periods == ""))
     if not len(unnamed):
         return
-    ids, items = list(zip(*map(sheet.table.text, stomach), strict=True)), sheet.table.text(prey)
+    ids, items = list(zip(*map(sheet.table.text, sheet.ids), strict=True)), sheet.table.text(prey)
     for row in unnamed[unnamed > 0].tolist():
         continues = sheet.kept[row - 1] and (ids[row] == ids[row - 1] or not any(ids[row]))
         if continues and items[row] and not is_total(items[row]):
@@ -122,72 +121,39 @@ def _refuse_stomachs_cut_short(sheet: Sheet, stomach: list[str], prey: str) -> N
             raise sheet.table.error(row, prey, problem)
 
 
-def _refuse_reused_ids(
-    sheet: Sheet, stomach: list[str], stomachs: Indices, prey: Indices, measured: list[str]
-) -> None:
-    """Stop if one id seems to stand for several fish, whose meals would be added together."""
+def _refuse_two_fish_of_one_id(sheet: Sheet, stomachs: Indices, measured: list[str]) -> None:
+    """Stop if a stomach's rows differ in the haul, sex or length. Two meals would be added up."""
     table, rows = sheet.table, np.flatnonzero(sheet.kept)
     first = np.unique(stomachs, return_index=True)[1][stomachs]  # of each row's stomach
-    first_of_prey = np.unique(prey, return_index=True)[1][prey]
-    follows = np.r_[False, stomachs[1:] == stomachs[:-1]]
-    block = np.cumsum(~follows)
-    # In a table sorted by prey, a stomach's rows are scattered, and that tells nothing.
-    apart = (block != block[first]) & (follows.mean() >= 0.2)
-    advice = "If ids restart, list every column that identifies a stomach"
     for column in table.columns:
         is_setting = tells_when_or_where(column) or _OF_ONE_FISH & {*header_words(column)[:1]}
-        if column in measured or not (is_setting or apart.any()):
+        if column in measured or not is_setting:
             continue
         cells = cell_codes(table.text(column))[rows]
-        differs = (cells != cells[first]) & (cells != 0) & (cells[first] != 0)
-        # A column about the fish is steady within each block, and does not follow from the prey.
-        steady = follows.sum() >= 5 and (cells[1:] == cells[:-1])[follows[1:]].all()
-        steady = steady and (cells != cells[first_of_prey]).any()
-        if differs.any() and (is_setting or steady):
-            at = differs.argmax()
-            earlier, ids = table.row_numbers[rows[first[at]]], ", ".join([*stomach, column])
+        for at in np.flatnonzero((cells != cells[first]) & (cells != 0) & (cells[first] != 0)):
+            earlier, ids = table.row_numbers[rows[first[at]]], ", ".join([*sheet.ids, column])
             problem = f"differs from row {earlier}, which has the same stomach id and species."
-            mend = f'{advice}: --stomach "{ids}". If it is one fish, make the cells agree.'
+            mend = f'{RESTART}: --stomach "{ids}". If it is one fish, make the cells agree.'
             raise table.error(rows[at], column, problem, mend, stomach=[ids])
-    _pairs, seen, item = np.unique(
-        stomachs * (prey.max() + 1) + prey, return_index=True, return_inverse=True
-    )
-    again = np.flatnonzero(apart & (block != block[seen[item]]))
-    if len(np.unique(stomachs[again])) >= max(2, stomachs.max() / 20):
-        copy = int(again[0])
-        original = int(seen[item[copy]])
+
+
+def _doubt_ids_that_come_back(sheet: Sheet, stomachs: Indices, cells: Indices) -> None:
+    """Point out an id that comes back further down, and stop if many do with the same prey."""
+    follows = np.r_[False, stomachs[1:] == stomachs[:-1]]
+    if follows.mean() < 0.2:  # as in a table sorted by prey, where all stomachs are scattered
+        return
+    block, (comes_back, repeats) = np.cumsum(~follows), np.zeros((2, len(sheet.kept)), dtype=bool)
+    for marked, keys in ((comes_back, stomachs), (repeats, cells)):
+        _keys, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
+        marked[sheet.kept] = block != block[first[inverse]]
+    if len(np.unique(stomachs[repeats[sheet.kept]])) >= max(2, stomachs.max() / 20):
         problem = (
-            f"is also the id in row {table.row_numbers[rows[original]]}, with the same "
-            f"species and prey. {advice} in --stomach; if the rows are copies, delete them."
+            f"is also the id in an earlier row, with the same species and prey. {RESTART} in "
+            "--stomach; if the rows are copies, delete them."
         )
-        raise table.error(rows[copy], stomach[0], problem)
-
-
-def _note_scattered_stomachs(sheet: Sheet, stomachs: Indices, prey: Indices) -> None:
-    """Point out an id that comes back later, since it may be another fish's."""
-    is_sorted_by_prey = np.count_nonzero(np.diff(prey)) < len(np.unique(prey))
-    seen_before = np.r_[False, stomachs[1:] <= np.maximum.accumulate(stomachs)[:-1]]
-    comes_back = np.zeros(len(sheet.kept), dtype=bool)
-    comes_back[sheet.kept] = seen_before & (np.diff(stomachs, prepend=0) != 0)
-    if not is_sorted_by_prey:
-        note = _(
-            "Some ids come back further down, and were taken for the same fish. If ids restart, "
-            "list in --stomach every column that tells fish apart: row {rows}."
-        )
-        sheet.note_rows(comes_back, note)
-
-
-def _note_what_was_assumed(
-    sheet: Sheet, stomach: list[str], starts: Indices, cells: Indices
-) -> None:
-    ids = list(zip(*map(sheet.table.text, stomach), strict=True))
-    reused = len(starts) - len({ids[row] for row in starts.tolist()})
-    if reused and not sheet.hauls.are_named:
-        note = _(
-            "Stomachs that share an id with one of another species or period: {count}. Each "
-            "counts as a stomach of its own."
-        )
-        sheet.notes.append(note.format(count=reused))
-    if repeats := len(cells) - len(np.unique(cells)):
-        note = _("Rows that repeat a prey within a stomach: {count}. Their amounts were added.")
-        sheet.notes.append(note.format(count=repeats))
+        sheet.refuse(repeats, sheet.ids[0], problem)
+    note = _(
+        "Some ids come back further down, and were taken for the same fish. If ids restart, "
+        "list in --stomach every column that tells fish apart: row {rows}."
+    )
+    sheet.note_rows(comes_back, note)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress, filterfalse
 from typing import Any, Self
 
 import numpy as np
@@ -24,7 +25,7 @@ from neuralkit.trophic.names import (
     row_ranges,
     says_unexamined,
 )
-from neuralkit.trophic.reading.hauls import DITTO, Hauls, find_hauls, tells_when
+from neuralkit.trophic.reading.hauls import DITTO, Hauls, combinations, find_hauls, tells_when
 from neuralkit.trophic.reading.layout import Layout, columns_named
 from neuralkit.trophic.survey import WHOLE, Exclusion, Survey
 
@@ -92,10 +93,10 @@ class Sheet:
         if table.totals:
             sheet.excluded.append(Exclusion("", TOTALS, rows=tuple(table.totals)))
         sheet.drop_named_totals(names)
-        sheet._refuse_names_written_once(species, names, stomach)
+        sheet._refuse_names_written_once(species, names)
         sheet.drop(names == "", NO_SPECIES)
         for column, levels in factors.items():
-            sheet._refuse_names_written_once(column, levels, stomach)
+            sheet._refuse_names_written_once(column, levels)
             sheet.drop(levels == "", NO_PERIOD)
         return sheet
 
@@ -158,14 +159,8 @@ class Sheet:
             self.refuse(
                 blank, self.ids[0], "names no stomach. Write the stomach's id on every row."
             )
-        keys = zip(self.periods.tolist(), self.species.tolist(), *ids, strict=True)
-        numbers: dict[tuple[str, ...], int] = {}
-        found = [
-            numbers.setdefault(key, len(numbers))
-            for key, kept in zip(keys, self.kept.tolist(), strict=True)
-            if kept
-        ]
-        return np.array(found)
+        columns = self.periods.tolist(), self.species.tolist(), *ids
+        return combinations(*(compress(column, self.kept.tolist()) for column in columns))
 
     def survey(
         self, amounts: Matrix, foods: list[str], rows: Indices, counts: Matrix | None = None
@@ -264,16 +259,12 @@ class Sheet:
             ranks.append([rank[level] for level in levels[rows].tolist()])
         return list(dict.fromkeys(self.periods[rows][np.lexsort(ranks[::-1])].tolist()))
 
-    def _refuse_names_written_once(self, column: str, names: Labels, stomach: list[str]) -> None:
+    def _refuse_names_written_once(self, column: str, names: Labels) -> None:
         """Merged cells leave a name on the first row of each block, and blanks below it."""
         blank = (names == "") & self.kept
         if blank.sum() < max(3, len(blank) / 5) or blank[0]:
             return
         repeated = (names[1:] == names[:-1]) & (names[1:] != "")
-        for ids in (np.array(self.table.text(each)) for each in stomach):
-            # A name may also be written once for each stomach, on the first of its rows.
-            if ((ids[1:] == ids[:-1]) | (ids[1:] == ""))[blank[1:]].all():
-                repeated &= ids[1:] == ids[:-1]
         if not repeated.any() or blank.mean() >= 0.5:
             self.refuse(blank, column, AS_ABOVE)
 
@@ -327,16 +318,20 @@ def labels(table: Table, column: str, notes: list[str]) -> Labels:
     return np.array(names)
 
 
-def factors(units: Sequence[str], where: str, notes: list[str]) -> dict[str, float]:
-    """Return what converts each of several units to grams or to millilitres."""
+def _factors(units: Sequence[str], where: str, notes: list[str]) -> Vector:
+    """Return what converts each unit to grams or to millilitres, unless all are the same."""
+    distinct = sorted(set(units))
+    if len(set(units) - {""}) < 2:
+        return np.ones(len(units))
     for scale, base in ((MASSES, "g"), (VOLUMES, "ml")):
-        if all(unit in scale for unit in units):
+        if scale.keys() >= set(distinct):
             note = _("Amounts in {units} were converted to {base}, as {where} shows them.")
-            notes.append(note.format(units=listing(units), base=base, where=where))
-            return scale
+            notes.append(note.format(units=listing(distinct), base=base, where=where))
+            return np.array([scale[unit] for unit in units])
     raise ValueError(
-        f"The amounts are in {listing(units)}, as {where} shows, and these cannot be converted "
-        "to one another. Give every amount in units of weight, or every one in units of volume."
+        f"The amounts are in {listing([unit or 'no unit' for unit in distinct])}, as {where} "
+        "shows, and these cannot be converted to one another. Give every amount in units of "
+        "weight, or every one in units of volume."
     )
 
 
@@ -349,54 +344,27 @@ def header_factors(table: Table, foods: Sequence[str], notes: list[str]) -> Vect
         unit if unit in (*UNITS, "%", "n") and (len(unit) > 1 or unit == "g" or ")" in food) else ""
         for food, unit in zip(foods, endings, strict=True)
     ]
-    distinct = sorted(set(units) - {""})
-    if len(distinct) < 2:
-        return np.ones(len(foods))
-    if "" in units:
-        raise ValueError(
-            f"The food columns are in {listing(distinct)}, but {foods[units.index('')]!r} names no "
-            "unit. Add it to that header."
-        )
-    scale = factors(distinct, _("the header"), notes)
-    return np.array([scale[unit] for unit in units])
+    return _factors(units, _("the header"), notes)
 
 
 def row_factors(table: Table, amount: str, measured: Mask, notes: list[str]) -> Vector:
-    """Return what converts each row's amount, if a column gives them different units."""
-    column = _unit_column(table, amount)
-    if column is None:
-        return np.ones(len(table))
-    units = np.where(table.missing(column), "", _keys(table, column))
-    distinct = np.unique(units[measured & (units != "")]).tolist()
-    if len(distinct) < 2:
-        return np.ones(len(table))
-    if (lacking := measured & (units == "")).any():
-        raise table.error(lacking.argmax(), column, "is no unit, and other rows differ in theirs.")
-    scale = factors(distinct, repr(column), notes)
-    return np.array([scale.get(unit, 1.0) for unit in units.tolist()])
-
-
-def _unit_column(table: Table, amount: str) -> str | None:
-    """Return the column of units that is nearest to the amounts, if there is one."""
-
-    def holds_units(column: str) -> bool:
-        if table.is_numeric(column):
-            return False
-        cells = set(map(name_key, set(np.array(table.text(column))[~table.missing(column)])))
-        is_named = re.match("unit|unid", " ".join(header_words(column))) is not None
-        known = cells & UNITS.keys()
-        return bool(known) and (is_named or (known == cells and cells != {"l", "g"}))
-
+    """Return what converts each row's amount, by the nearest column of units if there is one."""
+    factors = np.ones(len(table))
     # A unit usually follows its number, so the next column comes before the previous one.
     place = table.columns.index(amount) + 0.1
     nearest = sorted(table.columns, key=lambda column: abs(table.columns.index(column) - place))
-    return next(filter(holds_units, nearest), None)
-
-
-def _keys(table: Table, column: str) -> list[str]:
-    cells = table.text(column)
-    keys = {cell: name_key(cell) for cell in set(cells)}
-    return [keys[cell] for cell in cells]
+    for column in filterfalse(table.is_numeric, nearest):
+        cells = np.where(table.missing(column), "", table.text(column))
+        keys = {cell: name_key(cell) for cell in set(cells.tolist())}
+        written = set(keys.values()) - {""}
+        is_named = re.match("unit|unid", " ".join(header_words(column)))
+        if written & UNITS.keys() and (
+            is_named or (written <= UNITS.keys() and written != {"l", "g"})
+        ):
+            units = [keys[cell] for cell in cells[measured].tolist()]
+            factors[measured] = _factors(units, repr(column), notes)
+            break
+    return factors
 
 
 def read_lengths(sheet: Sheet, column: str) -> Vector:

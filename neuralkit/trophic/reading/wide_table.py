@@ -6,7 +6,7 @@ written  (stomachs, columns) the amounts, with NaN for a blank cell
 import math
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,9 +22,7 @@ from neuralkit.trophic.names import (
     is_unidentified,
     listed,
     listing,
-    row_ranges,
 )
-from neuralkit.trophic.reading.hauls import combinations_of
 from neuralkit.trophic.reading.layout import Layout, columns_named, wildcard_matches
 from neuralkit.trophic.reading.sheet import Sheet, header_factors, rough_calls, row_factors
 from neuralkit.trophic.survey import TRACE, Exclusion, Survey
@@ -68,9 +66,7 @@ def read_wide(sheet: Sheet) -> Survey:
     blank, unknown = np.isnan(amounts), _unknown_amounts(sheet, amounts, foods)
     amounts[blank] = 0
     if sheet.ids:
-        _refuse_repeated_ids(sheet, sheet.ids)
-    else:
-        _note_identical_rows(sheet, amounts, columns)
+        _refuse_repeated_ids(sheet)
     fed = sheet.kept.copy()
     fed[sheet.kept] = amounts.any(axis=1)
     amounts *= header_factors(table, foods, sheet.notes)
@@ -161,12 +157,9 @@ def _unknown_amounts(sheet: Sheet, written: Matrix, foods: list[str]) -> Mask:
 def _proved_no_foods(sheet: Sheet, written: Matrix, foods: list[str], keep: list[str]) -> list[str]:
     """Return the columns that sum up others, or stand outside percentages that make a whole."""
     reasons = {}
-    for summary in find_summaries(written):
-        reason = (
-            _("it is the mean of {parts}") if summary.is_mean else _("it is the sum of {parts}")
-        )
-        parts = listing([foods[part] for part in summary.parts], 4)
-        reasons[foods[summary.column]] = reason.format(parts=parts)
+    for column, parts in find_sums(written):
+        named = listing([foods[part] for part in parts], 4)
+        reasons[foods[column]] = _("it is the sum of {parts}").format(parts=named)
     if (percentages := _percentages(written)).any():
         outside = np.array(foods)[is_dense(written) & ~percentages].tolist()
         reasons |= dict.fromkeys(outside, _("the other columns add up to 100%"))
@@ -269,7 +262,7 @@ def _percentages(written: Matrix) -> Mask:
     return np.isin(np.arange(written.shape[1]), parts)
 
 
-def _refuse_repeated_ids(sheet: Sheet, stomach: list[str]) -> None:
+def _refuse_repeated_ids(sheet: Sheet) -> None:
     numbers, rows = sheet.stomachs(), np.flatnonzero(sheet.kept)
     # Stomachs are numbered as they come, so the first repeat is the first to fall behind.
     if (behind := numbers != np.arange(len(numbers))).any():
@@ -279,29 +272,7 @@ def _refuse_repeated_ids(sheet: Sheet, stomach: list[str]) -> None:
             f"is also the stomach in row {earlier}, of the same species and period. Delete one "
             "row, or list in --stomach all the columns that tell stomachs apart."
         )
-        raise sheet.table.error(rows[repeat], stomach[0], problem)
-
-
-def _note_identical_rows(sheet: Sheet, amounts: Matrix, foods: list[str]) -> None:
-    """Point out copies, where the other columns (ids, lengths, dates) tell most rows apart."""
-    rows = np.flatnonzero(sheet.kept)
-    others = [column for column in sheet.table.columns if column not in foods]
-    described = combinations_of(sheet.table, others)[rows]
-    alike = np.bincount(described)
-    if np.count_nonzero(alike) < 0.5 * len(rows):
-        return
-    seen, copies = set(), []
-    for at in np.flatnonzero((alike[described] > 1) & amounts.any(axis=1)).tolist():
-        if (row := (described[at], amounts[at].tobytes())) in seen:
-            copies.append(rows[at])
-        seen.add(row)
-    if copies:
-        numbers = row_ranges(sheet.table.row_numbers[copies].tolist())
-        note = _(
-            "Some rows repeat an earlier row in every column, and count as further stomachs. "
-            "Delete them if they are copies: {rows}."
-        )
-        sheet.notes.append(note.format(rows=numbers))
+        raise sheet.table.error(rows[repeat], sheet.ids[0], problem)
 
 
 def is_score(values: Matrix) -> Mask:
@@ -330,28 +301,14 @@ def is_sparse(amounts: Matrix) -> Mask:
     return np.asarray((present > 0) & (present <= SPARSE) & ~is_dense(amounts))
 
 
-class Summary(NamedTuple):
-    column: int
-    parts: Indices
-    is_mean: bool = False
-
-
-def find_summaries(amounts: Matrix) -> Iterator[Summary]:
-    """Yield each column that is the sum of some others or the mean of all, the largest first."""
+def find_sums(amounts: Matrix) -> Iterator[tuple[int, Indices]]:
+    """Yield each column that is the sum of some others, and those others, the largest first."""
     some = spaced(amounts, MOST_SEARCHED)
     for column in np.argsort(-np.nansum(some, axis=0), kind="stable")[:MOST_SUSPECTS].tolist():
-        rows = spaced(some[some[:, column] > 0], MOST_FITTED)
-        if len(rows) < FEWEST_PROOFS:
-            continue
-        wholes, rest = rows[:, column].copy(), rows
-        rest[:, column] = np.nan
-        if len(parts := parts_of(wholes, np.nan_to_num(rest))):
-            yield Summary(column, parts)
-        # A spreadsheet's mean skips blanks. Equal amounts are their own mean, and prove nothing.
-        is_uneven = (np.abs(rest / wholes[:, None] - 1) > TOLERANCE).any(axis=1)
-        sums = wholes * np.isfinite(rest).sum(axis=1)
-        if _add_up(sums[is_uneven], np.nan_to_num(rest[is_uneven])):
-            yield Summary(column, np.delete(np.arange(some.shape[1]), column), is_mean=True)
+        rows = np.nan_to_num(spaced(some[some[:, column] > 0], MOST_FITTED))
+        others = rows * (np.arange(rows.shape[1]) != column)
+        if len(parts := parts_of(rows[:, column], others)):
+            yield column, parts
 
 
 def parts_of(wholes: Vector, amounts: Matrix) -> Indices:
