@@ -8,12 +8,13 @@ slightly longer plan is accepted too, to escape dead ends. Last, each route is p
 import math
 import random
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 import numpy as np
 
 from neuralkit.core import geometric_path
 from neuralkit.routing.problem import Problem, Route
-from neuralkit.routing.tour_polish import distance_table, nearest_stops, polish_tour
+from neuralkit.routing.tour_polish import nearest_stops, polish_tour
 
 LONGEST_STRETCH = 10
 MOST_STRETCHES = 3
@@ -30,7 +31,8 @@ class Plan:
     def __init__(self, problem: Problem, depot: int, routes: list[Route]) -> None:
         self.problem, self.depot, self.room = problem, depot, problem.room
         self.demands: list[float] = problem.demands.tolist()
-        self.cost = distance_table(len(problem), problem.distance)
+        self.cost = cache(problem.distance)
+        self.from_depot = [problem.distance(depot, stop) for stop in range(len(problem))]
         self.near = nearest_stops(problem.space, NEIGHBORS)
         self.paths = [problem.path(route) for route in routes]  # the depot is at both ends
         self.loads = [problem.load(route) for route in routes]
@@ -43,7 +45,7 @@ class Plan:
         self._idle: set[int] = set()
         self._busy_loads = np.full(len(problem) + len(routes), np.inf)
         self._ends = np.zeros((len(self._busy_loads), 2), dtype=np.intp)  # first and last stops
-        self._from_depot = np.linalg.norm(problem.space - problem.space[depot], axis=1)
+        self._beelines = np.linalg.norm(problem.space - problem.space[depot], axis=1)
         for number, load in enumerate(self.loads):
             self._set_load(number, load)
         self.keep()
@@ -71,16 +73,11 @@ class Plan:
         self.length = self._length_before
         self.keep()
 
-    def saving(self, stop: int) -> float:
-        """Return how much shorter its route would be without a stop."""
-        path, cost = self.paths[self.vehicle[stop]], self.cost
-        place = path.index(stop)
-        before, after = path[place - 1], path[place + 1]
-        return cost[stop][before] + cost[stop][after] - cost[before][after]
-
     def remove(self, stop: int) -> None:
-        number = self.vehicle[stop]
-        self.length -= self.saving(stop)
+        number, cost = self.vehicle[stop], self.cost
+        place = self.paths[number].index(stop)
+        before, _, after = self.paths[number][place - 1 : place + 2]
+        self.length -= cost(stop, before) + cost(stop, after) - cost(before, after)
         self._edit(number).remove(stop)
         self._set_load(number, self.loads[number] - self.demands[stop])
         self.vehicle[stop] = -1
@@ -98,7 +95,7 @@ class Plan:
             if (number := vehicle[other]) >= 0 and loads[number] <= free
         )
         best = self._cheapest(stop, beside)
-        alone = 2 * self.cost[stop][self.depot]
+        alone = 2 * self.from_depot[stop]
         if best is None:  # every neighbour is full, but a route may pass by on its way out or home
             best = self._cheapest(stop, self._passing(stop, free))
         if best is None or (share * alone < best[0] and self._spare_vehicles() > 0):
@@ -117,7 +114,7 @@ class Plan:
         roomy = roomy[:: 1 + len(roomy) // PASSERS]
         ends = self._ends.take(roomy, axis=0).ravel()
         offsets = self.problem.space.take(ends, axis=0) - self.problem.space[stop]
-        detours = np.sqrt(np.einsum("ij,ij->i", offsets, offsets)) - self._from_depot[ends]
+        detours = np.sqrt(np.einsum("ij,ij->i", offsets, offsets)) - self._beelines[ends]
         which, is_homeward = divmod(int(detours.argmin()), 2)
         number = int(roomy[which])
         return [(number, len(self.paths[number]) - 2 if is_homeward else 1)]
@@ -126,13 +123,13 @@ class Plan:
         self, stop: int, beside: Iterable[tuple[int, int]]
     ) -> tuple[float, int, int] | None:
         """Return (extra length, vehicle, place), trying both sides of each (vehicle, place)."""
-        best, least, cost, mine = None, float("inf"), self.cost, self.cost[stop]
+        best, least, cost = None, float("inf"), self.cost
         for number, place in beside:
             before, other, after = self.paths[number][place - 1 : place + 2]
-            here, theirs = mine[other], cost[other]
-            if (extra := here + mine[before] - theirs[before]) < least:
+            here = cost(stop, other)
+            if (extra := here + cost(stop, before) - cost(other, before)) < least:
                 best, least = (extra, number, place), extra
-            if (extra := here + mine[after] - theirs[after]) < least:
+            if (extra := here + cost(stop, after) - cost(other, after)) < least:
                 best, least = (extra, number, place + 1), extra
         return best
 
@@ -205,7 +202,7 @@ def _rearrange(plan: Plan, centre: int, draw: random.Random) -> None:
         plan.remove(stop)
     draw.shuffle(out)
     # Bulky and distant stops are the hard ones to place, so they often go first.
-    if hardness := draw.choice([None, plan.demands, plan.cost[plan.depot]]):
+    if hardness := draw.choice([None, plan.demands, plan.from_depot]):
         out.sort(key=hardness.__getitem__, reverse=True)
     for stop in out:
         plan.insert(stop)

@@ -4,12 +4,10 @@ rings  (n_rings, n_units, n_features); the first unit of each sits on the depot
 
 A customer is won by the unit with the least squared distance plus its ring's handicap. A ring's
 handicap rises while it is overloaded and falls while it has room. This rule is neuralkit's own.
-In a large fleet, only the rings that set out in about its direction compete for a customer.
 """
 
 import math
 from collections.abc import Iterator
-from typing import TypeAlias
 
 import numpy as np
 
@@ -20,12 +18,9 @@ from neuralkit.routing.fleet_polish import Plan, polish_fleet
 from neuralkit.routing.problem import Problem, Route
 from neuralkit.som import chain_update, order_along
 
-Sector: TypeAlias = tuple[Indices, Indices]  # some customers, and the rings that compete for them
-
 UNITS_PER_CUSTOMER = 3
 RATE = 0.3
 STEP = 4  # the most that a handicap changes in an epoch, in mean squared distances to a winner
-SECTOR, MARGIN = 64, 16  # rings to a sector, and its neighbours' rings that compete in it too
 
 
 def ring_winners(customers: Matrix, rings: Array, handicaps: Vector) -> Indices:
@@ -62,14 +57,12 @@ class FleetSearch:
         home, n_rings = self.problem.space[self.depot], max(1, math.ceil(demands.sum() / room))
         n_units = max(8, UNITS_PER_CUSTOMER * len(customers) // n_rings)
         around = _sweep(customers - home, self.rng)
-        swept = demands[around].cumsum()
-        rings = _petals(home, customers[around], swept, n_rings, n_units)
-        sectors = _sectors(around, swept, n_rings)
+        rings = _petals(home, customers[around], demands[around].cumsum(), n_rings, n_units)
         handicaps, tied = np.zeros(n_rings), np.arange(n_rings) * n_units
         samples = np.vstack([customers, np.tile(home, (n_rings, 1))])  # the depot pulls every ring
         for radius in geometric_path(n_units / 8, 1, np.linspace(0, 1, self.epochs)):
             # Units much closer than the radius move as one, so a few of them can stand for all.
-            winners = self._winners(sectors, rings, handicaps, every=max(int(radius / 8), 1))
+            winners = self._winners(rings, handicaps, every=max(int(radius / 8), 1))
             gaps = distances_to(customers, rings.reshape(-1, len(home)), winners)
             fullness = np.bincount(winners // n_units, demands, n_rings) / room
             handicaps = next_handicaps(handicaps, fullness, STEP * float(np.mean(gaps**2)))
@@ -78,7 +71,7 @@ class FleetSearch:
             )
             rings[:, 0] = home
             yield rings
-        owners, units = np.divmod(self._winners(sectors, rings, handicaps), n_units)
+        owners, units = np.divmod(self._winners(rings, handicaps), n_units)
         by_ring = np.split(owners.argsort(kind="stable"), np.bincount(owners).cumsum()[:-1])
         routes = []
         for ring, mine in zip(rings, by_ring, strict=False):
@@ -94,15 +87,11 @@ class FleetSearch:
         attempts /= max(1, stops_per_route / 15)
         return polish_fleet(self.problem, self.depot, routes, int(attempts), self.rng)
 
-    def _winners(
-        self, sectors: list[Sector], rings: Array, handicaps: Vector, every: int = 1
-    ) -> Indices:
-        winners, entrants = np.empty(len(self.customers), dtype=np.intp), rings[:, ::every]
-        for members, rivals in sectors:
-            won = self.compete(self.customers[members], entrants[rivals], handicaps[rivals])
-            ring, entrant = np.divmod(won, entrants.shape[1])
-            winners[members] = rivals[ring] * rings.shape[1] + entrant * every
-        return winners
+    def _winners(self, rings: Array, handicaps: Vector, every: int = 1) -> Indices:
+        entrants = rings[:, ::every]
+        won = self.compete(self.customers, entrants, handicaps)
+        ring, entrant = np.divmod(won, entrants.shape[1])
+        return np.asarray(ring * rings.shape[1] + entrant * every)
 
 
 def within_capacity(problem: Problem, depot: int, routes: list[Route]) -> list[Route]:
@@ -112,7 +101,7 @@ def within_capacity(problem: Problem, depot: int, routes: list[Route]) -> list[R
         while plan.loads[number] > problem.room:
             # The stop nearest the depot is the cheapest for another vehicle to pick up in passing.
             loaded = (stop for stop in plan.paths[number] if plan.demands[stop] > 0)
-            shed.append(min(loaded, key=plan.cost[depot].__getitem__))
+            shed.append(min(loaded, key=plan.from_depot.__getitem__))
             plan.remove(shed[-1])
     waiting = problem.load(shed)
     for stop in sorted(shed, key=plan.demands.__getitem__, reverse=True):
@@ -129,21 +118,11 @@ def _sweep(offsets: Matrix, rng: np.random.Generator) -> Indices:
     return np.roll(np.arctan2(flat[:, -1], flat[:, 0]).argsort(), rng.integers(len(offsets)))
 
 
-def _sectors(around: Indices, swept: Vector, n_rings: int) -> list[Sector]:
-    """Return the competitions. `swept` is the demand of the customers so far `around`."""
-    if n_rings <= 2 * SECTOR:
-        return [(around, np.arange(n_rings))]
-    firsts = np.arange(0, n_rings, SECTOR)
-    groups = np.split(around, swept.searchsorted(firsts[1:] / n_rings * swept[-1]))
-    return [
-        (members, np.arange(first - MARGIN, first + SECTOR + MARGIN) % n_rings)
-        for first, members in zip(firsts, groups, strict=True)
-        if len(members)
-    ]
-
-
 def _petals(home: Vector, customers: Matrix, swept: Vector, n_rings: int, n_units: int) -> Array:
-    """Return thin loops from the depot into wedges of equal demand. The customers go around it."""
+    """Return thin loops from the depot into wedges of equal demand.
+
+    The customers go around the depot, and `swept` is their demand so far.
+    """
     shares = (np.arange(n_rings)[:, None] + (0.25, 0.75)) / n_rings
     out, back = customers[swept.searchsorted(shares * swept[-1])].swapaxes(0, 1) - home
     turn = np.linspace(0, 1, n_units, endpoint=False)[:, None]

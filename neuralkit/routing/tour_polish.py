@@ -8,8 +8,8 @@ A move breaks the link a-b, joins b-c, breaks c-d, and then either joins d-a, or
 e-f and joins f-a. Only near stops are tried as c and e, and only while the move is in profit.
 """
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator
+from functools import cache
 
 import numpy as np
 
@@ -50,13 +50,10 @@ class Tour:
     def __init__(self, problem: Problem, route: Route) -> None:
         self.extra = extra = None if problem.closed else len(problem)
         nearest = nearest_stops(problem.space, NEIGHBORS)
-        self.cost = cost = distance_table(len(problem), problem.distance)
+        self.cost = cost = cache(lambda a, b: 0 if extra in (a, b) else problem.distance(a, b))
         if extra is not None:
             nearest = [[extra, *others] for others in nearest] + [[]]
-            for row in cost:
-                row[extra] = 0
-            cost += distance_table(1, lambda extra, other: 0)
-        self.near = [[(b, cost[a][b]) for b in others] for a, others in enumerate(nearest)]
+        self.near = [[(b, cost(a, b)) for b in others] for a, others in enumerate(nearest)]
         self._stops = np.array(route if extra is None else [*route, extra])
         self._place = np.argsort(self._stops)
         # Views of the same memory, since reading one number from an array is slow.
@@ -85,7 +82,7 @@ class Tour:
         offsets = (0, 1, first, first + 1, first + second, first + second + 1)
         a, b, e, f, c, d = (self.stops[(place + offset) % len(self.stops)] for offset in offsets)
         cost, self.done = self.cost, []
-        loss = cost[a][f] + cost[c][b] + cost[e][d] - cost[a][b] - cost[e][f] - cost[c][d]
+        loss = cost(a, f) + cost(c, b) + cost(e, d) - cost(a, b) - cost(e, f) - cost(c, d)
         self._swap_stretches(a, b, e, f, c, d)
         if self.improve((a, b, c, d, e, f)) < loss:
             for a, b, c, d in self.done[::-1]:
@@ -96,7 +93,7 @@ class Tour:
         stops, place, cost, near, n = self.stops, self.place, self.cost, self.near, len(self.stops)
         start = place[b]
         a = stops[(start - way) % n]
-        from_a, ab = cost[a], cost[a][b]
+        ab = cost(a, b)
         for c, bc in near[b]:
             if bc >= ab:
                 return None
@@ -105,8 +102,8 @@ class Tour:
                 continue
             for side in (-way, way):
                 d = stops[(place[c] + side) % n]
-                profit = ab - bc + cost[c][d]
-                if side != way and (gain := profit - from_a[d]) > self.tiny:
+                profit = ab - bc + cost(c, d)
+                if side != way and (gain := profit - cost(a, d)) > self.tiny:
                     self._exchange(a, b, d, c)
                     return gain, (a, b, c, d)
                 for e, de in near[d]:
@@ -120,7 +117,7 @@ class Tour:
                     turns = (way, -way) if side == way and e != b else (way if forward else -way,)
                     for turn in turns:
                         f = stops[(place[e] + turn) % n]
-                        if (gain := profit - de + cost[e][f] - from_a[f]) > self.tiny:
+                        if (gain := profit - de + cost(e, f) - cost(a, f)) > self.tiny:
                             self._rejoin(a, b, c, d, e, f, side == way, turn == way)
                             return gain, (a, b, c, d, e, f)
         return None
@@ -154,22 +151,6 @@ class Tour:
         span = np.arange(place[b] - n * (place[b] > place[c]), place[c] + 1)  # negatives wrap
         self._stops[span] = turned = self._stops[span[::-1]]
         self._place[turned] = span % n
-
-
-class Distances(dict[int, float]):
-    """One stop's distances to others, each worked out when first asked for."""
-
-    def __init__(self, measure: Callable[[int], float]) -> None:
-        self.measure = measure
-
-    def __missing__(self, other: int) -> float:
-        distance = self[other] = self.measure(other)
-        return distance
-
-
-def distance_table(n_stops: int, distance: Callable[[int, int], float]) -> list[Distances]:
-    """Return a table to be read as `table[a][b]`."""
-    return [Distances(partial(distance, stop)) for stop in range(n_stops)]
 
 
 def nearest_stops(places: Matrix, count: int) -> list[list[int]]:

@@ -108,7 +108,7 @@ def test_a_small_problem_runs_the_textbook_rule(monkeypatch):
         quickly(scattered(20, 7))
 
 
-def test_a_fleet_of_many_sectors_comes_close_to_the_lower_bound():
+def test_a_large_fleet_comes_close_to_the_lower_bound():
     problem = scattered(400, 2)
     solution = quickly(problem)
     assert sorted(stop for route in solution.routes for stop in route) == list(range(1, 401))
