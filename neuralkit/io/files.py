@@ -21,7 +21,6 @@ MAX_FILE_BYTES = 500_000_000
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .ods; .xls
 SEPARATORS = "\t;|,"  # a tie goes to the earlier one, since commas also occur inside numbers
 NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
-_NAME_AND_UNIT = re.compile(r"[^,]+, +([kcmµ]?[gmlLs]|%|°?C)")
 _NAME_AFTER_TAB = re.compile(r'(?<=[\d.])\t([^\W\d][^\t"\r\n]*)(?![^\r\n])')
 _QUOTED_START = re.compile(r'(".{,9999}")\r?\n(".{,9999})')
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
@@ -135,16 +134,8 @@ def find_separator(text: str, source: str) -> str:
     lines = [
         line for line in re.split("[\r\n]+", text[:120_000], maxsplit=200)[:200] if line.strip()
     ]
-    if len(lines) > 1 and all(map(is_number, lines[1:])):
-        if "," not in lines[0]:
-            return "\t"  # a single column, whose commas belong to its numbers
-        if _NAME_AND_UNIT.fullmatch(lines[0].strip()):
-            cause = _("{source} may hold one column, {name!r}, or two.")
-            raise TableError(
-                cause.format(source=source, name=lines[0].strip()),
-                "Add --sep semicolon for one, or --sep comma for two.",
-                sep=["semicolon", "comma"],
-            )
+    if len(lines) > 1 and all(map(is_number, lines[1:])) and "," not in lines[0]:
+        return "\t"  # a single column, whose commas belong to its numbers
     scores = {each: _regularity(_split(lines, each)) for each in SEPARATORS}
     best = max(scores, key=scores.__getitem__)
     if _is_spaced([line for line in lines if not line.startswith("#")], best):

@@ -4,6 +4,7 @@ A hidden record in the folder lists the files that the command wrote. No other f
 replaced or removed, and neither is one of those that has been edited since.
 """
 
+import csv
 import datetime
 import io
 import json
@@ -15,8 +16,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import chain, count, islice, repeat
+from itertools import chain, count, islice
 from numbers import Real
 from pathlib import Path
 from typing import TypeAlias
@@ -26,7 +26,6 @@ import numpy as np
 from neuralkit.atomic import naming, new_draft, replacing
 from neuralkit.io.files import PathLike
 from neuralkit.language import _
-from neuralkit.matrix import Matrix, chunks
 from neuralkit.text import printable
 
 Tables: TypeAlias = Mapping[str, tuple[Iterable[object], Iterable[Iterable[object]]]]
@@ -35,8 +34,6 @@ WORKBOOK = "results.xlsx"
 WORKBOOK_CELLS = 500_000  # a sheet is ten times slower to write than a CSV file
 SHEET_COLUMNS = 16_384  # Excel's limit
 
-_NATIVE = {float, int}
-_QUOTED = re.compile('[,"\r\n]')
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 # Where a spreadsheet could start a formula. One that splits at semicolons starts cells there too.
 _FORMULA = re.compile(r"(^|[;\t\n])(?=[\s\"]*[-=+@＝＋－＠])")
@@ -226,46 +223,18 @@ def write_workbook(path: PathLike, tables: Tables) -> None:
         draft.write_bytes(content.getvalue())
 
 
-def write_csv(
-    path: PathLike,
-    header: Iterable[object],
-    rows: Iterable[Iterable[object]],
-    amounts: Matrix | None = None,
-) -> None:
-    """Write a table atomically. None and NaN become blank cells.
-
-    `amounts` are further columns, after each row's own. Their zeros cost almost no time.
-    """
-    endings = repeat("") if amounts is None else chain([""], _sparse_lines(amounts))
+def write_csv(path: PathLike, header: Iterable[object], rows: Iterable[Iterable[object]]) -> None:
+    """Write a table atomically. None and NaN become blank cells."""
     # The byte-order mark is what makes Excel read accents correctly.
     with replacing(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
-        for row, ending in zip(chain([header], rows), endings, strict=False):
-            cells = [
-                repr(cell) if type(cell) in _NATIVE and cell == cell else _as_cell(cell)
-                for cell in row
-            ]
-            file.write((",".join(cells) + ending or '""') + "\r\n")
+        csv.writer(file).writerows(
+            [cell if type(cell) is float and cell == cell else _as_cell(cell) for cell in row]
+            for row in chain([header], rows)
+        )
 
 
-def _sparse_lines(amounts: Matrix) -> Iterator[str]:
-    for part in chunks(len(amounts), amounts.shape[1]):
-        block = amounts[part]
-        cells = np.empty(block.shape, dtype=object)
-        cells.fill(",0")
-        cells[block != 0] = [f",{value:.12g}" for value in block[block != 0].tolist()]
-        yield from map("".join, cells.tolist())
-
-
-def _as_cell(value: object) -> str:
-    if isinstance(value, str) or not (value is None or isinstance(value, Real)):
-        return _as_text(str(value))
-    return "" if value is None or value != value else str(value)
-
-
-@lru_cache(maxsize=4096)  # names repeat
-def _as_text(text: str) -> str:
-    if text.replace(" ", "").isalnum() or text == "-":
-        return text
-    if not _NUMBER.fullmatch(text):
-        text = _FORMULA.sub(r"\1'", printable(text))
-    return '"' + text.replace('"', '""') + '"' if _QUOTED.search(text) else text
+def _as_cell(value: object) -> object:
+    if isinstance(value, (float, int, np.number)) or value is None:
+        return value if value == value else None
+    text = str(value)
+    return text if text == "-" or _NUMBER.fullmatch(text) else _FORMULA.sub(r"\1'", printable(text))

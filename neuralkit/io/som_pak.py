@@ -61,6 +61,8 @@ def parse_dat(text: str, source: str) -> Table:
     if len(names) != width:
         raise ValueError(f"{source}: the #n line has {len(names)} names for {width} components.")
     header = [*names, *named.get("l", ["label"])]
+    widest = max((len(cells) for _row, cells in _vectors(text, width, source)), default=0)
+    header += [""] * (widest - len(header))
     packed, row_numbers = gather(header, _vectors(text, width, source), source)
     if "l" not in named and not packed.get("label", "-").strip(BETWEEN):
         del packed["label"]
@@ -129,18 +131,11 @@ def write_cod(
     if len(layers) > 1 or lattice.topology != "sheet" or not is_grid:
         raise ValueError("A SOM_PAK codebook can only hold a flat, full map that does not wrap.")
     # SOM_PAK itself knows only two kernels, and the kernel does not affect which unit wins.
-    kernel = (
-        "bubble" if som.get_params().get("neighborhood") in ("bubble", "square") else "gaussian"
-    )
+    is_flat = som.get_params().get("neighborhood") in ("bubble", "square")
+    kernel = "bubble" if is_flat else "gaussian"
     first = f"{som.n_features_in_} {lattice.kind[:4]} {columns} {rows} {kernel}"
-    _write(
-        path,
-        first,
-        som.weights_,
-        som.column_names_,
-        labels or {},
-        scaled or som.scaling_.kind != "none",
-    )
+    scaled = scaled or som.scaling_.kind != "none"
+    _write(path, first, som.weights_, som.column_names_, labels or {}, scaled)
 
 
 def _first_line(text: str, source: str) -> re.Match[str]:
@@ -174,11 +169,9 @@ def _write(
     scaled: bool,
 ) -> None:
     head = [first, *[f"# {SCALED}"] * scaled]
-    head += [
-        " ".join([mark, *map(_word, each)])
-        for mark, each in [("#n", names), ("#l", labels)]
-        if each
-    ]
+    for mark, words in ("#n", names), ("#l", labels):
+        if words:
+            head.append(" ".join([mark, *map(_word, words)]))
     tails = zip(*labels.values(), strict=True) if labels else repeat((), len(vectors))
     lines = (
         " ".join([" ".join(map(repr, vector.tolist())).replace("nan", "x"), *map(_word, tail)])

@@ -6,8 +6,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from itertools import compress
+from functools import cached_property, lru_cache
+from itertools import compress, islice
 from typing import Self
 
 import numpy as np
@@ -25,7 +25,7 @@ from neuralkit.io.cells import (
     read_values,
     tidy,
 )
-from neuralkit.io.files import Row, TableError, check_size
+from neuralkit.io.files import MAX_COLUMNS, Row, TableError, check_size
 from neuralkit.language import _
 from neuralkit.matrix import Indices, Mask, Matrix, Vector
 from neuralkit.matrix.checks import LARGEST
@@ -90,7 +90,9 @@ class Table:
 
     def matches(self, name: str) -> list[str]:
         """Return the columns that `name` may mean: exactly, or but for case, spaces and accents."""
-        return [name] if name in self.packed else self._by_loose_key.get(_loose_key(name), [])
+        if name in self.packed:
+            return [name]
+        return [column for column in self.packed if _loose_key(column) == _loose_key(name)]
 
     def select(self, names: str) -> list[str]:
         """Return the columns in a list such as "mass, depth:width", where a colon gives a range."""
@@ -139,45 +141,30 @@ class Table:
         values = self.values(column)
         return bool(np.isfinite(values.numbers).sum() >= max(int(values.worded.sum()), 1))
 
-    def numbers(
-        self, column: str, *, blank: float | None = None, words: Mapping[str, float] | None = None
-    ) -> Vector:
-        """Return a column's numbers. Missing cells give `blank`, and `words` their values."""
-        values, unread = self.parse(column, blank=blank, words=words)
-        for row in np.flatnonzero(unread)[:1]:
-            problem = _("is not a number.")
-            if is_number(self.text(column)[row]):
-                problem = _("is not a number below {limit:g}.").format(limit=LARGEST)
-            if unread.sum() > 1:
-                problem += " " + _("The column has {count:,} such cells.").format(
-                    count=unread.sum()
-                )
-            if blank is None:
-                raise self.error(row, column, problem)
-            advice = "Correct it, or name it with --missing."
-            raise self.error(row, column, problem, advice, missing=[self.text(column)[row]])
-        return values
+    def numbers(self, column: str, *, blank: float | None = None) -> Vector:
+        """Return a column's numbers. Missing cells give `blank`."""
+        values, unread = self.parse(column, blank=blank)
+        if not unread.any():
+            return values
+        row, problem = unread.argmax(), _("is not a number.")
+        if is_number(cell := self.text(column)[row]):
+            problem = _("is not a number below {limit:g}.").format(limit=LARGEST)
+        if (count := unread.sum()) > 1:
+            problem += " " + _("The column has {count:,} such cells.").format(count=count)
+        if blank is None:
+            raise self.error(row, column, problem)
+        advice = "Correct it, or name it with --missing."
+        raise self.error(row, column, problem, advice, missing=[cell])
 
-    def matrix(
-        self,
-        columns: Sequence[str],
-        *,
-        blank: float | None = None,
-        words: Mapping[str, float] | None = None,
-    ) -> Matrix:
+    def matrix(self, columns: Sequence[str], *, blank: float | None = None) -> Matrix:
         """Return `numbers` for several columns, as (rows, columns)."""
-        values = np.empty((len(self), len(columns)))
-        for start in range(0, len(columns), 16):  # one at a time, they would thrash the cache
-            some = [
-                self.numbers(name, blank=blank, words=words) for name in columns[start : start + 16]
-            ]
-            values[:, start : start + 16] = np.transpose(some)
-        return values
+        values = np.array([self.numbers(name, blank=blank) for name in columns])
+        return values.reshape(-1, len(self)).T.copy()
 
     def parse(
         self, column: str, *, blank: float | None = None, words: Mapping[str, float] | None = None
     ) -> tuple[Vector, Mask]:
-        """Return a column's numbers, and which cells are not numbers. Those cells give NaN."""
+        """Return a column's numbers or the values of its `words`, and which cells give neither."""
         read = self.values(column)
         if doubt := read.doubt:
             raise self.error(doubt.row, column, doubt.problem, doubt.advice, **doubt.choices)
@@ -228,9 +215,8 @@ class Table:
         """Return notes on the cells that are not read as they stand."""
         coded, limited, marked = [], [], []
         # A mark is presumed where nothing proves it, or where other columns prove the other one.
-        presumed = {".": ",", ",": "."}.get(
-            "".join(self._proven_marks), "," * (self.separator == ";")
-        )
+        proven = "".join(self._proven_marks)
+        presumed = {".": ",", ",": "."}.get(proven, "," * (self.separator == ";"))
         for column, cells in self.packed.items():
             if "-999" in cells:
                 coded += [f"{code:g} in {column!r}" for code in self.values(column).codes]
@@ -239,10 +225,9 @@ class Table:
                 beyond = filter(is_beyond_limit, self.text(column))
                 limited += [f"{cell} in {column!r}" for cell in beyond][:1]
             if presumed and presumed in cells and not (self.decimal or proven_marks(cells)):
-                marked += [repr(column)] * (
-                    self.is_numeric(column) and not self.values(column).doubt
-                )
-        meant = f"1{presumed}234 were read as {'thousands' if self._proven_marks else 'fractions'}"
+                is_read = self.is_numeric(column) and not self.values(column).doubt
+                marked += [repr(column)] * is_read
+        meant = f"1{presumed}234 were read as {'thousands' if proven else 'fractions'}"
         notes = {
             "Taken as missing: {}.": coded,
             "A value below a detection limit counts as half the limit, or as 0 if the limit is not "
@@ -268,13 +253,6 @@ class Table:
         proven = set[str]().union(*map(proven_marks, self.packed.values()))
         return proven - {"."} if self.separator == ";" else proven  # there, 1.2 may number a plot
 
-    @cached_property
-    def _by_loose_key(self) -> dict[str, list[str]]:
-        columns: dict[str, list[str]] = {}
-        for column in self.packed:
-            columns.setdefault(_loose_key(column), []).append(column)
-        return columns
-
     def _span(self, names: str) -> list[str]:
         """Return the columns that one name or one FIRST:LAST range means, or none."""
         if self.matches(names.strip()):
@@ -287,6 +265,7 @@ class Table:
         return []
 
 
+@lru_cache(maxsize=2 * MAX_COLUMNS)
 def _loose_key(name: str) -> str:
     return re.sub(r"[\s_\u0300-\u036f]", "", unicodedata.normalize("NFD", name_key(name)))
 
@@ -296,71 +275,47 @@ def gather(
 ) -> tuple[dict[str, str], Indices]:
     """Return the columns by name, and the rows' numbers. Short rows end in blank cells.
 
-    With a separator, a row whose cells may have slipped into other columns is refused.
+    A row whose cells may have slipped into other columns is refused.
     """
     numbers: list[int] = []
-    batches: list[tuple[int, list[str]]] = []
-    waiting: list[str] = []  # the cells of the latest rows, end to end
-    width = len(header)
-    for number, cells in rows:
-        if len(cells) != width:
-            if separator:
-                _check_width(number, cells, header, source, separator)
-            elif len(cells) > width:
-                batches.append(_pack(waiting, width))
-                width = len(cells)
-                check_size(source, columns=width)
-            cells = cells[:width] + [""] * (width - len(cells))
-        numbers.append(number)
-        waiting += cells
-        # Small batches keep the cells, at some 60 bytes each, from ever existing all at once.
-        if len(numbers) % 500 == 0:
-            batches.append(_pack(waiting, width))
-            check_size(source, rows=len(numbers), columns=width)
-    check_size(source, rows=len(numbers), columns=width)
-    batches = [batch for batch in [*batches, _pack(waiting, width)] if batch[0]]
-    header = header + [""] * (width - len(header))
+    pieces: list[list[str]] = [[] for _name in header]
+    # Small batches keep the cells, at some 60 bytes each, from ever existing all at once.
+    while batch := list(islice(rows, 500)):
+        numbers += [number for number, _cells in batch]
+        check_size(source, rows=len(numbers), columns=len(header))
+        whole = (_fitted(row, len(header), source, separator) for row in batch)
+        for column, cells in zip(pieces, zip(*whole, strict=True), strict=True):
+            column.append(tidy(BETWEEN.join(cells)))
     if not numbers:
         raise TableError(_("{source} has a header and no rows below it.").format(source=source))
-    packed = {}
-    for index, name in reversed(list(enumerate(unique_names(header)))):
-        column = BETWEEN.join(
-            pieces[index] if index < len(pieces) else BETWEEN * (count - 1)
-            for count, pieces in batches
-        )
-        for _count, pieces in batches:
-            del pieces[index:]
-        if tidy(header[index]) or column.strip(BETWEEN):
-            packed[name] = column
+    packed = {
+        name: BETWEEN.join(column)
+        for name, heading, column in zip(unique_names(header), header, pieces, strict=True)
+        if tidy(heading) or any(piece.strip(BETWEEN) for piece in column)
+    }
     if not packed:
         raise TableError(_("{source} is empty.").format(source=source))
-    return dict(reversed(packed.items())), np.array(numbers)
+    return packed, np.array(numbers)
 
 
-def _pack(cells: list[str], width: int) -> tuple[int, list[str]]:
-    """Empty a list of rows laid end to end. Return their count, and each column's part."""
-    batch = len(cells) // width, [tidy(BETWEEN.join(cells[index::width])) for index in range(width)]
-    cells.clear()
-    return batch
-
-
-def _check_width(
-    number: int, cells: list[str], header: list[str], source: str, separator: str
-) -> None:
-    if extra := filled(cells[len(header) :]):
+def _fitted(row: Row, width: int, source: str, separator: str) -> list[str]:
+    """Return a row's cells, one for each column."""
+    number, cells = row
+    if len(cells) == width:
+        return cells
+    if extra := filled(cells[width:]):
         cause = _(
             "{source}, row {row}: {cell!r} lies beyond the table's {count} columns. Name its "
             "column or, if a cell holds {separator!r}, put that cell in quotation marks."
-        ).format(
-            source=source, row=number, cell=extra[0][:40], count=len(header), separator=separator
-        )
+        ).format(source=source, row=number, cell=extra[0][:40], count=width, separator=separator)
         raise TableError(cause, "If the table was misread, give --header or --sep.")
-    if separator == " " and len(cells) < len(header):
+    if separator == " " and len(cells) < width:
         cause = _(
             "{source}, row {row} has {cells} cells for {count} columns, and spaces cannot show "
             "which are blank. Write NA in those."
-        ).format(source=source, row=number, cells=len(cells), count=len(header))
+        ).format(source=source, row=number, cells=len(cells), count=width)
         raise TableError(cause, "If the table was misread, give --sep.")
+    return cells[:width] + [""] * (width - len(cells))
 
 
 def is_unnamed(column: str) -> bool:

@@ -36,8 +36,6 @@ _NAME = re.compile(
     r"|(?P<other>s\.?[ep]\.?|standard error|count|n|cv|(?:25|50|75)%)",
     re.IGNORECASE,
 )
-# A column with none of these is passed over, which is much quicker than matching each cell.
-_STEMS = "tota sum soma all tod geral mean av med méd max máx min mín sd std dev desv"
 _STATISTICS: dict[str, Callable[[Vector], Any]] = {
     "total": np.sum,
     "all": np.mean,
@@ -117,8 +115,7 @@ def _named_rows(table: Table, columns: list[str]) -> tuple[Labels, dict[int, str
     """Return the kind of summary that each row is named as, or "", and those rows' names."""
     kinds, names = np.full(len(table), "", dtype="U6"), {}
     for place, column in reversed(list(enumerate(columns))):
-        folded = table.packed[column].casefold() if table.values(column).worded.any() else ""
-        if not any(stem in folded for stem in _STEMS.split()):
+        if not table.values(column).worded.any():
             continue
         cells = table.text(column)
         # A name stands before the row's numbers, unlike a remark such as "total length only".

@@ -26,12 +26,12 @@ from neuralkit.mapping.result import TableMap
 from neuralkit.mapping.saved import SavedMap
 from neuralkit.mapping.scaling import ColumnScaling, learn_scaling, missing_codes, without_codes
 from neuralkit.matrix import SCALINGS, Matrix, check_choice, check_count, check_number
-from neuralkit.som import SOM, Phase, default_shape
+from neuralkit.som import SOM
 from neuralkit.som.clusters import content_order
 
 MAX_UNITS, MAX_WEIGHTS = 10_000, 20_000_000
 BATCH_ABOVE = 1000  # units; online training takes time in the square of their number
-ORDERING_ROWS, TUNING_ROWS = 20_000, 200_000
+TRAINING_ROWS = 200_000
 
 
 def parse_size(text: str) -> tuple[int, int]:
@@ -192,16 +192,11 @@ def _trained(
         )
     algorithm = "batch" if n_units > BATCH_ABOVE else "auto"
     som = SOM(size, lattice, algorithm=algorithm, random_state=seed, engine="fast")
-    shuffled = np.random.default_rng(seed).permutation(len(rows))
-    sample = rows[shuffled[:ORDERING_ROWS]]
-    if len(rows) < 2 * ORDERING_ROWS or np.isnan(sample).all(axis=0).any():
-        train(som.fit_steps(rows))
-        return som
-    # A sample orders a map as well as a long table does. Then a far larger one tunes it.
-    som.set_params(shape=size or default_shape(rows, lattice, "sheet"), algorithm="batch")
-    train(som.fit_steps(sample))
-    tuning = rows if len(rows) <= TUNING_ROWS else rows[shuffled[:TUNING_ROWS]]
-    return som.resume(tuning, [Phase(5, radius=(1.0, 0.7))])
+    if len(rows) > TRAINING_ROWS:
+        sample = np.random.default_rng(seed).choice(rows, TRAINING_ROWS, replace=False)
+        rows = rows if np.isnan(sample).all(axis=0).any() else sample  # no column may be lost
+    train(som.fit_steps(rows))
+    return som
 
 
 def _matched(

@@ -143,7 +143,7 @@ def _unlocated(table: Table, places: Coordinates, zeros: str | None) -> Mask:
         )
     skips = check_choice("--zeros", zeros or "keep", ("skip", "keep")) == "skip"
     if rows and skips:
-        table.notes.append(f"Row {rows} was left out, since it is at 0, 0.")
+        table.notes.append(f"Left out for lying at 0, 0: row {rows}.")
     return np.asarray(at_zero & skips)
 
 

@@ -122,7 +122,6 @@ def test_marks_are_settled_by_the_column_or_else_by_the_others(read, content, ex
         ('a,b\nx,1\n"y,2\nz,3\n', "row 3: a cell opens with a quotation mark"),
         ('a,b\nx,1\n",2\n",3\n', "row 3: a cell opens .* runs on into the next row"),
         ("a b c\nx 1 2\ny   4\nz 5 6\n", "row 3 has 2 cells for 3 columns"),
-        ("mass, kg\n1,5\n2,25\n", "may hold one column, 'mass, kg', or two"),
         ("Fish, 2020\nx;1,5\ny;2,5\n", "may be separated by ';' or by commas.*--sep"),
         ("0 1\n3 0\n3 4\n", r"row 1 \(0, 1\) may hold the columns' names or data"),
         ("x,5,7\ny,5.5,7.2\nz,4.5,6.1\n", "may hold the columns' names or data"),
@@ -143,7 +142,7 @@ def test_what_is_ambiguous_or_wrong_is_named(read, content, message):
 @pytest.mark.parametrize("number", ["1.5", "$1.5"])
 def test_the_caller_says_what_blanks_and_words_mean(read, number):
     table = read(f"a,b\nv,{number}\nw\nx,EMPTY\ny,n/a\nz,-\n")
-    values = table.numbers("b", blank=0, words=MISSING | {"Empty": 0})
+    values = table.parse("b", blank=0, words=MISSING | {"Empty": 0})[0]
     np.testing.assert_array_equal(values, [1.5, 0, 0, np.nan, np.nan])
     assert table.parse("b", blank=0)[1].tolist() == [False, False, True, False, False]
     assert table.missing("b").tolist() == [False, True, False, True, True]
@@ -237,7 +236,7 @@ def test_real_files_agree_with_pandas(outside_data):
         ("fish/lavaca_bay.csv", {}),
     ]:
         frame = pandas.read_csv(outside_data / name, **options).select_dtypes("number")
-        ours = read_table(outside_data / name).matrix(frame.columns, blank=np.nan, words=MISSING)
+        ours = read_table(outside_data / name).matrix(frame.columns, blank=np.nan)
         np.testing.assert_allclose(ours, frame.to_numpy(), rtol=1e-13)
 
 

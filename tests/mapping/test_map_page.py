@@ -116,7 +116,7 @@ def test_back_restores_the_menu_and_the_shading_together(visit, reports):
     page.goto(reports["awkward"].as_uri())
     page.go_back()
     assert page.input_value("#shade") == "body_mass_g"
-    assert page.get_attribute("#map canvas", "aria-label") == "Shaded by body_mass_g"
+    assert page.get_attribute("#map canvas", "aria-label").startswith("Shaded by body_mass_g")
 
 
 def test_narrow_ranges_show_their_digits_and_text_stays_text(visit, reports):

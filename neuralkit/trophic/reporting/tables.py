@@ -10,7 +10,6 @@ import numpy as np
 
 from neuralkit import __version__
 from neuralkit.language import speaking
-from neuralkit.matrix import Matrix
 from neuralkit.trophic import corumba
 from neuralkit.trophic.analysis.clusters import DietCluster
 from neuralkit.trophic.analysis.comparisons import Change, SizeChange
@@ -164,13 +163,14 @@ def _prey(study: Study) -> Iterator[Row]:
         yield from rows(period.name, species.name, table)
 
 
-def stomach_by_prey(survey: Survey) -> tuple[list[str], Iterator[tuple[Any, ...]], Matrix]:
-    """Return the non-empty stomachs as vegan takes them: the header, their facts, their amounts."""
+def stomach_by_prey(survey: Survey) -> tuple[list[str], Iterator[tuple[Any, ...]]]:
+    """Return the non-empty stomachs as vegan takes them: a header, and facts then amounts."""
     facts: dict[str, Any] = {"data": np.full(len(survey), "simulated")} if survey.simulated else {}
     facts |= {"file_row": survey.rows, "species": survey.species, "period": survey.periods}
     facts |= {"haul": survey.hauls + 1, "length": survey.lengths}
     rows = zip(*(column[survey.fed].tolist() for column in facts.values()), strict=True)
-    return [*facts, *survey.prey.names], rows, survey.prey.amounts[survey.fed]
+    meals = zip(rows, survey.prey.amounts[survey.fed].round(12), strict=True)
+    return [*facts, *survey.prey.names], ((*row, *amounts.tolist()) for row, amounts in meals)
 
 
 def _survey(survey: Survey) -> Iterator[Row]:
