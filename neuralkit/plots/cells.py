@@ -32,7 +32,6 @@ from neuralkit.plots.style import (
     hue,
     ink_on,
     literal,
-    number,
     numbers,
     points_per_unit,
     shades,
@@ -270,14 +269,10 @@ def draw_grid(ax: Axes, grid: Grid) -> None:
         corner = column - 0.5, row - 0.5
         ax.add_patch(Rectangle(corner, 1, 1, fill=False, ec=ORANGE, lw=2.5, clip_on=False))
     if max(rows, columns) <= MOST_NUMBERED:
-        texts = {
-            (row, column): literal(grid.texts[row][column]) if len(grid.texts) else number(value)
-            for (row, column), value in np.ndenumerate(grid.values)
-            if not np.isnan(value)
-        }
-        em = min(0.4, 0.9 / max([1, *map(text_width, texts.values())]))
-        for (row, column), text in texts.items():
-            write(ax, column, row, text, em, color=ink_on(colors[row, column]))
+        texts = [[literal(text) for text in row] for row in grid.written]
+        em = min(0.4, 0.9 / max(1, *(text_width(text) for row in texts for text in row)))
+        for row, column in np.argwhere(~np.isnan(grid.values)):
+            write(ax, column, row, texts[row][column], em, color=ink_on(colors[row, column]))
 
 
 def _fills(tiles: Tiles, hues: Sequence[str]) -> Array:

@@ -48,7 +48,7 @@ LOOKS: dict[Look, tuple[float, str, dict[str, Any]]] = {
     "born": (1.2, "P", _RIMMED),
     "pruned": (1.2, "X", _RIMMED),
     "depot": (1.8, "*", _RIMMED),
-    "handle": (1.4, "o", {**_RIMMED, "mec": INK, "mew": 1.4}),
+    "handle": (2, "o", {**_HOLLOW, "mew": 2}),
     "cell": (1, "s", {}),
 }
 
@@ -124,7 +124,7 @@ def frame_bars(ax: Axes | None, bars: Bars) -> Axes:
         ax.set(xlim=reach, ylim=(count - 0.4, -0.6))
         _name_rows(ax, dict(enumerate(bars.names)))
     else:
-        style_chart(ax, _("unit"), bars.axis)
+        style_chart(ax, "", bars.axis)
         ax.set(xlim=(-0.6, count - 0.4), ylim=reach)
         ax.xaxis.set_major_locator(whole_ticks())
     return ax

@@ -112,11 +112,11 @@ class Pixels(Control):
     def checked(self, value: Any) -> Array:
         return np.array(value, dtype=int).reshape(np.shape(self.default))
 
-    def pressed(self, value: Array, place: Sequence[float]) -> Array:
-        pattern, (row, column) = value.copy(), map(int, place[-2:])
-        off = min(np.min(np.asarray(self.default)), 0)
-        cells = np.atleast_2d(pattern)
-        cells[row, column] = off if cells[row, column] == 1 else 1
+    def flipped(self, value: Array, cell: int) -> Array:
+        """Return the pattern with one cell turned over, counting along its rows."""
+        pattern, off = value.copy(), min(np.min(np.asarray(self.default)), 0)
+        if cell < pattern.size:
+            pattern.flat[cell] = off if pattern.flat[cell] == 1 else 1
         return pattern
 
 
@@ -129,9 +129,6 @@ class Pick(Control):
 
     def checked(self, value: Any) -> int:
         return int(value)
-
-    def pressed(self, value: int, place: Sequence[float]) -> int:
-        return int(place[0])
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,18 @@ import numpy as np
 
 from neuralkit.language import _
 from neuralkit.scenes.controls import Choice, Handle, Pick, Pixels, Slider
-from neuralkit.scenes.shapes import LIT, Panel, Plane, Points, Scene, scene
+from neuralkit.scenes.shapes import (
+    LIT,
+    Grid,
+    Panel,
+    Pictures,
+    Plane,
+    Points,
+    Scene,
+    Tiles,
+    scene,
+    tile_centres,
+)
 
 AnyControl: TypeAlias = Slider | Choice | Handle | Pixels | Pick
 Part: TypeAlias = Scene | Panel | str
@@ -54,9 +65,11 @@ class LiveFigure:
         }
         drawn = self.function(**given)
         laid = as_scene(*drawn) if isinstance(drawn, tuple | list) else as_scene(drawn)
-        for name, control in self.controls.items():
-            if isinstance(control, Handle):
-                laid = _with_handle(laid, control, values.get(name, control.default))
+        for name, control in self.touched_in():
+            bare = laid.panels[control.panel]
+            marked = _marked(bare, control, control.checked(values.get(name, control.default)))
+            columns = [[marked if each is bare else each for each in c] for c in laid.columns]
+            laid = replace(laid, columns=tuple(map(tuple, columns)))
         return laid
 
     def scene(self) -> Scene:
@@ -87,8 +100,11 @@ class LiveFigure:
                 points = np.atleast_2d(self.values[name])
                 gaps = np.linalg.norm(points - np.asarray(place), axis=1)
                 distances |= {(name, row): gap for row, gap in enumerate(gaps)}
-            elif event == "press" or isinstance(control, Pick):
-                self.values[name] = control.pressed(self.values[name], place)
+            elif isinstance(control, Pick):
+                self.values[name] = int(place[0])
+            elif event == "press":
+                cell = _cell_at(self.scene().panels[panel], place)
+                self.values[name] = control.flipped(self.values[name], cell)
         if distances and event == "press":
             self.held = min(distances, key=distances.__getitem__)
         if distances and self.held:
@@ -133,12 +149,26 @@ class LiveFigure:
         return self.controls[name]
 
 
-def _with_handle(laid: Scene, handle: Handle, points: Any) -> Scene:
-    """Return the scene with a handle's points drawn on top of its plane."""
-    plane = laid.panels[handle.panel]
-    if not isinstance(plane, Plane):
-        problem = _("The handle {name} needs a plane to move in.")
-        raise ValueError(problem.format(name=handle.name))
-    marked = plane.plus(Points(points, "handle", LIT))
-    columns = [[marked if each is plane else each for each in column] for column in laid.columns]
-    return replace(laid, columns=tuple(map(tuple, columns)))
+def _marked(panel: Panel, control: Handle | Pixels | Pick, value: Any) -> Panel:
+    """Return a panel with a handle's points on it, or with what is picked."""
+    match control, panel:
+        case Handle(), Plane():
+            names = [control.label] * (value.ndim == 1)
+            return panel.plus(Points(value, "handle", LIT, names=names))
+        case Pick(), Tiles():
+            ring = Points(tile_centres(panel.lattice)[value], "handle", LIT)
+            return replace(panel, marks=[*panel.marks, ring])
+        case Pick(), Pictures(marked=None):
+            return replace(panel, marked=value)
+        case Pick(), Grid(lit=()):
+            return replace(panel, lit=[(value, column) for column in range(panel.values.shape[1])])
+        case Pick() | Pixels(), Pictures() | Grid():
+            return panel
+    problem = _("The control {name} cannot be worked in a {panel}. Give it another panel.")
+    raise ValueError(problem.format(name=control.name, panel=type(panel).__name__))
+
+
+def _cell_at(panel: Any, place: Sequence[float]) -> int:
+    """Return the number of a cell of a grid or of some pictures, counting along their rows."""
+    cells = panel.levels if isinstance(panel, Pictures) else panel.values
+    return int(np.ravel_multi_index(tuple(map(int, place)), cells.shape))

@@ -16,10 +16,12 @@ from numpy.typing import ArrayLike
 
 from neuralkit.language import _
 from neuralkit.matrix import Array, Indices, Matrix, Vector
+from neuralkit.scenes.arithmetic import number
 from neuralkit.som.lattice import Lattice
 
 INK, MUTED, FAINT, MODEL, LIT, ALARM = -1, -2, -3, -4, -5, -6
 MOST_ON_CURVE = 500
+MOST_WRITTEN = 32  # rows or columns of a grid
 
 Color: TypeAlias = int | Indices  # one for all, or one each
 Spot: TypeAlias = tuple[float, float]
@@ -301,6 +303,15 @@ class Grid(Panel):
         self.rows, self.columns = _texts(self.rows), _texts(self.columns)
         self.scale = self.scale or Scale.of(self.values, "signed")
 
+    @property
+    def written(self) -> Sequence[Sequence[str]]:
+        """The texts, or else the numbers, rounded alike. A large matrix has room for neither."""
+        if len(self.texts) or max(self.values.shape) > MOST_WRITTEN:
+            return self.texts
+        largest = np.abs(self.values[np.isfinite(self.values)]).max(initial=0) or 1
+        rounded = self.values.round(max(1 - math.floor(math.log10(largest)), 2))
+        return [[number(x, 3).replace("-", "−") * (not np.isnan(x)) for x in r] for r in rounded]
+
 
 @dataclass(eq=False)
 class Bars(Panel):
@@ -523,7 +534,8 @@ def as_plain(value: Any) -> Any:
         # A page draws the whole of a mesh, and wants the borders of regions ready made.
         names = [{"regions": "borders"}.get(part.name, part.name) for part in fields(value)]
         parts = {name: as_plain(getattr(value, name)) for name in names if name != "grid"}
-        return {"type": type(value).__name__, **parts}
+        written = {"texts": as_plain(value.written)} if isinstance(value, Grid) else {}
+        return {"type": type(value).__name__, **parts, **written}
     array = np.asarray(value)
     if array.dtype.kind != "f":
         return array.tolist()

@@ -80,7 +80,7 @@ class FigureDesk:
             for name, control in figure.controls.items()
             for row in range(np.size(control.default) // 2 if isinstance(control, Handle) else 1)
         ]
-        self.chosen = 0
+        self.chosen, self._caption_rows = 0, 1
         self.cursor: tuple[int, int] | None = None  # the cell pointed at, for pixels and picks
         self._scene, self._painted, self._size = Scene(()), Painted([]), (0, 0)
         self._buttons: list[tuple[int, range, Callable[[int], None]]] = []
@@ -162,7 +162,8 @@ class FigureDesk:
         above = textwrap.wrap(self.figure.invitation or self._scene.title, canvas.width)[:3]
         below = textwrap.wrap("   ".join(self._scene.captions), canvas.width)[:3]
         rows_of_controls = (len(self.figure.controls) + 1) // 2
-        floor = canvas.height - 1 - rows_of_controls - max(len(below), 1)
+        self._caption_rows = max(self._caption_rows, len(below))  # or the picture would jump
+        floor = canvas.height - 1 - rows_of_controls - self._caption_rows
         for row, line in enumerate(above):
             canvas.text(row, 0, line, palette.GREEN)
         for row, line in enumerate(below, floor):
@@ -199,7 +200,7 @@ class FigureDesk:
             text += "({:.3g}, {:.3g})".format(*points[shown].round(9) + 0.0)
         elif is_chosen and (cursor := self.cursor or self._first_cell(control)):
             self.cursor = cursor
-            canvas.text(*cursor, "+", palette.ORANGE, bold=True)
+            canvas.text(*cursor, "◉", bold=True)
         ink = palette.ORANGE if is_chosen else palette.DEFAULT
         canvas[:, : left + width + 1].text(row, left, text, ink, bold=is_chosen)
 

@@ -22,7 +22,7 @@ SYMBOLS = {
     "stop": ("•", 100), "unit": ("•", 60), "centre": ("◆", math.inf), "sample": ("○", math.inf),
     "winner": ("●", math.inf), "wrong": ("!", math.inf), "born": ("+", math.inf),
     "pruned": ("×", math.inf), "depot": ("D", math.inf), "cloud": ("·", 0), "knot": ("•", 0),
-    "handle": ("■", math.inf), "cell": ("■", math.inf),
+    "handle": ("(◉)", math.inf), "cell": ("■", math.inf),
 }  # fmt: skip
 _REGION_STAND_INS = np.array(list(" .'`,-:"))
 
@@ -240,10 +240,10 @@ def _draw_points(plot: Plot, points: shapes.Points) -> None:
     elif points.look in ("cloud", "stop"):
         plot.backdrop(points.xy)
     cells = plot.cells(points.xy[: len(points.names)]).tolist()
-    taken = set(map(tuple, cells))
+    taken, gap = set(map(tuple, cells)), 1 + (points.look == "handle")
     for (column, row), name in zip(cells, points.names, strict=False):
         size = cell_len(name)
-        for start, line in ((column + 1, row), (column - size, row), (column, row - 1)):
+        for start, line in ((column + gap, row), (column + 1 - gap - size, row), (column, row - 1)):
             needed = {(start + n, line) for n in range(size)}
             if 0 <= start <= plot.canvas.width - size and not needed & taken:
                 plot.canvas.text(line, start, name)

@@ -166,8 +166,8 @@ def draw_grid(canvas: Canvas, grid: shapes.Grid) -> Drawn:
     if tall + top > canvas.height or most < 2:
         across, down = draw_picture(canvas, levels, stops)
         return Drawn(across, (down + 1) // 2)
-    texts = grid.texts or [[number(v, 3) * (not np.isnan(v)) for v in row] for row in grid.values]
-    needed = max(cell_len(text) for row in texts for text in row) + 1
+    texts = [[text.replace("−", "-") for text in row] for row in grid.written]
+    needed = max((cell_len(text) for row in texts for text in row), default=most) + 1
     size = min(max(needed + 1, *(cell_len(name) + 1 for name in columns), 5), most)
     body = canvas[top : top + tall, left : left + size * wide]
     pixels = levels.repeat(2, axis=0).repeat(size, axis=1)

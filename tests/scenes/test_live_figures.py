@@ -14,11 +14,14 @@ from neuralkit.scenes import (
     Grid,
     Handle,
     Pick,
+    Pictures,
     Pixels,
     Plane,
     Slider,
+    Tiles,
     live,
 )
+from neuralkit.som import Lattice
 
 BOX = [[0, 0], [10, 10]]
 
@@ -106,3 +109,27 @@ draw(live(n=Slider("n", 1, range(3)))(lambda n: Bars([1 // (2 - n)])))
 """
     with pytest.raises(ValueError, match=r"20_a.py:5: ZeroDivisionError"):
         rehearse(written(script, "@figure f"), "en")
+
+
+def test_a_flat_pattern_is_flipped_where_its_folded_picture_is_pressed():
+    @live(cue=Pixels("cue", [1, -1, 1, -1, 1, 1]))
+    def folded(cue):
+        return Pictures([cue.reshape(2, 3) > 0, np.zeros((2, 3))])
+
+    folded.pointer("press", 0, (0, 1, 1))
+    folded.pointer("press", 0, (1, 0, 0))  # the picture beside it is not the pattern
+    assert folded.values["cue"].tolist() == [1, -1, 1, -1, -1, 1]
+
+
+def test_what_is_picked_is_marked():
+    def picked(panel):
+        return live(which=Pick("which", 1))(lambda which: panel)().panels[0]
+
+    assert picked(Tiles(Lattice.grid((2, 3)))).marks[0].xy.tolist() == [[1, 0]]
+    assert picked(Pictures(np.zeros((3, 2, 2)))).marked == 1
+    assert picked(Grid(np.eye(2))).lit == [(1, 0), (1, 1)]
+
+
+def test_a_grid_rounds_its_numbers_alike():
+    assert Grid([[0.0707, -0.446, np.nan]]).written == [["0.07", "−0.45", ""]]
+    assert Grid([[0.00123, 0.00004]]).written == [["0.0012", "0"]]

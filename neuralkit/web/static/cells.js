@@ -3,7 +3,7 @@
 import { contrasting, FAINT, INK, LIT, MUTED, shade } from "./colors.js";
 import { scaleOf } from "./keys.js";
 import { drawMarks } from "./marks.js";
-import { clamp, extent, nearest, share, write } from "./numbers.js";
+import { clamp, extent, nearest, share } from "./numbers.js";
 import { Frame, holds, inset, LINE, polygon } from "./pen.js";
 
 /** @import { Pen } from "./pen.js" */
@@ -203,9 +203,7 @@ export function drawGrid(pen, grid, whole) {
   pen.text(axes[0] ?? "", x + width / 2, whole.y + LINE / 2, { room: whole.width - left });
   pen.upright(axes[1] ?? "", x - left + LINE / 2, area.y + height / 2, { room: height + 24 });
 
-  const written = (side >= 16 ? values : []).map((line, row) =>
-    line.map((value, column) => texts[row]?.[column] ?? (value === null ? "" : write(value))),
-  );
+  const written = side >= 16 ? texts : [];
   const size = Math.min(Math.floor((12 * (side - 4)) / pen.widest(written.flat())), 12);
   for (const [row, line] of size >= 9 ? written.entries() : []) {
     line.forEach((text, column) => {

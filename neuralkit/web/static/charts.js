@@ -199,7 +199,7 @@ function drawXTicks(pen, frame, { x, y, width, height }, ticks, ruled = true) {
           [at, y],
           [at, y + height],
         ],
-        pen.theme.wash,
+        value ? pen.theme.wash : FAINT,
       );
     /** @type {Spot} */
     const spot = [clamp(at, x + size / 2 - 8, x + width + 4 - size / 2), y + height + 12];
@@ -217,7 +217,7 @@ function drawYTicks(pen, frame, { x, y, width, height }, ticks, room) {
         [x, at],
         [x + width, at],
       ],
-      pen.theme.wash,
+      value ? pen.theme.wash : FAINT,
     );
     if (pen.claim([x - 10, at], 8, 11)) {
       pen.text(text, x - 5, at, { ...SMALL, align: "right", room: room - 4 });

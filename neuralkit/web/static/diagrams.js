@@ -9,11 +9,12 @@ import { Frame, inset, LINE } from "./pen.js";
 
 const MOST_NUMBERED = 16; // wires
 const NAME_ROOM = 80;
+const LONGEST_STEP = 110; // pixels for each 1 across
 
 /** @param {Diagram} diagram @param {number} room */
 export function diagramHeight({ nodes }, room) {
   const [top, bottom] = extent(nodes.map(({ place }) => place[1]));
-  return Math.min(110 * (bottom - top + 1), room);
+  return Math.min(110 * (bottom - top + 1) + LINE, room);
 }
 
 /** @param {Pen} pen @param {Diagram} diagram @param {Area} whole */
@@ -25,23 +26,18 @@ export function drawDiagram(pen, { nodes, wires, headings }, whole) {
   ];
   const [left, right] = extent(places.map(([x]) => x));
   const [top, bottom] = extent(places.map(([, y]) => y));
-  const below = nodes.map((node) => node.below).filter(Boolean);
   const [before, after] = ["left", "right"].map((side) => {
     const names = nodes.filter((node) => node.side === side).map((node) => node.name);
-    return Math.max(Math.min(pen.widest(names), NAME_ROOM) + 8, pen.widest(below) / 2 - 16);
+    const spare = (whole.width - LONGEST_STEP * (right - left)) / 2;
+    return Math.max(Math.min(pen.widest(names), NAME_ROOM) + 8, 14, spare);
   });
   const radius = Math.min(
     24,
     (0.36 * (whole.height - LINE)) / (bottom - top + 1),
     whole.width / 16,
   );
-  const area = inset(
-    whole,
-    before + radius,
-    LINE + radius,
-    after + radius,
-    radius + (below.length ? LINE : 2),
-  );
+  // Room is kept for texts under the units, so that nothing moves when they appear.
+  const area = inset(whole, before + radius, LINE + radius, after + radius, LINE + radius);
   const frame = new Frame(
     [
       [left, bottom],
@@ -55,7 +51,7 @@ export function drawDiagram(pen, { nodes, wires, headings }, whole) {
   for (const wire of wires) {
     const [spots, weight] = [wire.places.map(frame.toCanvas), wire.weight ?? 0];
     const strength = Math.abs(weight) / strongest;
-    pen.context.globalAlpha = 0.4;
+    pen.context.globalAlpha = 0.28;
     if (wire.live) pen.line(spots, LIT, 10);
     pen.context.globalAlpha = wires.length > MOST_NUMBERED ? 0.3 + 0.6 * strength : 1;
     pen.line(spots, weight > 0 ? 0 : weight < 0 ? ALARM : MUTED, 0.8 + 2 * strength);
@@ -70,14 +66,16 @@ export function drawDiagram(pen, { nodes, wires, headings }, whole) {
 function numberWire(pen, { places, weight, text }, frame) {
   if (weight === null && !text) return;
   const shown = text || write(Number(weight?.toPrecision(2)));
-  const style = { color: INK, bold: true, rim: true };
+  const style = { color: INK, bold: true };
+  const width = pen.measure(shown, style) + 6;
   const [from, to] = places.slice(-2).map(frame.toCanvas);
   // Wires cross halfway, so a weight stands short of that if it can.
   const spots = [0.36, 0.5, 0.64, 0.26, 0.74].map(
     (share) => /** @type {Spot} */ (from.map((start, axis) => start + share * (to[axis] - start))),
   );
-  const free = spots.find((spot) => pen.claim(spot, pen.measure(shown, style), 12));
-  pen.text(shown, ...(free ?? spots[0]), style);
+  const [x, y] = spots.find((spot) => pen.claim(spot, width, 14)) ?? spots[0];
+  pen.box({ x: x - width / 2, y: y - 8, width, height: 15 }, pen.theme.paper, 5);
+  pen.text(shown, x, y, style);
 }
 
 /** @param {Pen} pen @param {Node} node @param {Spot} spot @param {number} radius */

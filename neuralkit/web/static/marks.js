@@ -2,7 +2,7 @@
 
 import { contrasting, FAINT, hue, INK, shade } from "./colors.js";
 import { clamp } from "./numbers.js";
-import { holds, inset } from "./pen.js";
+import { HANDLE, holds, inset } from "./pen.js";
 
 /** @import { Frame, Pen } from "./pen.js" */
 /** @import { Area, Areas, Color, Field, Links, Mark, Pies, Points, Spot, Texts } from "./shapes.js" */
@@ -39,13 +39,13 @@ export function drawMarks(pen, marks, frame, area) {
     }
   }
   const named = marks.filter((mark) => mark.type === "Points").filter(({ names }) => names.length);
-  const spots = named.flatMap(({ xy, names }) => placed(xy.slice(0, names.length)));
-  drawNames(
-    pen,
-    named.flatMap(({ names }) => names),
-    spots.slice(0, MOST_NAMES),
-    area,
+  const spots = named.map(({ xy, names }) =>
+    placed(xy.slice(0, Math.min(names.length, MOST_NAMES))),
   );
+  for (const spot of spots.flat()) pen.claim(spot, 8, 8);
+  named.forEach((points, n) => {
+    drawNames(pen, points, spots[n], area);
+  });
 }
 
 /** @param {Color | Color[]} color one for all, or one each @param {number} number */
@@ -83,7 +83,7 @@ function drawAreas(pen, { color }, polygons) {
 
 /** @param {Pen} pen @param {Points} points @param {Spot[]} spots @param {Area} area */
 function drawPoints(pen, { look, color, levels }, spots, area) {
-  const [radius, reach] = [clamp(15 / spots.length ** 0.3, 1.1, 5), inset(area, -3, -3, -3, -3)];
+  const [radius, reach] = [clamp(15 / spots.length ** 0.3, 1.1, 6), inset(area, -3, -3, -3, -3)];
   pen.context.globalAlpha = look === "cloud" ? 0.45 : 1;
   spots.forEach((spot, n) => {
     const ink = levels ? shade(pen.theme.ramps.levels, levels[n]) : colorOf(color, n);
@@ -93,17 +93,19 @@ function drawPoints(pen, { look, color, levels }, spots, area) {
 }
 
 /** Write each name beside its point, where it covers no other name or named point.
- * @param {Pen} pen @param {string[]} names @param {Spot[]} spots @param {Area} area */
-function drawNames(pen, names, spots, area) {
-  for (const spot of spots) pen.claim(spot, 8, 8);
+ * @param {Pen} pen @param {Points} points @param {Spot[]} spots @param {Area} area */
+function drawNames(pen, { names, look }, spots, area) {
+  const gap = look === "handle" ? HANDLE - 6 : 7;
+  const style = { color: INK, rim: true, room: 120, bold: look === "handle" };
   spots.forEach(([x, y], n) => {
     if (!names[n]) return;
-    const width = Math.min(pen.measure(names[n]), 120);
+    const width = Math.min(pen.measure(names[n], style), style.room);
     const room = inset(area, width / 2 - 6, 0, width / 2 - 6, 0);
     const free = AROUND.map(
-      ([across, down]) => /** @type {Spot} */ ([x + across * (width / 2 + 7), y + down * 11]),
+      ([across, down]) =>
+        /** @type {Spot} */ ([x + across * (width / 2 + gap), y + down * (gap + 4)]),
     ).find((spot) => holds(room, ...spot) && pen.claim(spot, width + 2, 13));
-    if (free) pen.text(names[n], ...free, { color: INK, rim: true, room: 120 });
+    if (free) pen.text(names[n], ...free, style);
   });
 }
 
@@ -152,7 +154,8 @@ function drawHead(pen, from, to, color, width) {
 function drawTexts(pen, { texts, color, plated }, spots, area) {
   spots.forEach(([along, y], n) => {
     if (!texts[n] || !holds(inset(area, -8, -8, -8, -8), along, y)) return;
-    const style = { color: colorOf(color, n), bold: plated, room: area.width, rim: !plated };
+    const look = { size: plated ? 12 : 13, bold: plated, rim: !plated };
+    const style = { ...look, color: colorOf(color, n), room: area.width };
     const width = Math.min(Math.max(pen.measure(texts[n], style) + 8, 18), area.width + 8);
     const x = clamp(along, area.x + width / 2 - 8, area.x + area.width - width / 2 + 8);
     pen.claim([x, y], width, 14);

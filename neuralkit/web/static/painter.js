@@ -41,10 +41,12 @@ export class Painter {
   #captions = element("p", { className: "scene-captions" });
 
   /** @param {HTMLElement} stage
-   * @param {{tallest?: number}} [options] the most pixels that a column should take */
-  constructor(stage, { tallest = 480 } = {}) {
+   * @param {{tallest?: number, inAll?: number}} [options] the most pixels that a column should
+   * take, and that all should take when a narrow page puts them one under another */
+  constructor(stage, { tallest = 480, inAll = Infinity } = {}) {
     this.stage = stage;
     this.tallest = tallest;
+    this.inAll = inAll;
     stage.classList.add("scene");
     const heading = element("header", {}, this.#title, this.#status, this.#warning);
     stage.replaceChildren(heading, this.#progress, this.#columns, this.#captions);
@@ -75,12 +77,12 @@ export class Painter {
 
     const theme = themeOf(this.stage);
     const widths = this.#views.map(({ node }) => node.clientWidth); // read before any is resized
+    const heights = this.#heights(new Pen(contextOf(element("canvas")), theme), widths);
     this.#views.forEach((view, n) => {
       const { panel, node } = view;
       if (panel.type === "TextTable") node.replaceChildren(tableOf(panel));
       if (!(node instanceof HTMLCanvasElement) || !widths[n]) return;
-      const height = this.#height(new Pen(contextOf(node), theme), panel, widths[n]);
-      const area = { x: 0, y: 0, width: widths[n], height };
+      const area = { x: 0, y: 0, width: widths[n], height: heights[n] };
       node.style.height = `${area.height}px`;
       node.ariaLabel = describe(panel) || scene.title || scene.captions?.[0] || "";
       view.drawn = draw(new Pen(cleared(node, area, devicePixelRatio), theme), panel, area);
@@ -117,6 +119,15 @@ export class Painter {
     const { node, drawn } = this.#views[panel];
     const [spot, { left, top }] = [drawn?.frame?.toCanvas(xy), node.getBoundingClientRect()];
     return spot && { clientX: left + spot[0], clientY: top + spot[1] };
+  }
+
+  /** Where on the screen each point lies that the reader can drag. */
+  get handles() {
+    return this.scene.columns.flat().flatMap((panel, n) => {
+      const marks = ("marks" in panel && panel.marks) || [];
+      const points = marks.flatMap((m) => (m.type === "Points" && m.look === "handle" ? m.xy : []));
+      return points.flatMap((xy) => this.toScreen(n, xy) ?? []);
+    });
   }
 
   /** Return the panels as they lie on the page, on white paper and sharp enough to print. */
@@ -166,12 +177,28 @@ export class Painter {
     });
   }
 
+  /** Return every panel's height. A chart beside a taller panel grows to match it.
+   * @param {Pen} pen @param {number[]} widths */
+  #heights(pen, widths) {
+    const lines = new Set(
+      [...this.#columns.children].map((each) => each.getBoundingClientRect().y),
+    );
+    const tallest = Math.min(this.tallest, this.inAll / lines.size);
+    const panels = this.scene.columns.flat();
+    const heights = panels.map((panel, n) => this.#height(pen, panel, widths[n], tallest));
+    const isOneLine = lines.size === 1 && this.scene.columns.every(({ length }) => length === 1);
+    const level = Math.min(Math.max(...heights), tallest);
+    return heights.map((own, n) =>
+      isOneLine && stretches(panels[n]) ? Math.max(own, level) : own,
+    );
+  }
+
   /** Return a panel's height: what suits its shape, within its share of its column.
-   * @param {Pen} pen @param {Panel} panel @param {number} width */
-  #height(pen, panel, width) {
+   * @param {Pen} pen @param {Panel} panel @param {number} width @param {number} tallest */
+  #height(pen, panel, width, tallest) {
     const column = this.scene.columns.find((panels) => panels.includes(panel)) ?? [];
     const total = column.reduce((sum, other) => sum + heft(other), 0);
-    const share = (this.tallest * heft(panel)) / total;
+    const share = (tallest * heft(panel)) / total;
     const around = (panel.title ? LINE + 2 : 0) + LINE * keyLines(pen, panel, width).length;
     const room = Math.max(share - around, panel.type === "Curve" ? 90 : 150);
     return Math.ceil(around + bodyHeight(pen, panel, width, room));
@@ -196,6 +223,11 @@ function bodyHeight(pen, panel, width, room) {
     default:
       return Math.min(room, Math.max(140, 0.4 * width));
   }
+}
+
+/** @param {Panel} panel */
+function stretches(panel) {
+  return panel.type === "Plane" ? !panel.equal : panel.type === "Bars" && !panel.names.length;
 }
 
 /** @param {Panel} panel */

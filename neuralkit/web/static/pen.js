@@ -1,6 +1,6 @@
 // Drawing on a canvas in CSS pixels: text, lines and markers.
 
-import { channels, hue, MUTED, tint } from "./colors.js";
+import { channels, hue, INK, MUTED, tint } from "./colors.js";
 import { extent } from "./numbers.js";
 
 /** @import { Theme } from "./colors.js" */
@@ -9,6 +9,7 @@ import { extent } from "./numbers.js";
  *   room?: number, rim?: boolean}} Lettering */
 
 export const LINE = 18; // the height of a line of text
+export const HANDLE = 20; // how far a handle reaches from its point
 const TURN = 2 * Math.PI;
 
 /** Return a polygon's corners, at each radius in turn.
@@ -27,7 +28,8 @@ const CROSS = polygon(12, [1.3, 1.3, 0.55], 1 / 12);
 const SHAPES = [null, SQUARE, polygon(3, [1.4]), DIAMOND, polygon(3, [1.4], 1 / 2), PLUS, CROSS];
 
 /** For each look: its size beside a row's, the least radius, and its shape unless the colour picks it.
- * @type {Record<Look, {scale: number, least?: number, shape?: Spot[] | null, hollow?: boolean}>} */
+ * @type {Record<Exclude<Look, "handle">,
+ *   {scale: number, least?: number, shape?: Spot[] | null, hollow?: boolean}>} */
 const LOOKS = {
   cloud: { scale: 0.9 },
   dot: { scale: 1 },
@@ -41,7 +43,6 @@ const LOOKS = {
   born: { scale: 1.1, least: 5, shape: PLUS },
   pruned: { scale: 1.1, least: 5, shape: CROSS },
   depot: { scale: 1.6, least: 7, shape: polygon(10, [1.5, 0.65]) },
-  handle: { scale: 1.6, least: 9, shape: null },
   cell: { scale: 1.6, shape: SQUARE },
   disc: { scale: 1.2, shape: null },
 };
@@ -181,13 +182,29 @@ export class Pen {
 
   /** @param {Spot} spot @param {Look} look @param {Color} color @param {number} radius */
   marker(spot, look, color, radius) {
+    if (look === "handle") return this.#handle(spot, color);
     const { scale, least = 0, shape, hollow } = LOOKS[look];
     const usual = SHAPES[typeof color === "number" && color > 0 ? color % SHAPES.length : 0];
     this.outline(spot, Math.max(scale * radius, least), shape === undefined ? usual : shape);
     if (least) this.stroke(this.theme.paper, hollow ? 5 : 3);
     if (hollow) this.stroke(color, least ? 2.2 : 1.2);
     else this.fill(color);
-    if (look === "handle") this.marker(spot, "knot", this.theme.paper, 5);
+  }
+
+  /** A ring, through which its point shows, with an arrowhead on each of four sides.
+   * @param {Spot} spot @param {Color} color */
+  #handle([x, y], color) {
+    this.outline([x, y], HANDLE - 8);
+    this.context.globalAlpha = 0.2;
+    this.fill(color);
+    this.context.globalAlpha = 1;
+    this.stroke(this.theme.paper, 5);
+    this.stroke(color, 2.5);
+    polygon(4, [HANDLE - 3]).forEach(([across, down], side) => {
+      this.outline([x + across, y + down], 3.6, polygon(3, [1], side / 4));
+      this.stroke(this.theme.paper, 2);
+      this.fill(INK);
+    });
   }
 }
 

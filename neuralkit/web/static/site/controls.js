@@ -19,6 +19,7 @@ import { one, relabel } from "./page.js";
 /** @typedef {{node: HTMLElement, home: string, update: (control: Control) => void}} Widget */
 
 const TRANSPORT = ["play", "step", "restart", "new_seed"];
+const MOST_LETTERS = 48; // of choices that are all shown at once
 
 export class Controls {
   /** @type {Map<string, Widget>} */
@@ -39,7 +40,7 @@ export class Controls {
     const last = {};
     for (const control of controls) {
       const shape = JSON.stringify([control.type, control.name, control.options, control.stops]);
-      const widget = earlier.get(shape) ?? widgetFor(control, this.send);
+      const widget = earlier.get(shape) ?? widgetFor(control, this.send, Boolean(this.box));
       if (!earlier.delete(shape)) {
         if (last[widget.home]) last[widget.home].after(widget.node);
         else (this.box ?? one(widget.home)).prepend(widget.node);
@@ -52,11 +53,13 @@ export class Controls {
   }
 }
 
-/** @param {Control} control @param {Send} send @returns {Widget} */
-function widgetFor(control, send) {
+/** @param {Control} control @param {Send} send @param {boolean} isFigure @returns {Widget} */
+function widgetFor(control, send, isFigure) {
   if (control.type === "action") return button(control, send);
   if (control.type === "number") return slider(control, send);
-  return control.name === "tool" ? toolbar(control, send) : menu(control, send);
+  const letters = control.options.reduce((sum, { label }) => sum + label.length + 3, 0);
+  if (isFigure && letters <= MOST_LETTERS) return switches(control, send);
+  return control.name === "tool" && !isFigure ? toolbar(control, send) : menu(control, send);
 }
 
 /** @param {Control} control @param {Send} send @returns {Widget} */
@@ -117,4 +120,12 @@ function toolbar({ name, label, options }, send) {
   }
   const node = element("div", { className: "tools", role: "group", ariaLabel: label }, ...buttons);
   return { node, home: "#tool", update };
+}
+
+/** @param {Control} control @param {Send} send @returns {Widget} */
+function switches(control, send) {
+  const bar = toolbar(control, send);
+  const label = element("span", {}, control.label);
+  const node = element("div", { className: "scene-switches" }, label, bar.node);
+  return { node, home: "#settings", update: bar.update };
 }

@@ -16,6 +16,8 @@ import * as python from "./python.js";
  */
 /** @typedef {{codes: unknown, number: number}} Source the cells that drew it, and its place there */
 
+const AROUND = 190; // pixels for the page's bar, the invitation and a caption
+
 /** Fill a box with a figure and its controls.
  * @param {HTMLElement} box @param {View} view @param {Source} source */
 export function showLive(box, view, source) {
@@ -30,8 +32,11 @@ export function showLive(box, view, source) {
   const problem = element("pre", { className: "problem", hidden: true });
   box.ariaLive = "off";
   box.replaceChildren(surface, element("div", { className: "dials" }, settings, reset), problem);
-  const painter = new Painter(stage, { tallest: Math.min(380, 0.55 * innerHeight) });
   const controls = new Controls(send, settings);
+  controls.show(view.controls);
+  // The picture, its caption and its controls fit on one screen.
+  const inAll = innerHeight - settings.offsetHeight - AROUND;
+  const painter = new Painter(stage, { tallest: Math.min(380, 0.55 * innerHeight), inAll });
   /** @type {unknown[][]} what the reader has done since the last view */
   const inputs = [];
   let isAsking = false;
@@ -40,6 +45,7 @@ export function showLive(box, view, source) {
     painter.paint(JSON.parse(view.scene));
     painter.nodes.forEach((node, n) => {
       node.classList.toggle("touchable", view.touchable.includes(n));
+      node.classList.add("scrolls");
     });
     if (!inputs.length) controls.show(view.controls); // or a slider would jump back
     // Views differ in height, and the controls should not move from under a finger.
@@ -72,7 +78,8 @@ export function showLive(box, view, source) {
 
   if (view.touchable.length) {
     Object.assign(surface, { tabIndex: 0, role: "application", ariaLabel: words.pointer });
-    surface.append(element("div", { className: "cursor" }));
+    const keys = element("p", { className: "scene-keys", ariaHidden: "true" }, words.pointer);
+    surface.append(keys, element("div", { className: "cursor" }));
     followPointer(surface, painter, (...touch) => send("pointer", ...touch));
   }
   addEventListener("resize", () => stage.style.removeProperty("min-height"));

@@ -7,6 +7,7 @@ import { one } from "./page.js";
 /** @typedef {{clientX: number, clientY: number}} Spot */
 
 const STRIDE = 10; // pixels for each press of an arrow key
+const REACH = 32; // pixels from a handle within which a finger is on it
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -44,13 +45,42 @@ export function followPointer(surface, painter, send) {
     pressed = null;
   }
 
+  /** @param {Spot} spot */
+  function isOnHandle({ clientX: x, clientY: y }) {
+    return painter.handles.some((each) => Math.hypot(each.clientX - x, each.clientY - y) < REACH);
+  }
+
+  // Where a picture `scrolls`, a finger that is on no handle may mean to move the page. It presses
+  // once it has lifted or gone sideways, since the browser cancels one that goes up or down.
+  /** @type {PointerEvent | null} */
+  let undecided = null;
+  surface.addEventListener("touchstart", (e) => isOnHandle(e.touches[0]) && e.preventDefault());
   surface.onpointerdown = (event) => {
     if (event.button !== 0 || !event.isPrimary) return;
-    press(event);
+    const scrolls = event.pointerType === "touch" && surface.querySelector(".scrolls");
+    undecided = scrolls && !isOnHandle(event) ? event : null;
+    if (!undecided) press(event);
     if (pressed !== null) surface.setPointerCapture(event.pointerId);
   };
-  surface.onpointermove = (event) => event.isPrimary && event.buttons > 0 && drag(event);
-  surface.onpointerup = surface.onpointercancel = surface.onblur = release;
+  surface.onpointermove = (event) => {
+    if (!event.isPrimary) return;
+    if (undecided && Math.abs(event.clientX - undecided.clientX) > REACH / 2) decide();
+    if (event.buttons > 0) drag(event);
+    surface.style.cursor = isOnHandle(event) ? (event.buttons ? "grabbing" : "grab") : "";
+  };
+  surface.onpointerup = () => {
+    decide();
+    release();
+  };
+  surface.onpointercancel = surface.onblur = () => {
+    undecided = null;
+    release();
+  };
+
+  function decide() {
+    if (undecided) press(undecided);
+    undecided = null;
+  }
 
   const cursor = one(":scope > :last-child", surface);
   /** Move the keyboard's pointer, and return where it is. @param {number} x @param {number} y */
@@ -61,8 +91,11 @@ export function followPointer(surface, painter, send) {
     return { clientX: box.left + left, clientY: box.top + top };
   }
 
+  // The keyboard's pointer starts on a handle, or else in the middle of what can be pressed.
   surface.onfocus = () => {
+    const [[handle], box] = [painter.handles, surface.getBoundingClientRect()];
     const first = one(".touchable", surface) ?? surface;
+    if (handle) move(handle.clientX - box.left, handle.clientY - box.top);
     if (cursor.style.left) return;
     move(first.offsetLeft + first.offsetWidth / 2, first.offsetTop + first.offsetHeight / 2);
   };
