@@ -107,7 +107,7 @@ def test_a_large_matrix_is_painted_the_right_way_up(stage):
 
 def test_text_stays_text(stage):
     markup = "<img src=x onerror=alert(1)>"
-    page = stage(TextTable(markup, (markup,), ((markup,),), ((True,),)))
+    page = stage(TextTable([[markup]], [markup], [[True]], title=markup))
     assert page.locator("img").count() == 0 and page.inner_text("td.lit") == markup
 
 
