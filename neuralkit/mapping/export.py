@@ -17,6 +17,8 @@ from neuralkit.matrix import Indices, Labels, chunks
 
 Sheet = tuple[list[str], Iterable[Iterable[object]]]  # a header, and rows
 
+_AS_TYPED = re.compile(rf"[{''.join(LIMITS)}]|0\d+$")  # <0.01 and 0740 say more than their values
+
 
 def write_tables(result: TableMap, folder: Path) -> None:
     """Write rows.csv, units.csv, clusters.csv, any filled.csv and classes.csv, and a workbook."""
@@ -128,8 +130,8 @@ def _cells(result: TableMap, column: str) -> Labels:
         return np.array(table.text(column), dtype=object)
     read = table.values(column)
     kept = ~np.isfinite(read.numbers) | bool(read.doubt)
-    if re.search(r"[^-+\d.,\0\1]", packed):  # such as <0.01 or BDL, which says more than its value
-        kept |= [cell[:1] in LIMITS or not is_number(cell) for cell in table.text(column)]
+    if re.search(r"[^-+\d.,\0\1]|(?<![^\0])0\d", packed):
+        kept |= [bool(_AS_TYPED.match(cell)) or not is_number(cell) for cell in table.text(column)]
     numbers = np.where(kept, 0, read.numbers)
     if not (numbers % 1).any() and np.abs(numbers).max() < 1e15:
         numbers = numbers.astype(np.int64)

@@ -108,6 +108,12 @@ def test_filling_a_blank_leaves_a_value_below_detection_as_it_was_typed():
     assert cells("out/filled.csv")[2][3:] == ["<LOD", "BDL", ""]
 
 
+def test_filling_a_blank_keeps_leading_zeros():
+    Path("t.csv").write_text("time,depth\n0740,12.5\n1315,\n0905,31\n1650,8\n")
+    printed("map", "t.csv", "--out", "out")
+    assert [row[0] for row in cells("out/filled.csv")[1:]] == ["0740", "1315", "0905", "1650"]
+
+
 def test_one_message_holds_every_doubt_and_ends_with_a_command_that_runs():
     doubtful = ("<LOD", "ND"), ("s0,341.0", "s0,lost"), ("s39,", "Mean,")
     message, result = stop("map", edited("below_lod.csv", *doubtful), "--label", "sample")
