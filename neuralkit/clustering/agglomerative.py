@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike
 
 from neuralkit.clustering.fast import merge_by_chains
 from neuralkit.clustering.spanning import MAX_ROWS, connected_components, spanning_tree
-from neuralkit.core import Clusterer, Loop, Trace, runs_fast
+from neuralkit.core import Amount, Clusterer, Start, Training, runs_fast
 from neuralkit.matrix import Indices, Matrix, Vector, pairwise_distances
 from neuralkit.matrix.checks import (
     as_training_matrix,
@@ -169,35 +169,28 @@ class Agglomerative(Clusterer):
 
     n_clusters: int | None = None
     method: str = "ward"
-    height: float | None = None
+    height: Amount | None = None
     scaling: str = "none"
     engine: str = "auto"
 
     merges_: Matrix = field(init=False)
 
-    def fit_steps(
-        self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
-    ) -> Trace:
-        """Return one "merge" step for each merge below the cut, lowest first.
+    def training_loop(self, X: Matrix, y: ArrayLike | None, detail: str) -> Training:
+        """Yield one "merge" step for each merge below the cut, lowest first.
 
         Metrics: clusters, height and size. State: labels, and the pair of rows that stand for the
         two clusters.
         """
-        with self._starting_afresh(X, detail) as rows:
-            count = self.n_clusters
-            if self.height is None:
-                count = check_n_clusters(2 if count is None else count, rows)
-            else:
-                check_number("height", self.height)
-            self.merges_ = linkage(rows, self.method, self.engine)
-            made = len(rows) - 1 - int(cut_tree(self.merges_, count, height=self.height).max())
-            self.labels_ = np.arange(len(rows))
-            return Trace(self, self._train(self.merges_[:made]), rows, epochs=made, kind="clusters")
+        count = self.n_clusters
+        if self.height is None:
+            count = check_n_clusters(2 if count is None else count, X)
+        self.merges_ = linkage(X, self.method, self.engine)
+        made = len(X) - 1 - int(cut_tree(self.merges_, count, height=self.height).max())
+        self.labels_ = labels = np.arange(len(X))
+        yield Start("clusters", made)
 
-    def _train(self, merges: Matrix) -> Loop:
-        labels = self.labels_
-        first_rows = list(range(len(labels)))
-        for done, (a, b, height, size) in enumerate(merges.tolist(), 1):
+        first_rows = list(range(len(X)))
+        for done, (a, b, height, size) in enumerate(self.merges_[:made].tolist(), 1):
             pair = sorted((first_rows[int(a)], first_rows[int(b)]))
             first_rows.append(pair[0])
             kept, dropped = labels[pair]

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralkit.core import Clusterer, Loop, Trace
+from neuralkit.core import Clusterer, Start, Training
 from neuralkit.matrix import Mask, Matrix, Vector
 from neuralkit.matrix.checks import check_n_clusters, check_size
 from neuralkit.matrix.fast import PairDistances
@@ -73,22 +73,17 @@ class Divisive(Clusterer):
 
     diameters_: Vector = field(init=False)
 
-    def fit_steps(
-        self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
-    ) -> Trace:
-        """Return one "split" step for each split.
+    def training_loop(self, X: Matrix, y: ArrayLike | None, detail: str) -> Training:
+        """Yield one "split" step for each split.
 
         Metrics: clusters, and as height the diameter that was split. State: labels and parent.
         """
-        with self._starting_afresh(X, detail) as rows:
-            check_size(rows, MAX_ROWS, "Divisive clustering")
-            count = check_n_clusters(self.n_clusters, rows)
-            self.labels_ = np.zeros(len(rows), dtype=np.intp)
-            self.diameters_ = np.array([diameter(rows)])
-            return Trace(self, self._train(rows, count), rows, epochs=count - 1, kind="clusters")
+        check_size(X, MAX_ROWS, "Divisive clustering")
+        count = check_n_clusters(self.n_clusters, X)
+        self.labels_ = labels = np.zeros(len(X), dtype=np.intp)
+        self.diameters_ = np.array([diameter(X)])
+        yield Start("clusters", count - 1)
 
-    def _train(self, X: Matrix, count: int) -> Loop:
-        labels = self.labels_
         for new in range(1, count):
             widest = int(self.diameters_.argmax())
             members, height = np.flatnonzero(labels == widest), self.diameters_[widest]

@@ -19,15 +19,23 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neuralkit.clustering.fast import lloyd_near_borders
-from neuralkit.core import Clusterer, Loop, Moment, Trace, Transformer, runs_fast
+from neuralkit.core import (
+    Amount,
+    Clusterer,
+    Count,
+    Loop,
+    Moment,
+    Start,
+    Training,
+    Transformer,
+    runs_fast,
+)
 from neuralkit.matrix import Indices, Matrix, Vector
 from neuralkit.matrix.checks import (
     as_matrix,
     as_row_weights,
     check_choice,
-    check_count,
     check_n_clusters,
-    check_number,
     random_generator,
 )
 from neuralkit.matrix.distances import pairwise_distances, squared_euclidean
@@ -201,11 +209,11 @@ class KMeans(Clusterer, Transformer):
 
     n_clusters: int = 8
     init: str | ArrayLike = "k-means++"
-    n_init: int = 10
-    max_iter: int = 300
-    tol: float = 0.0
+    n_init: Count = 10
+    max_iter: Count = 300
+    tol: Amount = 0.0
     random_state: int | None = None
-    epochs: int | None = None
+    epochs: Count | None = None
     scaling: str = "none"
     engine: str = "auto"
 
@@ -214,31 +222,22 @@ class KMeans(Clusterer, Transformer):
     n_iter_: int = field(init=False)
     start_errors_: Vector = field(init=False)
 
-    def fit_steps(
-        self,
-        X: ArrayLike,
-        y: ArrayLike | None = None,
-        *,
-        detail: str = "epoch",
-        sample_weight: ArrayLike | None = None,
-    ) -> Trace:
-        """Return an "epoch" step per round. Later starts open with "start"; "best" closes all.
+    def training_loop(
+        self, X: Matrix, y: ArrayLike | None, detail: str, sample_weight: ArrayLike | None = None
+    ) -> Training:
+        """Yield an "epoch" step per round. Later starts open with "start"; "best" closes all.
 
         Metrics: epoch, error, changes (also as changed) and start. State: centres and labels.
         """
-        with self._starting_afresh(X, detail) as rows:
-            weights = None if sample_weight is None else as_row_weights(sample_weight, len(rows))
-            most, tol = check_count("max_iter", self.max_iter), check_number("tol", self.tol)
-            if self.epochs is not None:
-                most = check_count("epochs", self.epochs)
-            if tol:
-                tol *= float(np.mean(column_moments(rows)[1] ** 2))
-            starts = self._starts(rows, weights)
-            loop = self._loop(rows)
-            runs = (until_settled(loop(centres, weights), weights, tol, most) for centres in starts)
-            steps = self._train(runs)
-            _event, _metrics, start = next(steps)
-            return Trace(self, steps, rows, epochs=most, kind="kmeans", start=start)
+        weights = None if sample_weight is None else as_row_weights(sample_weight, len(X))
+        most = self.epochs or self.max_iter
+        tol = self.tol and self.tol * float(np.mean(column_moments(X)[1] ** 2))
+        starts, loop = self._starts(X, weights), self._loop(X)
+        runs = (until_settled(loop(centres, weights), weights, tol, most) for centres in starts)
+        steps = self._train(runs)
+        _event, _metrics, state = next(steps)
+        yield Start("kmeans", most, state)
+        yield from steps
 
     def _train(self, runs: Iterable[Iterator[Round]]) -> Loop:
         """Go through each start's rounds, and end on the start that left the least error."""
@@ -273,11 +272,10 @@ class KMeans(Clusterer, Transformer):
     def _starts(self, X: Matrix, weights: Vector | None) -> Iterable[Matrix]:
         """Check the settings now, and return the first centres of each start."""
         k = check_n_clusters(self.n_clusters, X if weights is None else X[weights > 0])
-        n_init = check_count("n_init", self.n_init)
         if isinstance(self.init, str):
             seed = SEEDINGS[check_choice("init", self.init, SEEDINGS)]
             generator = random_generator(self.random_state)
-            return (seed(X, k, generator, weights) for _ in range(n_init))
+            return (seed(X, k, generator, weights) for _ in range(self.n_init))
         centres = as_matrix(self.init, "init")
         if centres.shape != (needed := (k, X.shape[1])):
             raise ValueError(f"init must hold a centre per cluster, {needed}; got {centres.shape}.")

@@ -14,15 +14,9 @@ from itertools import islice
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralkit.core import Clusterer, Loop, Trace
-from neuralkit.matrix import Array, Indices, Mask, Vector
-from neuralkit.matrix.checks import (
-    as_training_matrix,
-    check_count,
-    check_n_clusters,
-    check_number,
-    check_size,
-)
+from neuralkit.core import Clusterer, Count, Start, Training
+from neuralkit.matrix import Array, Indices, Mask, Matrix, Vector
+from neuralkit.matrix.checks import as_training_matrix, check_n_clusters, check_number, check_size
 from neuralkit.matrix.fast import PairDistances
 
 MAX_ROWS, FEW_PILES = 100_000, 10
@@ -36,19 +30,17 @@ def spanning_tree(X: ArrayLike) -> tuple[Indices, Vector]:
     """
     rows = as_training_matrix(X)
     check_size(rows, MAX_ROWS, "A spanning tree")
-    pairs, outside = PairDistances(rows), np.arange(len(rows))
+    pairs, outside = PairDistances(rows), np.ones(len(rows), dtype=bool)
     # For each row outside the tree: its nearest row inside, and the squared gap between them.
-    anchors, gaps = np.zeros_like(outside), np.full(len(rows), np.inf)
+    anchors, gaps = np.zeros(len(rows), dtype=np.intp), np.full(len(rows), np.inf)
     edges, squares, newest = [], [], 0
-    for last in range(len(rows) - 1, 0, -1):
-        to_newest = pairs.squared_from(newest, last + 1)
-        closer = (to_newest < gaps[: last + 1]).nonzero()[0]
-        anchors[closer], gaps[closer] = outside[newest], to_newest[closer]
-        # The last outside row takes the place of the one that went in, so the arrays shrink.
-        outside[newest], anchors[newest], gaps[newest] = outside[last], anchors[last], gaps[last]
-        pairs.overwrite(newest, last)
-        newest = int(gaps[:last].argmin())
-        edges.append((anchors[newest], outside[newest]))
+    for _ in range(len(rows) - 1):
+        outside[newest], gaps[newest] = False, np.inf
+        to_newest = pairs.squared_from(newest)
+        closer = np.flatnonzero(outside & (to_newest < gaps))
+        anchors[closer], gaps[closer] = newest, to_newest[closer]
+        newest = int(gaps.argmin())
+        edges.append((anchors[newest], newest))
         squares.append(gaps[newest])
     return np.array(edges, dtype=np.intp).reshape(-1, 2), np.sqrt(squares)
 
@@ -123,8 +115,8 @@ class SpanningTreeClustering(Clusterer):
 
     n_clusters: int | None = None
     factor: float | None = None
-    depth: int = 5
-    min_size: int | None = None
+    depth: Count = 5
+    min_size: Count | None = None
     scaling: str = "none"
 
     edges_: Indices = field(init=False)
@@ -132,33 +124,37 @@ class SpanningTreeClustering(Clusterer):
     inconsistency_: Vector = field(init=False)
     cut_: Mask = field(init=False)
 
-    def fit_steps(
-        self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
-    ) -> Trace:
-        """Return one "cut" step for each edge cut, the most inconsistent first.
+    def training_loop(self, X: Matrix, y: ArrayLike | None, detail: str) -> Training:
+        """Yield one "cut" step for each edge cut, the most inconsistent first.
 
         Metrics: clusters, length and inconsistency. State: labels, edges and cut.
         """
-        with self._starting_afresh(X, detail) as rows:
-            depth = min(check_count("depth", self.depth), len(rows))
-            factor = 1 + math.log10(len(rows))
-            if self.factor is not None:
-                factor = check_number("factor", self.factor, 1)
-            sizes = list(range(int(math.log(len(rows))) + 1, 0, -1))
-            if self.min_size is not None:
-                sizes = [check_count("min_size", self.min_size)]
-            count = None if self.n_clusters is None else check_n_clusters(self.n_clusters, rows)
-            self.edges_, self.lengths_ = spanning_tree(rows)
-            self.inconsistency_ = inconsistency(self.edges_, self.lengths_, depth)
-            if self.factor is None and _is_a_few_piles(self.edges_, self.lengths_, sizes[0]):
-                factor = 0
-            if count is None:
-                cuts = list(_cuts(self.edges_, self.inconsistency_, factor, sizes[0]))
-            else:
-                cuts = self._enough_cuts(count, sizes)
-            self.cut_ = np.zeros(len(rows) - 1, dtype=bool)
-            self.labels_ = np.zeros(len(rows), dtype=np.intp)
-            return Trace(self, self._train(cuts), rows, epochs=len(cuts), kind="clusters")
+        factor = 1 + math.log10(len(X))
+        if self.factor is not None:
+            factor = check_number("factor", self.factor, 1)
+        sizes = [self.min_size] if self.min_size else list(range(int(math.log(len(X))) + 1, 0, -1))
+        count = None if self.n_clusters is None else check_n_clusters(self.n_clusters, X)
+        self.edges_, self.lengths_ = spanning_tree(X)
+        self.inconsistency_ = inconsistency(self.edges_, self.lengths_, min(self.depth, len(X)))
+        if self.factor is None and _is_a_few_piles(self.edges_, self.lengths_, sizes[0]):
+            factor = 0
+        if count is None:
+            cuts = list(_cuts(self.edges_, self.inconsistency_, factor, sizes[0]))
+        else:
+            cuts = self._enough_cuts(count, sizes)
+        self.cut_ = np.zeros(len(X) - 1, dtype=bool)
+        self.labels_ = np.zeros(len(X), dtype=np.intp)
+        yield Start("clusters", len(cuts))
+
+        for count, edge in enumerate(cuts, 2):
+            self.cut_[edge] = True
+            self.labels_ = connected_components(len(X), self.edges_[~self.cut_])
+            metrics = {
+                "clusters": count,
+                "length": self.lengths_[edge],
+                "inconsistency": self.inconsistency_[edge],
+            }
+            yield "cut", metrics, {"labels": self.labels_, "edges": self.edges_, "cut": self.cut_}
 
     def _enough_cuts(self, count: int, sizes: list[int]) -> list[int]:
         for size in sizes:
@@ -168,17 +164,6 @@ class SpanningTreeClustering(Clusterer):
         raise ValueError(
             f"The cuts leave fewer than {count} clusters of that size. Lower min_size."
         )
-
-    def _train(self, cuts: list[int]) -> Loop:
-        for count, edge in enumerate(cuts, 2):
-            self.cut_[edge] = True
-            self.labels_ = connected_components(len(self.labels_), self.edges_[~self.cut_])
-            metrics = {
-                "clusters": count,
-                "length": self.lengths_[edge],
-                "inconsistency": self.inconsistency_[edge],
-            }
-            yield "cut", metrics, {"labels": self.labels_, "edges": self.edges_, "cut": self.cut_}
 
 
 def _is_a_few_piles(edges: Indices, lengths: Vector, smallest: int) -> bool:

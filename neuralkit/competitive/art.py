@@ -15,8 +15,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neuralkit.competitive.lateral import as_patterns
-from neuralkit.core import Clusterer, Loop, Moment, Trace
-from neuralkit.matrix import Array, Indices, Mask, Matrix, Vector, check_count, check_number, chunks
+from neuralkit.core import Clusterer, Count, Moment, Start, Training
+from neuralkit.matrix import Array, Indices, Mask, Matrix, Vector, check_number, chunks
 
 NO_CATEGORY = -1
 
@@ -72,31 +72,23 @@ class ART1(Clusterer):
 
     vigilance: float = 0.7
     L: float = 2.0
-    max_categories: int | None = None
-    epochs: int = 100
+    max_categories: Count | None = None
+    epochs: Count = 100
     threshold: float | None = None
     scaling: str = "none"
 
     templates_: Matrix = field(init=False)
     converged_: bool = field(init=False)
 
-    def fit_steps(
-        self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
-    ) -> Trace:
-        """Check the input now, and return the steps of training: per "epoch" or per "sample"."""
-        with self._starting_afresh(X, detail) as rows:
-            patterns = as_patterns(rows, self.threshold)
-            check_number("vigilance", self.vigilance, high=1, above_low=True)
-            check_number("L", self.L, low=1, above_low=True)
-            if self.max_categories is not None:
-                check_count("max_categories", self.max_categories)
-            epochs = check_count("epochs", self.epochs)
-            self.templates_, self.converged_ = np.empty((0, rows.shape[1])), False
-            self.labels_ = np.full(len(rows), NO_CATEGORY)
-            loop = self._train(patterns, detail)
-            return Trace(self, loop, patterns, epochs=epochs, kind="templates")
+    def training_loop(self, X: Matrix, y: ArrayLike | None, detail: str) -> Training:
+        """Yield each "epoch", and if asked each "sample" with its winner and those reset."""
+        patterns = as_patterns(X, self.threshold)
+        check_number("vigilance", self.vigilance, high=1, above_low=True)
+        check_number("L", self.L, low=1, above_low=True)
+        self.templates_, self.converged_ = np.empty((0, X.shape[1])), False
+        self.labels_ = np.full(len(X), NO_CATEGORY)
+        yield Start("templates", self.epochs, X=patterns)
 
-    def _train(self, patterns: Matrix, detail: str) -> Loop:
         for epoch in range(1, self.epochs + 1):
             changes = yield from self._epoch(patterns, detail)
             self.labels_, self.converged_ = self._categories(patterns), changes == 0

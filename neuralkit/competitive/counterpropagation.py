@@ -14,9 +14,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neuralkit.competitive.prototypes import nearest_label, summarize
-from neuralkit.core import Loop, Model, Trace
+from neuralkit.core import Count, Model, Start, Training
 from neuralkit.matrix import Array, Matrix, Vector, r_squared, rank_nearest
-from neuralkit.matrix.checks import as_targets, check_count, column_names, in_known_order
+from neuralkit.matrix.checks import as_targets, column_names, in_known_order
 
 
 def outstar_update(output: Vector, target: Vector, rate: float) -> Vector:
@@ -54,7 +54,7 @@ class Counterpropagation(Model):
 
     _role: ClassVar[str | None] = "regressor"
 
-    n_units: int | None = None
+    n_units: Count | None = None
     scaling: str = "range"
     random_state: int | None = None
 
@@ -62,23 +62,17 @@ class Counterpropagation(Model):
     outputs_: Array = field(init=False)
     target_names_: list[str] | None = field(init=False, default=None)
 
-    def fit_steps(
-        self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
-    ) -> Trace:
-        """Check the input now, and return a step for each layer, and per "sample" if asked."""
-        with self._starting_afresh(X, detail) as rows:
-            targets = as_targets(y, len(rows)).reshape(np.asarray(y).shape)
-            count = math.ceil(2 * len(rows) ** 0.5) if self.n_units is None else self.n_units
-            self.weights_ = summarize(rows, check_count("n_units", count), self.random_state)
-            self.outputs_ = np.repeat(targets.mean(axis=0)[None], len(self.weights_), axis=0)
-            self.target_names_ = column_names(y)
-            start = {"weights": self.weights_, "outputs": self.outputs_}
-            loop = self._train(rows, targets, detail)
-            return Trace(self, loop, rows, targets, epochs=2, kind="regression", start=start)
-
-    def _train(self, X: Matrix, targets: Array, detail: str) -> Loop:
-        winners, outputs = rank_nearest(X, self.weights_, 1)[:, 0], self.outputs_
+    def training_loop(self, X: Matrix, y: ArrayLike | None, detail: str) -> Training:
+        """Yield a step for each layer, and per "sample" if asked."""
+        targets = as_targets(y, len(X)).reshape(np.asarray(y).shape)
+        count = self.n_units or math.ceil(2 * len(X) ** 0.5)
+        self.weights_ = summarize(X, count, self.random_state)
+        self.outputs_ = outputs = np.repeat(targets.mean(axis=0)[None], len(self.weights_), axis=0)
+        self.target_names_ = column_names(y)
         state = {"weights": self.weights_, "outputs": outputs}
+        yield Start("regression", 2, state, targets)
+
+        winners = rank_nearest(X, self.weights_, 1)[:, 0]
         yield "epoch", {"epoch": 1, "error": ((outputs[winners] - targets) ** 2).mean()}, state
         wins = [0] * len(outputs)
         for row, winner in enumerate(winners.tolist()):

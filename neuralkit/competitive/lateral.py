@@ -20,7 +20,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralkit.core import Classifier, Loop, Trace, Transformer
+from neuralkit.core import Classifier, Loop, Start, Trace, Training, Transformer
 from neuralkit.matrix import Array, Indices, Labels, Matrix, Vector, chunks, to_binary
 from neuralkit.matrix.checks import as_vector, check_count, check_number
 
@@ -71,16 +71,11 @@ class LateralNetwork(Transformer):
         loop, start = report_rounds(self._compete(signals)), {"activations": signals[0]}
         return Trace(self, loop, signals, learning=False, kind="contest", start=start)
 
-    def fit_steps(
-        self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
-    ) -> Trace:
+    def training_loop(self, X: Matrix, y: ArrayLike | None, detail: str) -> Training:
         """Wire one unit per column of X, in a single step."""
-        with self._starting_afresh(X, detail) as rows:
-            next(self._compete(rows))  # refuses bad settings and signals
-            self.weights_ = self._links(rows.shape[1])
-            return Trace(self, self._train(), rows, epochs=1, kind="weights")
-
-    def _train(self) -> Loop:
+        next(self._compete(X))  # refuses bad settings and signals
+        self.weights_ = self._links(X.shape[1])
+        yield Start("weights", 1)
         yield "epoch", {"epoch": 1, "units": len(self.weights_)}, {"weights": self.weights_}
 
     def _transform(self, rows: Matrix) -> Matrix:
@@ -260,19 +255,12 @@ class HammingNetwork(Classifier):
     exemplars_: Matrix = field(init=False)
     exemplar_labels_: Labels = field(init=False)
 
-    def fit_steps(
-        self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
-    ) -> Trace:
+    def training_loop(self, X: Matrix, y: ArrayLike | None, detail: str) -> Training:
         """Store every row as an exemplar, in a single step."""
-        with self._starting_afresh(X, detail) as rows:
-            bipolar = self._bipolar(rows)
-            classes = self._learn_classes(np.arange(len(rows)) if y is None else y, len(rows))
-            self.exemplars_, self.exemplar_labels_ = rows.copy(), self.classes_[classes]
-            labels, start = self.exemplar_labels_, {"names": self.exemplar_labels_}
-            loop = self._train()
-            return Trace(self, loop, bipolar, labels, epochs=1, kind="templates", start=start)
-
-    def _train(self) -> Loop:
+        classes = self._learn_classes(np.arange(len(X)) if y is None else y, len(X))
+        labels = self.classes_[classes]
+        self.exemplars_, self.exemplar_labels_ = X.copy(), labels
+        yield Start("templates", 1, {"names": labels}, labels, self._bipolar(X))
         yield "epoch", {"epoch": 1, "units": len(self.exemplars_)}, {"weights": self.weights_}
 
     @property

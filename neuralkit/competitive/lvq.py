@@ -16,14 +16,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neuralkit.competitive.prototypes import NearestPrototype, summarize
-from neuralkit.core import SCHEDULES, Loop, Trace
+from neuralkit.core import SCHEDULES, Count, Training
 from neuralkit.matrix import Array, Indices, Mask, Matrix, Vector
 from neuralkit.matrix.checks import (
     as_labels,
     as_matrix,
     check_choice,
-    check_count,
-    check_flag,
     check_number,
     random_generator,
 )
@@ -110,8 +108,8 @@ class LVQ(NearestPrototype):
     """
 
     rule: str = "lvq1"
-    per_class: int = 5
-    epochs: int | None = None
+    per_class: Count = 5
+    epochs: Count | None = None
     learning_rate: float | None = None
     decay: str = "linear"
     window: float = 0.3
@@ -122,16 +120,22 @@ class LVQ(NearestPrototype):
     scaling: str = "range"
     random_state: int | None = None
 
-    def _train(
-        self,
-        X: Matrix,
-        classes: Indices,
-        epochs: int,
-        start_rate: float,
-        rng: np.random.Generator,
-        detail: str,
-    ) -> Loop:
-        n = len(X)
+    def training_loop(self, X: Matrix, y: ArrayLike | None, detail: str) -> Training:
+        """Yield each "epoch", and if asked each "sample" with the prototypes that it moved."""
+        check_choice("rule", self.rule, ("lvq1", "lvq2.1"))
+        check_choice("decay", self.decay, SCHEDULES)
+        check_number("window", self.window, high=1, above_low=True)
+        n, rng = len(X), random_generator(self.random_state)
+        classes = self._learn_classes(y, n)
+        self.weights_, self.owners_ = self._first_prototypes(X, classes)
+        wanted = STEPS_PER_PROTOTYPE * len(self.weights_)
+        epochs = self.epochs or math.ceil(wanted / n)
+        # A longer run takes smaller steps, so that a prototype travels no further in all.
+        start_rate = START_RATE * min(1, wanted / (epochs * n))
+        if self.learning_rate is not None:
+            start_rate = check_number("learning_rate", self.learning_rate, high=1, above_low=True)
+        yield self._start(classes, epochs)
+
         best, best_accuracy = self.weights_.copy(), self._accuracy(X, classes)
         for epoch in range(epochs):
             order = rng.permutation(n) if self.shuffle else np.arange(n)
@@ -153,28 +157,11 @@ class LVQ(NearestPrototype):
                 self.weights_, accuracy = best, best_accuracy
             yield self._epoch(accuracy, rate=rates[0])
 
-    def fit_steps(
-        self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
-    ) -> Trace:
-        """Check the input now, and return the steps of training: per "epoch" or per "sample"."""
-        with self._starting_afresh(X, detail) as rows:
-            check_choice("rule", self.rule, ("lvq1", "lvq2.1"))
-            check_choice("decay", self.decay, SCHEDULES)
-            check_number("window", self.window, high=1, above_low=True)
-            check_flag("keep_best", self.keep_best)
-            check_flag("shuffle", self.shuffle)
-            classes = self._learn_classes(y, len(rows))
-            rng = random_generator(self.random_state)
-            self.weights_, self.owners_ = self._start(rows, classes)
-            epochs, rate = self._plan(len(rows))
-            loop = self._train(rows, classes, epochs, rate, rng, detail)
-            return self._trace(loop, rows, classes, epochs)
-
-    def _start(self, X: Matrix, classes: Indices) -> tuple[Matrix, Indices]:
+    def _first_prototypes(self, X: Matrix, classes: Indices) -> tuple[Matrix, Indices]:
         """Return the first prototypes and their classes."""
         if self.init is None and self.init_labels is None:
             sizes = np.bincount(classes)
-            total = check_count("per_class", self.per_class) * len(sizes)
+            total = self.per_class * len(sizes)
             # With equal numbers, a rare class would claim much of a common one's ground.
             centres = [
                 summarize(
@@ -195,14 +182,3 @@ class LVQ(NearestPrototype):
                 f"init_labels must hold each of {self.classes_.tolist()}, and no other."
             )
         return weights, np.searchsorted(self.classes_, labels)
-
-    def _plan(self, n_rows: int) -> tuple[int, float]:
-        """Return the number of epochs and the starting rate."""
-        wanted = STEPS_PER_PROTOTYPE * len(self.weights_)
-        epochs = math.ceil(wanted / n_rows)
-        if self.epochs is not None:
-            epochs = check_count("epochs", self.epochs)
-        if self.learning_rate is not None:
-            return epochs, check_number("learning_rate", self.learning_rate, high=1, above_low=True)
-        # A longer run takes smaller steps, so that a prototype travels no further in all.
-        return epochs, START_RATE * min(1, wanted / (epochs * n_rows))

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neuralkit.clustering import KMeans
-from neuralkit.core import Classifier, Loop, Moment, Trace
+from neuralkit.core import Classifier, Count, Moment, Start, Training
 from neuralkit.matrix import Indices, Labels, Matrix, nearest_rows, rank_nearest
 from neuralkit.matrix.checks import check_count, distinct_rows, random_generator
 from neuralkit.matrix.statistics import cross_counts, group_sums
@@ -104,9 +104,8 @@ class NearestPrototype(Classifier):
         metrics = {"epoch": len(self.history_) + 1, "accuracy": accuracy, "error": 1 - accuracy}
         return "epoch", metrics | more, self._state()
 
-    def _trace(self, loop: Loop, X: Matrix, classes: Indices, epochs: int) -> Trace:
-        labels = self.classes_[classes]
-        return Trace(self, loop, X, labels, epochs=epochs, kind="prototypes", start=self._state())
+    def _start(self, classes: Indices, epochs: int) -> Start:
+        return Start("prototypes", epochs, self._state(), self.classes_[classes])
 
 
 @dataclass(eq=False, repr=False)
@@ -133,15 +132,10 @@ class NearestMean(NearestPrototype):
 
     scaling: str = "range"
 
-    def fit_steps(
-        self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
-    ) -> Trace:
-        """Check the input now, and return the single step of training."""
-        with self._starting_afresh(X, detail) as rows:
-            classes = self._start_at_means(rows, y)
-            return self._trace(self._train(rows, classes), rows, classes, epochs=1)
-
-    def _train(self, X: Matrix, classes: Indices) -> Loop:
+    def training_loop(self, X: Matrix, y: ArrayLike | None, detail: str) -> Training:
+        """Yield the single step of training."""
+        classes = self._start_at_means(X, y)
+        yield self._start(classes, epochs=1)
         yield self._epoch(self._accuracy(X, classes))
 
 
@@ -172,21 +166,16 @@ class PrototypeClassifier(NearestPrototype):
     ['edge', 'middle']
     """
 
-    per_class: int = 5
+    per_class: Count = 5
     scaling: str = "range"
     random_state: int | None = None
 
-    def fit_steps(
-        self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
-    ) -> Trace:
-        """Start from the class means, and return one step per class as its mean is replaced."""
-        with self._starting_afresh(X, detail) as rows:
-            check_count("per_class", self.per_class)
-            random_generator(self.random_state)  # refuses a bad seed before training starts
-            classes = self._start_at_means(rows, y)
-            return self._trace(self._train(rows, classes), rows, classes, len(self.classes_))
+    def training_loop(self, X: Matrix, y: ArrayLike | None, detail: str) -> Training:
+        """Start from the class means, and yield one step per class as its mean is replaced."""
+        random_generator(self.random_state)  # refuses a bad seed before training starts
+        classes = self._start_at_means(X, y)
+        yield self._start(classes, len(self.classes_))
 
-    def _train(self, X: Matrix, classes: Indices) -> Loop:
         for owner in range(len(self.classes_)):
             members, others = X[classes == owner], self.owners_ != owner
             centres = summarize(members, self.per_class, self.random_state)
@@ -239,30 +228,32 @@ class LabelledMap(NearestPrototype):
         """The map's lattice; `lattice_.to_grid` lays out one value per unit."""
         return self.som_.lattice_
 
-    def fit_steps(
-        self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
-    ) -> Trace:
-        """Return the map's own steps. The units are labelled anew after each epoch."""
-        with self._starting_afresh(X, detail) as rows:
-            self.som_ = SOM(
-                self.shape, random_state=self.random_state, epochs=self.epochs, engine=self.engine
+    def training_loop(self, X: Matrix, y: ArrayLike | None, detail: str) -> Training:
+        """Yield the map's own steps. The units are labelled anew after each epoch."""
+        self.som_ = SOM(
+            self.shape, random_state=self.random_state, epochs=self.epochs, engine=self.engine
+        )
+        steps = self.som_.fit_steps(X, detail=detail)
+        classes = labels = None
+        if self.n_groups is not None:
+            most = self.lattice_.n_units
+            self.classes_ = np.arange(check_count("n_groups", self.n_groups, high=most))
+        elif y is None:
+            raise ValueError(
+                "This requires y to be passed, but the target y is None. "
+                "Without labels, set n_groups."
             )
-            steps = self.som_.fit_steps(rows, detail=detail)
-            classes = labels = None
-            if self.n_groups is not None:
-                most = self.lattice_.n_units
-                self.classes_ = np.arange(check_count("n_groups", self.n_groups, high=most))
-            elif y is None:
-                raise ValueError(
-                    "This requires y to be passed, but the target y is None. "
-                    "Without labels, set n_groups."
-                )
-            else:
-                classes = self._learn_classes(y, len(rows))
-                labels = self.classes_[classes]
-            self._label(rows, classes)
-            loop, start = self._train(steps, classes), self._state(lattice=self.lattice_)
-            return Trace(self, loop, rows, labels, epochs=steps.epochs, kind="som", start=start)
+        else:
+            classes = self._learn_classes(y, len(X))
+            labels = self.classes_[classes]
+        self._label(X, classes)
+        yield Start("som", steps.epochs, self._state(lattice=self.lattice_), labels)
+
+        for step in steps:
+            self.weights_ = self.som_.weights_
+            if step.event == "epoch":
+                self._label(X, classes)
+            yield step.event, dict(step.metrics), self._state(**step.state)
 
     def predict_proba(self, X: ArrayLike) -> Matrix:
         """Return (rows, classes) probabilities. A map without `class_counts_` gives 0 or 1."""
@@ -270,13 +261,6 @@ class LabelledMap(NearestPrototype):
         if self.class_counts_ is not None:
             shares = class_shares(self.class_counts_, self.owners_, self.lattice_)
         return nearest_label(self._rows(X), self.weights_, shares)
-
-    def _train(self, steps: Trace, classes: Indices | None) -> Loop:
-        for step in steps:
-            self.weights_ = self.som_.weights_
-            if step.event == "epoch":
-                self._label(steps.X, classes)
-            yield step.event, dict(step.metrics), self._state(**step.state)
 
     def _label(self, X: Matrix, classes: Indices | None) -> None:
         self.weights_ = self.som_.weights_

@@ -1,14 +1,20 @@
 """The Model base, the Step trace, schedules, and saving and loading."""
 
 from neuralkit.core.model import (
+    Amount,
     Classifier,
     Clusterer,
+    Count,
     Loop,
     Model,
     Moment,
     NotFittedError,
+    Positive,
+    Share,
+    Start,
     Step,
     Trace,
+    Training,
     Transformer,
     runs_fast,
 )
@@ -17,15 +23,21 @@ from neuralkit.core.storage import load
 
 __all__ = [
     "SCHEDULES",
+    "Amount",
     "Classifier",
     "Clusterer",
+    "Count",
     "Loop",
     "Model",
     "Moment",
     "NotFittedError",
+    "Positive",
     "Schedule",
+    "Share",
+    "Start",
     "Step",
     "Trace",
+    "Training",
     "Transformer",
     "geometric_path",
     "load",

@@ -4,19 +4,21 @@ A model is a dataclass. Its settings are the constructor's arguments and are che
 starts. What it learns is declared with `field(init=False)` under a name that ends in `_`.
 These are scikit-learn's conventions, so its pipelines and searches accept every model.
 
-Training is a `Trace` of `Step`s, which terminals, animations, lessons and tests all consume.
+Each model writes one generator, `training_loop`. `fit_steps` checks the input, and hands that
+loop back as a `Trace` of `Step`s, which terminals, animations, lessons and tests all consume.
 """
 
 from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, fields
+from functools import partial
 from importlib import import_module
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias, cast
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -28,6 +30,9 @@ from neuralkit.matrix.checks import (
     as_matrix,
     as_training_matrix,
     check_choice,
+    check_count,
+    check_flag,
+    check_number,
     column_names,
     in_known_order,
 )
@@ -35,6 +40,20 @@ from neuralkit.matrix.checks import (
 # What a training loop yields: (event, metrics, state). The state may hold live arrays.
 Moment: TypeAlias = tuple[str, dict[str, float], dict[str, Any]]
 Loop: TypeAlias = Generator[Moment, None, None]
+
+# A setting that is annotated with one of these kinds is checked before training starts. The
+# annotation is read as text, so its file needs `from __future__ import annotations`.
+Count: TypeAlias = int
+Amount: TypeAlias = float
+Positive: TypeAlias = float
+Share: TypeAlias = float
+CHECKS: dict[str, Callable[[str, object], object]] = {
+    "Count": check_count,  # 1 or more
+    "Amount": check_number,  # 0 or more
+    "Positive": partial(check_number, above_low=True),
+    "Share": partial(check_number, high=1),
+    "bool": check_flag,
+}
 
 # What a model settles before its first step. Each joins the starting state, less its underscore.
 FIXED = ("classes_", "column_names_", "lattice_", "scaling_", "target_scaling_")
@@ -47,6 +66,19 @@ def runs_fast(engine: str, *, large: bool) -> bool:
     """
     check_choice("engine", engine, ("auto", "textbook", "fast"))
     return engine == "fast" or (engine == "auto" and large)
+
+
+class Start(NamedTuple):
+    """What a training loop yields first, once the model is set up. `Trace` explains the parts."""
+
+    kind: str
+    epochs: int | None
+    state: Mapping[str, Any] | None = None
+    y: Labels | None = None
+    X: Matrix | None = None  # if the model recodes the rows that it was given
+
+
+Training: TypeAlias = Generator[Start | tuple[str, Mapping[str, float], dict[str, Any]], None, None]
 
 
 class NotFittedError(ValueError, AttributeError):
@@ -161,7 +193,7 @@ def _snapshot(value: Any) -> Any:
 
 @dataclass(eq=False, repr=False)
 class Model:
-    """The base of every model. A subclass writes `fit_steps`; the rest comes from here.
+    """The base of every model. A subclass writes `training_loop`; the rest comes from here.
 
     Attributes
     ----------
@@ -192,11 +224,19 @@ class Model:
     scaling_: Scaling = field(init=False)
     history_: list[dict[str, float]] = field(init=False)
 
-    def fit_steps(
-        self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
-    ) -> Trace:
-        """Check the input now, and return the steps of training: per "epoch" or per "sample"."""
+    def training_loop(self, X: Matrix, y: ArrayLike | None, detail: str) -> Training:
+        """Set the model up for checked and scaled rows, yield a `Start`, and then each step."""
         raise NotImplementedError
+
+    def fit_steps(
+        self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch", **options: Any
+    ) -> Trace:
+        """Check the input now, and return the steps of training: per "epoch" or per "sample".
+
+        The model's `training_loop` says what its steps hold, and takes any further options.
+        """
+        with self._starting_afresh(X, detail) as rows:
+            return self._traced(self.training_loop(rows, y, detail, **options), rows)
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None, **options: Any) -> Self:
         """Train from scratch and return the model. The options are those of `fit_steps`."""
@@ -225,6 +265,12 @@ class Model:
             raise AttributeError("The training data had no column names.")
         return np.array(self.column_names_, dtype=object)
 
+    def _traced(self, training: Training, rows: Matrix) -> Trace:
+        """Run a loop as far as its `Start`, and return the rest of it."""
+        kind, epochs, state, y, recoded = cast(Start, next(training))
+        loop, X = cast(Loop, training), rows if recoded is None else recoded
+        return Trace(self, loop, X, y, epochs=epochs, kind=kind, start=state)
+
     @contextmanager
     def _starting_afresh(self, X: ArrayLike, detail: str = "epoch") -> Iterator[Matrix]:
         """Forget earlier training and yield X checked, and scaled if there is a `scaling` setting.
@@ -232,6 +278,11 @@ class Model:
         If the block refuses a setting, the model gets back what it had learned.
         """
         check_choice("detail", detail, ("epoch", "sample"))
+        for each in fields(self):
+            kind, _, optional = str(each.type).partition(" | ")
+            value = vars(self).get(each.name)
+            if each.init and kind in CHECKS and not (optional and value is None):
+                CHECKS[kind](each.name, value)
         rows = as_training_matrix(X, allow_missing=self._allows_missing)
         scaling = Scaling.learn(rows, self.get_params().get("scaling") or "none")
         earlier = dict(vars(self))

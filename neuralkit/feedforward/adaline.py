@@ -12,10 +12,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralkit.core import Loop, Trace
+from neuralkit.core import Count, Positive, Training
 from neuralkit.feedforward.network import LinearClassifier, loss
 from neuralkit.matrix import Matrix, Vector, chunks
-from neuralkit.matrix.checks import check_count, check_flag, check_number, random_generator
+from neuralkit.matrix.checks import random_generator
 
 
 def delta_rule(
@@ -58,55 +58,38 @@ class Adaline(LinearClassifier):
     ['a', 'b']
     """
 
-    learning_rate: float | None = None
-    epochs: int = 50
-    batch_size: int | None = None
+    learning_rate: Positive | None = None
+    epochs: Count = 50
+    batch_size: Count | None = None
     shuffle: bool = True
     scaling: str | None = "zscore"
     random_state: int | None = None
 
-    def fit_steps(
-        self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
-    ) -> Trace:
-        """Return the steps of training: one for each "epoch".
+    def training_loop(self, X: Matrix, y: ArrayLike | None, detail: str) -> Training:
+        """Yield one step for each "epoch".
 
         With detail="sample", each batch is a step too. Its state adds the batch's `rows`, `sums`,
         `targets`, `rate`, `weights_before` and `biases_before`.
         """
-        with self._starting_afresh(X, detail) as rows:
-            check_flag("shuffle", self.shuffle)
-            epochs, rng = check_count("epochs", self.epochs), random_generator(self.random_state)
-            size = 1 + len(rows) // 200
-            if self.batch_size is not None:
-                size = check_count("batch_size", self.batch_size)
-            if self.learning_rate is None:
-                # A step overshoots when rate · |row|² passes 2. The bias's input adds 1.
-                squares = np.vecdot(rows, rows) + 1
-                rates = np.linspace(1, 0, epochs + 1)[:-1] / (squares.mean() + squares.max() / size)
-            else:
-                rate = check_number("learning_rate", self.learning_rate, above_low=True)
-                rates = np.full(epochs, rate)
-            labels = self._learn_targets(y, len(rows))
-            targets = 2 * self._targets(labels, len(rows)) - 1
-            self.weights_ = np.zeros((rows.shape[1], targets.shape[1]))
-            self.biases_ = np.zeros(targets.shape[1])
-            loop = self._train(rows, targets, rates, size, rng, detail)
-            return self._trace(loop, rows, labels, epochs, "perceptron")
+        rng, size = random_generator(self.random_state), self.batch_size or 1 + len(X) // 200
+        if self.learning_rate is None:
+            # A step overshoots when rate · |row|² passes 2. The bias's input adds 1.
+            squares = np.vecdot(X, X) + 1
+            falling = np.linspace(1, 0, self.epochs + 1)[:-1]
+            rates = falling / (squares.mean() + squares.max() / size)
+        else:
+            rates = np.full(self.epochs, float(self.learning_rate))
+        labels = self._learn_targets(y, len(X))
+        targets = 2 * self._targets(labels, len(X)) - 1
+        self.weights_ = np.zeros((X.shape[1], targets.shape[1]))
+        self.biases_ = np.zeros(targets.shape[1])
+        yield self._start(labels, self.epochs, "perceptron")
 
-    def _train(
-        self,
-        rows: Matrix,
-        targets: Matrix,
-        rates: Vector,
-        size: int,
-        rng: np.random.Generator,
-        detail: str,
-    ) -> Loop:
         for epoch, rate in enumerate(rates.tolist(), 1):
-            order = rng.permutation(len(rows)) if self.shuffle else np.arange(len(rows))
-            for part in chunks(len(rows), 1, size):
+            order = rng.permutation(len(X)) if self.shuffle else np.arange(len(X))
+            for part in chunks(len(X), 1, size):
                 batch, weights, biases = order[part], self.weights_, self.biases_
-                inputs, wanted = rows.take(batch, axis=0), targets.take(batch, axis=0)
+                inputs, wanted = X.take(batch, axis=0), targets.take(batch, axis=0)
                 moved, shifted = delta_rule(weights, biases, inputs, wanted, rate)
                 if not np.abs(shifted).max() < 1e30:
                     raise ValueError(f"Training diverged. Use a lower learning_rate than {rate:g}.")
@@ -117,7 +100,7 @@ class Adaline(LinearClassifier):
                     state |= {"weights_before": [weights], "biases_before": [biases]}
                     error = loss(sums, wanted, "linear")
                     yield "sample", {"epoch": epoch, "loss": error}, state | self.network()
-            sums = rows @ self.weights_ + self.biases_
+            sums = X @ self.weights_ + self.biases_
             answers = (sums + 1) / 2  # from 0 to 1, as the other networks answer
             error = loss(sums, targets, "linear")
             metrics = {"epoch": epoch, "error": error, "loss": error, "rate": rate}

@@ -17,10 +17,10 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralkit.core import Classifier, Loop, Moment, Trace
+from neuralkit.core import Classifier, Count, Moment, Share, Start, Training
 from neuralkit.language import N_, _
 from neuralkit.matrix import Indices, Labels, Matrix, chunks
-from neuralkit.matrix.checks import check_choice, check_count, check_number
+from neuralkit.matrix.checks import check_choice, check_count
 
 LEVELS = (N_("{column} is low"), N_("{column} is medium"), N_("{column} is high"))
 MAX_UNITS = 500_000
@@ -115,40 +115,34 @@ class CombinatorialNetwork(Classifier):
     ['IF teeth is low THEN algae (weight 0.67)', 'IF teeth is high THEN fish (weight 0.50)']
     """
 
-    order: int = 2
-    threshold: float = 0.1
+    order: Count = 2
+    threshold: Share = 0.1
     scaling: str = "range"
 
     combinations_: Indices = field(init=False)
     weights_: Matrix = field(init=False)
     commonest_: int = field(init=False)
 
-    def fit_steps(
-        self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
-    ) -> Trace:
-        """Return an "epoch" step for the one pass over the rows, and then a "prune" step.
+    def training_loop(self, X: Matrix, y: ArrayLike | None, detail: str) -> Training:
+        """Yield an "epoch" step for the one pass over the rows, and then a "prune" step.
 
         With detail="sample", each row is a step too. A state holds the `combinations` and `weights`
         and, before pruning, the `rewards` and `punishments`.
         """
-        with self._starting_afresh(X, detail) as rows:
-            order = min(check_count("order", self.order), rows.shape[1])
-            check_number("threshold", self.threshold, high=1)
-            check_choice("scaling", self.scaling, ("range", "proportion", "none"))
-            if self.scaling == "none" and not 0 <= rows.min() <= rows.max() <= 1:
-                raise ValueError("Evidence must be from 0 to 1. Use scaling='range'.")
-            classes = self._learn_classes(y, len(rows))
-            self.commonest_ = int(np.bincount(classes).argmax())
-            self.combinations_ = all_combinations(rows.shape[1], order)
-            self.weights_ = np.zeros((len(self.combinations_), len(self.classes_)))
-            loop = self._train(rows, np.eye(len(self.classes_))[classes], detail)
-            return Trace(self, loop, rows, self.classes_[classes], epochs=1, kind="rules")
+        check_choice("scaling", self.scaling, ("range", "proportion", "none"))
+        if self.scaling == "none" and not 0 <= X.min() <= X.max() <= 1:
+            raise ValueError("Evidence must be from 0 to 1. Use scaling='range'.")
+        classes = self._learn_classes(y, len(X))
+        targets = np.eye(len(self.classes_))[classes]
+        self.commonest_ = int(np.bincount(classes).argmax())
+        self.combinations_ = all_combinations(X.shape[1], min(self.order, X.shape[1]))
+        self.weights_ = np.zeros((len(self.combinations_), len(self.classes_)))
+        yield Start("rules", 1, y=self.classes_[classes])
 
-    def _train(self, rows: Matrix, targets: Matrix, detail: str) -> Loop:
         rewards, punishments = np.zeros((2, *self.weights_.shape))
         size = 1 if detail == "sample" else max(16, (1 << 16) // len(rewards))
-        for part in chunks(len(rows), 1, size):
-            activity = fuzzy_and(fuzzy_evidence(rows[part]), self.combinations_)
+        for part in chunks(len(X), 1, size):
+            activity = fuzzy_and(fuzzy_evidence(X[part]), self.combinations_)
             earned, lost = reward_and_punish(activity, targets[part])
             rewards += earned
             punishments += lost

@@ -99,7 +99,7 @@ class Gate(Model):
         return Trace(self, self._fire(rows), rows, learning=False, kind="gate", start=start)
 
     def fit_steps(
-        self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
+        self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch", **options: Any
     ) -> Trace:
         """Return `fire_steps(X)`, since a gate has nothing to learn."""
         return self.fire_steps(X)

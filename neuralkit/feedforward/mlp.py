@@ -22,7 +22,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralkit.core import Loop, Moment, Trace
+from neuralkit.core import Amount, Count, Loop, Moment, Positive, Training
 from neuralkit.feedforward.network import (
     ACTIVATIONS,
     Network,
@@ -33,13 +33,7 @@ from neuralkit.feedforward.network import (
     winning_class,
 )
 from neuralkit.matrix import Array, Indices, Matrix, Vector, chunks
-from neuralkit.matrix.checks import (
-    check_choice,
-    check_count,
-    check_flag,
-    check_number,
-    random_generator,
-)
+from neuralkit.matrix.checks import check_choice, check_count, check_number, random_generator
 
 Gradients: TypeAlias = tuple[list[Matrix], list[Vector]]
 
@@ -172,12 +166,12 @@ class MultilayerNetwork(Network):
     hidden: int | Sequence[int] = (64,)
     activation: str = "tanh"
     optimizer: str = "adam"
-    learning_rate: float | None = None
-    batch_size: int | None = 32
-    epochs: int | None = None
+    learning_rate: Positive | None = None
+    batch_size: Count | None = 32
+    epochs: Count | None = None
     random_state: int | None = None
     momentum: float = 0.9
-    penalty: float = 0.0
+    penalty: Amount = 0.0
     shuffle: bool = True
     scaling: str | None = "zscore"
     trial: float = 0.25
@@ -192,9 +186,7 @@ class MultilayerNetwork(Network):
         self, X: Matrix, targets: Matrix, epochs: int, rng: np.random.Generator, detail: str
     ) -> Loop:
         """Go through the rows again and again, a batch at a time."""
-        optimizer = {"sgd": None, "momentum": Momentum(self.momentum), "adam": Adam()}[
-            self.optimizer
-        ]
+        optimizer = {"momentum": Momentum(self.momentum), "adam": Adam()}.get(self.optimizer)
         X, targets = self._in_precision(X), self._in_precision(targets)
         parts = list(chunks(len(X), 1, int(self.batch_size or len(X))))
         for epoch in range(1, epochs + 1):
@@ -226,31 +218,40 @@ class MultilayerNetwork(Network):
             self.weights_[i] *= math.sqrt(3 * gain / inputs)
             self.biases_[i] *= math.sqrt(3 * gain / inputs)
 
-    def fit_steps(
-        self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
-    ) -> Trace:
-        """Return the steps of training: any "trial" epochs, then each "epoch".
+    def training_loop(self, X: Matrix, y: ArrayLike | None, detail: str) -> Training:
+        """Yield any "trial" epochs, and then each "epoch".
 
         With detail="sample", each batch is a step too. Its state adds the batch's `rows`, `layers`,
         `sums`, `targets`, `deltas`, `weight_gradients`, `bias_gradients`, `rate`, `penalty`,
         `weights_before` and `biases_before`. An epoch's metrics are gathered batch by batch while
         the weights move, so they lag behind `score`.
         """
-        with self._starting_afresh(X, detail) as rows:
-            self._check_settings()
-            given = self._learn_targets(y, len(rows))
-            targets = self._targets(given, len(rows))
-            self.activation_, self.output_ = self.activation, self._output()
-            rng = random_generator(self.random_state)
-            epochs = int(self.epochs or self._usual_epochs(len(rows)))
-            # A trial needs rows to spare, and a run long enough to be worth cutting.
-            if self.trial and self.epochs is None and len(rows) >= 100 and epochs > 20:
-                order = rng.permutation(len(rows))
-                loop = self._try_then_train(rows, targets, order, epochs, rng, detail)
-            else:
-                loop = self._train(rows, targets, epochs, rng, detail)
-            self._start_weights(rows.shape[1], targets.shape[1], rng)
-            return self._trace(loop, rows, given, epochs)
+        check_choice("activation", self.activation, SLOPES)
+        check_choice("optimizer", self.optimizer, TOP_RATES)
+        check_choice("precision", self.precision, ("auto", "single", "double"))
+        check_number("momentum", self.momentum, high=0.999)
+        check_number("trial", self.trial, high=0.5)
+        given = self._learn_targets(y, len(X))
+        targets = self._targets(given, len(X))
+        self.activation_, self.output_ = self.activation, self._output()
+        rng = random_generator(self.random_state)
+        epochs = int(self.epochs or self._usual_epochs(len(X)))
+        # A trial needs rows to spare, and a run long enough to be worth cutting.
+        has_trial = self.trial and self.epochs is None and len(X) >= 100 and epochs > 20
+        order = rng.permutation(len(X)) if has_trial else None
+        self._start_weights(X.shape[1], targets.shape[1], rng)
+        yield self._start(given, epochs)
+
+        if order is not None:  # hold some rows back, to see how many epochs are useful
+            held, used = np.split(order, [max(1, int(self.trial * len(X)))])
+            errors = []
+            for _, metrics, network in self._train(X[used], targets[used], epochs, rng, "epoch"):
+                errors.append(np.mean((self._outputs(X[held]) - targets[held]) ** 2))
+                yield "trial", {**metrics, "held_error": float(errors[-1])}, network
+            epochs = useful_epochs(np.array(errors), targets.var(axis=0).mean())
+            self.history_.clear()
+            self._start_weights(X.shape[1], targets.shape[1], rng)
+        yield from self._train(X, targets, epochs, rng, detail)
 
     def network(self) -> dict[str, Any]:
         """Return the live arrays that `respond` needs."""
@@ -265,20 +266,6 @@ class MultilayerNetwork(Network):
     def _outputs(self, rows: Matrix) -> Matrix:
         return respond(self.network(), rows)
 
-    def _check_settings(self) -> None:
-        check_choice("activation", self.activation, SLOPES)
-        check_choice("optimizer", self.optimizer, TOP_RATES)
-        check_number("momentum", self.momentum, high=0.999)
-        check_number("penalty", self.penalty)
-        check_number("trial", self.trial, high=0.5)
-        check_choice("precision", self.precision, ("auto", "single", "double"))
-        check_flag("shuffle", self.shuffle)
-        if self.learning_rate is not None:
-            check_number("learning_rate", self.learning_rate, above_low=True)
-        for name in ("batch_size", "epochs"):
-            if getattr(self, name) is not None:
-                check_count(name, getattr(self, name))
-
     def _usual_epochs(self, n_rows: int) -> int:
         """Return the epochs that make about 4,000 steps."""
         batches = math.ceil(n_rows / (self.batch_size or n_rows))
@@ -290,26 +277,6 @@ class MultilayerNetwork(Network):
         # A classifier's gradients are bounded and fade as it learns, so descent can be bolder.
         boldness = 1 if self.optimizer == "adam" or self.output_ == "linear" else 8
         return min(TOP_RATES[self.optimizer], boldness / widest)
-
-    def _try_then_train(
-        self,
-        X: Matrix,
-        targets: Matrix,
-        order: Indices,
-        most: int,
-        rng: np.random.Generator,
-        detail: str,
-    ) -> Loop:
-        """Hold some rows back to see how many epochs are useful, then start afresh on them all."""
-        held, used = np.split(order, [max(1, int(self.trial * len(X)))])
-        errors = []
-        for _, metrics, network in self._train(X[used], targets[used], most, rng, "epoch"):
-            errors.append(np.mean((self._outputs(X[held]) - targets[held]) ** 2))
-            yield "trial", {**metrics, "held_error": float(errors[-1])}, network
-        epochs = useful_epochs(np.array(errors), targets.var(axis=0).mean())
-        self.history_.clear()
-        self._start_weights(X.shape[1], targets.shape[1], rng)
-        yield from self._train(X, targets, epochs, rng, detail)
 
     def _take(
         self,

@@ -16,7 +16,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralkit.core import Classifier, Loop, Model, Trace
+from neuralkit.core import Classifier, Model, Start
 from neuralkit.matrix import Array, Indices, Labels, Matrix, Vector, squared_distances
 from neuralkit.matrix.checks import as_labels, as_targets, column_names, in_known_order
 from neuralkit.matrix.statistics import Scaling, r_squared
@@ -98,9 +98,8 @@ class Network(Model):
         """Return the score as a metric."""
         raise NotImplementedError
 
-    def _trace(self, loop: Loop, rows: Matrix, y: Labels, epochs: int, kind: str = "mlp") -> Trace:
-        kind = "regression" if self._role == "regressor" else kind
-        return Trace(self, loop, rows, y, epochs=epochs, kind=kind, start=self.network())
+    def _start(self, y: Labels, epochs: int, kind: str = "mlp") -> Start:
+        return Start("regression" if self._role == "regressor" else kind, epochs, self.network(), y)
 
 
 @dataclass(eq=False, repr=False)

@@ -11,17 +11,11 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralkit.core import Loop, Trace
+from neuralkit.core import Count, Training
 from neuralkit.feedforward.network import LinearClassifier, threshold, winning_class
 from neuralkit.language import _, ngettext
 from neuralkit.matrix import Array, Matrix, Vector
-from neuralkit.matrix.checks import (
-    as_vector,
-    check_count,
-    check_flag,
-    check_number,
-    random_generator,
-)
+from neuralkit.matrix.checks import as_vector, check_number, random_generator
 
 
 def perceptron_rule(
@@ -66,7 +60,7 @@ class Perceptron(LinearClassifier):
     """
 
     learning_rate: float = 1.0
-    epochs: int = 100
+    epochs: Count = 100
     shuffle: bool = True
     scaling: str | None = "range"
     random_state: int | None = None
@@ -75,63 +69,54 @@ class Perceptron(LinearClassifier):
     converged_: bool = field(init=False)
     n_epochs_: int = field(init=False)
 
-    def fit_steps(
-        self,
-        X: ArrayLike,
-        y: ArrayLike | None = None,
-        *,
-        detail: str = "epoch",
-        classes: ArrayLike | None = None,
-    ) -> Trace:
-        """Return the steps of training: each "epoch", then an "end" with `converged` and `verdict`.
+    def training_loop(
+        self, X: Matrix, y: ArrayLike | None, detail: str, classes: ArrayLike | None = None
+    ) -> Training:
+        """Yield each "epoch", and then an "end" with `converged` and `verdict`.
 
         With detail="sample", each row is a step too. Its state adds the `row`, `inputs`, `sums`,
         `outputs`, `targets`, `rate`, `weights_before` and `biases_before`. List the `classes` if y
         does not show them all.
         """
-        with self._starting_afresh(X, detail) as rows:
-            check_number("learning_rate", self.learning_rate, high=1e6, above_low=True)
-            check_flag("shuffle", self.shuffle)
-            epochs, rng = check_count("epochs", self.epochs), random_generator(self.random_state)
-            labels = self._learn_targets(y, len(rows))
-            if classes is not None:
-                self._learn_classes(classes, np.size(classes))
-            targets = self._targets(labels, len(rows))
-            start = np.zeros((rows.shape[1] + 1, targets.shape[1]))
-            if self.init is not None:
-                start += as_vector(np.ravel(self.init), "init", start.size).reshape(start.shape)
-            self.weights_, self.biases_ = start[:-1], start[-1]
-            self.converged_, self.n_epochs_ = False, 0
-            loop = self._train(rows, targets, rng, detail)
-            return self._trace(loop, rows, labels, epochs, "perceptron")
+        check_number("learning_rate", self.learning_rate, high=1e6, above_low=True)
+        rng = random_generator(self.random_state)
+        labels = self._learn_targets(y, len(X))
+        if classes is not None:
+            self._learn_classes(classes, np.size(classes))
+        targets = self._targets(labels, len(X))
+        start = np.zeros((X.shape[1] + 1, targets.shape[1]))
+        if self.init is not None:
+            start += as_vector(np.ravel(self.init), "init", start.size).reshape(start.shape)
+        self.weights_, self.biases_ = start[:-1], start[-1]
+        self.converged_, self.n_epochs_ = False, 0
+        yield self._start(labels, self.epochs, "perceptron")
 
-    def _train(self, rows: Matrix, targets: Matrix, rng: np.random.Generator, detail: str) -> Loop:
         best_accuracy, best = -1.0, (self.weights_, self.biases_)
-        classes = winning_class(targets)
+        wanted = winning_class(targets)
         for epoch in range(1, self.epochs + 1):
-            order = rng.permutation(len(rows)) if self.shuffle else np.arange(len(rows))
+            order = rng.permutation(len(X)) if self.shuffle else np.arange(len(X))
             mistakes = 0
             for row in order.tolist():
                 before = self.weights_, self.biases_
-                sums = rows[row].dot(self.weights_) + self.biases_
+                sums = X[row].dot(self.weights_) + self.biases_
                 outputs = threshold(sums)
                 error = targets[row] - outputs
                 wrong = bool(np.count_nonzero(error))
                 if wrong:
                     mistakes += 1
-                    moved = perceptron_rule(*before, rows[row], error, self.learning_rate)
+                    moved = perceptron_rule(*before, X[row], error, self.learning_rate)
                     self.weights_, self.biases_ = moved
                 if detail == "sample":
-                    state = {"row": row, "inputs": rows[row], "sums": sums, "outputs": outputs}
+                    state = {"row": row, "inputs": X[row], "sums": sums, "outputs": outputs}
                     state |= {"weights_before": [before[0]], "biases_before": [before[1]]}
                     state |= {"targets": targets[row], "rate": self.learning_rate}
                     yield "sample", {"epoch": epoch, "mistake": wrong}, state | self.network()
             self.n_epochs_, self.converged_ = epoch, mistakes == 0
-            accuracy = float(np.mean(winning_class(self._outputs(rows)) == classes))
+            accuracy = float(np.mean(winning_class(self._outputs(X)) == wanted))
             if accuracy >= best_accuracy:
                 best_accuracy, best = accuracy, (self.weights_, self.biases_)
             metrics = {"epoch": epoch, "mistakes": mistakes, "accuracy": accuracy}
-            yield "epoch", {**metrics, "error": mistakes / len(rows)}, self.network()
+            yield "epoch", {**metrics, "error": mistakes / len(X)}, self.network()
             if self.converged_:
                 break
         self.weights_, self.biases_ = best

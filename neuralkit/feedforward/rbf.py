@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neuralkit.clustering import KMeans
-from neuralkit.core import Loop, Model, Trace
+from neuralkit.core import Model, Training
 from neuralkit.feedforward.mlp import respond
 from neuralkit.feedforward.network import (
     Network,
@@ -76,22 +76,36 @@ class RadialNetwork(Network):
     weights_: Matrix = field(init=False)
     biases_: Vector = field(init=False)
 
-    def fit_steps(
-        self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
-    ) -> Trace:
-        """Return two steps: "centres", once they are placed, and "epoch", once all is solved."""
-        with self._starting_afresh(X, detail) as rows:
-            for name in ("width", "ridge"):
-                if getattr(self, name) is not None:
-                    check_number(name, getattr(self, name), 1e-100, 1e100)
-            given = self._learn_targets(y, len(rows))
-            targets = self._targets(given, len(rows))
-            self.centres_ = self._place_centres(X, rows)
-            check_count("The number of centres", len(self.centres_), high=MAX_CENTRES)
-            self.width_ = self.width or centre_spacing(self.centres_)
-            self.weights_ = np.zeros((len(self.centres_), targets.shape[1]))
-            self.biases_ = targets.mean(axis=0)
-            return self._trace(self._train(rows, targets), rows, given, epochs=1)
+    def training_loop(self, X: Matrix, y: ArrayLike | None, detail: str) -> Training:
+        """Yield two steps: "centres", once they are placed, and "epoch", once all is solved."""
+        for name in ("width", "ridge"):
+            if getattr(self, name) is not None:
+                check_number(name, getattr(self, name), 1e-100, 1e100)
+        given = self._learn_targets(y, len(X))
+        targets = self._targets(given, len(X))
+        self.centres_ = self._place_centres(X)
+        check_count("The number of centres", len(self.centres_), high=MAX_CENTRES)
+        self.width_ = self.width or centre_spacing(self.centres_)
+        self.weights_ = np.zeros((len(self.centres_), targets.shape[1]))
+        self.biases_ = targets.mean(axis=0)
+        yield self._start(given, epochs=1)
+
+        yield "centres", {}, self.network()
+        # A handful of rows, such as a truth table, say nothing about each other: fit them closely.
+        few = len(X) < 20
+        ridges = self.ridge or (1e-5 if few else RIDGES)
+        factors = [1] if few or self.width else [4, 2, 1, 0.5]
+        start, least = self.width_, np.inf
+        units = gaussian_units(X, self.centres_, start * factors[0])
+        for factor in factors:
+            error, weights, biases = output_layer(units, targets, ridges)
+            if error < least:
+                least, outputs = error, units @ weights + biases
+                self.width_, self.weights_, self.biases_ = start * factor, weights, biases
+            units = np.square(np.square(units))  # the same Gaussians at half the width
+        error = loss(outputs, targets, "linear")
+        metrics = {"epoch": 1, "error": error, "loss": error}
+        yield "epoch", metrics | self._quality(outputs, targets), self.network()
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the trained network. A model given as `centres` is saved as the centres it gave."""
@@ -100,7 +114,7 @@ class RadialNetwork(Network):
             saved.centres = self.scaling_.invert(self.centres_)
         Model.save(saved, path)
 
-    def _place_centres(self, X: ArrayLike, rows: Matrix) -> Matrix:
+    def _place_centres(self, rows: Matrix) -> Matrix:
         source: Any = self.centres
         if source is None:
             source = min(len(np.unique(rows, axis=0)), int(np.clip(4 * len(rows) ** 0.5, 16, 300)))
@@ -109,8 +123,9 @@ class RadialNetwork(Network):
             kmeans = KMeans(count, n_init=1, max_iter=30, random_state=self.random_state)
             return kmeans.fit(rows).cluster_centers_
         if isinstance(source, Model):
-            is_trained = hasattr(source, "scaling_")
-            source = self._prototypes(source if is_trained else copy.copy(source).fit(X))
+            if not hasattr(source, "scaling_"):  # it has yet to be trained
+                source = copy.copy(source).fit(self.scaling_.invert(rows))
+            source = self._prototypes(source)
         if as_matrix(source, "centres").shape[1] != rows.shape[1]:
             raise ValueError(f"Each centre needs {rows.shape[1]} values, one per column of X.")
         return self._rows(source).copy()
@@ -127,24 +142,6 @@ class RadialNetwork(Network):
             raise ValueError("These centres are proportions, so set scaling='proportion' here too.")
         prototypes: Matrix = model.scaling_.invert(getattr(model, name))
         return prototypes
-
-    def _train(self, rows: Matrix, targets: Matrix) -> Loop:
-        yield "centres", {}, self.network()
-        # A handful of rows, such as a truth table, say nothing about each other: fit them closely.
-        few = len(rows) < 20
-        ridges = self.ridge or (1e-5 if few else RIDGES)
-        factors = [1] if few or self.width else [4, 2, 1, 0.5]
-        start, least = self.width_, np.inf
-        units = gaussian_units(rows, self.centres_, start * factors[0])
-        for factor in factors:
-            error, weights, biases = output_layer(units, targets, ridges)
-            if error < least:
-                least, outputs = error, units @ weights + biases
-                self.width_, self.weights_, self.biases_ = start * factor, weights, biases
-            units = np.square(np.square(units))  # the same Gaussians at half the width
-        error = loss(outputs, targets, "linear")
-        metrics = {"epoch": 1, "error": error, "loss": error}
-        yield "epoch", metrics | self._quality(outputs, targets), self.network()
 
     def _outputs(self, rows: Matrix) -> Matrix:
         return respond(self.network(), rows)

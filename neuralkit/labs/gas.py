@@ -14,14 +14,13 @@ from neuralkit.matrix import Mask, Vector, euclidean, nearest_rows, random_gener
 from neuralkit.scenes import FAINT, LIT, Field, Links, Mark, Plane, Points, Scene, grid_over
 from neuralkit.scenes.arithmetic import pull_line, vector
 from neuralkit.scenes.controls import Action, Choice, Setting, Slider
-from neuralkit.som import Gas
+from neuralkit.som.gas import GAS_SETTINGS, Gas
 
 SIDE = 32  # a shape is the inked cells of a square grid
 SQUARE = np.array([[-1.0, -1.0], [1.0, 1.0]])
 CELLS = grid_over(SQUARE, SIDE)
 LAND = 2  # the colour of the ink
 BRUSH = 0.15
-OF_THE_GAS = ("max_units", "insert_every", "max_age", "winner_rate", "neighbor_rate")
 MEASURED_EVERY = 100
 GRID = f"""
     from neuralkit.datasets import REGIONS
@@ -79,7 +78,7 @@ class GasLab(PlaneLab):
         else:
             self.cells, self.blur = CELLS, 1 / SIDE
             data = f"{GRID}    {self._choose_shape()}\n    blur = {self.blur}"
-        settings = {name: values[name] for name in OF_THE_GAS}
+        settings = {name: values[name] for name in GAS_SETTINGS}
         self.gas = Gas(self.rng.uniform(-1, 1, (2, 2)), **settings)
         self.last: dict[str, Any] = {}  # the state of the last "sample"
         self.script = Script(
@@ -122,7 +121,7 @@ class GasLab(PlaneLab):
             self.restart()
         elif name == "data":
             self.script.note(self.t, self._choose_shape())
-        elif name in OF_THE_GAS:
+        elif name in GAS_SETTINGS:
             setattr(self.gas, name, value)
             self.script.assign(self.t, f"gas.{name}", value)
         if name == "max_units":

@@ -321,9 +321,9 @@ class PairDistances:
         np.sqrt(block, out=block)
         return block
 
-    def squared_from(self, row: int, count: int | None = None) -> Vector:
-        """Return the squared distances from one row to the first `count`; infinity to itself."""
-        squares: Vector = self.left[row] @ self.right[:, :count]
+    def squared_from(self, row: int) -> Vector:
+        """Return the squared distances from one row to every row; infinity to itself."""
+        squares: Vector = self.left[row] @ self.right
         squares[row] = np.inf
         if squares[squares.argmin()] < self.too_close[row]:
             close = np.flatnonzero(squares < self.too_close[row])
@@ -336,11 +336,6 @@ class PairDistances:
         self.left[row, :-2], self.right[:-2, row] = x, -2 * x
         self.left[row, -2] = self.right[-1, row] = square = x @ x
         self.too_close[row] = TOO_CLOSE * square
-
-    def overwrite(self, row: int, source: int) -> None:
-        """Put one row in the place of another that is no longer needed."""
-        for array in (self.rows, self.left, self.right.T, self.too_close):
-            array[row] = array[source]
 
     def blocks(self) -> Iterator[Matrix]:
         """Yield the (n, n) table of distances, a few lines at a time."""

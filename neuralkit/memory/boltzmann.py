@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralkit.core import Loop, Trace, Transformer
+from neuralkit.core import Count, Start, Training, Transformer
 from neuralkit.feedforward import sigmoid
 from neuralkit.matrix import Matrix, Vector, chunks, to_binary
 from neuralkit.matrix.checks import check_count, check_number, random_generator
@@ -125,9 +125,9 @@ class BoltzmannMachine(Transformer):
 
     n_hidden: int = 16
     learning_rate: float = 0.3
-    epochs: int | None = None
-    batch_size: int = 16
-    gibbs_steps: int = 1
+    epochs: Count | None = None
+    batch_size: Count = 16
+    gibbs_steps: Count = 1
     scaling: str = "none"
     random_state: int | None = None
 
@@ -135,31 +135,21 @@ class BoltzmannMachine(Transformer):
     visible_biases_: Vector = field(init=False)
     hidden_biases_: Vector = field(init=False)
 
-    def fit_steps(
-        self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
-    ) -> Trace:
-        """Return the steps of training: one per epoch, and with "sample" one per batch too.
+    def training_loop(self, X: Matrix, y: ArrayLike | None, detail: str) -> Training:
+        """Yield one step per epoch, and with "sample" one per batch too.
 
         An epoch's metrics include the exact `log_likelihood` if a layer has at most 10 units.
         """
-        with self._starting_afresh(X, detail) as rows:
-            data, width = self._visible(rows), rows.shape[1]
-            count = check_count("n_hidden", self.n_hidden, high=MAX_WEIGHTS // width)
-            check_number("learning_rate", self.learning_rate, high=1e6, above_low=True)
-            check_count("gibbs_steps", self.gibbs_steps)
-            batches = list(chunks(len(data), 1, check_count("batch_size", self.batch_size)))
-            epochs = max(5, 3000 // len(batches))
-            if self.epochs is not None:
-                epochs = check_count("epochs", self.epochs)
-            rng = random_generator(self.random_state)
-            self.weights_ = rng.normal(0, 0.1, (width, count))
-            self.visible_biases_, self.hidden_biases_ = np.zeros(width), np.zeros(count)
-            loop, start = self._train(data, epochs, batches, rng, detail), self.machine_._asdict()
-            return Trace(self, loop, data, epochs=epochs, kind="boltzmann", start=start)
+        data, width = self._visible(X), X.shape[1]
+        count = check_count("n_hidden", self.n_hidden, high=MAX_WEIGHTS // width)
+        check_number("learning_rate", self.learning_rate, high=1e6, above_low=True)
+        batches = list(chunks(len(data), 1, self.batch_size))
+        epochs = self.epochs or max(5, 3000 // len(batches))
+        rng = random_generator(self.random_state)
+        self.weights_ = rng.normal(0, 0.1, (width, count))
+        self.visible_biases_, self.hidden_biases_ = np.zeros(width), np.zeros(count)
+        yield Start("boltzmann", epochs, self.machine_._asdict(), X=data)
 
-    def _train(
-        self, data: Matrix, epochs: int, batches: list[slice], rng: np.random.Generator, detail: str
-    ) -> Loop:
         for epoch in range(1, epochs + 1):
             rate = self.learning_rate * (1 - (epoch - 1) / epochs)
             order, misses = rng.permutation(len(data)), 0.0

@@ -10,7 +10,6 @@ First come the rules that store patterns, then those that recall them, then the 
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Self, TypeAlias
@@ -18,17 +17,11 @@ from typing import Self, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralkit.core import Loop, Trace, runs_fast
+from neuralkit.core import Loop, Start, Trace, Training, runs_fast
 from neuralkit.matrix import Array, Indices, Labels, Mask, Matrix, Vector
 from neuralkit.matrix.checks import check_choice, check_count, random_generator
 from neuralkit.memory.fast import BlockSweep
-from neuralkit.memory.patterns import (
-    PatternMemory,
-    Recollection,
-    as_patterns,
-    coded_like,
-    refuse_a_bare_picture,
-)
+from neuralkit.memory.patterns import PatternMemory, Recollection, coded_like, refuse_a_bare_picture
 
 Sweep: TypeAlias = Callable[[Matrix, Matrix, Indices], Matrix]
 
@@ -182,38 +175,31 @@ class Hopfield(PatternMemory):
     weights_: Matrix = field(init=False)
     rule_: str = field(init=False)
 
-    def fit_steps(
-        self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
-    ) -> Trace:
-        """Store one pattern, a table with one per row, or a stack of pictures."""
-        shape = np.atleast_2d(as_patterns(X)).shape
-        if (n_units := math.prod(shape[1:])) > MAX_UNITS:
+    def training_loop(self, X: Matrix, y: ArrayLike | None, detail: str) -> Training:
+        """Store the bipolar rows: all in one step, or with "sample" a step for each."""
+        if (n_units := X.shape[1]) > MAX_UNITS:
             raise ValueError(
                 f"Patterns of {n_units:,} units need {8 * n_units**2 / 2**30:,.0f} GB of weights. "
                 f"The limit is {MAX_UNITS:,} units: shrink the patterns."
             )
-        with self._storing_afresh(X, detail) as patterns:
-            if len(shape) == 2 and not self.column_names_:
-                refuse_a_bare_picture(*shape)
-            self._orders()  # refuses a bad recall setting now, not at the first recall
-            runs_fast(self.engine, large=False)
-            self.rule_ = check_choice("rule", self.rule, RULES)
-            self.weights_, self.patterns_ = np.zeros((n_units, n_units)), patterns[:0]
-            blank = np.zeros(self.weights_.shape, np.int8)  # the step copies it, so keep it small
-            start = {"weights": blank, "patterns": patterns, "shape": self.pattern_shape_}
-            loop = self._train(patterns, detail)
-            return Trace(self, loop, patterns, epochs=1, kind="storing", start=start)
+        if len(self.pattern_shape_) == 1 and not self.column_names_:
+            refuse_a_bare_picture(*X.shape)
+        self._orders()  # refuses a bad recall setting now, not at the first recall
+        runs_fast(self.engine, large=False)
+        self.rule_ = check_choice("rule", self.rule, RULES)
+        self.weights_, self.patterns_ = np.zeros((n_units, n_units)), X[:0]
+        blank = np.zeros(self.weights_.shape, np.int8)  # the step copies it, so keep it small
+        yield Start("storing", 1, {"weights": blank, "patterns": X, "shape": self.pattern_shape_})
 
-    def _train(self, patterns: Matrix, detail: str) -> Loop:
         if detail == "epoch":
-            self._add(patterns)
+            self._add(X)
         else:
-            for row, pattern in enumerate(patterns):
+            for row, pattern in enumerate(X):
                 before = self.weights_
                 self._add(pattern[None])
                 state = {"row": row, "pattern": pattern, "change": self.weights_ - before}
                 yield "sample", {"patterns": row + 1}, {**state, "weights": self.weights_}
-        metrics = {"epoch": 1.0, "patterns": len(patterns)}
+        metrics = {"epoch": 1.0, "patterns": len(X)}
         yield "epoch", metrics, {"weights": self.weights_, "patterns": self.patterns_}
 
     def store(self, patterns: ArrayLike) -> Self:
@@ -307,11 +293,8 @@ class Hopfield(PatternMemory):
             pull, change = self.weights_[unit] @ state, swept[unit] - state[unit]
             state[unit], level = swept[unit], level - change * pull
             turn = {"unit": unit, "incoming": self.weights_[unit], "flipped": bool(change)}
-            yield (
-                "sample",
-                {"sweep": sweep, "energy": level, "field": pull},
-                turn | {"state": state},
-            )
+            metrics = {"sweep": sweep, "energy": level, "field": pull}
+            yield "sample", metrics, turn | {"state": state}
 
     def _settle(self, states: Matrix) -> tuple[Matrix, Indices]:
         """Return where `settle` leads each state, and how many sweeps changed it."""

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralkit.core import Loop, Trace
+from neuralkit.core import Loop, Start, Trace, Training
 from neuralkit.feedforward import softmax
 from neuralkit.matrix import Array, Indices, Matrix, Vector, chunks
 from neuralkit.matrix.checks import check_choice, check_count, check_number
@@ -66,17 +66,11 @@ class ModernHopfield(PatternMemory):
     beta: float = 4.0
     max_sweeps: int = 100
 
-    def fit_steps(
-        self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
-    ) -> Trace:
-        """Store one pattern, a table with one per row, or a stack of pictures."""
-        with self._storing_afresh(X, detail) as patterns:
-            self.patterns_ = patterns
-            next(self._updates(patterns[:1]))  # refuses a bad setting now
-            start = {"patterns": patterns, "shape": self.pattern_shape_}
-            return Trace(self, self._train(), patterns, epochs=1, kind="patterns", start=start)
-
-    def _train(self) -> Loop:
+    def training_loop(self, X: Matrix, y: ArrayLike | None, detail: str) -> Training:
+        """Store the bipolar rows, in a single step."""
+        self.patterns_ = X
+        next(self._updates(X[:1]))  # refuses a bad setting now
+        yield Start("patterns", 1, {"patterns": X, "shape": self.pattern_shape_})
         yield "epoch", {"epoch": 1, "patterns": len(self.patterns_)}, {"patterns": self.patterns_}
 
     def _updates(self, states: Matrix) -> Iterator[Matrix]:

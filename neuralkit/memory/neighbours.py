@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralkit.core import Classifier, Loop, Trace, runs_fast
+from neuralkit.core import Classifier, Start, Training, runs_fast
 from neuralkit.matrix import Indices, Labels, Matrix, check_count, pairwise_distances, rank_nearest
 
 
@@ -61,17 +61,11 @@ class KNeighbors(Classifier):
     examples_: Matrix = field(init=False)
     example_classes_: Indices = field(init=False)
 
-    def fit_steps(
-        self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
-    ) -> Trace:
-        """Return a single step, since training is only remembering."""
-        with self._starting_afresh(X, detail) as rows:
-            self.examples_, self.example_classes_ = rows.copy(), self._learn_classes(y, len(rows))
-            self._neighbours(rows[:1])  # refuses a bad setting now
-            labels = self.classes_[self.example_classes_]
-            return Trace(self, self._train(), rows, labels, epochs=1, kind="classifier")
-
-    def _train(self) -> Loop:
+    def training_loop(self, X: Matrix, y: ArrayLike | None, detail: str) -> Training:
+        """Yield a single step, since training is only remembering."""
+        self.examples_, self.example_classes_ = X.copy(), self._learn_classes(y, len(X))
+        self._neighbours(X[:1])  # refuses a bad setting now
+        yield Start("classifier", 1, y=self.classes_[self.example_classes_])
         state = {"examples": self.examples_, "predict": copy(self)._classify}
         yield "epoch", {"epoch": 1, "units": len(self.examples_)}, state
 

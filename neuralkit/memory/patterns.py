@@ -6,14 +6,13 @@ Patterns and probes may be 0/1, boolean or bipolar, flat or pictures. Inside, al
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralkit.core import Model
+from neuralkit.core import Model, Trace
 from neuralkit.language import _
 from neuralkit.matrix import Array, Indices, Labels, Matrix, Vector, column_names, to_bipolar
 
@@ -74,11 +73,6 @@ class Recollection:
     energy: float
     state: Labels
 
-    @property
-    def cycle_length(self) -> int | None:
-        """2 for a cycle, the only length that symmetric weights allow; otherwise None."""
-        return 2 if self.kind == "cycle" else None
-
     def __str__(self) -> str:
         return {
             "stored": _("Settled on stored pattern {number}."),
@@ -96,6 +90,17 @@ class PatternMemory(Model):
     patterns_: Matrix = field(init=False)
     pattern_shape_: tuple[int, ...] = field(init=False)
     off_: int = field(init=False)
+
+    def fit_steps(
+        self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch", **options: Any
+    ) -> Trace:
+        """Store one pattern, a table with one per row, or a stack of pictures."""
+        given = np.atleast_2d(as_patterns(X))
+        table = X if column_names(X) else given.reshape(len(given), math.prod(given.shape[1:]))
+        with self._starting_afresh(table, detail) as rows:
+            patterns = to_bipolar(rows)
+            self.pattern_shape_, self.off_ = given.shape[1:], off_value(given, otherwise=-1)
+            return self._traced(self.training_loop(patterns, y, detail, **options), patterns)
 
     def recall(self, probes: ArrayLike) -> Labels:
         """Return the state that each probe ends in, in the probes' own coding and shape."""
@@ -119,16 +124,6 @@ class PatternMemory(Model):
     def _report(self, probes: ArrayLike, states: Matrix, sweeps: Indices) -> list[Recollection]:
         """Return the `_recollections` of these last states."""
         raise NotImplementedError
-
-    @contextmanager
-    def _storing_afresh(self, X: ArrayLike, detail: str) -> Iterator[Matrix]:
-        """Forget earlier patterns, and yield the new ones as bipolar rows."""
-        given = np.atleast_2d(as_patterns(X))
-        table = X if column_names(X) else given.reshape(len(given), math.prod(given.shape[1:]))
-        with self._starting_afresh(table, detail) as rows:
-            patterns = to_bipolar(rows)
-            self.pattern_shape_, self.off_ = given.shape[1:], off_value(given, otherwise=-1)
-            yield patterns
 
     def _shape_of_one(self, probes: Labels) -> tuple[int, ...]:
         """Return the shape of a single probe, which is that of a stored pattern or flat."""

@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neuralkit.clustering import KMeans
-from neuralkit.core import Loop, Trace, Transformer, geometric_path
+from neuralkit.core import Count, Start, Training, Transformer, geometric_path
 from neuralkit.matrix import Matrix, Vector, principal_axes, rank_nearest
 from neuralkit.matrix.checks import (
     as_training_matrix,
@@ -113,7 +113,7 @@ class CurvilinearComponents(Transformer):
 
     n_components: int = 2
     max_units: int = 400
-    epochs: int = 40
+    epochs: Count = 40
     radius: float = 0.2
     scaling: str = "none"
     random_state: int | None = None
@@ -122,45 +122,31 @@ class CurvilinearComponents(Transformer):
     positions_: Matrix = field(init=False)
     radius_: float = field(init=False)
 
-    def fit_steps(
-        self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
-    ) -> Trace:
+    def training_loop(self, X: Matrix, y: ArrayLike | None, detail: str) -> Training:
         """Start from the principal components. In an epoch each unit is pinned once.
 
         Metrics: epoch, rate, radius and error (also as stress). State: positions, and in a
         "sample" step the unit that is pinned.
         """
-        with self._starting_afresh(X, detail) as rows:
-            count = check_count("n_components", self.n_components, high=rows.shape[1])
-            most = check_count("max_units", self.max_units, 2, MAX_UNITS)
-            epochs = check_count("epochs", self.epochs)
-            last = check_number("radius", self.radius, high=1, above_low=True)
-            generator = random_generator(self.random_state)
-            self.units_ = distinct_rows(rows, most + 1)
-            if len(self.units_) > most:
-                seed = int(generator.integers(1 << 32))
-                summary = KMeans(most, n_init=1, max_iter=10, random_state=seed)
-                self.units_ = summary.fit(rows).cluster_centers_
-            mean, _, axes = principal_axes(self.units_)
-            # Column by column in memory, since NumPy is slow along rows of two or three.
-            self.positions_ = np.zeros((len(self.units_), count), order="F")
-            self.positions_[:, : len(axes)] = project(self.units_, mean, axes[:count])
-            targets = PairDistances(self.units_).between(slice(None))
-            self.radius_ = float(targets.max())
-            progress = np.linspace(0, 1, epochs)
-            rates, radii = geometric_path(0.5, 0.05, progress), self.radius_ * last**progress
-            loop = self._train(targets, rates, radii, generator, detail)
-            start = {"units": self.units_, "positions": self.positions_}
-            return Trace(self, loop, rows, epochs=epochs, kind="unfolding", start=start)
+        count = check_count("n_components", self.n_components, high=X.shape[1])
+        most = check_count("max_units", self.max_units, 2, MAX_UNITS)
+        last = check_number("radius", self.radius, high=1, above_low=True)
+        generator = random_generator(self.random_state)
+        self.units_ = distinct_rows(X, most + 1)
+        if len(self.units_) > most:
+            seed = int(generator.integers(1 << 32))
+            summary = KMeans(most, n_init=1, max_iter=10, random_state=seed)
+            self.units_ = summary.fit(X).cluster_centers_
+        mean, _, axes = principal_axes(self.units_)
+        # Column by column in memory, since NumPy is slow along rows of two or three.
+        self.positions_ = np.zeros((len(self.units_), count), order="F")
+        self.positions_[:, : len(axes)] = project(self.units_, mean, axes[:count])
+        targets = PairDistances(self.units_).between(slice(None))
+        self.radius_ = float(targets.max())
+        progress = np.linspace(0, 1, self.epochs)
+        rates, radii = geometric_path(0.5, 0.05, progress), self.radius_ * last**progress
+        yield Start("unfolding", self.epochs, {"units": self.units_, "positions": self.positions_})
 
-    def _train(
-        self,
-        targets: Matrix,
-        rates: Vector,
-        radii: Vector,
-        generator: np.random.Generator,
-        detail: str,
-    ) -> Loop:
         for epoch, (rate, radius) in enumerate(zip(rates.tolist(), radii.tolist(), strict=True), 1):
             self.radius_, metrics = radius, {"epoch": epoch, "rate": rate, "radius": radius}
             for pinned in generator.permutation(len(targets)).tolist():

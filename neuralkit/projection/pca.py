@@ -17,9 +17,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralkit.core import Loop, Trace, Transformer
+from neuralkit.core import Count, Positive, Start, Training, Transformer
 from neuralkit.matrix import Matrix, Vector, chunks, principal_axes, unit_rows
-from neuralkit.matrix.checks import as_matrix, check_count, check_number, random_generator
+from neuralkit.matrix.checks import as_matrix, check_count, random_generator
 from neuralkit.matrix.statistics import with_usual_signs
 
 
@@ -27,12 +27,6 @@ def project(X: Matrix, mean: Vector, axes: Matrix) -> Matrix:
     """Return the (n, p) coordinates of the rows along the axes."""
     coordinates: Matrix = (X - mean) @ axes.T
     return coordinates
-
-
-def project_in_parts(X: Matrix, mean: Vector, axes: Matrix) -> Matrix:
-    """Return the same without a centred copy of all the rows."""
-    axes = np.asfortranarray(axes)  # their transpose is then the quicker to multiply by
-    return np.vstack([project(X[part], mean, axes) for part in chunks(*X.shape)])
 
 
 def reconstruct(coordinates: Matrix, mean: Vector, axes: Matrix) -> Matrix:
@@ -73,31 +67,26 @@ class PCA(Transformer):
     explained_variance_: Vector = field(init=False)
     explained_variance_ratio_: Vector = field(init=False)
 
-    def fit_steps(
-        self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
-    ) -> Trace:
-        """Find the axes now, and return one "component" step for each.
+    def training_loop(self, X: Matrix, y: ArrayLike | None, detail: str) -> Training:
+        """Find the axes, and yield one "component" step for each.
 
         Metrics: variance, and the share explained so far. State: mean and axes.
         """
-        with self._starting_afresh(X, detail) as rows:
-            count = min(rows.shape)
-            if self.n_components is not None:
-                count = check_count("n_components", self.n_components, high=count)
-            self.mean_, variances, axes = principal_axes(rows)
-            self.components_, self.explained_variance_ = axes[:count].copy(), variances[:count]
-            self.explained_variance_ratio_ = variances[:count] / (variances.sum() or 1)
-            start = {"variances": self.explained_variance_}
-            return Trace(self, self._train(), rows, epochs=count, kind="axes", start=start)
+        count = min(X.shape)
+        if self.n_components is not None:
+            count = check_count("n_components", self.n_components, high=count)
+        self.mean_, variances, axes = principal_axes(X)
+        self.components_, self.explained_variance_ = axes[:count].copy(), variances[:count]
+        self.explained_variance_ratio_ = variances[:count] / (variances.sum() or 1)
+        yield Start("axes", count, {"variances": self.explained_variance_})
 
-    def _train(self) -> Loop:
         explained = self.explained_variance_ratio_.cumsum()
         for done, variance in enumerate(self.explained_variance_.tolist(), 1):
             metrics = {"variance": variance, "explained": explained[done - 1]}
             yield "component", metrics, {"mean": self.mean_, "axes": self.components_[:done]}
 
     def _transform(self, rows: Matrix) -> Matrix:
-        return project_in_parts(rows, self.mean_, self.components_)
+        return project(rows, self.mean_, self.components_)
 
     def inverse_transform(self, coordinates: ArrayLike) -> Matrix:
         """Return the rows at these coordinates, in the data's own units."""
@@ -174,42 +163,29 @@ class HebbianPCA(Transformer):
     """
 
     n_components: int = 2
-    learning_rate: float | None = None
-    epochs: int | None = None
-    batch_size: int | None = None
+    learning_rate: Positive | None = None
+    epochs: Count | None = None
+    batch_size: Count | None = None
     scaling: str = "none"
     random_state: int | None = None
 
     mean_: Vector = field(init=False)
     weights_: Matrix = field(init=False)
 
-    def fit_steps(
-        self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
-    ) -> Trace:
-        """Return the steps of training: one per epoch, and with "sample" one per batch too.
+    def training_loop(self, X: Matrix, y: ArrayLike | None, detail: str) -> Training:
+        """Yield one step per epoch, and with "sample" one per batch too.
 
         Metrics: epoch, error and rate. State: axes, and in a sample step the batch's rows.
         """
-        with self._starting_afresh(X, detail) as rows:
-            count = check_count("n_components", self.n_components, high=rows.shape[1])
-            size = min(1 + len(rows) // 50, 256)
-            if self.batch_size is not None:
-                size = min(check_count("batch_size", self.batch_size), len(rows))
-            epochs = max(4, math.ceil(3000 / math.ceil(len(rows) / size)))
-            if self.epochs is not None:
-                epochs = check_count("epochs", self.epochs)
-            if self.learning_rate is not None:
-                check_number("learning_rate", self.learning_rate, above_low=True)
-            rng = random_generator(self.random_state)
-            self.mean_ = rows.mean(axis=0)
-            self.weights_ = unit_rows(rng.normal(size=(count, rows.shape[1])))
-            loop = self._train(rows - self.mean_, epochs, size, rng, detail)
-            start = {"mean": self.mean_, "axes": self.weights_}
-            return Trace(self, loop, rows, epochs=epochs, kind="hebbian", start=start)
+        count = check_count("n_components", self.n_components, high=X.shape[1])
+        size = min(self.batch_size or min(1 + len(X) // 50, 256), len(X))
+        epochs = self.epochs or max(4, math.ceil(3000 / math.ceil(len(X) / size)))
+        rng = random_generator(self.random_state)
+        self.mean_ = X.mean(axis=0)
+        self.weights_ = unit_rows(rng.normal(size=(count, X.shape[1])))
+        rows = X - self.mean_
+        yield Start("hebbian", epochs, {"mean": self.mean_, "axes": self.weights_})
 
-    def _train(
-        self, rows: Matrix, epochs: int, size: int, rng: np.random.Generator, detail: str
-    ) -> Loop:
         strengths = np.zeros(len(self.weights_))
         for epoch in range(1, epochs + 1):
             order = rng.permutation(len(rows))
@@ -246,4 +222,4 @@ class HebbianPCA(Transformer):
         return with_usual_signs(np.linalg.qr(self.weights_.T)[0].T)
 
     def _transform(self, rows: Matrix) -> Matrix:
-        return project_in_parts(rows, self.mean_, self.components_)
+        return project(rows, self.mean_, self.components_)

@@ -70,7 +70,7 @@ class Router(Model):
 
     solution_: Solution = field(init=False)
 
-    def fit_steps(
+    def fit_steps(  # type: ignore[override]
         self, X: Problem | ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
     ) -> Trace:
         """Return the steps. The trace's X is `problem.picture`, and the rings are drawn likewise.

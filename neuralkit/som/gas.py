@@ -21,7 +21,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neuralkit.clustering import connected_components
-from neuralkit.core import Loop, Moment, Trace
+from neuralkit.core import Count, Loop, Moment, Share, Start, Training
 from neuralkit.matrix import Indices, Matrix, Vector, nearest_rows, rank_nearest
 from neuralkit.matrix.checks import check_count, check_number, distinct_rows, random_generator
 from neuralkit.matrix.distances import distances_to, euclidean
@@ -31,6 +31,7 @@ from neuralkit.som.lattice import Lattice
 
 MAX_GAS_UNITS = 10_000
 USUAL_EPOCHS = 20
+GAS_SETTINGS = ("max_units", "insert_every", "max_age", "winner_rate", "neighbor_rate")
 FAR = 20  # times the radius that holds three rows in four
 
 
@@ -215,12 +216,12 @@ class GrowingNeuralGas(Map):
     _role: ClassVar[str | None] = "clusterer"
 
     max_units: int = 100
-    epochs: int | None = None
-    winner_rate: float = 0.2
-    neighbor_rate: float = 0.006
-    max_age: int = 50
-    insert_every: int = 100
-    split_share: float = 0.5
+    epochs: Count | None = None
+    winner_rate: Share = 0.2
+    neighbor_rate: Share = 0.006
+    max_age: Count = 50
+    insert_every: Count = 100
+    split_share: Share = 0.5
     error_decay: float = 0.995
     scaling: str | None = None
     random_state: int | None = None
@@ -228,28 +229,8 @@ class GrowingNeuralGas(Map):
     unit_clusters_: Indices = field(init=False)
     labels_: Indices = field(init=False)
 
-    def _train(
-        self, gas: Gas, rows: Matrix, epochs: int, rng: np.random.Generator, detail: str
-    ) -> Loop:
-        """Show the gas every row once in each epoch, in a fresh order."""
-        for epoch in range(1, epochs + 1):
-            order = rng.permutation(len(rows)).tolist()
-            for event, state in gas.learn(rows[row] for row in order):
-                if event != "sample":
-                    yield event, {}, self._follow(gas, **state)
-                elif detail == "sample":
-                    row = order[(gas.seen - 1) % len(rows)]
-                    yield event, {}, self._follow(gas, **state, row=row)
-            self._follow(gas)
-            if epoch == epochs:
-                yield from self._tidy(gas, rows)
-            yield self._summary(epoch)
-        del self._training_rows
-
-    def fit_steps(
-        self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
-    ) -> Trace:
-        """Return the steps of training. Every state holds weights and lattice.
+    def training_loop(self, X: Matrix, y: ArrayLike | None, detail: str) -> Training:
+        """Show the gas every row once in each epoch. Every state holds weights and lattice.
 
         "epoch"   metrics: epoch, units, links, clusters, error (or quantization_error)
                   state: unit_clusters
@@ -257,27 +238,31 @@ class GrowingNeuralGas(Map):
         "prune"   state: removed, the lost units' weights
         "sample"  state: row, sample, winner, second
         """
-        with self._starting_afresh(X, detail) as rows:
-            rng = random_generator(self.random_state)
-            most = check_count("max_units", self.max_units, 2, MAX_GAS_UNITS)
-            every = check_count("insert_every", self.insert_every)
-            usual = min(USUAL_EPOCHS, math.ceil(5 * most * every / len(rows)))
-            epochs = usual if self.epochs is None else check_count("epochs", self.epochs)
-            rounded = [is_rounded(column) for column in rows.T]
-            self._training_rows, samples = rows, rows.copy()
-            samples[:, rounded] = unround(rows[:, rounded], rng.spawn(1)[0])
-            gas = Gas(
-                first_units(samples, most, rng),
-                check_number("winner_rate", self.winner_rate, 0, 1),
-                check_number("neighbor_rate", self.neighbor_rate, 0, 1),
-                check_number("error_decay", self.error_decay, 0.01, 1),
-                check_count("max_age", self.max_age),
-                every,
-                most,
-                check_number("split_share", self.split_share, 0, 1),
-            )
-            loop = self._train(gas, samples, epochs, rng, detail)
-            return Trace(self, loop, rows, epochs=epochs, kind="growing", start=self._follow(gas))
+        rng = random_generator(self.random_state)
+        most = check_count("max_units", self.max_units, 2, MAX_GAS_UNITS)
+        decay = check_number("error_decay", self.error_decay, 0.01, 1)
+        epochs = self.epochs or min(USUAL_EPOCHS, math.ceil(5 * most * self.insert_every / len(X)))
+        rounded = [is_rounded(column) for column in X.T]
+        self._training_rows, samples = X, X.copy()
+        samples[:, rounded] = unround(X[:, rounded], rng.spawn(1)[0])
+        settings = {name: getattr(self, name) for name in GAS_SETTINGS}
+        units = first_units(samples, most, rng)
+        gas = Gas(units, decay=decay, split_share=self.split_share, **settings)
+        yield Start("growing", epochs, self._follow(gas))
+
+        for epoch in range(1, epochs + 1):
+            order = rng.permutation(len(X)).tolist()
+            for event, state in gas.learn(samples[row] for row in order):
+                if event != "sample":
+                    yield event, {}, self._follow(gas, **state)
+                elif detail == "sample":
+                    row = order[(gas.seen - 1) % len(X)]
+                    yield event, {}, self._follow(gas, **state, row=row)
+            self._follow(gas)
+            if epoch == epochs:
+                yield from self._tidy(gas, samples)
+            yield self._summary(epoch)
+        del self._training_rows
 
     def predict(self, X: ArrayLike) -> Indices:
         """Return each row's cluster: the connected piece of the graph that holds its winner."""

@@ -19,15 +19,9 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralkit.core import Loop, Moment, Trace, geometric_path
+from neuralkit.core import Count, Loop, Moment, Share, Start, Training, geometric_path
 from neuralkit.matrix import Array, Indices, Mask, Matrix, Vector, group_sums
-from neuralkit.matrix.checks import (
-    check_choice,
-    check_count,
-    check_ends,
-    check_number,
-    random_generator,
-)
+from neuralkit.matrix.checks import check_choice, check_count, check_ends, random_generator
 from neuralkit.matrix.distances import distances_to, euclidean
 from neuralkit.matrix.fast import rank_quickly
 from neuralkit.som.base import Map
@@ -155,58 +149,33 @@ class GrowingSOM(Map):
 
     max_units: int = 50
     topology: str = "chain"
-    epochs: int = 60
+    epochs: Count = 60
     rate: tuple[float, float] = (0.6, 0.2)
     radius: tuple[float, float] = (2.0, 0.5)
-    overshoot: float = 0.0
-    patience: int = 5
+    overshoot: Share = 0.0
+    patience: Count = 5
     scaling: str | None = None
     random_state: int | None = None
 
-    def fit_steps(
-        self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
-    ) -> Trace:
-        """Return the steps of training. Every state holds weights and lattice.
+    def training_loop(self, X: Matrix, y: ArrayLike | None, detail: str) -> Training:
+        """Clone, train and prune in each epoch. Every state holds weights and lattice.
 
         "epoch"   metrics: epoch, units, rate, radius, error (or quantization_error)
         "grow"    state: added, the new units' numbers
         "prune"   state: removed, the lost units' weights
         "sample"  state: row, sample, winner. The weights move when the sample's block is complete
         """
-        with self._starting_afresh(X, detail) as rows:
-            rng = random_generator(self.random_state)
-            check_choice("topology", self.topology, ("chain", "ring"))
-            check_number("overshoot", self.overshoot, 0, 1)
-            check_count("patience", self.patience)
-            progress = np.linspace(1, 0, check_count("epochs", self.epochs))[::-1]
-            rates = geometric_path(*check_ends("rate", self.rate, high=1), progress)
-            radii = geometric_path(*check_ends("radius", self.radius), progress)
-            most = check_count("max_units", self.max_units, high=MAX_UNITS)
-            most = min(most, UNITS_PER_ROW * len(rows))
-            first = min(FIRST_UNITS, most)
-            sizes = geometric_path(first, most, progress).round().astype(int)
-            self._set(pca_weights(rows, self._lattice(first)))
-            loop = self._train(rows, sizes, rates, radii, rng, detail)
-            return Trace(self, loop, rows, epochs=self.epochs, kind="growing", start=self._state())
+        rng = random_generator(self.random_state)
+        check_choice("topology", self.topology, ("chain", "ring"))
+        progress = np.linspace(1, 0, self.epochs)[::-1]
+        rates = geometric_path(*check_ends("rate", self.rate, high=1), progress)
+        radii = geometric_path(*check_ends("radius", self.radius), progress)
+        most = min(check_count("max_units", self.max_units, high=MAX_UNITS), UNITS_PER_ROW * len(X))
+        first = min(FIRST_UNITS, most)
+        sizes = geometric_path(first, most, progress).round().astype(int)
+        self._set(pca_weights(X, self._lattice(first)))
+        yield Start("growing", self.epochs, self._state())
 
-    def order(self, X: ArrayLike) -> Indices:
-        """Return the row numbers of X in the order in which the chain passes them."""
-        rows = self._rows(X)
-        return order_along(rows, self.weights_, self._nearest(rows), self._closed)
-
-    @property
-    def _closed(self) -> bool:
-        return self.topology == "ring"
-
-    def _train(
-        self,
-        rows: Matrix,
-        sizes: Indices,
-        rates: Vector,
-        radii: Vector,
-        rng: np.random.Generator,
-        detail: str,
-    ) -> Loop:
         wins = idle = np.zeros(len(self.weights_), dtype=np.intp)
         for epoch, (size, rate, radius) in enumerate(zip(sizes, rates, radii, strict=True), 1):
             parents = units_to_clone(self.weights_, wins, size - len(wins), self._closed)
@@ -215,10 +184,10 @@ class GrowingSOM(Map):
                 idle = np.insert(idle, parents + 1, 0)
                 yield "grow", {}, self._state(added=parents + 1 + np.arange(len(parents)))
 
-            winners = yield from self._epoch(rows, rate, radius, rng, detail)
+            winners = yield from self._epoch(X, rate, radius, rng, detail)
             if epoch == len(sizes):  # the last pruning takes every unit that ends with no row
-                winners = self._nearest(rows)
-            error = distances_to(rows, self.weights_, winners).mean()
+                winners = self._nearest(X)
+            error = distances_to(X, self.weights_, winners).mean()
             wins = np.bincount(winners, minlength=len(idle))
             idle = np.where(wins > 0, 0, idle + 1)
 
@@ -229,6 +198,15 @@ class GrowingSOM(Map):
                 yield "prune", {}, self._state(removed=removed)
             metrics = {"epoch": epoch, "units": len(wins), "rate": rate, "radius": radius}
             yield "epoch", metrics | {"quantization_error": error, "error": error}, self._state()
+
+    def order(self, X: ArrayLike) -> Indices:
+        """Return the row numbers of X in the order in which the chain passes them."""
+        rows = self._rows(X)
+        return order_along(rows, self.weights_, self._nearest(rows), self._closed)
+
+    @property
+    def _closed(self) -> bool:
+        return self.topology == "ring"
 
     def _epoch(
         self, rows: Matrix, rate: float, radius: float, rng: np.random.Generator, detail: str
@@ -308,52 +286,43 @@ class GrowingGrid(Map):
     """
 
     max_units: int = 100
-    epochs: int = 3
-    tuning_epochs: int = 10
+    epochs: Count = 3
+    tuning_epochs: Count = 10
     init: str = "pca"
     scaling: str | None = None
     random_state: int | None = None
 
-    def fit_steps(
-        self, X: ArrayLike, y: ArrayLike | None = None, *, detail: str = "epoch"
-    ) -> Trace:
-        """Return the steps of training. Every state holds weights and lattice.
+    def training_loop(self, X: Matrix, y: ArrayLike | None, detail: str) -> Training:
+        """Train and grow by turns. Every state holds weights and lattice.
 
         "epoch"  metrics: epoch, units, radius, error (or quantization_error)
         "grow"   state: added, the new units' numbers
         """
-        with self._starting_afresh(X, detail) as rows:
-            check_count("max_units", self.max_units, 4, MAX_GRID_UNITS)
-            growing = Phase(self.epochs, radius=GRID_RADIUS)
-            tuning = Phase(
-                check_count("tuning_epochs", self.tuning_epochs), radius=(GRID_RADIUS, 0.7)
-            )
-            self.lattice_ = Lattice.grid((2, 2))
-            rng = random_generator(self.random_state)
-            self.weights_ = initial_weights(self.init, rows, self.lattice_, rng)
-            if not isinstance(self.init, str):  # they are scaled and matched by name, as rows are
-                self.weights_ = self._rows(self.init).copy()
-            loop = self._train(rows, growing, tuning)
-            return Trace(self, loop, rows, kind="growing", start=self._state())
+        check_count("max_units", self.max_units, 4, MAX_GRID_UNITS)
+        self.lattice_ = Lattice.grid((2, 2))
+        rng = random_generator(self.random_state)
+        self.weights_ = initial_weights(self.init, X, self.lattice_, rng)
+        if not isinstance(self.init, str):  # they are scaled and matched by name, as rows are
+            self.weights_ = self._rows(self.init).copy()
+        yield Start("growing", None, self._state())
 
-    def _train(self, rows: Matrix, growing: Phase, tuning: Phase) -> Loop:
         while True:
-            yield from self._settle(rows, growing)
+            yield from self._settle(X, Phase(self.epochs, radius=GRID_RADIUS))
             grid = self.weights_.reshape(*self.lattice_.shape, -1)
-            winners = self._nearest(rows)
+            winners = self._nearest(X)
             hits = np.bincount(winners, minlength=len(self.weights_))
             # The kernel pulls a short side's weights together, so they would understate its gaps.
-            sums, counts = group_sums(rows, winners, len(hits)), hits[:, None]
+            sums, counts = group_sums(X, winners, len(hits)), hits[:, None]
             means = np.divide(sums, counts, out=self.weights_.copy(), where=counts > 0)
             axis, index = place_to_grow(means.reshape(grid.shape), hits)
             if len(self.weights_) + grid.shape[1 - axis] > self.max_units:
                 break
             grid = with_new_line(grid, axis, index)
-            self.weights_ = grid.reshape(-1, rows.shape[1])
+            self.weights_ = grid.reshape(-1, X.shape[1])
             self.lattice_ = Lattice.grid(grid.shape[:2])
             added = self.lattice_.cells.reshape(grid.shape[:2]).take(index, axis)
             yield "grow", {}, self._state(added=added)
-        yield from self._settle(rows, tuning)
+        yield from self._settle(X, Phase(self.tuning_epochs, radius=(GRID_RADIUS, 0.7)))
 
     def _settle(self, rows: Matrix, phase: Phase) -> Loop:
         """Train at the present size, as an ordinary batch map."""

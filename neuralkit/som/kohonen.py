@@ -20,16 +20,9 @@ from typing import Any, ClassVar, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralkit.core import Loop, Trace, runs_fast
+from neuralkit.core import Count, Loop, Start, Trace, Training, runs_fast
 from neuralkit.matrix import Indices, Matrix, Vector, best_matching_unit, repeated_search
-from neuralkit.matrix.checks import (
-    as_matrix,
-    as_row_weights,
-    check_choice,
-    check_count,
-    check_flag,
-    random_generator,
-)
+from neuralkit.matrix.checks import as_matrix, as_row_weights, check_choice, random_generator
 from neuralkit.matrix.distances import chunks, differences, mean_distance, unit_rows
 from neuralkit.matrix.statistics import column_moments, group_sums, principal_axes
 from neuralkit.som.base import Map
@@ -228,17 +221,21 @@ class SOM(Map):
     metric: str = "euclidean"
     scaling: str | None = None
     random_state: int | None = None
-    epochs: int | None = None
+    epochs: Count | None = None
     engine: str = "auto"
 
     algorithm_: str = field(init=False)
     phases_: list[Phase] = field(init=False)
 
-    def _train(self, job: Job, phases: Sequence[Phase], first: int, batch: bool) -> Loop:
+    def _train(self, job: Job, phases: Sequence[Phase]) -> Training:
         """Go through the phases, each to its last epoch or until the weights have settled."""
+        first, self.phases_ = len(self.phases_) + 1, [*self.phases_, *phases]
+        epochs = self._batch if self.algorithm_ == "batch" else self._online
+        yield Start("som", sum(phase.epochs for phase in phases), {"weights": self.weights_})
+
         for number, phase in enumerate(phases, first):
             before = self.weights_
-            for event, metrics, state in (self._batch if batch else self._online)(job, phase):
+            for event, metrics, state in epochs(job, phase):
                 if event == "sample":
                     yield event, metrics, state
                     continue
@@ -278,32 +275,26 @@ class SOM(Map):
             error = mean_distance(X[some], weights, winners[some], self.metric)
             yield "epoch", {"radius": radius, "error": error}, {"weights": weights}
 
-    def fit_steps(
-        self,
-        X: ArrayLike,
-        y: ArrayLike | None = None,
-        *,
-        detail: str = "epoch",
-        sample_weight: ArrayLike | None = None,
-    ) -> Trace:
-        """Return the steps of training.
+    def training_loop(
+        self, X: Matrix, y: ArrayLike | None, detail: str, sample_weight: ArrayLike | None = None
+    ) -> Training:
+        """Lay out the map, and yield the steps of its phases.
 
         "epoch"   metrics: epoch, phase, rate (online), radius, weight_change, and error, which
                   is also given as quantization_error. state: weights
         "sample"  online only. metrics: rate, radius
                   state: weights, before, row, sample, winner, influence
         """
-        with self._starting_afresh(X, detail) as rows:
-            rng = random_generator(self.random_state)
-            self.lattice_ = self._choose_lattice(rows)
-            self.weights_ = initial_weights(self.init, rows, self.lattice_, rng)
-            if not isinstance(self.init, str):  # they are scaled and matched by name, as rows are
-                self.weights_ = self._rows(self.init).copy()
-            if self.metric == "dot":
-                self.weights_ = unit_rows(self.weights_)
-            batch, phases = self._choose_phases(len(rows), weighted=sample_weight is not None)
-            self.phases_ = []
-            return self._trace(rows, phases, batch, sample_weight, rng, detail)
+        rng = random_generator(self.random_state)
+        self.lattice_ = self._choose_lattice(X)
+        self.weights_ = initial_weights(self.init, X, self.lattice_, rng)
+        if not isinstance(self.init, str):  # they are scaled and matched by name, as rows are
+            self.weights_ = self._rows(self.init).copy()
+        if self.metric == "dot":
+            self.weights_ = unit_rows(self.weights_)
+        batch, phases = self._choose_phases(len(X), weighted=sample_weight is not None)
+        self.phases_ = []
+        yield from self._train(self._job(X, phases, batch, sample_weight, rng, detail), phases)
 
     def resume_steps(
         self,
@@ -319,7 +310,8 @@ class SOM(Map):
         rng = random_generator(self.random_state).spawn(len(self.phases_) + 1)[-1]
         # Batch ignores the rate and forgets the earlier rows, so "auto" takes it only if it must.
         batch = self._is_batch(suits=sample_weight is not None)
-        return self._trace(self._rows(X), phases, batch, sample_weight, rng, detail)
+        job = self._job(self._rows(X), phases, batch, sample_weight, rng, detail)
+        return self._traced(self._train(job, phases), job.X)
 
     def resume(
         self, X: ArrayLike, phases: Sequence[Phase], *, sample_weight: ArrayLike | None = None
@@ -358,19 +350,18 @@ class SOM(Map):
             if self.epochs is not None:
                 raise ValueError("Give epochs or phases, not both: each Phase has its own epochs.")
             return self._is_batch(weighted), self.phases
-        epochs = None if self.epochs is None else check_count("epochs", self.epochs)
         n_units = self.lattice_.n_units
         if self.neighborhood == "mexican_hat":
-            return self._is_batch(weighted), [hat_phase(n_rows, n_units, epochs)]
+            return self._is_batch(weighted), [hat_phase(n_rows, n_units, self.epochs)]
         batch = self._is_batch(weighted or n_rows > 2000 or n_units > 1000)
         ordered = isinstance(self.init, str) and self.init == "pca"
-        return batch, default_phases(n_rows, self.lattice_, batch, ordered, epochs)
+        return batch, default_phases(n_rows, self.lattice_, batch, ordered, self.epochs)
 
     def _is_batch(self, suits: bool) -> bool:
         check_choice("algorithm", self.algorithm, ("auto", "online", "batch"))
         return self.algorithm == "batch" or (self.algorithm == "auto" and suits)
 
-    def _trace(
+    def _job(
         self,
         X: Matrix,
         phases: Sequence[Phase],
@@ -378,10 +369,9 @@ class SOM(Map):
         sample_weight: ArrayLike | None,
         rng: np.random.Generator,
         detail: str,
-    ) -> Trace:
-        """Check the remaining settings, choose the engine, and return the steps of the phases."""
+    ) -> Job:
+        """Check the remaining settings, and choose the engine."""
         check_choice("metric", self.metric, ("euclidean", "manhattan", "cosine", "dot"))
-        check_flag("shuffle", self.shuffle)
         neighborhood = Neighborhood(self.lattice_, self.neighborhood)
         check_phases(phases, neighborhood, len(X))
         if batch and neighborhood.kernel is mexican_hat:
@@ -393,18 +383,15 @@ class SOM(Map):
             raise ValueError("sample_weight needs algorithm='batch'.")
         row_weights = None if sample_weight is None else as_row_weights(sample_weight, len(X))
 
-        epochs, first = sum(phase.epochs for phase in phases), len(self.phases_) + 1
         loop: Callable[..., Any] = train_batch if batch else train_online
-        is_large = is_long(epochs * len(X), self.weights_)
+        is_large = is_long(sum(phase.epochs for phase in phases) * len(X), self.weights_)
         if runs_fast(self.engine, large=is_large) and not batch and detail == "epoch":
             loop = in_blocks(loop, X, neighborhood, self.metric)
         may_push = self.neighborhood == "mexican_hat" or callable(self.neighborhood)
         if may_push and self.metric != "dot":
             loop = _kept_near_the_data(loop, X, self.weights_)
-        job = Job(X, row_weights, neighborhood, rng, detail, loop)
-        self.algorithm_, self.phases_ = "batch" if batch else "online", [*self.phases_, *phases]
-        steps, start = self._train(job, phases, first, batch), {"weights": self.weights_}
-        return Trace(self, steps, X, epochs=epochs, kind="som", start=start)
+        self.algorithm_ = "batch" if batch else "online"
+        return Job(X, row_weights, neighborhood, rng, detail, loop)
 
 
 def _kept_near_the_data(loop: Callable[..., Any], X: Matrix, start: Matrix) -> Callable[..., Any]:

@@ -87,16 +87,12 @@ def test_pictures_keep_their_shape():
 def test_two_opposed_units_cycle_only_when_synchronous():
     net = Hopfield(update="synchronous").fit([1, -1])
     outcome = net.outcome([1, 1])
-    assert (outcome.kind, outcome.cycle_length) == ("cycle", 2)
+    assert outcome.kind == "cycle"
     assert "cycle of length 2" in str(outcome)
     states = [s.state["state"].tolist() for s in net.recall_steps([1, 1]) if s.event == "sweep"]
     assert states == [[-1, -1], [1, 1]]
     settled = net.set_params(update="asynchronous", order="sequential").outcome([1, 1])
-    assert (settled.kind, settled.cycle_length, settled.state.tolist()) == (
-        "complement",
-        None,
-        [-1, 1],
-    )
+    assert (settled.kind, settled.state.tolist()) == ("complement", [-1, 1])
 
 
 def test_outcomes_tell_stored_complement_and_spurious_apart():
