@@ -2,7 +2,7 @@
 
 import json
 import pickle
-from dataclasses import FrozenInstanceError, replace
+from dataclasses import FrozenInstanceError, dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,7 @@ from every_model import (
 from numpy.testing import assert_allclose, assert_array_equal
 
 import neuralkit as nk
+from neuralkit.core import Count, Share, Start
 
 
 def each(models):
@@ -235,3 +236,23 @@ def test_labels_may_be_text(model):
     names = np.array(["carp", "dourado", "piranha"])
     fitted = replace(model).fit(rows_for(model), list(names[targets_for(model)]))
     assert_array_equal(answers(fitted), names[answers(trained(model))])
+
+
+def test_a_model_of_your_own_needs_only_a_training_loop():
+    @dataclass(eq=False, repr=False)
+    class Drift(nk.Model):
+        epochs: "Count | None" = None
+        rate: "Share" = 0.5
+
+        def training_loop(self, X, y, detail):
+            self.place_ = np.zeros(X.shape[1])
+            yield Start("curves", self.epochs, {"place": self.place_})
+            for epoch in range(1, (self.epochs or 2) + 1):
+                self.place_ += self.rate * (X[0] - self.place_)
+                yield "epoch", {"epoch": epoch}, {"place": self.place_}
+
+    steps = Drift().fit_steps([[8.0]])
+    assert [step.state["place"].item() for step in (steps.start, *steps)] == [0, 4, 6]
+    for setting in ({"epochs": 0}, {"rate": 1.5}, {"rate": None}):
+        with pytest.raises(ValueError, match=f"{next(iter(setting))} must be"):
+            Drift(**setting).fit_steps([[8.0]])

@@ -59,7 +59,7 @@ class ART1(Clusterer):
 
     Attributes
     ----------
-    templates_, bottom_up_ : (categories, n) the top-down and the bottom-up weights
+    templates_ : (categories, n) the top-down weights, from which the bottom-up ones follow
     labels_ : each training row's category, renewed after each whole epoch
     converged_ : bool
 
@@ -126,11 +126,6 @@ class ART1(Clusterer):
                 state = {"row": row, "sample": pattern, "winner": winner, "reset": reset}
                 yield "sample", {}, {"weights": self.templates_, **state}
         return changes
-
-    @property
-    def bottom_up_(self) -> Matrix:
-        """The (categories, n) bottom-up weights, L·t / (L - 1 + |t|)."""
-        return category_choice(self.templates_, self.templates_.sum(axis=1, keepdims=True), self.L)
 
     def predict(self, X: ArrayLike) -> Indices:
         """Return each row's category, or -1 if none resonates with it. Nothing is learned."""

@@ -10,25 +10,25 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from neuralkit import datasets
+from neuralkit import datasets, scenes
 from neuralkit.core import SCHEDULES
 from neuralkit.labs.record import Script
-from neuralkit.labs.som_views import MOST_SHOWN, MapView, pull, unit_at
 from neuralkit.labs.tables import OwnTable, Rows, TableLab, generated
 from neuralkit.language import N_, _, ngettext
 from neuralkit.matrix import Indices, Matrix, Vector, euclidean, random_generator, rank_nearest
-from neuralkit.scenes import Paper, Scene, Tiles
+from neuralkit.scenes import FAINT, LIT, MODEL, MUTED, Mark, Plane, Points, Texts, arrow, line
 from neuralkit.scenes.arithmetic import figure, pull_line
 from neuralkit.scenes.controls import Action, Choice, Setting, Slider, refusal
 from neuralkit.som import Lattice, Neighborhood, initial_weights, train_online, unit_heights
 
 HORIZON = 100  # the iterations over which the linear and exponential schedules run out
 MOST_UNITS = 900
+MOST_SHOWN = 36  # units that get a picture each
 LATTICES = ("9", "3x3", "2x2x3", "4x4", "6x6", "50", "8x8", "3x4x4", "12x12")
 USUAL_LATTICE = {"characters": "3x3", "spectra": "3x3", "points": "8x8"}  # or else 4x4
 FALLING = ("rate", "radius")
@@ -176,7 +176,7 @@ class SOMLab(TableLab):
         values, table, start = self.values, self.own_table, STARTS[self.values["start"]]
         kind = values["patterns"]
         self.patterns = from_table(table) if table else built_in(kind, values["region"])
-        self.X, self.paper = self.patterns.X, Paper.of(self.patterns.X)
+        self.X, self.paper = self.patterns.X, scenes.Paper.of(self.patterns.X)
         self.stride = len(self.X)
         self.lattice = Lattice.grid([int(side) for side in values["lattice"].split("x")])
         self.neighborhood = Neighborhood(self.lattice, values["kernel"])
@@ -310,14 +310,14 @@ class SOMLab(TableLab):
         fits = len(self.weights) <= MOST_SHOWN and self.X.shape[1] > 2
         return fits and self.values["view"] == "units"
 
-    def draw(self) -> Scene:
+    def draw(self) -> scenes.Scene:
         patterns, weights, lattice = self.patterns, self.weights, self.lattice
         row, winner = self.last[:2] if self.last else (None, None)
         marked, winners = winner if self.chosen is None else self.chosen, self.nearest()[:, 0]
         view = MapView(patterns, weights, lattice, winners, marked)
         units = view.letters if self.values["patterns"] == "characters" else view.profiles
         main = units() if self.shows_units else view.mesh(self.paper, row)
-        heights = Tiles(lattice, unit_heights(weights, lattice), title=_("U-matrix"))
+        heights = scenes.Tiles(lattice, unit_heights(weights, lattice), title=_("U-matrix"))
         kernel = pull(self.neighborhood, self.falling("radius", self.t))
         if total := len(patterns.names):
             wrong = misclassified(winners)
@@ -331,7 +331,7 @@ class SOMLab(TableLab):
             caption = ago.format(figure=caption, count=age)
         status = _("iteration {number:,}").format(number=self.iteration)
         columns = (main,), (heights, kernel, *self.curve(_("error")))
-        return Scene(columns, (7, 3), (caption,), status=status)
+        return scenes.Scene(columns, (7, 3), (caption,), status=status)
 
     def arithmetic(self) -> list[str]:
         is_read = self.chosen is not None and self.patterns.columns
@@ -362,3 +362,79 @@ class SOMLab(TableLab):
         counts = Counter(patterns.classes[patterns.y[row]] for row in won if patterns.classes)
         kinds = [f"{count} {name}" for name, count in counts.most_common() if name]
         yield ", ".join([_("rows {count}").format(count=len(won)), *kinds[:3]])
+
+
+@dataclass(frozen=True, eq=False)
+class MapView:
+    """A map at one moment, with each pattern's winner and the unit that is to stand out."""
+
+    patterns: Rows
+    weights: Matrix
+    lattice: Lattice
+    winners: Indices
+    marked: int | None
+
+    def letters(self) -> scenes.Pictures:
+        """Return each unit's weights as a picture, under the letters that it wins."""
+        levels, title = scenes.as_pictures(self.weights.clip(0, 1)), _("what each unit has learned")
+        captions = [self._won(unit) for unit in range(len(levels))]
+        return scenes.Pictures(levels, captions, self.marked, _across(self.lattice), title=title)
+
+    def profiles(self) -> Plane:
+        """Return each unit's weights as a curve or, if the columns have groups, coloured bars."""
+        across, groups = _across(self.lattice), list(dict.fromkeys(self.patterns.groups))
+        colors = np.array([groups.index(each) for each in self.patterns.groups], dtype=np.intp)
+        x, up = np.linspace(0.1, 0.9, self.weights.shape[1]), (0, 0.7)
+        marks: list[Mark] = []
+        for unit, heights in enumerate(self.weights.clip(0, 1)):
+            row, column = divmod(unit, across)
+            feet = np.column_stack([column + x, np.full(len(x), -row - 0.95)])
+            if groups:
+                marks.append(arrow(feet, feet + np.outer(heights, up), colors, arrows=False))
+            else:
+                for pattern in self.patterns.X[self.winners == unit]:
+                    marks.append(line(feet + np.outer(pattern, up), FAINT))
+                marks.append(line(feet + np.outer(heights, up), MODEL))
+            corner = np.array([column + 0.5, -row - 0.13])
+            marks.append(Texts(corner, self._won(unit), LIT if unit == self.marked else MUTED))
+        box = np.array([[0, -math.ceil(len(self.weights) / across)], [across, 0]], dtype=float)
+        legend = [scenes.LegendEntry(name, index, "knot") for index, name in enumerate(groups)]
+        return Plane(marks, box, equal=False, title=self.patterns.note, legend=legend)
+
+    def mesh(self, paper: scenes.Paper, row: int | None) -> Plane:
+        """Return the mesh among the patterns, of which `row` has just been shown."""
+        points, units = paper.place(self.patterns.X), paper.place(self.weights)
+        links = scenes.mesh_links(units, self.lattice)
+        marks: list[Mark] = [Points(points, "cloud"), links, Points(units, "knot", MODEL)]
+        if self.patterns.names:
+            marks.append(Texts(points, self.patterns.names))
+        elif row is not None:
+            marks.append(Points(points[row], "sample", LIT))
+        if self.marked is not None:
+            marks.append(Points(units[self.marked], "winner", LIT))
+        return paper.plane(self.patterns.note, points, marks)
+
+    def _won(self, unit: int) -> str:
+        """Return the names of the patterns that a unit wins, or else how many they are."""
+        rows, names = np.flatnonzero(self.winners == unit), self.patterns.names
+        return ("".join(names[row] for row in rows) if names else str(len(rows) or "")) or "·"
+
+
+def unit_at(place: tuple[float, ...], lattice: Lattice) -> int:
+    """Return the unit at a place in the letters or in the profiles."""
+    if len(place) != 2:
+        return int(place[0])
+    column = min(max(int(place[0]), 0), _across(lattice) - 1)
+    return int(-place[1]) * _across(lattice) + column
+
+
+def pull(neighborhood: Neighborhood, radius: float) -> scenes.Bars:
+    """Return the pull on each unit along a row, when the winner is the one in the middle."""
+    length = neighborhood.lattice.shape[-1]
+    pulls = neighborhood.influence(length // 2, radius)[:length]
+    return scenes.Bars(pulls, color=MODEL, span=(0, 1), title=_("kernel"))
+
+
+def _across(lattice: Lattice) -> int:
+    """Return how many units go in a row. Layers go one below another, and a line wraps."""
+    return lattice.shape[-1] if len(lattice.shape) > 1 else math.isqrt(lattice.n_units - 1) + 1

@@ -14,9 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from neuralkit.matrix import kd_tree
-from neuralkit.matrix.checks import Indices, Mask, Matrix, Vector, check_choice, check_count
+from neuralkit.matrix.checks import Indices, Mask, Matrix, Vector, check_count
 from neuralkit.matrix.distances import (
-    METRICS,
     check_same_width,
     chunks,
     pairwise_distances,
@@ -29,7 +28,6 @@ from neuralkit.matrix.statistics import typical_row
 Singles: TypeAlias = NDArray[np.float32]
 Numbers: TypeAlias = NDArray[np.integer[Any]]  # of prototypes; bytes if there are few
 
-EUCLIDEAN = ("euclidean", "sqeuclidean")
 LARGEST_SQUARE, SMALLEST_SQUARE = 1e36, 1e-36  # within single precision's range
 FEW_PROTOTYPES = 200  # NumPy reduces short lines slowly, so few prototypes go down the columns
 NUMBERS = np.arange(FEW_PROTOTYPES, dtype=np.uint8)[:, None]
@@ -39,19 +37,17 @@ SMALL_JOB = 1 << 13  # up to this many differences, the plain formula is also th
 TOO_CLOSE = 1e-5  # of |x|²: below this, five of a float's sixteen digits have cancelled
 
 
-def rank_quickly(
-    rows: Matrix, prototypes: Matrix, count: int, metric: str = "euclidean"
-) -> Indices:
-    """Return what `rank_plainly` would."""
+def rank_quickly(rows: Matrix, prototypes: Matrix, count: int) -> Indices:
+    """Return what `rank_plainly` would for Euclidean distances."""
     if len(rows) * prototypes.size <= SMALL_JOB:
-        return rank_plainly(rows, prototypes, count, metric)
-    by_tree = metric in EUCLIDEAN and kd_tree.pays(rows, len(prototypes), count)
+        return rank_plainly(rows, prototypes, count, "euclidean")
+    by_tree = kd_tree.pays(rows, len(prototypes), count)
     if by_tree and kd_tree.can_hold(rows) and kd_tree.can_hold(prototypes):
         kept = kd_tree.without_surplus(prototypes, count)
         return kept[kd_tree.KDTree(prototypes.take(kept, axis=0), count).rank(rows)]
     ranked = np.empty((len(rows), count), dtype=np.intp)
     for part in chunks(len(rows), rows.shape[1], 10**6):
-        ranked[part] = NearestSearch(rows[part], metric).rank(prototypes, count)
+        ranked[part] = NearestSearch(rows[part]).rank(prototypes, count)
     return ranked
 
 
@@ -62,17 +58,13 @@ class NearestSearch:
     estimates' rounding are settled by direct differences.
     """
 
-    def __init__(self, rows: Matrix, metric: str = "euclidean") -> None:
-        self.rows, self.metric = rows, check_choice("metric", metric, METRICS)
-        if metric in EUCLIDEAN:
-            self.estimates = Estimates(rows)
+    def __init__(self, rows: Matrix) -> None:
+        self.rows, self.estimates = rows, Estimates(rows)
 
     def subset(self, rows: Indices) -> Self:
         """Return the search of some of the rows."""
         some = copy(self)
-        some.rows = self.rows.take(rows, axis=0)
-        if hasattr(self, "estimates"):
-            some.estimates = self.estimates.subset(rows)
+        some.rows, some.estimates = self.rows.take(rows, axis=0), self.estimates.subset(rows)
         return some
 
     def winners(self, prototypes: Matrix) -> Indices:
@@ -114,12 +106,12 @@ class NearestSearch:
 
     def _side(self, prototypes: Matrix) -> Singles | None:
         check_same_width(self.rows, prototypes)
-        return self.estimates.other_side(prototypes) if hasattr(self, "estimates") else None
+        return self.estimates.other_side(prototypes)
 
     def _search(self, prototypes: Matrix, count: int) -> Numbers:
         """Return the (count, n) nearest prototypes."""
         if (side := self._side(prototypes)) is None:
-            return rank_plainly(self.rows, prototypes, count, self.metric).T
+            return rank_plainly(self.rows, prototypes, count, "euclidean").T
         order, last, is_close = self.estimates.lowest(side, count)
         close = is_close.nonzero()[0]
         for part in chunks(len(close), len(prototypes)):

@@ -20,8 +20,8 @@ from neuralkit.matrix.distances import (
     pairwise_distances,
     rank_plainly,
 )
-from neuralkit.matrix.fast import cross_squares
 
+EUCLIDEAN = ("euclidean", "sqeuclidean")  # the metrics that fast.py serves
 LARGE_JOB = 1 << 16  # differences
 MOST_PREPARED = 1 << 24  # cells; preparing rows takes as much memory again as they do
 
@@ -47,9 +47,9 @@ def rank_nearest(
     """Return each row's `count` nearest prototypes, nearest first, as (n, count)."""
     check_count("count", count, high=len(prototypes))
     check_same_width(rows, prototypes)
-    if len(rows) * prototypes.size <= LARGE_JOB:
+    if len(rows) * prototypes.size <= LARGE_JOB or metric not in EUCLIDEAN:
         return rank_plainly(rows, prototypes, count, metric)
-    return fast.rank_quickly(rows, prototypes, count, metric)
+    return fast.rank_quickly(rows, prototypes, count)
 
 
 def repeated_search(
@@ -57,8 +57,8 @@ def repeated_search(
 ) -> Callable[[Matrix], Indices]:
     """Return a function from prototypes to each row's nearest, for rows that are asked often."""
     is_large = rows.size * n_prototypes > LARGE_JOB and rows.size <= MOST_PREPARED
-    if is_large and not kd_tree.pays(rows, n_prototypes, 1):
-        return fast.NearestSearch(rows, metric).winners
+    if is_large and metric in EUCLIDEAN and not kd_tree.pays(rows, n_prototypes, 1):
+        return fast.NearestSearch(rows).winners
     return lambda prototypes: rank_nearest(rows, prototypes, 1, metric)[:, 0]
 
 
@@ -66,4 +66,4 @@ def squared_distances(rows: Matrix, prototypes: Matrix) -> Matrix:
     """Return the whole (n, m) table for rows without gaps. A large one is right to ten digits."""
     if len(rows) * np.size(prototypes) <= LARGE_JOB:
         return pairwise_distances(np.asarray(rows), np.asarray(prototypes), "sqeuclidean")
-    return cross_squares(rows, prototypes)
+    return fast.cross_squares(rows, prototypes)

@@ -18,10 +18,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neuralkit.core import Loop, Start, Trace, Training, runs_fast
-from neuralkit.matrix import Array, Indices, Labels, Mask, Matrix, Vector
+from neuralkit.matrix import Array, Indices, Mask, Matrix, Vector
 from neuralkit.matrix.checks import check_choice, check_count, random_generator
 from neuralkit.memory.fast import BlockSweep
-from neuralkit.memory.patterns import PatternMemory, Recollection, coded_like, refuse_a_bare_picture
+from neuralkit.memory.patterns import PatternMemory, Recollection, refuse_a_bare_picture
 
 Sweep: TypeAlias = Callable[[Matrix, Matrix, Indices], Matrix]
 
@@ -242,16 +242,6 @@ class Hopfield(PatternMemory):
     def energy(self, states: ArrayLike) -> Array:
         """Return the energy of one state, or of each of many."""
         return energy(self.weights_, self._laid_out(states))
-
-    def activations(self, probes: ArrayLike) -> Array:
-        """Return each unit's weighted sum of the probes as written, so that a 0 adds nothing."""
-        rows = self._states(probes)
-        values = np.asarray(probes, dtype=float)
-        return activations(self.weights_, values.reshape(rows.shape)).reshape(values.shape)
-
-    def present(self, probes: ArrayLike) -> Labels:
-        """Return Heaton's one-pass answer: the units whose `activations` are above 0 fire."""
-        return coded_like(probes, self.activations(probes) - TIE, self.off_)
 
     def recall_steps(self, probe: ArrayLike, *, detail: str = "epoch") -> Trace:
         """Return the steps of `recall` for one probe: "start", each "sweep", and "end".

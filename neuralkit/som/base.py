@@ -180,22 +180,14 @@ class Map(Transformer):
         chosen[~votes.any(axis=1)] = None
         return chosen
 
-    def u_matrix(
-        self, *, expanded: bool = False, statistic: str = "mean", column: int | str | None = None
-    ) -> Array:
+    def u_matrix(self, *, expanded: bool = False, statistic: str = "mean") -> Array:
         """Return each unit's mean (or "median") distance to its neighbours, in the map's shape.
 
-        `expanded` adds a cell between each pair of neighbours; `column` measures along one column.
+        `expanded` adds a cell between each pair of neighbours.
         """
-        weights = self.weights_
-        if isinstance(column, str):
-            names = self.column_names_ or []
-            column = names.index(check_choice("column", column, names))
-        if column is not None:
-            weights = weights[:, [check_count("column", column, 0, self.n_features_in_ - 1)]]
         if expanded:
-            return expanded_u_matrix(weights, self.lattice_, statistic)
-        return self.lattice_.to_grid(unit_heights(weights, self.lattice_, statistic))
+            return expanded_u_matrix(self.weights_, self.lattice_, statistic)
+        return self.lattice_.to_grid(unit_heights(self.weights_, self.lattice_, statistic))
 
     def hit_weighted_u_matrix(self, X: ArrayLike) -> Array:
         """Return the U-matrix raised where units win few rows. On a line, this is the U-vector."""

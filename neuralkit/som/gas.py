@@ -59,12 +59,12 @@ class Gas:
         for sample in samples:
             self.seen += 1
             winner, second = self.adapt(sample)
-            stranded = self.age_links(winner, second, self.max_age)
+            stranded = self.age_links(winner, second)
             yield "sample", {"sample": sample, "winner": winner, "second": second}
             if stranded:
                 yield "prune", {"removed": self.remove(stranded)}
             if self.seen % self.insert_every == 0 and len(self.weights) < self.max_units:
-                yield "grow", {"added": np.array([self.insert(self.split_share)])}
+                yield "grow", {"added": np.array([self.insert()])}
 
     def adapt(self, sample: Vector) -> tuple[int, int]:
         """Move the nearest unit and its neighbours towards the sample. Return the two nearest."""
@@ -83,7 +83,7 @@ class Gas:
         squares[winner] = np.inf
         return winner, int(squares.argmin())
 
-    def age_links(self, winner: int, second: int, max_age: int) -> list[int]:
+    def age_links(self, winner: int, second: int) -> list[int]:
         """Age the winner's links, make or renew one to the second, and break any too old.
 
         Return the units that are left with no link.
@@ -91,18 +91,18 @@ class Gas:
         for other, age in self.links[winner].items():
             self.link(winner, other, age + 1)
         self.link(winner, second)
-        too_old = [other for other, age in self.links[winner].items() if age > max_age]
+        too_old = [other for other, age in self.links[winner].items() if age > self.max_age]
         for other in too_old:
             self.unlink(winner, other)
         return [other for other in too_old if not self.links[other]]
 
-    def insert(self, split_share: float) -> int:
+    def insert(self) -> int:
         """Put a unit between the one with most error and its worst neighbour. Return its number."""
         worst, new = int(self.errors.argmax()), len(self.weights)
         partner = max(self.links[worst], key=self.errors.item)
         halfway = (self.weights[worst] + self.weights[partner]) / 2
         self.weights = np.concatenate([self.weights, [halfway]])
-        self.errors[[worst, partner]] *= split_share
+        self.errors[[worst, partner]] *= self.split_share
         self.errors = np.append(self.errors, self.errors[worst])
         self.links.append({})
         self.unlink(worst, partner)

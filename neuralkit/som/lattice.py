@@ -122,12 +122,9 @@ class Lattice:
     def distances(self, units: ArrayLike | None = None, *, square: bool = False) -> Array:
         """Return grid distances from one unit, (n_units,), or from each of many, (k, n_units).
 
-        With `square`, a diagonal step counts as 1. On a graph, distance is the number of links.
+        With `square`, a diagonal step counts as 1.
         """
         origins = np.arange(self.n_units) if units is None else np.asarray(units)
-        if self.kind == "graph":
-            hops = [self._hops(origin) for origin in origins.ravel().tolist()]
-            return np.reshape(hops, (*origins.shape, self.n_units))
         return self._between(origins[..., None], np.arange(self.n_units), square)
 
     def neighbors(self, unit: int) -> Indices:
@@ -167,15 +164,6 @@ class Lattice:
             touching = self._between(self.cells, others) == 1
             pairs.append(np.column_stack([self.cells, others])[touching])
         return _tidy(np.vstack(pairs), self.n_units)
-
-    def _hops(self, origin: int) -> Vector:
-        hops = np.full(self.n_units, np.inf)
-        front, count = np.array([origin]), 0
-        while len(front):
-            hops[front] = count
-            reached = self.edges[:, ::-1][hops[self.edges] == count]
-            front, count = reached[np.isinf(hops[reached])], count + 1
-        return hops
 
 
 def _tidy(edges: ArrayLike, n_units: int) -> Indices:
@@ -267,9 +255,6 @@ class Neighborhood:
 def _distance_levels(
     lattice: Lattice, square: bool
 ) -> tuple[Vector, Callable[[int | Indices], Indices]]:
-    if lattice.kind == "graph":
-        hops = np.append(np.arange(lattice.n_units), np.inf)
-        return hops, lambda winners: np.searchsorted(hops, lattice.distances(winners))
     # Distance depends only on the offset between two units, so list the offsets and not the pairs.
     hexagonal = lattice.kind == "hexagonal"
     tick = np.array([0.5, ROW_HEIGHT, 1] if hexagonal else [1, 1, 1])[: len(lattice.shape)]

@@ -50,7 +50,7 @@ FOUR = [[1, 1, 0, 0], [0, 0, 0, 1], [1, 0, 0, 0], [0, 0, 1, 1]]
 
 def test_art_with_low_vigilance():
     art = ART1(vigilance=0.4).fit(FOUR)
-    assert art.templates_.tolist() == art.bottom_up_.tolist() == [[1, 0, 0, 0], [0, 0, 0, 1]]
+    assert art.templates_.tolist() == [[1, 0, 0, 0], [0, 0, 0, 1]]
     assert art.labels_.tolist() == [0, 1, 0, 1]
 
 
@@ -59,7 +59,7 @@ def test_art_with_high_vigilance_resets_and_founds_categories():
     steps = [step.state for step in art.fit_steps(FOUR, detail="sample") if step.event == "sample"]
     assert [state["winner"] for state in steps[:5]] == [0, 1, 0, 2, 3]
     assert steps[3]["reset"] == (1, 0)
-    np.testing.assert_allclose(art.bottom_up_[2], [0, 0, 2 / 3, 2 / 3])
+    assert art.templates_[2].tolist() == [0, 0, 1, 1]
     assert art.labels_.tolist() == [3, 1, 0, 2]
 
 

@@ -171,7 +171,7 @@ def test_distances_are_not_squared():
 def test_a_zero_row_goes_to_the_zero_unit(metric):
     units = np.array([[0.0, 0], [9, 9]])
     assert best_matching_unit(units, units[0], metric) == 0
-    assert NearestSearch(units[:1], metric).winners(units).tolist() == [0]
+    assert rank_nearest(units[:1], units, 1, metric).tolist() == [[0]]
 
 
 @pytest.mark.parametrize(("metric", "theirs"), [("manhattan", "cityblock"), ("cosine", "cosine")])

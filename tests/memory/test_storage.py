@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from neuralkit import Hopfield, datasets
-from neuralkit.memory import MAX_UNITS, RULES, capacity_experiment, contribution_matrix
+from neuralkit.memory import MAX_UNITS, RULES, activations, capacity_experiment, contribution_matrix
 
 PRINTED = [[0, -1, 1, -1], [-1, 0, -1, 1], [1, -1, 0, -1], [-1, 1, -1, 0]]
 PATTERNS = np.random.default_rng(0).choice([-1.0, 1.0], (5, 12))
@@ -14,10 +14,8 @@ PATTERNS = np.random.default_rng(0).choice([-1.0, 1.0], (5, 12))
 def test_the_printed_example():
     net = Hopfield().fit([[0, 1, 0, 1]])
     assert net.weights_.tolist() == contribution_matrix([-1, 1, -1, 1]).tolist() == PRINTED
-    assert net.activations([0, 1, 0, 1]).tolist() == [-2, 1, -2, 1]
-    assert net.activations([-1, 1, -1, 1]).tolist() == [-3, 3, -3, 3]
-    assert net.present([[0, 1, 0, 1], [1, 0, 1, 0]]).tolist() == [[0, 1, 0, 1], [1, 0, 1, 0]]
-    assert net.present([0, 0, 0, 0]).tolist() == [0, 0, 0, 0]
+    assert activations(net.weights_, [0, 1, 0, 1]).tolist() == [-2, 1, -2, 1]
+    assert activations(net.weights_, [-1, 1, -1, 1]).tolist() == [-3, 3, -3, 3]
     assert net.energy([0, 1, 0, 1]) == -6
     assert net.energy([[0, 1, 0, 1], [1, 1, 0, 1]]).tolist() == [-6, 0]
 

@@ -66,8 +66,9 @@ def test_looked_up_influence_equals_the_kernel_of_the_distances(settings, kernel
 
 def test_graph_distance_counts_links():
     graph = Lattice.graph(4, [(1, 0), (1, 2), (0, 1)])
-    assert graph.distances(0).tolist() == [0, 1, 2, np.inf]
-    assert Neighborhood(graph, "bubble").influence(0, 1).tolist() == [1, 1, 0, 0]
+    assert graph.edges.tolist() == [[0, 1], [1, 2]]
+    with pytest.raises(ValueError, match="no grid positions"):
+        Neighborhood(graph, "bubble")
 
 
 @pytest.mark.parametrize(

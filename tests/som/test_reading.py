@@ -56,9 +56,8 @@ def test_expanded_u_matrices_by_hand():
     assert hexagons.u_matrix(statistic="median").tolist() == [[2, 2], [3, 8]]
 
 
-def test_u_matrix_of_one_column_and_weighted_by_hits():
+def test_u_matrix_weighted_by_hits():
     som = SOM.from_weights([[0, 0], [3, 4], [3, 5]], 3)
-    assert som.u_matrix(column=0).tolist() == [3, 1.5, 0]
     # Heights 5, 3 and 1; hits 2, 0 and 1, with a mean of 1.
     assert som.hit_weighted_u_matrix([[0, 0], [0, 1], [3, 6]]) == pytest.approx([10 / 3, 6, 1])
 
