@@ -34,7 +34,7 @@ def score(grouped, least=10, chosen=True):
     grouped = grouped.take(grouped.fed & chosen)
     common = [name for name, rows in grouped.by_species.items() if len(rows) >= least]
     grouped = grouped.take(np.isin(grouped.species, common))
-    prey = Survey.from_arrays(grouped.prey.amounts, grouped.species, grouped.prey.names)
+    prey = Survey.from_arrays(grouped.prey.amounts, grouped.species, grouped.prey.foods)
     owners = np.unique(prey.species, return_inverse=True)[1]
     truth = (group_sums(grouped.proportions, owners, len(common)) @ grouped.pooling).argmax(axis=1)
     labels = find_clusters(prey, owners).labels

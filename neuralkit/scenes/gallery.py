@@ -259,17 +259,14 @@ class Gallery:
         if survey.is_summarised:
             return
         prey, amounts = survey.prey, survey.prey.amounts[rows]
-        colors = {
-            k: self.colors.foods[g]
-            for k, g in zip(prey.names, prey.groups, strict=True)
-            if g in self.colors.foods
-        }
+        hues = self.colors.foods
+        colors = {name: hues[group] for name, group in prey.guild_of.items() if group in hues}
         often, much = occurrence(amounts), prey_specific_abundance(amounts)
         yield figure(
             "amundsen",
             _("Amundsen plot"),
             _("Top right: the species specialises. Top left: a few fish do. Low: a lesser food."),
-            amundsen([often], [much], [name], prey.names, colors=colors),
+            amundsen([often], [much], [name], prey.foods, colors=colors),
         )
         curve, caption = study.prey_curves[name], _("The mean over every order of sampling.")
         yield figure("prey-curves", _("Cumulative prey curve"), caption, _prey_curve(name, curve))

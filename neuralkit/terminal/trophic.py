@@ -73,8 +73,6 @@ def show_study(study: Study, console: Console | None = None) -> None:
         section(_("Map quality"), _errors(study))
     topics, found = wording.findings(study), _("Guilds found in the data")
     section(found, _clusters(study), *topics.pop(found))
-    if any(change.shifted for change in study.sizes):
-        section(_("Species whose diet changes with size"), _sizes(study))
     if any(change.changed or change.shifted for change in study.changes):
         section(_("Species that changed guild or diet"), _changes(study))
     section(_("Left out"), *wording.exclusion_lines(study)[:MOST_ROWS] or [_("Nothing.")])
@@ -92,10 +90,6 @@ def _shortened(header: list[str], rows: list[list[object]], right: tuple[int, ..
     return table(header, rows, right=right)
 
 
-def _sample_heading(study: Study) -> str:
-    return _("n/hauls") if study.survey.haul_columns else "n"
-
-
 def _call_cells(study: Study, each: Species) -> list[object]:
     sample = f"{each.stomachs}/{each.hauls}" if study.survey.haul_columns else str(each.stomachs)
     guild = wording.guild_name(each.guild) + "?" * (not each.firm)
@@ -105,7 +99,8 @@ def _call_cells(study: Study, each: Species) -> list[object]:
 
 
 def _calls(study: Study, period: Period) -> Table:
-    header = [_("Species"), _sample_heading(study), _("Guild"), _("Share"), _("Main diet")]
+    sample = _("n/hauls") if study.survey.haul_columns else "n"
+    header = [_("Species"), sample, _("Guild"), _("Share"), _("Main diet")]
     rows = [[each.name, *_call_cells(study, each)] for each in period.by_guild]
     if corumba.is_corumba(study.survey):
         header[2], header[4] = _("Simulated"), _("Published")
@@ -125,17 +120,6 @@ def _clusters(study: Study) -> Table:
         for cluster in study.found.clusters
     ]
     return table([_("Guild"), _("Stability"), _("Species")], rows, right=[1])
-
-
-def _sizes(study: Study) -> Table:
-    rows: list[list[object]] = [
-        [change.name * (at == 0), size, *_call_cells(study, each)[:2], wording.main_diet(each)]
-        for change in study.sizes
-        for at, (size, each) in enumerate(change.classes.items())
-        if change.shifted
-    ]
-    header = [_("Species"), _("Size"), _sample_heading(study), _("Guild"), _("Main diet")]
-    return _shortened(header, rows, (2,))
 
 
 def _errors(study: Study) -> Table:

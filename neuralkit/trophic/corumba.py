@@ -109,7 +109,7 @@ def simulate_corumba(random_state: int | None = 0) -> Survey:
     survey = Survey.from_arrays(
         np.vstack(amounts), species, FOODS, periods=periods, guilds=GUILDS, order=PHASES
     )
-    return replace(survey, name=NAME, simulated=True, rows=survey.rows + 2)  # as in survey.csv
+    return replace(survey, name=NAME, simulated=True, rows=survey.rows + 2)  # below a header
 
 
 def _sample_sizes(phase: str, rng: np.random.Generator) -> dict[str, int]:

@@ -2,9 +2,11 @@
 
 import difflib
 import re
+import time
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import combinations
 from typing import TypeAlias
@@ -64,6 +66,7 @@ _MONTHS = (
     "nov(ember|embro|iembre)?",
     "dec(ember)?|dez(embro)?|dic(iembre)?",
 )
+_DAY_FIRST, _MONTH_FIRST = ("%d %m %Y", "%d %m %y"), ("%m %d %Y", "%m %d %y")
 _STAGES = ("before|pre|antes", "during|durante", "after|post?|depois|apos|despues")
 _YEAR = r"(?<!\d)(?:1[89]|2[01])\d\d(?!\d)"
 _NUMBER = r"\d+(?:[.,]\d+)?"
@@ -182,7 +185,7 @@ def in_order(names: Sequence[str]) -> tuple[list[str], bool]:
         return tuple(sorted(keys, key=keys.__getitem__)) if is_strict else None
 
     # 03/04/2020 may be in March or in April. The order stands if every reading agrees on it.
-    dates = partial(_date, day_first=True), partial(_date, day_first=False)
+    dates = partial(_date, _DAY_FIRST), partial(_date, _MONTH_FIRST)
     for readings in (dates, [_year], [partial(_word_among, _STAGES)]):
         orders = {order for reading in readings if (order := sorted_by(reading))}
         if orders:
@@ -198,27 +201,15 @@ def are_sizes(names: Sequence[str]) -> bool:
     )
 
 
-def _date(text: str, day_first: bool) -> Key | None:
-    """Return the year, month and day of a date. The day may be lacking."""
-    if compact := re.fullmatch(r"((?:19|20)\d\d)(\d\d)(\d\d)?", text):
-        text = "-".join(filter(None, compact.groups()))
-    parts, named = re.findall(r"\d+", text), _word_among(_MONTHS, text)
-    if not parts:
-        return None
-    year_at = next((at for at, part in enumerate(parts) if len(part) == 4), None)
-    if year_at is None and not (named or re.fullmatch(r"\d+([./-])\d+\1\d\d", text)):
-        return None
-    year = int(parts.pop(-1 if year_at is None else year_at))
-    if year_at is None:
-        year += 1900 if year >= 60 else 2000
-    rest = [float(part) for part in parts]
-    if named:
-        rest = [*named, *rest]
-    elif day_first and year_at != 0:
-        rest.reverse()
-    month, day = [*rest, 1, 1][:2]
-    is_date = 1800 <= year < 2200 and len(rest) <= 2 and 1 <= month <= 12 and day <= 31
-    return (year, month, day) if is_date else None
+def _date(forms: Sequence[str], text: str) -> Key | None:
+    """Return the year, month and day of a date in one of these forms. The day may be lacking."""
+    parts = re.findall(r"\d+", text)
+    if month := _word_among(_MONTHS, text):  # once named, it is in no doubt
+        parts, forms = [f"{month[0]:.0f}", *parts], ("%m %y", "%m %Y %d", *_MONTH_FIRST)
+    for form in (*forms, "%Y %m %d", "%Y %m", "%m %Y", "%Y%m", "%Y%m%d"):
+        with suppress(ValueError):
+            return time.strptime(" ".join(parts), form)[:3]
+    return None
 
 
 def _year(text: str) -> Key | None:

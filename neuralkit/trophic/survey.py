@@ -19,7 +19,6 @@ from neuralkit.matrix import (
     Vector,
     as_labels,
     as_matrix,
-    chunks,
     column_names,
     group_sums,
     row_proportions,
@@ -31,8 +30,6 @@ BY_STOMACH = (
     "species", "periods", "rows", "hauls", "empty", "unweighed", "unidentified", "lengths",
     "sample_sizes",
 )  # fmt: skip
-BLOCK_CELLS = 1 << 20
-EVERY = slice(None)
 WHOLE = "all"  # the one period of a survey that has no periods
 TRACE = 1e-12  # the amount of a prey that was there, and was too light to weigh or not weighed
 # What amounts can be, and the symbol for a prey's share of them. "amount" is for the unknown.
@@ -50,26 +47,6 @@ class Exclusion:
     period: str = ""
     stomachs: int = 0
     rows: tuple[int, ...] = ()  # as the file numbers them
-
-
-@dataclass(frozen=True, eq=False)
-class Prey:
-    """What the stomachs held as it was recorded, before the prey were summed into groups."""
-
-    names: list[str]
-    groups: list[str]  # the food that each is a part of
-    amounts: Matrix  # (stomachs, prey)
-    counts: Matrix | None
-
-    def take(self, chosen: Mask | Indices) -> Self:
-        counts = None if self.counts is None else self.counts[chosen]
-        return replace(self, amounts=self.amounts[chosen], counts=counts)
-
-    def without(self, groups: Sequence[str]) -> "Prey":
-        kept = [at for at, group in enumerate(self.groups) if group not in groups]
-        names, rest = [self.names[at] for at in kept], [self.groups[at] for at in kept]
-        counts = None if self.counts is None else self.counts[:, kept]
-        return Prey(names, rest, self.amounts[:, kept], counts)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -92,7 +69,7 @@ class Survey:
     chronological: bool = False  # whether that order is known to be time's
     haul_columns: tuple[str, ...] = ()  # where the hauls came from; none if stomachs stand alone
     counts: Matrix | None = None  # (stomachs, foods) numbers of prey
-    ungrouped: Prey | None = None
+    ungrouped: "Survey | None" = None  # see `prey`
     length_column: str = ""
     measure: str = "weight"  # what the amounts are: one of MEASURES
     vouched: tuple[str, ...] = ()  # foods, whatever their names suggest
@@ -188,11 +165,6 @@ class Survey:
         shares /= self.totals[chosen, None]
         return shares
 
-    def in_blocks(self, chosen: Mask | slice = EVERY) -> list[Indices]:
-        """Return the stomachs, or some of them, as many at a time as take little room."""
-        rows = np.arange(len(self))[chosen]
-        return [rows[part] for part in chunks(len(rows), len(self.foods), BLOCK_CELLS)]
-
     def mean_diets(self, owners: Indices) -> Matrix:
         """Return the mean diet of each owner, such as a species, given each stomach's number."""
         n_owners = int(owners.max()) + 1
@@ -227,9 +199,10 @@ class Survey:
         names = {*self.foods, *self.guilds}.difference(self.vouched)
         return {name for name in names if not can_name_a_guild(name)}
 
-    @property
-    def prey(self) -> Prey:
-        return self.ungrouped or Prey(self.foods, self.foods, self.amounts, self.counts)
+    @cached_property
+    def prey(self) -> "Survey":
+        """The survey as recorded, before prey were summed. There, a prey's guild is its group."""
+        return self.ungrouped or replace(self, food_guilds=self.foods)
 
     @property
     def is_grouped(self) -> bool:
@@ -304,7 +277,9 @@ class Survey:
             self,
             amounts=self.amounts @ mixing,
             counts=None if self.counts is None else self.counts @ mixing,
-            ungrouped=replace(self.prey, groups=[groups.get(f, f) for f in self.prey.groups]),
+            ungrouped=replace(
+                self.prey, food_guilds=[groups.get(f, f) for f in self.prey.food_guilds]
+            ),
             foods=names,
             food_guilds=[(guilds or {}).get(name, name) for name in names],
         )
@@ -319,6 +294,7 @@ class Survey:
         kept = [column for column, food in enumerate(self.foods) if food not in unwanted]
         if not kept:
             raise ValueError(f"Every food is left out ({reason}), so nothing remains to analyse.")
+        their_prey = [name for name, group in self.prey.guild_of.items() if group in unwanted]
         gone = self.amounts[:, list(map(self.foods.index, unwanted))]
         listed = [
             Exclusion(food, reason, stomachs=count)
@@ -329,7 +305,7 @@ class Survey:
             amounts=self.amounts.take(kept, axis=1),
             counts=None if self.counts is None else self.counts.take(kept, axis=1),
             unidentified=self.unidentified + (reason == UNIDENTIFIED) * np.nansum(gone, axis=1),
-            ungrouped=self.ungrouped and self.ungrouped.without(unwanted),
+            ungrouped=self.ungrouped and self.ungrouped.without(their_prey),
             foods=[self.foods[column] for column in kept],
             food_guilds=[self.food_guilds[column] for column in kept],
             excluded=(*self.excluded, *listed),

@@ -16,13 +16,7 @@ from neuralkit.trophic import Study, corumba, summary, tables
 from neuralkit.trophic.analysis.clusters import STABLE
 from neuralkit.trophic.reading.groups import write_groups
 from neuralkit.trophic.reporting import methods, wording
-from neuralkit.trophic.reporting.tables import (
-    PER_STOMACH,
-    Row,
-    error_rows,
-    real_stomach_rows,
-    stomach_by_prey,
-)
+from neuralkit.trophic.reporting.tables import Row, error_rows, real_stomach_rows, stomach_by_prey
 from neuralkit.web.page import write_page
 
 MOST_WORKBOOK_CELLS = 60_000  # the tables that would take it past this are in CSV alone
@@ -86,7 +80,7 @@ def write_tables(study: Study, folder: Path) -> list[str]:
     for name, rows in tables(study).items():
         if first := next(rows, None):
             written.append(f"{name}.csv")
-            if name in PER_STOMACH:
+            if name == "stomachs":  # too long for the workbook
                 io.write_csv(folder / written[-1], first, map(dict.values, chain([first], rows)))
             else:
                 results[name] = first, map(_rounded, chain([first], rows))
@@ -97,13 +91,8 @@ def write_tables(study: Study, folder: Path) -> list[str]:
 
 
 def _rounded(row: Row) -> list[object]:
-    """Return the cells to six decimals; a trace gets ten, so that it does not show as 0."""
-    return [
-        (round(cell * 1e6) / 1e6 if 1e-4 <= abs(cell) < 1e9 else round(cell, 10))
-        if isinstance(cell, float)
-        else cell
-        for cell in row.values()
-    ]
+    """Return the cells, with numbers to six significant figures."""
+    return [float(f"{cell:.6g}") if isinstance(cell, float) else cell for cell in row.values()]
 
 
 def _italicising(names: Iterable[str]) -> Callable[[str], Markup]:

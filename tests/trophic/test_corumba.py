@@ -67,7 +67,7 @@ def test_every_output_says_simulated(study, tmp_path):
     page = write_results(study, tmp_path).read_text(encoding="utf-8")
     figures, tables = list(tmp_path.glob("figures/*.svg")), list(tmp_path.glob("*.csv"))
     tables.remove(tmp_path / "groups-to-edit.csv")  # it holds names, and no results
-    assert len(figures) > 20 and len(tables) > 12
+    assert len(figures) > 20 and len(tables) > 10
     assert page.count("<svg") == page.count("imulated data</text>") + 1  # and the real stomachs
     for figure in figures:
         assert "simulated" in figure.read_text(encoding="utf-8").lower(), figure.name
@@ -76,7 +76,9 @@ def test_every_output_says_simulated(study, tmp_path):
         assert all("simulated" in row["data"] or row["data"] == "published" for row in rows)
     assert json.loads((tmp_path / "result.json").read_text(encoding="utf-8"))["simulated"] is True
     again = trophic.read_survey(
-        tmp_path / "survey.csv", species="species", foods="microcrustaceans:detritus/sediment"
+        tmp_path / "stomach-by-prey.csv",
+        species="species",
+        foods="microcrustaceans:detritus/sediment",
     )
     assert (again.simulated, again.amounts.tolist()) == (True, study.survey.amounts.tolist())
     show_study(study, make_console(file=(screen := io.StringIO()), width=80))

@@ -92,9 +92,9 @@ def test_a_profile_holds_its_own_species_indices():
     )
     profile = trophic.Profile.of(survey, "a")
     assert (profile.examined, profile.vacuity) == (4, 0.25)
-    assert profile.feeding_index == approx([8 / 19, 10 / 19, 1 / 19, 0])
-    assert profile.relative_importance[0] == approx(0.8)
-    assert trophic.Profile.of(survey, "b").diet_interval is None
+    assert profile.indices["feeding_index"] == approx([8 / 19, 10 / 19, 1 / 19, 0])
+    assert profile.indices["relative_importance"][0] == approx(0.8)
+    assert trophic.Profile.of(survey, "b").indices["low"] is None
 
 
 @given(arrays(int, (2, 5), elements=st.integers(0, 9)).filter(lambda a: a.any(axis=1).all()))

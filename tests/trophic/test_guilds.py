@@ -1,7 +1,6 @@
 """From surveys to guilds, sub-guilds and changes."""
 
 import json
-from dataclasses import astuple
 from itertools import combinations
 
 import numpy as np
@@ -120,14 +119,6 @@ def test_every_stomach_is_analysed_or_listed(study):
     analysed = [row for period in study.periods for row in period.map.survey.rows]
     listed = [row for each in study.excluded for row in each.rows]
     assert sorted(analysed + listed) == list(range(len(study.survey)))
-
-
-def test_a_survey_taken_in_blocks_gives_the_same_result(study, monkeypatch):
-    monkeypatch.setattr("neuralkit.trophic.survey.BLOCK_CELLS", 100)
-    again = analyse(study.survey, **QUICK)
-    assert astuple(again["before"].training) == approx(astuple(study["before"].training))
-    assert again.shared.units.tolist() == study.shared.units.tolist()
-    assert again.found.stability == study.found.stability
 
 
 def test_the_seed_fixes_the_result(study):

@@ -42,7 +42,7 @@ def test_linked_tables_with_codes(files):
         ["Malacostraca", "Pisces"],
     )
     assert survey.amounts.tolist() == [[1, 0], [0, 0], [1, 0], [0.5, 2]]
-    assert survey.prey.names == ["Crangon", "Mysis", "Pisces"]
+    assert survey.prey.foods == ["Crangon", "Mysis", "Pisces"]
     assert (survey.empty.tolist(), survey.hauls.tolist()) == (
         [False, True, False, False],
         [0, 0, 1, 1],

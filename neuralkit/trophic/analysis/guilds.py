@@ -129,22 +129,19 @@ class Judge:
         """Which guilds a species can be a specialist of."""
         return np.array([name not in self.survey.non_foods for name in self.survey.guilds])
 
-    def misplaced(self, diet_map: DietMap) -> Mask:
-        """Return which stomachs lie in the region of a guild that is a minor part of them.
-
-        With 48 units and many foods, a rare food gets no unit, and its eaters land anywhere.
-        """
-        stomachs = np.arange(len(self.survey))
-        held = self.contents[stomachs, diet_map.unit_guilds[diet_map.units]]
-        is_minor = held / self.survey.totals < MINOR - 1e-9
-        return np.asarray(is_minor & (held < self.contents[stomachs, self.largest]))
-
     def votes(self, diet_map: DietMap) -> Indices:
-        """Return the votes on one map. A misplaced stomach counts for its own largest guild."""
+        """Return the votes on one map: the guild of each stomach's unit.
+
+        With 48 units and many foods, a rare food gets no unit, and its eaters land anywhere. So
+        where its unit's guild is a minor part of it, a stomach counts for its own largest.
+        """
         guilds = diet_map.unit_guilds[diet_map.units]
-        if self.settings.regions == "dominant":
-            return np.where(self.misplaced(diet_map), self.largest, guilds)
-        return guilds
+        if self.settings.regions != "dominant":
+            return guilds
+        stomachs = np.arange(len(self.survey))
+        held, most = self.contents[stomachs, guilds], self.contents[stomachs, self.largest]
+        is_misplaced = (held / self.survey.totals < MINOR - 1e-9) & (held < most)
+        return np.where(is_misplaced, self.largest, guilds)
 
     def votes_on_many(self, main: DietMap, rng: np.random.Generator) -> Indices:
         """Return the votes on the main map and on further batch maps."""
@@ -268,7 +265,6 @@ class Period:
     training: Errors
     validation: Errors | None  # None if no species had a stomach to spare
     n_maps: int
-    misplaced: int  # stomachs that the main map has no fitting unit for
     split: Split | None
 
     def __getitem__(self, name: str) -> Species:
@@ -370,7 +366,6 @@ def analyse_period(
         training=_errors(main, training, astray),
         validation=None if training.all() else _errors(main, ~training, astray),
         n_maps=len(votes),
-        misplaced=int(judge.misplaced(main).sum()),
         split=split,
     )
 
@@ -387,12 +382,9 @@ def _allowing_for_losses(
 
 
 def _errors(main: DietMap, chosen: Mask, astray: Mask) -> Errors:
-    som, stomachs, sums = main.som, int(chosen.sum()), np.zeros(2)
-    for block in main.survey.in_blocks(chosen):
-        rows = map_rows(main.survey, main.settings, block)
-        sums += len(rows) * np.array([som.quantization_error(rows), som.topographic_error(rows)])
-    quantization, topographic = (sums / stomachs).tolist()
-    return Errors(stomachs, quantization, topographic, float(astray[chosen].mean()))
+    rows = map_rows(main.survey, main.settings, chosen)
+    quantization, topographic = main.som.quantization_error(rows), main.som.topographic_error(rows)
+    return Errors(len(rows), quantization, topographic, float(astray[chosen].mean()))
 
 
 def _guild_to_split(species: list[Species], settings: StudySettings) -> str | None:

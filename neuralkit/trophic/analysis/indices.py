@@ -115,12 +115,7 @@ class Profile:
     unidentified: float  # its mean share of the contents of the stomachs that were not empty
     standardised_breadth: float  # over the foods that any fish of the survey ate
     diet: Vector
-    diet_interval: Matrix | None  # (2, foods), 95%; one haul cannot give one
-    occurrence: Vector
-    pooled_amount: Vector
-    feeding_index: Vector
-    prey_specific_abundance: Vector
-    relative_importance: Vector | None  # needs counts of prey
+    indices: dict[str, Vector | None]  # None where there are no counts, or too few hauls
 
     @classmethod
     def of(cls, survey: Survey, species: str, period: str | None = None) -> Self:
@@ -130,21 +125,19 @@ class Profile:
             examined = examined[survey.periods[examined] == period]
         rows = examined[survey.fed[examined]]
         amounts, counts, hauls = survey.amounts[rows], survey.counts, survey.hauls[rows]
-        diet = mean_diet(amounts)
+        diet, indices = mean_diet(amounts), dict[str, Vector | None](low=None, high=None)
+        if np.ptp(hauls):
+            indices["low"], indices["high"] = diet_interval(row_proportions(amounts), hauls)
+        for index in (occurrence, pooled_amount, feeding_index, prey_specific_abundance):
+            indices[index.__name__] = index(amounts)
+        counted = None if counts is None else relative_importance(amounts, counts[rows])
         return cls(
             examined=len(examined),
             vacuity=float(survey.empty[examined].mean()),
             unidentified=survey.unidentified_share(examined),
             standardised_breadth=float(standardised_breadth(diet[survey.eaten])),
             diet=diet,
-            diet_interval=diet_interval(row_proportions(amounts), hauls) if np.ptp(hauls) else None,
-            occurrence=occurrence(amounts),
-            pooled_amount=pooled_amount(amounts),
-            feeding_index=feeding_index(amounts),
-            prey_specific_abundance=prey_specific_abundance(amounts),
-            relative_importance=None
-            if counts is None
-            else relative_importance(amounts, counts[rows]),
+            indices=indices | {"relative_importance": counted},
         )
 
 
@@ -153,12 +146,12 @@ class PreyRow(NamedTuple):
 
     group: str
     prey: str  # "" in a subtotal
-    number: float | None  # %N
-    weight: float  # %W
-    occurrence: float | None  # %FO
-    iri: float | None
-    psiri: float | None
-    feeding_index: float | None
+    number: float | None = None  # %N
+    weight: float | None = None  # %W
+    occurrence: float | None = None  # %FO
+    iri: float | None = None
+    psiri: float | None = None
+    feeding_index: float | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -179,16 +172,12 @@ def prey_table(survey: Survey, rows: Indices) -> list[PreyRow]:
 
     A subtotal is worked out from the group's own amounts, since occurrences do not add up.
     """
-    prey = survey.prey
-    table = _rows(prey.groups, prey.names, prey.amounts, prey.counts, rows)
-    if survey.ungrouped:
-        unnamed = [""] * len(survey.foods)
-        subtotals = _rows(survey.foods, unnamed, survey.amounts, survey.counts, rows)
-        place = {row.group: at for at, row in enumerate(subtotals)}
-        table = sorted(subtotals + table, key=lambda row: place[row.group])
-    if survey.is_summarised:
-        return [PreyRow(*row[:4], None, None, None, None) for row in table]
-    return table
+    table = _rows(survey.prey, rows)
+    if not survey.ungrouped:
+        return table
+    subtotals = [PreyRow(row.prey, "", *row[2:]) for row in _rows(survey, rows)]
+    place = {row.group: at for at, row in enumerate(subtotals)}
+    return sorted(subtotals + table, key=lambda row: place[row.group])
 
 
 def prey_curve(amounts: Matrix, hauls: Indices | None = None) -> PreyCurve:
@@ -205,33 +194,19 @@ def prey_curve(amounts: Matrix, hauls: Indices | None = None) -> PreyCurve:
     return PreyCurve(shown * len(amounts) / n, (1 - unseen[shown - 1]) @ kinds, slope)
 
 
-def _rows(
-    groups: list[str], names: list[str], amounts: Matrix, counts: Matrix | None, rows: Indices
-) -> list[PreyRow]:
-    """Return a row for each column that the stomachs hold, the heaviest first."""
-    weights = amounts[rows].sum(axis=0)
+def _rows(survey: Survey, rows: Indices) -> list[PreyRow]:
+    """Return a row for each food that the stomachs hold, the heaviest first."""
+    weights = survey.amounts[rows].sum(axis=0)
     eaten = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
-    held = amounts[np.ix_(rows, eaten)]
-    numbers = None if counts is None else counts[np.ix_(rows, eaten)]
-
-    def percent(shares: Vector) -> list[float | None]:
-        return list((100 * shares).tolist())
-
-    unknown: list[float | None] = [None] * len(eaten)
-    number = iri = prey_specific = unknown
-    if numbers is not None and numbers.any():
-        number = percent(pooled_amount(numbers))
-        iri = percent(iri_share(held, numbers))
-        prey_specific = percent(psiri(held, numbers))
-    columns = zip(
-        [groups[at] for at in eaten],
-        [names[at] for at in eaten],
-        number,
-        percent(pooled_amount(held)),
-        percent(occurrence(held)),
-        iri,
-        prey_specific,
-        percent(feeding_index(held)),
-        strict=True,
-    )
-    return list(map(PreyRow._make, columns))
+    held, columns = survey.amounts[np.ix_(rows, eaten)], {"weight": _shares(weights[eaten])}
+    if not survey.is_summarised:
+        columns |= {"occurrence": occurrence(held), "feeding_index": feeding_index(held)}
+    if survey.counts is not None and (counts := survey.counts[np.ix_(rows, eaten)]).any():
+        columns["number"] = pooled_amount(counts)
+        if not survey.is_summarised:
+            columns |= {"iri": iri_share(held, counts), "psiri": psiri(held, counts)}
+    percentages = (100 * np.column_stack(list(columns.values()))).tolist()
+    return [
+        PreyRow(survey.food_guilds[at], survey.foods[at], **dict(zip(columns, row, strict=True)))
+        for at, row in zip(eaten, percentages, strict=True)
+    ]

@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from neuralkit.clustering import Validity, validity_table
+from neuralkit.clustering import validity_table
 from neuralkit.core import Trace
 from neuralkit.matrix import Indices, Labels, Mask, Matrix, Vector, group_sums, row_proportions
 from neuralkit.som import SOM, Phase, find_regions
 from neuralkit.trophic.analysis.settings import FULL_EPOCHS, SHAPE, TRAINING_SHARE, StudySettings
-from neuralkit.trophic.survey import EVERY, Survey
+from neuralkit.trophic.survey import Survey
 
 FULL_SIZE = 8000  # stomachs, up to which the published protocol runs; Corumbá has 7,337
 LARGE_STEPS = 400_000  # for all the main maps of a larger survey
@@ -47,7 +47,7 @@ def training_split(survey: Survey, rng: np.random.Generator) -> Mask:
     return chosen
 
 
-def map_rows(survey: Survey, settings: StudySettings, chosen: Indices) -> Matrix:
+def map_rows(survey: Survey, settings: StudySettings, chosen: Mask | Indices) -> Matrix:
     """Return some stomachs as a map sees them."""
     rows = survey.proportions_of(chosen)
     return np.sqrt(rows, out=rows) if settings.hellinger else rows
@@ -78,7 +78,7 @@ class DietMap:
         title: str,
         epochs: float,
         watch: Watcher | None = None,
-        training: Mask | slice = EVERY,
+        training: Mask | slice = slice(None),
     ) -> "DietMap":
         """Return a map trained by the dissertation's protocol, on all stomachs or on some."""
         chosen = np.arange(len(survey))[training]
@@ -87,16 +87,7 @@ class DietMap:
             chosen = chosen[_draw(weights, len(chosen), rng)]
         if epochs < 2 and len(chosen) > FULL_SIZE:  # each phase takes an epoch, so thin the rows
             chosen = rng.permutation(chosen)[: max(FULL_SIZE, int(len(chosen) * epochs / 2))]
-        seed = int(rng.integers(1 << 32))
-        som = SOM(
-            SHAPE,
-            "hexagonal",
-            algorithm="online",
-            init="random",
-            phases=protocol(int(epochs)),
-            engine="fast",
-            random_state=seed,
-        )
+        som = _new_map(rng, protocol(int(epochs)), algorithm="online", init="random", engine="fast")
         trace = som.fit_steps(map_rows(survey, settings, chosen))
         if watch:
             watch(title, trace)
@@ -109,17 +100,9 @@ class DietMap:
         chosen, weights = np.arange(len(survey)), stomach_weights(survey.species, settings)
         if len(survey) > MOST_BATCH_ROWS:
             chosen, weights = _draw(weights, MOST_BATCH_ROWS, rng), np.ones(MOST_BATCH_ROWS)
-        rows = map_rows(survey, settings, chosen)
-        seed = int(rng.integers(1 << 32))
-        som = SOM(
-            SHAPE,
-            "hexagonal",
-            algorithm="batch",
-            init="samples",
-            phases=BATCH_PHASES,
-            random_state=seed,
-        )
-        return cls(som.fit(rows, sample_weight=weights), survey, settings)
+        som = _new_map(rng, BATCH_PHASES, algorithm="batch", init="samples")
+        som.fit(map_rows(survey, settings, chosen), sample_weight=weights)
+        return cls(som, survey, settings)
 
     @cached_property
     def units(self) -> Indices:
@@ -136,29 +119,17 @@ class DietMap:
         weights = self.som.weights_.clip(min=0)
         return row_proportions(np.square(weights) if self.settings.hellinger else weights)
 
-    @property
-    def method(self) -> str:
-        """The way of clustering the units: the one chosen for the regions, or else Ward's."""
-        return "ward" if self.settings.regions == "dominant" else self.settings.regions
-
-    @cached_property
-    def validity(self) -> list[Validity]:
-        """The validity indices of 2 to 10 clusters of the units that hold stomachs."""
-        used = self.som.weights_[self.hits > 0]
-        counts = range(2, min(10, len(used) - 1) + 1)
-        return validity_table(used, counts, self.method, random_state=0) if counts else []
-
     @cached_property
     def regions(self) -> Indices:
         """Each unit's region. Under the dominant-food rule, a region is a guild."""
         if self.settings.regions == "dominant":
             return np.asarray((self.unit_diets @ self.survey.pooling).argmax(axis=1))
-        count = self.settings.n_regions
-        if count is None:
-            best = max(self.validity, key=lambda each: each.silhouette, default=None)
-            count = best.n_clusters if best else len(self.hits)
-        count = min(count, int(np.count_nonzero(self.hits)))
-        return find_regions(self.som.weights_, count, self.settings.regions, self.hits)
+        used, rule = self.som.weights_[self.hits > 0], self.settings.regions
+        count, counts = self.settings.n_regions, range(2, min(11, len(used)))
+        if count is None and counts:
+            tried = validity_table(used, counts, rule, random_state=0)
+            count = max(tried, key=lambda each: each.silhouette).n_clusters
+        return find_regions(self.som.weights_, min(count or len(used), len(used)), rule, self.hits)
 
     @cached_property
     def unit_guilds(self) -> Indices:
@@ -176,11 +147,14 @@ class DietMap:
         return [self.survey.guilds[guild] for guild in self.unit_guilds]
 
     def place(self, survey: Survey) -> Indices:
-        """Return the unit of each stomach of a survey that has the same foods."""
+        """Return the unit of each non-empty stomach of a survey that has the same foods."""
         if survey.foods != self.survey.foods:
             raise ValueError(f"The map's foods are {self.survey.foods}; got {survey.foods}.")
-        blocks = (map_rows(survey, self.settings, part) for part in survey.in_blocks())
-        return np.concatenate(list(map(self.som.predict, blocks)))
+        return self.som.predict(map_rows(survey, self.settings, survey.fed))
+
+
+def _new_map(rng: np.random.Generator, phases: list[Phase], **how: Any) -> SOM:
+    return SOM(SHAPE, "hexagonal", phases=phases, random_state=int(rng.integers(1 << 32)), **how)
 
 
 def _draw(weights: Vector, count: int, rng: np.random.Generator) -> Indices:

@@ -113,12 +113,15 @@ def shift_test(
     if not _can_be_tested(labels, strata):
         return None
     eaten = group_sums(rows[:, rows.any(axis=0)], sample, len(first))
-    pseudo_f = PseudoF(eaten, np.bincount(sample), int(labels.max()) + 1)
+    n_periods = int(labels.max()) + 1
+    pseudo_f = PseudoF(eaten, np.bincount(sample), n_periods)
     # Sparse stomachs give many exact ties, and rounding must not break them.
     observed = pseudo_f.score(labels[None])[0] - 1e-6
     as_large = done = 0
     while done < permutations and (enough is None or as_large < enough):
-        count = min(permutations - done, max(done, 100), 1 + CELLS // pseudo_f.cost)
+        count = min(
+            permutations - done, max(done, 100), 1 + CELLS // (n_periods * max(eaten.shape))
+        )
         scores = pseudo_f.score(_shuffled(labels, strata, count, rng))
         as_large += int((scores >= observed).sum())
         done += count
@@ -166,7 +169,7 @@ class PseudoF:
 
     A period has n of the N stomachs, and their mean diet is m. V is n times the variance of m,
     taken between the period's samples. For single stomachs and one food, F2 is Brown and
-    Forsythe's F. Stomachs are sparse, so only the amounts that are not 0 are added up.
+    Forsythe's F.
 
     eaten       (samples, foods) the summed proportions of each sample's stomachs
     sizes       (samples,) how many stomachs each has
@@ -174,17 +177,14 @@ class PseudoF:
     """
 
     def __init__(self, eaten: Matrix, sizes: Indices, n_periods: int) -> None:
-        table = np.column_stack([sizes, np.square(eaten).sum(axis=1) / sizes, eaten])
-        self.samples, self.columns = np.nonzero(table)
-        self.values = table[self.samples, self.columns]
-        self.sized_values = self.values * sizes[self.samples]
-        self.mean_diet = eaten.sum(axis=0) / sizes.sum()
-        self.shape = n_periods, table.shape[1]
-        self.cost = len(self.values) + math.prod(self.shape)
+        self.table = np.column_stack([sizes, np.square(eaten).sum(axis=1) / sizes, eaten])
+        self.sized_table = sizes[:, None] * self.table
+        self.mean_diet, self.periods = eaten.sum(axis=0) / sizes.sum(), np.arange(n_periods)
 
     def __call__(self, labellings: Indices) -> tuple[Vector, Vector, Vector]:
         """Return F2, and its degrees of freedom: Mehrotra's above and Satterthwaite's below."""
-        sums, sized = self._sums(labellings)
+        is_in = (labellings[:, None] == self.periods[:, None]).astype(float)
+        sums, sized = np.tensordot(is_in, self.table, 1), np.tensordot(is_in, self.sized_table, 1)
         n, n_squared = sums[..., 0], sized[..., 0]
         diets, share = sums[..., 2:] / n[..., None], n / n.sum(axis=1, keepdims=True)
         between = np.vecdot(n, np.square(diets - self.mean_diet).sum(axis=2))
@@ -206,14 +206,3 @@ class PseudoF:
         f, above, below = self(labellings)
         root, a, b = np.cbrt(f), 2 / (9 * above), 2 / (9 * below)
         return np.asarray(((1 - b) * root - (1 - a)) / np.sqrt(a + b * root**2))
-
-    def _sums(self, labellings: Indices) -> list[Array]:
-        """Return each period's sums of the table: plain, and weighted by the samples' sizes."""
-        count, (n_periods, width) = len(labellings), self.shape
-        starts = (labellings + n_periods * np.arange(count)[:, None]) * width
-        cells = (starts.take(self.samples, axis=1) + self.columns).ravel()
-        shape = count, n_periods, width
-        return [
-            np.bincount(cells, np.tile(values, count), math.prod(shape)).reshape(shape)
-            for values in (self.values, self.sized_values)
-        ]

@@ -287,9 +287,9 @@ def write_groups(survey: Survey, path: Path) -> None:
     stomachs, guilds = np.count_nonzero(prey.amounts, axis=0), survey.guild_of
     rows = []
     for at in np.argsort(-shares, kind="stable").tolist():
-        name = prey.names[at]
-        group = prey.groups[at] if survey.is_grouped else suggested_group(name, predators)
-        guild = guilds.get(prey.groups[at]) if survey.guilds != survey.foods else None
+        name = prey.foods[at]
+        group = prey.food_guilds[at] if survey.is_grouped else suggested_group(name, predators)
+        guild = guilds.get(prey.food_guilds[at]) if survey.guilds != survey.foods else None
         remark = None if group else _("no suggestion: fill this in")
         rows.append([name, group or name, guild, round(100 * shares[at], 3), stomachs[at], remark])
     write_csv(path, ["prey", "group", "guild", "percent_of_diet", "stomachs", "remark"], rows)

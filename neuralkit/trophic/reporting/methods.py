@@ -108,7 +108,7 @@ def _data(study: Study) -> list[str]:
         sentence = _(
             "The {prey} prey were summed into {foods} foods, and those into {guilds} guilds."
         )
-        sizes = len(survey.prey.names), len(survey.foods), len(survey.guilds)
+        sizes = len(survey.prey.foods), len(survey.foods), len(survey.guilds)
         sentences.append(sentence.format(prey=sizes[0], foods=sizes[1], guilds=sizes[2]))
     if left_out := [each.name for each in study.excluded if each.reason in (IGNORED, UNIDENTIFIED)]:
         sentence = _("These items were left out first, with no effect on vacuity: {items}.")

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
 from functools import partial
-from itertools import chain
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,7 +12,7 @@ from neuralkit.language import speaking
 from neuralkit.trophic import corumba
 from neuralkit.trophic.analysis.clusters import DietCluster
 from neuralkit.trophic.analysis.comparisons import Change, SizeChange
-from neuralkit.trophic.analysis.guilds import Period, Species
+from neuralkit.trophic.analysis.guilds import Period, Species, diet_table
 from neuralkit.trophic.analysis.indices import PreyRow, pianka_overlap, prey_table, schoener_overlap
 from neuralkit.trophic.analysis.study import Study
 from neuralkit.trophic.names import row_ranges
@@ -21,7 +20,6 @@ from neuralkit.trophic.survey import MEASURES, WHOLE, Survey
 
 MOST_PAIRS = 250_000  # in the table of overlaps; past it, each species' closest are listed
 CLOSEST = 10
-PER_STOMACH = ("stomachs", "survey")
 
 Row: TypeAlias = dict[str, Any]
 
@@ -57,13 +55,12 @@ def tables(study: Study) -> dict[str, Iterator[Row]]:
         "overlap": _each_period(study, partial(_overlap, most=MOST_PAIRS // len(study.calls))),
         "changes": map(_change, study.changes),
         "errors": error_rows(study),
-        "validity": _each_period(study, _validity),
         "units": _each_period(study, _units),
-        "stomachs": chain.from_iterable(map(_stomachs, study.periods)),
+        "stomachs": _each_period(study, _stomachs),
         "excluded": (vars(each) | {"rows": row_ranges(each.rows, None)} for each in study.excluded),
     }
     if corumba.is_corumba(study.survey):
-        found |= {"real-stomachs": real_stomach_rows(study), "survey": _survey(study.survey)}
+        found["real-stomachs"] = real_stomach_rows(study)
     mark = {"data": "simulated"} if study.simulated else {}
     return {
         name: (mark | row for row in rows) if mark else iter(rows) for name, rows in found.items()
@@ -85,18 +82,17 @@ def error_rows(study: Study) -> Iterator[Row]:
 def real_stomach_rows(study: Study) -> Iterator[Row]:
     """Yield where each of the 53 real stomachs falls on the case study's map."""
     real, diet_map = corumba.real_stomachs(), study.overall_map
-    published = {phase: corumba.published_guilds(phase) for phase in corumba.PHASES}
-    for row, unit in enumerate(diet_map.place(real).tolist()):
-        species, phase = str(real.species[row]), str(real.periods[row])
-        yield {
-            "data": "real stomach on a simulated map",
-            "period": phase,
-            "species": species,
-            "main_food": real.foods[real.amounts[row].argmax()],
-            "unit": unit,
-            "region": diet_map.guild_names[unit],
-            "published_guild": published[phase].get(species),
-        }
+    units = diet_map.place(real)
+    fish = zip(real.periods.tolist(), real.species.tolist(), strict=True)
+    return _by_row(
+        data="real stomach on a simulated map",
+        period=real.periods,
+        species=real.species,
+        main_food=np.take(real.foods, real.amounts.argmax(axis=1)),
+        unit=units,
+        region=np.take(diet_map.guild_names, units),
+        published_guild=[corumba.published_guilds(phase).get(name) for phase, name in fish],
+    )
 
 
 def _indicators(cluster: DietCluster) -> Iterator[Row]:
@@ -170,58 +166,47 @@ def stomach_by_prey(survey: Survey) -> tuple[list[str], Iterator[tuple[Any, ...]
     facts |= {"haul": survey.hauls + 1, "length": survey.lengths}
     rows = zip(*(column[survey.fed].tolist() for column in facts.values()), strict=True)
     meals = zip(rows, survey.prey.amounts[survey.fed].round(12), strict=True)
-    return [*facts, *survey.prey.names], ((*row, *amounts.tolist()) for row, amounts in meals)
-
-
-def _survey(survey: Survey) -> Iterator[Row]:
-    columns = survey.periods.tolist(), survey.species.tolist(), survey.amounts.tolist()
-    for period, species, amounts in zip(*columns, strict=True):
-        yield {"period": period, "species": species} | dict(zip(survey.foods, amounts, strict=True))
+    return [*facts, *survey.prey.foods], ((*row, *amounts.tolist()) for row, amounts in meals)
 
 
 def _each_period(study: Study, rows_of: Callable[[Period], Iterator[Row]]) -> Iterator[Row]:
     return ({"period": period.name} | row for period in study.periods for row in rows_of(period))
 
 
+def _by_row(**columns: Any) -> Iterator[Row]:
+    """Yield the rows of a table that is given by columns. A single value fills its column."""
+    cells = (each.tolist() for each in np.broadcast_arrays(*columns.values()))
+    return (dict(zip(columns, row, strict=True)) for row in zip(*cells, strict=True))
+
+
 def _diets(period: Period) -> Iterator[Row]:
+    foods, is_summarised = np.array(period.source.foods), period.source.is_summarised
     for name, profile in period.profiles.items():
-        low, high = (None, None) if profile.diet_interval is None else profile.diet_interval
-        columns = {
-            "mean_proportion": profile.diet,
-            "low": low,
-            "high": high,
-            "occurrence": profile.occurrence,
-            "pooled_amount": profile.pooled_amount,
-            "feeding_index": profile.feeding_index,
-            "prey_specific_abundance": profile.prey_specific_abundance,
-            "relative_importance": profile.relative_importance,
+        eaten = np.argsort(-profile.diet, kind="stable")[: np.count_nonzero(profile.diet)]
+        indices = {  # which need single stomachs
+            key: None if values is None or is_summarised else values[eaten]
+            for key, values in profile.indices.items()
         }
-        if period.source.is_summarised:  # the other indices need single stomachs
-            columns = dict.fromkeys(columns) | {"mean_proportion": profile.diet}
-        given = {key: values.tolist() for key, values in columns.items() if values is not None}
-        for food in np.argsort(-profile.diet, kind="stable")[: np.count_nonzero(profile.diet)]:
-            values = {key: given[key][food] if key in given else None for key in columns}
-            yield {"species": name, "food": period.source.foods[food]} | values
+        yield from _by_row(
+            species=name, food=foods[eaten], mean_proportion=profile.diet[eaten], **indices
+        )
 
 
 def _overlap(period: Period, most: int) -> Iterator[Row]:
     """Yield every pair of species once or, if there are too many, each one's closest."""
-    names, diets = list(period.profiles), np.array([each.diet for each in period.profiles.values()])
+    names, diets = np.array([each.name for each in period.species]), diet_table(period.species)
     for at, name in enumerate(names):
         others = np.arange(at + 1, len(names))
         if len(names) > 2 * most:
             closeness = diets @ diets[at] / np.sqrt(np.vecdot(diets, diets))
             closeness[at] = -1
             others = np.argsort(-closeness, kind="stable")[:CLOSEST]
-        pair = diets[at], diets[others]
-        measures = pianka_overlap(*pair).tolist(), schoener_overlap(*pair).tolist()
-        for other, pianka, schoener in zip(others.tolist(), *measures, strict=True):
-            yield {
-                "species": name,
-                "other_species": names[other],
-                "pianka": pianka,
-                "schoener": schoener,
-            }
+        yield from _by_row(
+            species=name,
+            other_species=names[others],
+            pianka=pianka_overlap(diets[at], diets[others]),
+            schoener=schoener_overlap(diets[at], diets[others]),
+        )
 
 
 def _change(change: Change) -> Row:
@@ -238,38 +223,18 @@ def _change(change: Change) -> Row:
     }
 
 
-def _validity(period: Period) -> Iterator[Row]:
-    for each in period.map.validity:
-        indices = {"silhouette": each.silhouette, "davies_bouldin": each.davies_bouldin}
-        yield {
-            "method": period.map.method,
-            "regions": each.n_clusters,
-            "error": each.error,
-        } | indices
-
-
 def _units(period: Period) -> Iterator[Row]:
-    diet_map = period.map
-    for unit, diet in enumerate(diet_map.unit_diets.tolist()):
-        row, column = divmod(unit, diet_map.som.lattice_.shape[1])
-        place = {"unit": unit, "row": row, "column": column, "stomachs": int(diet_map.hits[unit])}
-        foods = {
-            f"diet ({food})": part for food, part in zip(diet_map.survey.foods, diet, strict=True)
-        }
-        yield place | {"region": diet_map.guild_names[unit]} | foods
+    diet_map, units = period.map, np.arange(len(period.map.hits))
+    row, column = divmod(units, diet_map.som.lattice_.shape[1])
+    foods = {f"diet ({k})": diet_map.unit_diets[:, at] for at, k in enumerate(period.source.foods)}
+    place = {"unit": units, "row": row, "column": column}
+    return _by_row(**place, stomachs=diet_map.hits, region=diet_map.guild_names, **foods)
 
 
 def _stomachs(period: Period) -> Iterator[Row]:
-    survey, guilds = period.map.survey, period.map.guild_names
-    columns = survey.rows.tolist(), survey.species.tolist(), period.map.units.tolist()
-    for row, species, unit in zip(*columns, strict=True):
-        yield {
-            "period": period.name,
-            "file_row": row,
-            "species": species,
-            "unit": unit,
-            "region": guilds[unit],
-        }
+    survey, units = period.map.survey, period.map.units
+    regions = np.take(period.map.guild_names, units)
+    return _by_row(file_row=survey.rows, species=survey.species, unit=units, region=regions)
 
 
 def summary(study: Study) -> Row:
