@@ -45,18 +45,15 @@ from neuralkit.scenes.stomachs import (
     keyed,
     overlap,
 )
-from neuralkit.trophic import (
-    DietClustering,
-    DietMap,
-    Period,
-    Study,
-    corumba,
+from neuralkit.trophic import DietMap, Period, Study
+from neuralkit.trophic.analysis.clusters import DietClustering
+from neuralkit.trophic.analysis.guilds import diet_table
+from neuralkit.trophic.analysis.indices import (
+    PreyCurve,
     occurrence,
     prey_specific_abundance,
     schoener_overlap,
 )
-from neuralkit.trophic.analysis.guilds import diet_table
-from neuralkit.trophic.analysis.indices import PreyCurve
 from neuralkit.trophic.names import plain
 from neuralkit.trophic.reporting.wording import guild_name, number, percent
 from neuralkit.trophic.survey import GENERALIST, UNRESOLVED
@@ -87,14 +84,12 @@ class StudyColors:
 
     def __init__(self, study: Study) -> None:
         survey, self._spare = study.survey, distinct_colors()
-        weight = np.sum(
-            [cluster.diet * len(cluster.members) for cluster in study.found.clusters], 0
-        )
-        by_weight = [survey.foods[at] for at in np.argsort(-weight, kind="stable") if weight[at]]
+        table = diet_table(each for _period, each in study.calls)
+        weight, leading = table.sum(axis=0), table.argmax(axis=1)
+        by_weight = np.argsort(-weight, kind="stable")[: np.count_nonzero(weight)].tolist()
         naming = [each.food for cluster in study.found.clusters for each in cluster.indicators]
-        leading = {max(each.diet, key=each.diet.__getitem__) for _period, each in study.calls}
-        naming += [food for food in by_weight[: 2 * MOST_FOODS] if food in leading]
-        shown = dict.fromkeys([*by_weight[:MOST_FOODS], *naming])
+        naming += [survey.foods[at] for at in by_weight[: 2 * MOST_FOODS] if at in leading]
+        shown = dict.fromkeys([*(survey.foods[at] for at in by_weight[:MOST_FOODS]), *naming])
         ranked = [survey.guild_of[food] for food in shown]
         ranked += [each.main for _period, each in study.calls]
         ranked += [guild for period in study.periods for guild in period.map.guild_names]
@@ -227,14 +222,6 @@ class Gallery:
             title = _("Sub-guilds of {guild}").format(guild=guild_name(split.guild))
             yield self._figure(f"{prefix}subguild-pie-plane", title, pies, self._pies(split.map))
 
-    def of_real_stomachs(self) -> Figure:
-        diet_map = self.study.overall_map
-        counts = np.bincount(diet_map.place(corumba.real_stomachs()), minlength=len(diet_map.hits))
-        tiles = _guild_map(diet_map, [str(n or "") for n in counts.tolist()], self.colors.guilds)
-        caption = _("How many of the 53 stomachs printed in the dissertation fall on each unit.")
-        marked = replace(scene(tiles), warning=_("Real stomachs on a simulated map"))
-        return Figure("real-stomachs", _("Real stomachs"), caption, drawing_of(marked))
-
     @cached_property
     def portraits(self) -> dict[str, dict[str, Figure]]:
         """Each portrayed species' own figures, by their kind."""
@@ -348,11 +335,6 @@ def _region_map(
     return Tiles(diet_map.som.lattice_, colors=regions, regions=regions, texts=texts, **keyed(key))
 
 
-def _guild_map(diet_map: DietMap, texts: Sequence[str], colors: Mapping[str, str]) -> Tiles:
-    present, regions = np.unique(diet_map.guild_names, return_inverse=True)
-    return _region_map(diet_map, regions, texts, {name: colors[name] for name in present.tolist()})
-
-
 def _label_map(diet_map: DietMap, colors: Mapping[str, str]) -> Scene:
     """Return the guilds' regions, with a letter on the unit where each species is commonest."""
     homes: dict[int, list[str]] = {}
@@ -362,7 +344,9 @@ def _label_map(diet_map: DietMap, colors: Mapping[str, str]) -> Scene:
     letters = dict(zip(sorted(homes), spare, strict=False))
     texts = [letters.get(unit, "") for unit in range(len(diet_map.hits))]
     key = TextTable([(letter, Name(some_of(homes[unit], 30))) for unit, letter in letters.items()])
-    return scene(_guild_map(diet_map, texts, colors), key, across=1)
+    present, regions = np.unique(diet_map.guild_names, return_inverse=True)
+    tiles = _region_map(diet_map, regions, texts, {name: colors[name] for name in present.tolist()})
+    return scene(tiles, key, across=1)
 
 
 def _hit_map(study: Study, species: str) -> Tiles:

@@ -6,17 +6,10 @@ for species in study.periods[0].species:
     print(species.name, species.guild, species.main)
 """
 
-from neuralkit.trophic.analysis.clusters import (
-    DietCluster,
-    DietClustering,
-    bray_curtis,
-    find_clusters,
-    indicator_values,
-)
-from neuralkit.trophic.analysis.comparisons import Change, Difference, SizeChange, compare_species
-from neuralkit.trophic.analysis.guilds import Errors, Period, Species, Split
+from neuralkit.trophic.analysis.clusters import bray_curtis, find_clusters, indicator_values
+from neuralkit.trophic.analysis.comparisons import compare_species
+from neuralkit.trophic.analysis.guilds import Period, Species
 from neuralkit.trophic.analysis.indices import (
-    Profile,
     feeding_index,
     iri_share,
     levins_breadth,
@@ -50,25 +43,14 @@ from neuralkit.trophic.corumba import (
     real_stomachs,
     simulate_corumba,
 )
-from neuralkit.trophic.reading.layout import Layout
 from neuralkit.trophic.reading.reader import read_survey
 from neuralkit.trophic.reporting.tables import summary, tables
-from neuralkit.trophic.survey import Exclusion, Survey
+from neuralkit.trophic.survey import Survey
 
 __all__ = [
-    "Change",
-    "DietCluster",
-    "DietClustering",
     "DietMap",
-    "Difference",
-    "Errors",
-    "Exclusion",
-    "Layout",
     "Period",
-    "Profile",
-    "SizeChange",
     "Species",
-    "Split",
     "Study",
     "StudySettings",
     "Survey",

@@ -16,7 +16,7 @@ from neuralkit.trophic import Study, corumba, summary, tables
 from neuralkit.trophic.analysis.clusters import STABLE
 from neuralkit.trophic.reading.groups import write_groups
 from neuralkit.trophic.reporting import methods, wording
-from neuralkit.trophic.reporting.tables import Row, error_rows, real_stomach_rows, stomach_by_prey
+from neuralkit.trophic.reporting.tables import Row, error_rows, stomach_by_prey
 from neuralkit.web.page import write_page
 
 MOST_WORKBOOK_CELLS = 60_000  # the tables that would take it past this are in CSV alone
@@ -43,7 +43,7 @@ def write_results(study: Study, folder: PathLike, formats: Sequence[str] = ()) -
                 save_drawing(figure.drawing, [place.with_suffix(f".{kind}") for kind in formats])
         return figures
 
-    gallery, is_corumba = Gallery(study), corumba.is_corumba(study.survey)
+    gallery = Gallery(study)
     saved(gallery.sheets())
     title = _("Trophic guilds: {survey}").format(survey=study.survey.name)
     write_page(
@@ -57,7 +57,7 @@ def write_results(study: Study, folder: PathLike, formats: Sequence[str] = ()) -
         italic=_italicising(study.survey.by_species),
         methods=methods,
         stable=STABLE,
-        corumba=corumba if is_corumba else None,
+        corumba=corumba if corumba.is_corumba(study.survey) else None,
         colors=gallery.colors,
         anchors={name: f"species-{at}" for at, name in enumerate(study.fed_rows, 1)},
         sizes={each.name: each for each in study.sizes},
@@ -67,8 +67,6 @@ def write_results(study: Study, folder: PathLike, formats: Sequence[str] = ()) -
         meal_figures=saved(gallery.of_meals()),
         map_figures=saved(gallery.of_overall_map()),
         period_figures={each.name: saved(gallery.of_period(each)) for each in study.periods},
-        real=list(real_stomach_rows(study)) if is_corumba else [],
-        real_figures=saved([gallery.of_real_stomachs()] if is_corumba else []),
         tables=written,
     )
     return home / "report.html"

@@ -68,7 +68,7 @@ def test_every_output_says_simulated(study, tmp_path):
     figures, tables = list(tmp_path.glob("figures/*.svg")), list(tmp_path.glob("*.csv"))
     tables.remove(tmp_path / "groups-to-edit.csv")  # it holds names, and no results
     assert len(figures) > 20 and len(tables) > 10
-    assert page.count("<svg") == page.count("imulated data</text>") + 1  # and the real stomachs
+    assert page.count("<svg") == page.count("imulated data</text>")
     for figure in figures:
         assert "simulated" in figure.read_text(encoding="utf-8").lower(), figure.name
     for table in tables:

@@ -8,6 +8,7 @@ from hypothesis.extra.numpy import arrays
 from pytest import approx
 
 from neuralkit import trophic
+from neuralkit.trophic.analysis.indices import Profile
 
 # The stomachs hold 4, 4, 0 and 2 ml. The foods total 4, 5 and 1 ml; nobody ate the fourth.
 AMOUNTS = [[3, 1, 0, 0], [0, 4, 0, 0], [0, 0, 0, 0], [1, 0, 1, 0]]
@@ -90,11 +91,11 @@ def test_a_profile_holds_its_own_species_indices():
     survey = trophic.Survey.from_arrays(
         [[9, 9, 9, 9], *AMOUNTS], list("baaaa"), counts=[[1] * 4, *COUNTS]
     )
-    profile = trophic.Profile.of(survey, "a")
+    profile = Profile.of(survey, "a")
     assert (profile.examined, profile.vacuity) == (4, 0.25)
     assert profile.indices["feeding_index"] == approx([8 / 19, 10 / 19, 1 / 19, 0])
     assert profile.indices["relative_importance"][0] == approx(0.8)
-    assert trophic.Profile.of(survey, "b").indices["low"] is None
+    assert Profile.of(survey, "b").indices["low"] is None
 
 
 @given(arrays(int, (2, 5), elements=st.integers(0, 9)).filter(lambda a: a.any(axis=1).all()))

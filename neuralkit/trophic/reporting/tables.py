@@ -59,8 +59,6 @@ def tables(study: Study) -> dict[str, Iterator[Row]]:
         "stomachs": _each_period(study, _stomachs),
         "excluded": (vars(each) | {"rows": row_ranges(each.rows, None)} for each in study.excluded),
     }
-    if corumba.is_corumba(study.survey):
-        found["real-stomachs"] = real_stomach_rows(study)
     mark = {"data": "simulated"} if study.simulated else {}
     return {
         name: (mark | row for row in rows) if mark else iter(rows) for name, rows in found.items()
@@ -77,22 +75,6 @@ def error_rows(study: Study) -> Iterator[Row]:
             for part, errors in zip(("training", "validation"), pair, strict=True):
                 if errors:
                     yield mark | {"period": period.name, "part": part} | asdict(errors)
-
-
-def real_stomach_rows(study: Study) -> Iterator[Row]:
-    """Yield where each of the 53 real stomachs falls on the case study's map."""
-    real, diet_map = corumba.real_stomachs(), study.overall_map
-    units = diet_map.place(real)
-    fish = zip(real.periods.tolist(), real.species.tolist(), strict=True)
-    return _by_row(
-        data="real stomach on a simulated map",
-        period=real.periods,
-        species=real.species,
-        main_food=np.take(real.foods, real.amounts.argmax(axis=1)),
-        unit=units,
-        region=np.take(diet_map.guild_names, units),
-        published_guild=[corumba.published_guilds(phase).get(name) for phase, name in fish],
-    )
 
 
 def _indicators(cluster: DietCluster) -> Iterator[Row]:
