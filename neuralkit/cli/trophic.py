@@ -78,28 +78,22 @@ def trophic(
     from neuralkit.trophic.reading.layout import read_setup
 
     files = setup["files"] = list(setup["files"])
-    kinds = {each.name: _kind(each) for each in context.command.params if each.name in setup}
+    known = {str(each.name): each for each in context.command.params if each.name in setup}
     options = {
         name: setup[name]
-        for name in kinds
+        for name in known
         if context.get_parameter_source(name) is ParameterSource.COMMANDLINE
     }
     if files and files[0].lower().endswith(".toml"):
-        options = read_setup(Path(options.pop("files")[0]), kinds) | options
+        for name, words in read_setup(Path(options.pop("files")[0]), known).items():
+            is_list = known[name].multiple or name == "files"
+            value = words if is_list else known[name].type_cast_value(context, ",".join(words))
+            options.setdefault(name, value)
     with speaking(chosen_language(options.get("lang"))):
         if write_groups:
             _write_groups(options, write_groups)
         else:
             _run(options, out, overwrite, as_json)
-
-
-def _kind(parameter: click.Parameter) -> type:
-    """Return the type that a set-up must give an option: list, str, int or bool."""
-    if parameter.multiple or parameter.nargs != 1:
-        return list
-    if isinstance(parameter.type, click.types.IntParamType):
-        return int
-    return bool if parameter.type is click.BOOL else str
 
 
 def _run(options: dict[str, Any], out: Path | None, overwrite: bool, as_json: bool) -> None:

@@ -8,7 +8,6 @@ from hypothesis.extra.numpy import arrays
 from pytest import approx
 
 from neuralkit import trophic
-from neuralkit.trophic.analysis.indices import Profile
 
 # The stomachs hold 4, 4, 0 and 2 ml. The foods total 4, 5 and 1 ml; nobody ate the fourth.
 AMOUNTS = [[3, 1, 0, 0], [0, 4, 0, 0], [0, 0, 0, 0], [1, 0, 1, 0]]
@@ -87,15 +86,19 @@ def test_impossible_stomachs_are_refused(amounts):
         trophic.mean_diet(amounts)
 
 
-def test_a_profile_holds_its_own_species_indices():
+def test_the_tables_hold_each_species_indices():
     survey = trophic.Survey.from_arrays(
         [[9, 9, 9, 9], *AMOUNTS], list("baaaa"), counts=[[1] * 4, *COUNTS]
     )
-    profile = Profile.of(survey, "a")
-    assert (profile.examined, profile.vacuity) == (4, 0.25)
-    assert profile.indices["feeding_index"] == approx([8 / 19, 10 / 19, 1 / 19, 0])
-    assert profile.indices["relative_importance"][0] == approx(0.8)
-    assert Profile.of(survey, "b").indices["low"] is None
+    tables = trophic.tables(trophic.analyse(survey, min_stomachs=1, epochs=2, maps=1))
+    species, diets = next(tables["species"]), list(tables["diets"])
+    own = {row["food"]: row for row in diets if row["species"] == "a"}
+    assert (species["examined"], species["vacuity"]) == (4, 0.25)
+    assert [own[f"food {k}"]["feeding_index"] for k in (1, 2, 3)] == approx(
+        [8 / 19, 10 / 19, 1 / 19]
+    )
+    assert own["food 1"]["relative_importance"] == approx(0.8)
+    assert (diets[-1]["species"], diets[-1]["low"]) == ("b", None)
 
 
 @given(arrays(int, (2, 5), elements=st.integers(0, 9)).filter(lambda a: a.any(axis=1).all()))

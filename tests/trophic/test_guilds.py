@@ -66,7 +66,10 @@ def test_calls_and_their_uncertainty(study):
     }
     browser = study["before"]["browser"]
     assert browser.diet == approx({"algae": 0.3, "plants": 0.6, "insects": 0.1, "fish": 0})
-    assert (browser.agreement, study["before"].profiles["grazer"].vacuity) == (1, 0.25)
+    assert (browser.agreement, study.survey.empty[study.examined("before", "grazer")].mean()) == (
+        1,
+        0.25,
+    )
     assert study["before"].baseline == {name: call[1] for name, call in calls.items()}
 
 
@@ -222,7 +225,7 @@ def test_mad_island(outside_data):
     survey = mad_island(outside_data / "fish")
     runs = [analyse(survey, seed=seed, epochs=14) for seed in range(3)]
     period = runs[0].periods[0]
-    assert (len(period.species), period.stomachs, period.empty) == (31, 3245, 693)
+    assert (len(period.species), period.stomachs, survey.empty.sum()) == (31, 3245, 693)
     assert period["Lepisosteus spatula"].guild == "piscivore"
     assert "'Menida peninsulae' and 'Menidia peninsulae'" in runs[0].notes[-1]
     calls = [np.array([each.guild for each in run.periods[0].species]) for run in runs]

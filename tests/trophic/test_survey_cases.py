@@ -346,7 +346,7 @@ def test_a_dash_or_na_is_nothing_eaten():
 
 def test_a_stomach_with_one_prey_needs_no_weight():
     study = study_of("na_weight.csv", amount="g", count="n", **LONG)
-    assert (study.periods[0]["Cod"].stomachs, study.periods[0].empty) == (12, 0)
+    assert (study.periods[0]["Cod"].stomachs, study.survey.empty.sum()) == (12, 0)
     assert study.notes[0].endswith("row 5.")
 
 

@@ -11,7 +11,6 @@ from PIL import Image
 
 from neuralkit.cli import main
 from neuralkit.trophic.reading.groups import suggested_group
-from neuralkit.trophic.reading.layout import read_setup
 
 ODD = "<b>=[red]$x^$"  # markup for a page, a spreadsheet, rich and matplotlib
 
@@ -84,12 +83,16 @@ def test_a_set_up_runs_again_from_anywhere_and_options_override_it(
 
 @pytest.mark.parametrize(
     ("text", "problem"),
-    [("specie = 'a'", "is no option"), ("seed = 'x'", "whole number"), ("a b", "not valid TOML")],
+    [
+        ("specie = 'a'", "is no option"),
+        ("seed = 'x'", "not a valid integer"),
+        ("a b", "not valid TOML"),
+    ],
 )
-def test_a_faulty_set_up_is_refused(tmp_path, text, problem):
+def test_a_faulty_set_up_is_refused(command, tmp_path, text, problem):
     (tmp_path / "s.toml").write_text(text, encoding="utf-8")
-    with pytest.raises(ValueError, match=problem):
-        read_setup(tmp_path / "s.toml", {"seed": int})
+    code, _, err = command("s.toml")
+    assert (code, problem in err) == (2, True)
 
 
 def test_a_groups_file_to_edit_can_be_used_as_it_is_and_is_never_replaced(run, tmp_path):

@@ -118,14 +118,14 @@ def find_clusters(
     leaves = np.sort(np.lexsort([rng.random(len(diets)), -np.bincount(owners)])[:MOST_LEAVES])
     merges, distances = diet_tree(diets[leaves]), bray_curtis(diets[leaves], diets[leaves])
     # A silhouette knows no scale, and would part diets that are all but the same.
-    most = min(1 + np.count_nonzero(merges[:, 2] > ALIKE), MOST_CLUSTERS)
+    most = min(1 + int(np.sum(merges[:, 2] > ALIKE)), MOST_CLUSTERS)
     fits = {k: silhouettes(distances, cut_tree(merges, k)) for k in range(min(2, most), most + 1)}
     count = max(fits, key=lambda k: fits[k].mean().round(9))
 
     def cut(diets: Matrix) -> Indices:
         branches = cut_tree(diet_tree(diets[leaves]), count)
         centres = row_proportions(group_sums(diets[leaves], branches, count))
-        labels = bray_curtis(diets, centres).argmin(axis=1)
+        labels: Indices = bray_curtis(diets, centres).argmin(axis=1)
         labels[leaves] = branches
         return labels
 

@@ -263,15 +263,11 @@ def compare_species(survey: Survey, names: Sequence[str], seed: int = 0) -> list
         raise ValueError(f"{starved[0]!r} cannot be compared: none of its stomachs holds food.")
     diets = {name: survey.proportions_of(rows).mean(axis=0) for name, rows in fed.items()}
     pairs = {(a, b): np.concatenate([fed[a], fed[b]]) for a, b in combinations(names, 2)}
-    tests = dict.fromkeys(pairs, (None, None)) | diet_tests(survey, pairs, survey.species, seed)
-    return [
-        Difference(
-            first,
-            second,
-            float(schoener_overlap(diets[first], diets[second])),
-            tests[first, second][0],
-            tests[first, second][1],
-            contrasts(diets[first], diets[second], survey.foods),
-        )
-        for first, second in pairs
-    ]
+    tests = diet_tests(survey, pairs, survey.species, seed)
+    found = []
+    for pair in pairs:
+        first, second = (diets[name] for name in pair)
+        overlap, foods = schoener_overlap(first, second), contrasts(first, second, survey.foods)
+        p, q = tests.get(pair, (None, None))
+        found.append(Difference(*pair, float(overlap), p, q, foods))
+    return found

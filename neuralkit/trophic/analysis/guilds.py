@@ -23,7 +23,7 @@ from neuralkit.matrix import (
     group_sums,
     row_proportions,
 )
-from neuralkit.trophic.analysis.indices import Profile, levins_breadth
+from neuralkit.trophic.analysis.indices import levins_breadth
 from neuralkit.trophic.analysis.maps import FULL_SIZE, DietMap, Watcher, map_rows, training_split
 from neuralkit.trophic.analysis.settings import StudySettings
 from neuralkit.trophic.analysis.statistics import effective_stomachs, wilson_limits
@@ -261,7 +261,6 @@ class Period:
     name: str
     species: list[Species]
     map: DietMap  # the main map, with the non-empty stomachs of the classified species
-    source: Survey  # the whole survey, with its other periods and its empty stomachs
     training: Errors
     validation: Errors | None  # None if no species had a stomach to spare
     n_maps: int
@@ -279,19 +278,6 @@ class Period:
     @property
     def stomachs(self) -> int:
         return len(self.map.survey)
-
-    @property
-    def hauls(self) -> int:
-        return len(np.unique(self.map.survey.hauls))
-
-    @property
-    def examined(self) -> int:
-        """The number of stomachs opened in this period, of all species."""
-        return int(np.sum(self.source.periods == self.name))
-
-    @property
-    def empty(self) -> int:
-        return int(np.sum(self.source.periods[self.source.empty] == self.name))
 
     @property
     def guilds(self) -> dict[str, list[Species]]:
@@ -318,11 +304,6 @@ class Period:
         return {
             each.name: judge.names[call] for each, call in zip(self.species, calls, strict=True)
         }
-
-    @cached_property
-    def profiles(self) -> dict[str, Profile]:
-        """Each species' diet indices."""
-        return {name: Profile.of(self.source, name, self.name) for name in self._by_name}
 
     def subguild(self, name: str) -> str | None:
         """Return a species' sub-guild, such as "aquatic insects + detritus", if it has one."""
@@ -362,7 +343,6 @@ def analyse_period(
         name=name,
         species=species,
         map=main,
-        source=source,
         training=_errors(main, training, astray),
         validation=None if training.all() else _errors(main, ~training, astray),
         n_maps=len(votes),

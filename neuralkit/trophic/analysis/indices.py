@@ -6,13 +6,12 @@ diet     (foods,) proportions P, or percentages; the last axis of a larger array
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from neuralkit.matrix import Array, Indices, Matrix, Vector, as_matrix, group_sums, row_proportions
-from neuralkit.trophic.analysis.statistics import diet_interval
 from neuralkit.trophic.survey import Survey, numbered
 
 LEVELLED = 0.05  # new prey per further stomach, at which a curve has levelled off
@@ -104,41 +103,6 @@ def _shares(values: ArrayLike) -> Array:
     amounts = np.asarray(values, dtype=float)
     totals = amounts.sum(axis=-1, keepdims=True)
     return np.asarray(amounts / np.where(totals > 0, totals, 1))
-
-
-@dataclass(frozen=True, eq=False)
-class Profile:
-    """A species' diet in figures. Each array has one value per food."""
-
-    examined: int  # stomachs, empty ones included
-    vacuity: float
-    unidentified: float  # its mean share of the contents of the stomachs that were not empty
-    standardised_breadth: float  # over the foods that any fish of the survey ate
-    diet: Vector
-    indices: dict[str, Vector | None]  # None where there are no counts, or too few hauls
-
-    @classmethod
-    def of(cls, survey: Survey, species: str, period: str | None = None) -> Self:
-        """Return the profile of a species, from its stomachs in one period or in all."""
-        examined = survey.by_species[species]
-        if period is not None:
-            examined = examined[survey.periods[examined] == period]
-        rows = examined[survey.fed[examined]]
-        amounts, counts, hauls = survey.amounts[rows], survey.counts, survey.hauls[rows]
-        diet, indices = mean_diet(amounts), dict[str, Vector | None](low=None, high=None)
-        if np.ptp(hauls):
-            indices["low"], indices["high"] = diet_interval(row_proportions(amounts), hauls)
-        for index in (occurrence, pooled_amount, feeding_index, prey_specific_abundance):
-            indices[index.__name__] = index(amounts)
-        counted = None if counts is None else relative_importance(amounts, counts[rows])
-        return cls(
-            examined=len(examined),
-            vacuity=float(survey.empty[examined].mean()),
-            unidentified=survey.unidentified_share(examined),
-            standardised_breadth=float(standardised_breadth(diet[survey.eaten])),
-            diet=diet,
-            indices=indices | {"relative_importance": counted},
-        )
 
 
 class PreyRow(NamedTuple):

@@ -86,6 +86,11 @@ class Study:
         owner = self._owners[period, species]
         return self.found.of(owner), self.found.stability[owner]
 
+    def examined(self, period: str, species: str) -> Indices:
+        """Return a species' stomachs in one period, the empty ones too."""
+        rows = self.survey.by_species[species]
+        return np.asarray(rows[self.survey.periods[rows] == period])
+
     def species_in(self, cluster: DietCluster) -> list[str]:
         return sorted({self.calls[owner][1].name for owner in cluster.members})
 

@@ -4,7 +4,7 @@ import json
 import os
 import re
 import tomllib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -175,8 +175,8 @@ def _interleaved(table: Table, merged: Mapping[str, list[str]]) -> Table:
     return replace(table, packed=packed, row_numbers=np.repeat(table.row_numbers, times))
 
 
-def read_setup(path: Path, kinds: Mapping[str, type]) -> dict[str, Any]:
-    """Return the options in a file. `kinds` gives the type of each option that it may hold."""
+def read_setup(path: Path, known: Collection[str]) -> dict[str, list[str]]:
+    """Return the options in a file, each as the words that a command line would give it."""
     try:
         written = tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
@@ -184,13 +184,12 @@ def read_setup(path: Path, kinds: Mapping[str, type]) -> dict[str, Any]:
     options = {}
     for key, value in written.items():
         name = {"file": "files"}.get(key, key.replace("-", "_"))
-        if name not in kinds:
+        if name not in known:
             raise ValueError(
-                f"{path}: {key!r} is no option. Choose from {listing(list(kinds), 60)}."
+                f"{path}: {key!r} is no option. Choose from {listing(list(known), 60)}."
             )
-        options[name] = _as_kind(value, kinds[name], f"{path}: {key}")
-        if name in PATHS:
-            options[name] = _moved(options[name], lambda each: str(path.parent / each))
+        words = list(map(str, value if isinstance(value, list) else [value]))
+        options[name] = [str(path.parent / w) if _is_path(name, w) else w for w in words]
     return options
 
 
@@ -205,25 +204,12 @@ def write_setup(path: Path, options: Mapping[str, Any], home: Path) -> None:
 
     lines = [f"# To run this analysis again: neuralkit trophic {path.name}"]
     for name, value in options.items():
-        value = _moved(value, from_home) if name in PATHS else value
+        if _is_path(name, value):
+            value = list(map(from_home, value)) if name == "files" else from_home(value)
         lines.append(f"{name.replace('_', '-')} = {json.dumps(value, ensure_ascii=False)}")
     path.write_text("\n".join(lines) + "\n", encoding="utf-8")
 
 
-def _as_kind(value: object, kind: type, place: str) -> object:
-    """Return a value as the command line would give it."""
-    items = value if isinstance(value, list) else [value]
-    if kind in (list, str) and all(type(item) in (str, int, float) for item in items):
-        texts = list(map(str, items))
-        return texts if kind is list else ",".join(texts)
-    if type(value) is not kind:
-        wanted = {int: "a whole number", bool: "true or false"}.get(kind, "text in quotation marks")
-        raise ValueError(f"{place} must be {wanted}; got {value!r}.")
-    return value
-
-
-def _moved(value: Any, move: Callable[[str], str]) -> Any:
-    """Return one path or several, moved. A name with no extension is a sheet's, and stays."""
-    if isinstance(value, list):
-        return list(map(move, value))
-    return move(value) if Path(value).suffix else value
+def _is_path(option: str, value: object) -> bool:
+    """Return whether a value names a file. One with no extension may be a sheet of predators."""
+    return option == "files" or (option in PATHS and bool(Path(str(value)).suffix))

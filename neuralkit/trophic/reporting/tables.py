@@ -10,16 +10,24 @@ import numpy as np
 from neuralkit import __version__
 from neuralkit.language import speaking
 from neuralkit.trophic import corumba
+from neuralkit.trophic.analysis import indices
 from neuralkit.trophic.analysis.clusters import DietCluster
 from neuralkit.trophic.analysis.comparisons import Change, SizeChange
 from neuralkit.trophic.analysis.guilds import Period, Species, diet_table
-from neuralkit.trophic.analysis.indices import PreyRow, pianka_overlap, prey_table, schoener_overlap
+from neuralkit.trophic.analysis.statistics import diet_interval
 from neuralkit.trophic.analysis.study import Study
 from neuralkit.trophic.names import row_ranges
 from neuralkit.trophic.survey import MEASURES, WHOLE, Survey
 
 MOST_PAIRS = 250_000  # in the table of overlaps; past it, each species' closest are listed
 CLOSEST = 10
+INDICES = {
+    "occurrence": indices.occurrence,
+    "pooled_amount": indices.pooled_amount,
+    "feeding_index": indices.feeding_index,
+    "prey_specific_abundance": indices.prey_specific_abundance,
+}
+IRI = "relative_importance"
 
 Row: TypeAlias = dict[str, Any]
 
@@ -39,19 +47,14 @@ def tables(study: Study) -> dict[str, Iterator[Row]]:
         ),
         "prey": _prey(study),
         "sizes": (
-            {
-                "species": change.name,
-                "size": size,
-                **verdict_row(study, call),
-                **size_test_row(change),
-            }
+            {"species": change.name, "size": size, **verdict_row(study, call), **_test(change)}
             for change in study.sizes
             for size, call in change.classes.items()
         ),
         "differences": _differences(study),
         "meals": (row for kind in study.meals.clustering.clusters for row in _indicators(kind)),
         "meal-eaters": _meal_eaters(study),
-        "diets": _each_period(study, _diets),
+        "diets": _diets(study),
         "overlap": _each_period(study, partial(_overlap, most=MOST_PAIRS // len(study.calls))),
         "changes": map(_change, study.changes),
         "errors": error_rows(study),
@@ -123,22 +126,14 @@ def _prey(study: Study) -> Iterator[Row]:
     # Where the amounts are numbers of prey, their share fills the column %N.
     headings = "%N", MEASURES[survey.measure], "%FO", "%IRI", "%PSIRI", "%IAi"
 
-    def rows(period: str, name: str, table: list[PreyRow]) -> Iterator[Row]:
-        for each in table:
-            row: Row = {
-                "period": period,
-                "species": name,
-                "group": each.group,
-                "prey": each.prey or "(subtotal)",
-            }
-            yield row | dict(zip(headings, each[2:], strict=True))
-
-    for name, table in study.prey_tables.items():
-        yield from rows(WHOLE, name, table)
+    tables = {(WHOLE, name): table for name, table in study.prey_tables.items()}
     for period, species in study.calls if len(survey.period_names) > 1 else []:
-        fed = study.fed_rows[species.name]
-        table = prey_table(survey, fed[survey.periods[fed] == period.name])
-        yield from rows(period.name, species.name, table)
+        rows = study.examined(period.name, species.name)
+        tables[period.name, species.name] = indices.prey_table(survey, rows[survey.fed[rows]])
+    for (when, name), table in tables.items():
+        for group, prey, *values in table:
+            row = {"period": when, "species": name, "group": group, "prey": prey or "(subtotal)"}
+            yield row | dict(zip(headings, values, strict=True))
 
 
 def stomach_by_prey(survey: Survey) -> tuple[list[str], Iterator[tuple[Any, ...]]]:
@@ -161,17 +156,24 @@ def _by_row(**columns: Any) -> Iterator[Row]:
     return (dict(zip(columns, row, strict=True)) for row in zip(*cells, strict=True))
 
 
-def _diets(period: Period) -> Iterator[Row]:
-    foods, is_summarised = np.array(period.source.foods), period.source.is_summarised
-    for name, profile in period.profiles.items():
-        eaten = np.argsort(-profile.diet, kind="stable")[: np.count_nonzero(profile.diet)]
-        indices = {  # which need single stomachs
-            key: None if values is None or is_summarised else values[eaten]
-            for key, values in profile.indices.items()
-        }
-        yield from _by_row(
-            species=name, food=foods[eaten], mean_proportion=profile.diet[eaten], **indices
-        )
+def _diets(study: Study) -> Iterator[Row]:
+    """Yield each species' mean diet in each period, and the indices that its sample allows."""
+    survey = study.survey
+    for period, species in study.calls:
+        rows, (diet,) = study.examined(period.name, species.name), diet_table([species])
+        rows = rows[survey.fed[rows]]
+        eaten = np.argsort(-diet, kind="stable")[: np.count_nonzero(diet)]
+        amounts, hauls = survey.amounts[rows], survey.hauls[rows]
+        found = {"food": np.array(survey.foods), "mean_proportion": diet}
+        if np.ptp(hauls):
+            found["low"], found["high"] = diet_interval(survey.proportions_of(rows), hauls)
+        if not survey.is_summarised:
+            found |= {name: index(amounts) for name, index in INDICES.items()}
+            if survey.counts is not None:
+                found[IRI] = indices.relative_importance(amounts, survey.counts[rows])
+        columns = dict.fromkeys(["food", "mean_proportion", "low", "high", *INDICES, IRI])
+        columns |= {name: values[eaten] for name, values in found.items()}
+        yield from _by_row(period=period.name, species=species.name, **columns)
 
 
 def _overlap(period: Period, most: int) -> Iterator[Row]:
@@ -186,8 +188,8 @@ def _overlap(period: Period, most: int) -> Iterator[Row]:
         yield from _by_row(
             species=name,
             other_species=names[others],
-            pianka=pianka_overlap(diets[at], diets[others]),
-            schoener=schoener_overlap(diets[at], diets[others]),
+            pianka=indices.pianka_overlap(diets[at], diets[others]),
+            schoener=indices.schoener_overlap(diets[at], diets[others]),
         )
 
 
@@ -208,7 +210,9 @@ def _change(change: Change) -> Row:
 def _units(period: Period) -> Iterator[Row]:
     diet_map, units = period.map, np.arange(len(period.map.hits))
     row, column = divmod(units, diet_map.som.lattice_.shape[1])
-    foods = {f"diet ({k})": diet_map.unit_diets[:, at] for at, k in enumerate(period.source.foods)}
+    foods = {
+        f"diet ({k})": diet_map.unit_diets[:, at] for at, k in enumerate(period.map.survey.foods)
+    }
     place = {"unit": units, "row": row, "column": column}
     return _by_row(**place, stomachs=diet_map.hits, region=diet_map.guild_names, **foods)
 
@@ -221,6 +225,7 @@ def _stomachs(period: Period) -> Iterator[Row]:
 
 def summary(study: Study) -> Row:
     """Return the result as dicts, lists and numbers: what `neuralkit trophic --json` prints."""
+    survey = study.survey
     return {
         "simulated": study.simulated,
         "survey": study.survey.name,
@@ -242,9 +247,9 @@ def summary(study: Study) -> Row:
             {
                 "name": period.name,
                 "stomachs": period.stomachs,
-                "hauls": period.hauls if study.survey.haul_columns else None,
-                "examined": period.examined,
-                "empty": period.empty,
+                "hauls": len(set(period.map.survey.hauls)) if survey.haul_columns else None,
+                "examined": int(np.sum(survey.periods == period.name)),
+                "empty": int(np.sum(survey.periods[survey.empty] == period.name)),
                 "maps": period.n_maps,
                 "training": asdict(period.training),
                 "validation": period.validation and asdict(period.validation),
@@ -260,23 +265,16 @@ def summary(study: Study) -> Row:
             for change in study.changes
         ],
         "sizes": [
-            {
-                "name": change.name,
-                **size_test_row(change),
-                "classes": [
-                    {
-                        "name": change.name,
-                        "size": size,
-                        **verdict_row(study, call),
-                        "diet": call.diet,
-                    }
-                    for size, call in change.classes.items()
-                ],
-            }
+            {"name": change.name, **_test(change), "classes": list(_classes(study, change))}
             for change in study.sizes
         ],
         "differences": list(map(asdict, study.differences)),
     }
+
+
+def _classes(study: Study, change: SizeChange) -> Iterator[Row]:
+    for size, call in change.classes.items():
+        yield {"name": change.name, "size": size, **verdict_row(study, call), "diet": call.diet}
 
 
 def verdict_row(study: Study, species: Species) -> Row:
@@ -301,7 +299,8 @@ def verdict_row(study: Study, species: Species) -> Row:
 
 
 def species_row(study: Study, period: Period, species: Species) -> Row:
-    profile, curve = period.profiles[species.name], study.prey_curves.get(species.name)
+    survey, curve = study.survey, study.prey_curves.get(species.name)
+    examined, (diet,) = study.examined(period.name, species.name), diet_table([species])
     cluster, stability = study.cluster(period.name, species.name)
     row = verdict_row(study, species) | {
         "cluster": cluster and cluster.number,
@@ -314,10 +313,10 @@ def species_row(study: Study, period: Period, species: Species) -> Row:
         "agreement": species.agreement,
         "baseline_guild": period.baseline[species.name],
         "breadth": species.breadth,
-        "standardised_breadth": profile.standardised_breadth,
-        "examined": profile.examined,
-        "vacuity": profile.vacuity,
-        "unidentified": profile.unidentified,
+        "standardised_breadth": float(indices.standardised_breadth(diet[survey.eaten])),
+        "examined": len(examined),
+        "vacuity": float(survey.empty[examined].mean()),
+        "unidentified": survey.unidentified_share(examined),
         "prey_curve_slope": curve and curve.slope,
         "sample_suffices": curve and curve.suffices,
     }
@@ -336,7 +335,7 @@ def _cluster(cluster: DietCluster) -> Row:
     }
 
 
-def size_test_row(change: SizeChange) -> Row:
+def _test(change: SizeChange) -> Row:
     return {"shift": change.shift, "p": change.p, "q": change.q, "shifted": change.shifted}
 
 
