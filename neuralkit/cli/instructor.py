@@ -53,13 +53,13 @@ def assign(
         )
     if plan.path.resolve() == (out / "private" / plan.path.name).resolve():
         output.merged = [f"private/{plan.path.name}"]
-    with progress("Working out the answers", keys.tasks_to_build(plan, earlier)) as advance:
+    with progress("Working out the answers", len(plan.items)) as advance:
         key = keys.make_key(plan, earlier, advance)
     forms = "notebook", "paper", "gradescope"
     key.forms = [form for form in forms if asked[form] or (earlier and form in earlier.forms)]
     with output.writing() as folder, speaking(key.language):
-        with progress("Writing the handouts", len(key.roster) or 1) as advance:
-            write_assignment(plan, key, folder, advance)
+        with progress("Writing the handouts"):
+            write_assignment(plan, key, folder)
         keys.keep_earlier_keys(out, folder)
         if "paper" in key.forms:
             write_paper(plan, key, folder)

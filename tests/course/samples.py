@@ -4,7 +4,7 @@ import io
 import zipfile
 from contextlib import redirect_stdout
 
-from neuralkit.course.exercises.running import Job, Run
+from neuralkit.course.exercises.running import Run
 
 DOUBLE = '''\
 """Twice
@@ -105,8 +105,8 @@ def write(folder, files):
 def run_here(task, file, source):
     """Run a file for the task's checks in this process, which is quick and has no limits."""
     with redirect_stdout(io.StringIO()):
-        loaded, *results = Job.of(task, file, source).records()
-    return Run(loaded, results)
+        list((run := Run.of(task, file, source)).going_on())
+    return run
 
 
 def write_zip(path, files):

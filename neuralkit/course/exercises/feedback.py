@@ -15,7 +15,7 @@ from neuralkit.text import printable
 
 WIDTH = 76
 MAX_LINES = 12  # of any one value
-_FREE = {
+UP_TO = {
     "order": N_("Any order would do."),
     "renaming": N_("Any numbering would do."),
     "sign": N_("Either sign would do."),
@@ -132,7 +132,7 @@ def _failure(verdict: Verdict, fault: str, answers: bool) -> list[str]:
         lines += _labelled(_("yours"), show(decode(verdict.value)))
         fault = _nudge(verdict) or fault
     if check.up_to:
-        lines += paragraph(_(_FREE[check.up_to]))
+        lines += paragraph(_(UP_TO[check.up_to]))
     if verdict.value == FAILED or not verdict.mistake:  # an error says where it happened
         lines += paragraph(fault)
     cause = verdict.mistake and _("Likely cause: {cause}").format(cause=verdict.mistake)

@@ -3,7 +3,6 @@
 import ast
 import math
 import re
-from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -13,7 +12,7 @@ import numpy as np
 from neuralkit.course.exercises import translated
 from neuralkit.course.exercises.library_use import borrowed, set_by
 from neuralkit.course.exercises.master import constants_in, parse
-from neuralkit.course.exercises.running import Code, Record, Run
+from neuralkit.course.exercises.running import Record, Run
 from neuralkit.course.exercises.task import (
     BLANK,
     FAILED,
@@ -110,18 +109,21 @@ class Mark:
         return (self.failures or self.verdicts[-1:])[0].check.milestone
 
 
-def mark(task: Task, source: Code, run: Run) -> Mark:
-    """Return the mark that a run of this source earns, wherever it ran."""
-    failed = run.loaded.get("failed", [])
-    remark = _absent_module([run.loaded, *failed, *run.results])
-    if problem := why_no_value(run.loaded, task.limits):
+def mark(task: Task, run: Run) -> Mark:
+    """Return the mark that a run earns, wherever it ran."""
+    loading, remark = run.records[: len(run.pieces)], _absent_module(run.records)
+    if run.fatal and (problem := why_no_value(run.fatal, task.limits)):
         return replace(Mark.nothing(task, problem), remark=remark, output=run.output)
-    tree, verdicts = _tree(source), []
+    tree, verdicts = parse(""), []
+    for _cell, text in run.pieces:
+        with suppress(SyntaxError, ValueError):
+            tree.body += parse(text).body
+    at_loading = next(filter(None, (record.get("library") for record in loading)), None)
     values = [record.get("value", FAILED) for record in run.results]
     for place, (check, record) in enumerate(zip(task.checks, run.results, strict=True)):
         used = record.get("library")
-        if check.arguments is None and run.loaded.get("library") and borrowed(tree, check.name):
-            used = run.loaded["library"]
+        if check.arguments is None and at_loading and borrowed(tree, check.name):
+            used = at_loading
         if used:
             told = _(
                 "This calls the library's own {name}, which earns nothing. Work it out yourself."
@@ -141,16 +143,8 @@ def mark(task: Task, source: Code, run: Run) -> Mark:
     if changed:
         told = _("The numbers in this file are not the ones that were given: {names}.")
         remark = told.format(names=", ".join(changed))
-    skipped = why_no_value(failed[0], task.limits) if failed else None
+    skipped = next(filter(None, (why_no_value(record, task.limits) for record in loading)), None)
     return Mark(task, _without_luck(verdicts), None, remark, run.output, skipped)
-
-
-def _tree(source: Code) -> ast.Module:
-    tree = parse(source if isinstance(source, str) else "")
-    for _cell, text in [] if isinstance(source, str) else source:
-        with suppress(SyntaxError, ValueError):
-            tree.body += parse(text).body
-    return tree
 
 
 def _usual_cause(error: str) -> str | None:
@@ -277,7 +271,7 @@ def _has_gap(value: Any) -> bool:
     return isinstance(value, Foreign) and value == BLANK["foreign"]
 
 
-def likely_mistake(task: Task, records: Sequence[dict[str, Any]], failed: int) -> str | None:
+def likely_mistake(task: Task, records: list[Record], failed: int) -> str | None:
     """Return the message of the typical mistake that best explains one failed check."""
     check = task.checks[failed]
     # A function's mistake must explain all of its calls, since one could agree by chance.
@@ -325,43 +319,25 @@ def equal(actual: Any, expected: Any, tolerance: float) -> bool:
     return actual is None and expected is None
 
 
-def _any_order(actual: Any, expected: Any, tolerance: float) -> bool:
-    left = list(actual)
-    for row in expected:
-        left.remove(next(other for other in left if equal(other, row, tolerance)))
-    return isinstance(actual, list) and not left
-
-
-def _any_renaming(actual: Any, expected: Any, tolerance: float) -> bool:
-    pairs = set(zip(actual, expected, strict=True))
-    return isinstance(actual, list) and len(pairs) == len(set(actual)) == len(set(expected))
-
-
-def _either_sign(actual: Any, expected: Any, tolerance: float) -> bool:
-    return any(equal(actual, (sign * np.array(expected)).tolist(), tolerance) for sign in (1, -1))
-
-
-def _any_mirror(actual: Any, expected: Any, tolerance: float) -> bool:
-    weights = np.atleast_1d(expected)
-    images = [weights, weights[::-1]]
-    if weights.ndim == 3:  # (rows, columns, features); fewer axes are a chain
-        images += [image[:, ::-1] for image in images]
-        images += [image.swapaxes(0, 1) for image in images]
-    return any(equal(actual, image.tolist(), tolerance) for image in images)
-
-
-UP_TO: dict[str | None, Callable[[Any, Any, float], bool]] = {
-    None: equal,
-    "order": _any_order,
-    "renaming": _any_renaming,
-    "sign": _either_sign,
-    "mirror": _any_mirror,
-}
-
-
 def same(actual: Any, expected: Any, tolerance: float = 0, up_to: str | None = None) -> bool:
     """Return whether `actual` is the expected answer, apart from what `up_to` leaves free."""
-    try:
-        return UP_TO[up_to](plain(actual), plain(expected), tolerance)
-    except (TypeError, ValueError, OverflowError, StopIteration):
-        return False  # it is not even the right sort of thing
+    actual, expected = plain(actual), plain(expected)
+    with suppress(TypeError, ValueError, OverflowError, StopIteration):
+        if up_to == "order":
+            left = list(actual)
+            for row in expected:
+                left.remove(next(other for other in left if equal(other, row, tolerance)))
+            return isinstance(actual, list) and not left
+        if up_to == "renaming":
+            pairs = set(zip(actual, expected, strict=True))
+            return isinstance(actual, list) and len(pairs) == len(set(actual)) == len(set(expected))
+        images = [expected]
+        if up_to == "sign":
+            images.append(-np.array(expected))
+        if up_to == "mirror":
+            images.append(np.atleast_1d(expected)[::-1])
+            if np.ndim(expected) == 3:  # (rows, columns, features); fewer axes are a chain
+                images += [np.flip(image, axis=1) for image in images]
+                images += [np.swapaxes(image, 0, 1) for image in images]
+        return any(equal(actual, plain(image), tolerance) for image in images)
+    return False  # it is not even the right sort of thing

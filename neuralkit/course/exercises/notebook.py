@@ -15,7 +15,7 @@ from neuralkit.course.exercises import translated
 from neuralkit.course.exercises.feedback import advice, headline
 from neuralkit.course.exercises.marks import mark
 from neuralkit.course.exercises.master import bundled_master, parse, unknown_exercise
-from neuralkit.course.exercises.running import Job, Run
+from neuralkit.course.exercises.running import Run
 from neuralkit.course.exercises.solutions import build_task, worked_solution
 from neuralkit.course.exercises.task import Task
 from neuralkit.course.notebooks import Cell
@@ -93,8 +93,8 @@ class Checker:
         """Say whether an exercise passes, and why not."""
         with speaking(self.language):
             task = self._task(name)
-            results = list(Job.of(task, Path(name), "").results(self.names))
-            marked = mark(task, "", Run({"value": None}, results))
+            list((run := Run.of(task, Path(name), [])).calling(self.names))
+            marked = mark(task, run)
             lines = [headline(marked, name), *advice(marked)]
         self.passes = self.passes | {name} if marked.passed else self.passes - {name}
         print("\n".join(lines))

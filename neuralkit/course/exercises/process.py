@@ -10,6 +10,7 @@ import gc
 import json
 import math
 import os
+import pickle
 import select
 import signal
 import subprocess
@@ -21,17 +22,15 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import copy_context
-from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 from neuralkit import HOMES
-from neuralkit.course.exercises.running import Code, Job, Record, Run
+from neuralkit.course.exercises.running import Code, Record, Run
 from neuralkit.course.exercises.task import Limits, Task, decode
 from neuralkit.course.workers import MAX_PROCESSES, WORKER_ENVIRONMENT, cores
 
-MAX_RUNAWAYS = 3  # statements of one notebook that are stopped and then left out
 MAX_RECORD_BYTES = 20_000_000
 KEPT_OUTPUT_BYTES = 20_000
 FORKING = sys.platform == "linux"
@@ -50,63 +49,37 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def run(task: Task, file: Path, source: Code, *, persisting: bool = True) -> Run:
-    """Run the source as `file`, in its folder, for the task's checks.
-
-    A call that has to be stopped ends its process. The other functions then get a new one, as do
-    the other statements of a notebook. Without `persisting`, the other functions are not tried.
-    """
-    job = Job.of(task, file, source)
-    results: list[Record] = [{"stopped": "skipped"} for _ in task.checks]
-    waiting, runaways = list(range(len(results))), list[Record]()
-    while True:
-        wanted = [job.wanted[place] for place in waiting]
-        (loaded, *records), output = _in_process(replace(job, wanted=wanted), task.limits)
-        if "during" in loaded and isinstance(job.source, list) and len(runaways) < MAX_RUNAWAYS:
-            job.source = list(job.source)
-            cell, text = job.source.pop(loaded["during"])
-            line = len(text) - len(text.lstrip("\n")) + 1
-            runaways.append(loaded | {"file": file.name + cell, "line": line})
-            continue
-        if "value" not in loaded:
-            return Run(loaded, [], output)
-        loaded["failed"] = runaways + loaded.get("failed", [])
-        for place, record in zip(waiting, records, strict=False):
-            results[place] = record
-        last = wanted[len(records) - 1][0] if wanted else None
-        waiting = [place for place in waiting[len(records) :] if job.wanted[place][0] != last]
-        if not waiting or not persisting:
-            return Run(loaded, results, output)
+def run(task: Task, file: Path, source: Code, **options: Any) -> Run:
+    """Run the source as `file`, in its folder. What has to be stopped costs only its process."""
+    job = Run.of(task, file, source, **options)
+    while not job.is_over:
+        with tempfile.TemporaryDirectory(prefix="neuralkit-", ignore_cleanup_errors=True) as folder:
+            _go_on(job, task.limits, Path(folder))
+    return job
 
 
-def run_script(task: Task, file: Path, source: str) -> Run:
-    """Run the source as `python file` would, within the task's limits."""
-    job = Job(str(file.resolve()), source, [], [], {}, "__main__")
-    records, output = _in_process(job, task.limits)
-    return Run(records[0], [], output)
-
-
-def _in_process(job: Job, limits: Limits) -> tuple[list[Record], str]:
-    """Return the job's records, which end with the reason if it was stopped, and its output."""
+def run_among(files: dict[str, bytes], task: Task, name: str, source: Code) -> Run:
+    """Run the source under this name, in a fresh folder that holds only these files."""
     with tempfile.TemporaryDirectory(prefix="neuralkit-", ignore_cleanup_errors=True) as scratch:
-        order = json.dumps({"job": vars(job), "limits": vars(limits)})
-        Path(scratch, "job.json").write_text(order, encoding="utf-8")
-        with Path(scratch, "output").open("w+b") as output:
-            process = _start(scratch)
-            stopped = _wait(process, output.fileno(), limits)
-            printed = output.read(KEPT_OUTPUT_BYTES).decode(errors="replace").replace("\r\n", "\n")
-        if not Path(scratch, "records.jsonl").exists():
-            raise OSError(f"Cannot start Python to run an exercise: {printed}")
-        records = _read_records(Path(scratch, "records.jsonl"))
-    if sys.platform != "win32" and process.returncode == -signal.SIGXCPU:
-        stopped = "time"
-    if not any("stopped" in record for record in records):
-        records.append({"stopped": stopped or "ended"})
-    started = [record["starting"] for record in records if "starting" in record]
-    records = [record for record in records if "starting" not in record]
-    if started and "stopped" in records[0]:
-        records[0]["during"] = started[-1]
-    return records[: 1 + len(job.wanted)], printed
+        (home := Path(scratch, "work")).mkdir()
+        for path, data in files.items():
+            with suppress(OSError):  # a name that this system cannot hold
+                (home / path).parent.mkdir(parents=True, exist_ok=True)
+                (home / path).write_bytes(data)
+        return run(task, home / name, source)
+
+
+def _go_on(job: Run, limits: Limits, scratch: Path) -> None:
+    """Add the records and the output of one more process."""
+    (scratch / "job").write_bytes(pickle.dumps((job, limits)))
+    stopped = _supervise(scratch, limits)
+    with (scratch / "output").open("rb") as output:
+        job.output = output.read(KEPT_OUTPUT_BYTES).decode(errors="replace").replace("\r\n", "\n")
+    if not (scratch / "records").exists():
+        raise OSError(f"Cannot start Python to run an exercise: {job.output}")
+    for record in [*_read_records(scratch / "records"), {"stopped": stopped}]:
+        if job.is_over or "stopped" in job.add(record):
+            break
 
 
 def in_parallel(
@@ -128,11 +101,11 @@ def in_parallel(
 class Forked:
     """A process made by a starter, with as much of Popen's interface as waiting for it needs."""
 
-    def __init__(self, scratch: str) -> None:
+    def __init__(self, scratch: Path) -> None:
         try:
             self.starter = _idle.pop()
         except IndexError:
-            self.starter = _new_starter()
+            self.starter = _python("serve()", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         assert self.starter.stdin
         assert self.starter.stdout
         self.replies = self.starter.stdout
@@ -157,32 +130,10 @@ class Forked:
         raise OSError("The Python that starts the exercises has stopped.")
 
 
-Process: TypeAlias = Forked | subprocess.Popen[bytes]
-
-
-def get_ready() -> None:
-    """Have a starter load now, so that it is ready by the time that the first file is."""
-    if FORKING and not _idle:
-        _idle.append(_new_starter())
-
-
-def _new_starter() -> subprocess.Popen[bytes]:
-    return _python("serve()", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-
-
-def _start(scratch: str) -> Process:
-    """Start the job in this folder, in a session of its own. It prints to the file `output`."""
-    if FORKING:
-        return Forked(scratch)
-    with Path(scratch, "output").open("ab") as output:
-        return _python(
-            "do_job(sys.argv[2])", scratch, stdin=subprocess.DEVNULL, stdout=output, stderr=output
-        )
-
-
-def _python(call: str, *arguments: str, **streams: Any) -> subprocess.Popen[bytes]:
+def _python(call: str, **streams: Any) -> subprocess.Popen[bytes]:
+    """Start a Python, in a session of its own, that makes one call of this module."""
     code = f"import sys; sys.path.append(sys.argv[1]); import {__name__} as this; this.{call}"
-    line = [sys.executable, "-B", "-P", "-c", code, str(Path(__file__).parents[3]), *arguments]
+    line = [sys.executable, "-B", "-P", "-c", code, str(Path(__file__).parents[3])]
     return subprocess.Popen(
         line, bufsize=0, env=os.environ | _ENVIRONMENT, start_new_session=True, **streams
     )
@@ -194,30 +145,28 @@ def _dismiss() -> None:
         _idle.pop().communicate()  # closes its input, at which it ends
 
 
-def _wait(process: Process, output: int, limits: Limits) -> str | None:
+def _supervise(scratch: Path, limits: Limits) -> str:
+    """Do the job in this folder, and end all that it started. Return why it may be unfinished."""
+    with (scratch / "output").open("ab") as output:
+        streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
+        process = Forked(scratch) if FORKING else _python(f"do_job({str(scratch)!a})", **streams)
     deadline = time.monotonic() + limits.clock_seconds
     try:
-        while True:
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(0.03)
-            if os.fstat(output).st_size > limits.output_mb * 1e6:
-                return "output"
-            if process.returncode is not None:
-                return None
+        while process.returncode is None:
             if time.monotonic() > deadline or _cancelled.is_set():
                 return "clock"
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(0.03)
+            if (scratch / "output").stat().st_size > limits.output_mb * 1e6:
+                return "output"
     finally:
-        _kill(process)
+        with suppress(OSError):
+            if sys.platform != "win32":
+                os.killpg(process.pid, signal.SIGKILL)
+            elif isinstance(process, subprocess.Popen):
+                process.kill()  # its job object sees to the rest
         process.wait()
-
-
-def _kill(process: Process) -> None:
-    """End the process and those that it started. On Windows its job object sees to them."""
-    with suppress(OSError):
-        if sys.platform != "win32":
-            os.killpg(process.pid, signal.SIGKILL)
-        elif isinstance(process, subprocess.Popen):
-            process.kill()
+    return "time" if sys.platform != "win32" and process.returncode == -signal.SIGXCPU else "ended"
 
 
 def _read_records(path: Path) -> list[Record]:
@@ -236,9 +185,8 @@ def _read_records(path: Path) -> list[Record]:
 
 def do_job(scratch: str) -> None:
     """Do the job in the scratch folder, and leave the records beside it."""
-    order = json.loads(Path(scratch, "job.json").read_bytes())
-    job, limits = Job(**order["job"]), Limits(**order["limits"])
-    records = Path(scratch, "records.jsonl").open("w", encoding="utf-8")  # noqa: SIM115
+    job, limits = pickle.loads(Path(scratch, "job").read_bytes())
+    records = Path(scratch, "records").open("w", encoding="utf-8")  # noqa: SIM115
     owner, memory = os.getpid(), limits.memory_mb * 2**20
 
     def write(record: Record) -> None:
@@ -258,7 +206,7 @@ def do_job(scratch: str) -> None:
     _ask_system(limits.seconds, memory)
     threading.Thread(target=_watch, args=(limits.seconds, memory, stop), daemon=True).start()
     sys.argv = [job.file]
-    for record in job.records(lambda place: write({"starting": place})):
+    for record in job.going_on():
         for stream in (sys.__stdout__, sys.__stderr__):
             if stream and not stream.closed:
                 stream.flush()

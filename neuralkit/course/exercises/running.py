@@ -1,7 +1,8 @@
 """Running a student's code in this process, and recording what it gives. Nothing is judged here.
 
-There is a record for loading the file, and then one for each check. It is plain data:
-{"value": ...}, {"error": ...}, or {"stopped": reason} from whoever had to end the run.
+There is a record for each piece of the code, and then one for each check. It is plain data:
+{"value": ...}, {"error": ...}, or {"stopped": reason} from whoever had to end the run. After a
+stop, a new process or a new worker of the browser goes on from the records so far.
 """
 
 import __future__
@@ -12,7 +13,7 @@ import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import chdir, contextmanager
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from inspect import signature
 from pathlib import Path
@@ -26,6 +27,7 @@ from neuralkit.course.exercises.task import Task, compiled, decode, encode, shap
 from neuralkit.course.lessons.catalogue import KIT
 from neuralkit.course.tracebacks import last_line, message_of
 
+MAX_RUNAWAYS = 3  # statements that are stopped and then left out
 MAX_STEPS = 200_000
 KEPT_STEPS = 600
 # A statement that is compiled alone may `await`, and misses any `from __future__` above it.
@@ -38,16 +40,7 @@ Code: TypeAlias = str | list[tuple[str, str]]
 
 @dataclass
 class Run:
-    """What came of running one file."""
-
-    loaded: Record
-    results: list[Record]  # one for each check, if the file loaded
-    output: str = ""
-
-
-@dataclass
-class Job:
-    """What to run and what to call. It never says what to expect."""
+    """What to run and what to call, and what has come of it. It never says what to expect."""
 
     file: str
     source: Code
@@ -55,49 +48,76 @@ class Job:
     wanted: list[tuple[str, list[Any] | None, str | None]]
     library: list[str]
     read_only: dict[str, list[str]]
+    persisting: bool = True  # whether the other functions are tried after one had to be stopped
     module: str = "__exercise__"
+    records: list[Record] = field(default_factory=list)
+    output: str = ""
 
     @classmethod
-    def of(cls, task: Task, file: Path, source: Code) -> "Job":
-        """Return the job of running the source as `file`, for the task's checks."""
+    def of(cls, task: Task, file: Path, source: Code, **options: Any) -> "Run":
+        """Return the run, not yet begun, of the source as `file` for the task's checks."""
         wanted = [(check.name, check.arguments, check.trial) for check in task.checks]
-        return cls(
-            str(file.resolve()), source, wanted, qualified_names(task.library), task.read_only
-        )
+        library = qualified_names(task.library)
+        return cls(str(file.resolve()), source, wanted, library, task.read_only, **options)
 
-    def records(self, starting: Callable[[int], None] = lambda place: None) -> Iterator[Record]:
-        """Load the code and make each call, yielding each record as soon as it is known.
+    @property
+    def pieces(self) -> list[tuple[str, str]]:
+        return [("", self.source)] if isinstance(self.source, str) else self.source
 
-        `starting` is told of each of a notebook's statements before it runs.
-        """
+    @property
+    def results(self) -> list[Record]:
+        return self.records[len(self.pieces) :]
+
+    @property
+    def fatal(self) -> Record | None:
+        """The record, if there is one, that keeps the code from being checked at all."""
+        failed = [record for record in self.records[: len(self.pieces)] if "value" not in record]
+        if not isinstance(self.source, str):
+            failed = [record for record in failed if "stopped" in record][MAX_RUNAWAYS:]
+        return next(iter(failed), None)
+
+    @property
+    def is_over(self) -> bool:
+        return len(self.records) >= len(self.pieces) + len(self.wanted) or bool(self.fatal)
+
+    def add(self, record: Record) -> Record:
+        """Take the next record, and pass over the calls of any function that had to be stopped."""
+        if "stopped" in record and isinstance(self.source, list):
+            for cell, text in self.source[len(self.records) :][:1]:
+                line = len(text) - len(text.lstrip("\n")) + 1
+                record |= {"file": Path(self.file).name + cell, "line": line}
+        self.records.append(record)
+        names = [name for name, _arguments, _trial in self.wanted]
+        stopped = {name for name, it in zip(names, self.results, strict=False) if "stopped" in it}
+        for name in names[len(self.results) :]:
+            if not stopped or (self.persisting and name not in stopped):
+                break
+            self.records.append({"stopped": "skipped"})
+        return record
+
+    def going_on(self) -> Iterator[Record]:
+        """Load the code and make the calls, yielding each new record as soon as it is known."""
         module = sys.modules[self.module] = ModuleType(self.module)
         module.__file__, module.__package__ = self.file, KIT
         folder = Path(self.file).parent
         with importing_from(folder), chdir(folder):
-            loaded = self._load(vars(module), starting)
-            yield loaded
-            if "value" in loaded:
-                yield from self.results(vars(module))
+            for place, (cell, text) in enumerate(self.pieces):
+                work = partial(_execute, text, self.file + cell, vars(module))
+                if place == len(self.records):
+                    yield self.add(self._attempt(work))
+                elif "stopped" not in self.records[place]:
+                    self._attempt(work)
+            yield from self.calling(vars(module))
 
-    def results(self, names: dict[str, Any]) -> Iterator[Record]:
-        """Yield a record for each check, from code that has run and left these names."""
+    def calling(self, names: dict[str, Any]) -> Iterator[Record]:
+        """Yield a record for each check that has none, from code that has left these names."""
         kit = Kit(names, self.read_only)
-        for name, arguments, trial in self.wanted:
+        while not self.is_over:
+            name, arguments, trial = self.wanted[len(self.results)]
             if trial:
-                yield self._attempt(partial(compiled(trial), kit, *decode(arguments)))
+                yield self.add(self._attempt(partial(compiled(trial), kit, *decode(arguments))))
             else:
-                yield self._attempt(partial(kit.fetch, name, decode(arguments)))
-
-    def _load(self, names: dict[str, Any], starting: Callable[[int], None]) -> Record:
-        if isinstance(self.source, str):
-            return self._attempt(partial(_execute, self.source, self.file, names))
-        loaded: Record = {"value": None, "library": None, "failed": []}
-        for place, (cell, text) in enumerate(self.source):
-            starting(place)
-            record = self._attempt(partial(_execute, text, self.file + cell, names, CELL_FLAGS))
-            loaded["library"] = loaded["library"] or record["library"]
-            loaded["failed"] += [record] if "error" in record else []
-        return loaded
+                yield self.add(self._attempt(partial(kit.fetch, name, decode(arguments))))
 
     def _attempt(self, work: Callable[[], Any]) -> Record:
         watch, earlier = LibraryWatch(self.library), sys.gettrace()
@@ -149,8 +169,8 @@ def importing_from(folder: Path) -> Iterator[None]:
                 del sys.modules[name]
 
 
-def _execute(source: str, file: str, names: dict[str, Any], flags: int = 0) -> None:
-    if isinstance(waiting := eval(compile(source, file, "exec", flags), names), CoroutineType):
+def _execute(source: str, file: str, names: dict[str, Any]) -> None:
+    if isinstance(waiting := eval(compile(source, file, "exec", CELL_FLAGS), names), CoroutineType):
         import asyncio  # slow to load, and only a notebook's `await` needs it
 
         asyncio.run(waiting)

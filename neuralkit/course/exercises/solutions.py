@@ -1,11 +1,9 @@
 """From a master to a task, by running the solution and each typical mistake."""
 
 import ast
-import copy
 import io
 import os
 import re
-import tempfile
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import chdir, contextmanager, redirect_stdout
@@ -18,11 +16,11 @@ from typing import Any
 import numpy as np
 
 from neuralkit.course.exercises import KINDS, Answer, Call, Exercise, Mistake, in_each_language
-from neuralkit.course.exercises.feedback import show
+from neuralkit.course.exercises.feedback import UP_TO, show
 from neuralkit.course.exercises.library_use import qualified_names
-from neuralkit.course.exercises.marks import UP_TO, fault, mark
+from neuralkit.course.exercises.marks import fault, mark
 from neuralkit.course.exercises.master import Master, with_plain_texts
-from neuralkit.course.exercises.running import importing_from
+from neuralkit.course.exercises.running import Kit, importing_from
 from neuralkit.course.exercises.task import (
     PROJECT_LIMITS,
     Check,
@@ -30,6 +28,7 @@ from neuralkit.course.exercises.task import (
     decode,
     encode,
     failure,
+    plain,
     shape,
 )
 from neuralkit.course.tracebacks import described, last_line
@@ -83,8 +82,8 @@ def definition(master: Master) -> Exercise:
             raise ValueError(f"kind is one of: {', '.join(KINDS)}.")
         if not exercise.checks or not all(isinstance(one, Answer) for one in exercise.checks):
             raise ValueError("checks is a list of one or more Call or Answer.")
-        if any(check.up_to not in UP_TO for check in exercise.checks):
-            raise ValueError(f"up_to is one of: {', '.join(filter(None, UP_TO))}.")
+        if any(check.up_to not in (None, *UP_TO) for check in exercise.checks):
+            raise ValueError(f"up_to is one of: {', '.join(UP_TO)}.")
         qualified_names(exercise.library)
         for mistake in exercise.mistakes:
             if master.body.count(mistake.right) != 1:
@@ -129,24 +128,23 @@ def build_task(
     `kept` is the `given` of a task that was handed out already, whose numbers must not change.
     """
     exercise = definition(master)
-    if exercise.milestones:
-        return _project_task(master, exercise, seed)
-    wanted = [*exercise.checks, *extra]
-    wanted = [_with_floats(one, wanted) if isinstance(one, Call) else one for one in wanted]
     with _running(master):
+        task = _outline(master, exercise, _checks(master, exercise, extra, seed))
+        if exercise.milestones:
+            return replace(task, limits=PROJECT_LIMITS)
         if seed is None or exercise.draw is None:
-            task = _work_out(master, exercise, wanted, {})
+            task = _work_out(master, task, {})
             if flaw := undefined_answer(task):
                 raise ValueError(flaw)
             return task
         random, sound = Random(seed), []
         for number in range(1, MAX_DRAWS + 1):
-            drawn = _drawn(master, exercise.draw(random))
+            drawn = exercise.draw(random)
             if kept and drawn.keys() <= kept.keys():
-                return _work_out(master, exercise, wanted, {k: decode(kept[k]) for k in drawn})
-            task = _work_out(master, exercise, wanted, drawn)
-            if not (flaw := undefined_answer(task) or _tied_answer(master, task, wanted)):
-                sound.append(task)
+                return _work_out(master, task, {name: decode(kept[name]) for name in drawn})
+            tried = _work_out(master, task, drawn)
+            if not (flaw := undefined_answer(tried) or _tied_answer(master, tried)):
+                sound.append(tried)
             if sound and (number >= DRAWS or not unseen_mistakes(sound[-1])):
                 return sound[-1]
         raise ValueError(f"in {MAX_DRAWS} draws, no numbers were fit to hand out: {flaw}")
@@ -161,7 +159,7 @@ def undefined_answer(task: Task) -> str | None:
     return None
 
 
-def _tied_answer(master: Master, task: Task, wanted: list[Answer]) -> str | None:
+def _tied_answer(master: Master, task: Task) -> str | None:
     """Return which answer, worked by hand, hangs on a tie that the statement does not settle."""
     if task.kind != "by hand" or re.search(r"(?i)\bties?\b|\btied\b|empat", master.statements[0]):
         return None
@@ -171,7 +169,7 @@ def _tied_answer(master: Master, task: Task, wanted: list[Answer]) -> str | None
         call.func, call.args = ast.Name("breaking_ties"), [ast.Name("WAY"), call.func, *call.args]
     for way in (1, -1) if choices else ():
         start = f"from {__name__} import breaking_ties; WAY = {way}\n"
-        values = _values(start + ast.unparse(tree), master, wanted, forgiving=True)
+        values = _values(start + ast.unparse(tree), master, task.checks, forgiving=True)
         for check, value in zip(task.checks, values, strict=True):
             if fault(check, value, task.given):
                 return f"the answer {check.name} hangs on a tie. Say how a tie is broken."
@@ -227,87 +225,72 @@ def unseen_mistakes(task: Task) -> list[int]:
     ]
 
 
-def _drawn(master: Master, values: dict[str, Any]) -> dict[str, Any]:
-    for name in values.keys() - master.constants().keys():
-        raise ValueError(f"draw sets {name}, which is not an UPPER_CASE name with a plain value.")
-    return {name: _literal(value) for name, value in values.items()}
-
-
-def _literal(value: Any) -> Any:
-    if isinstance(value, list | tuple):
-        return type(value)(map(_literal, value))
-    return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
-
-
-def _work_out(
-    master: Master, exercise: Exercise, wanted: list[Answer], drawn: dict[str, Any]
-) -> Task:
-    right = _values(master.solved(drawn), master, wanted)
-    wrong = [
-        _values(with_mistake(master, mistake, drawn), master, wanted, forgiving=True)
-        for mistake in exercise.mistakes
-    ]
+def _checks(
+    master: Master, exercise: Exercise, extra: Sequence[Call], seed: str | None
+) -> list[Check]:
+    """Return the checks, with no values yet. `seed` draws a project's hidden cases."""
+    wanted = [*exercise.checks, *extra]
     checks = [
         Check(
             name=one.name,
-            arguments=encode(_arguments(one)) if isinstance(one, Call) else None,
-            expected=right[place],
+            arguments=encode(_arguments(one, wanted)) if isinstance(one, Call) else None,
             tolerance=float(one.tolerance),
             up_to=one.up_to,
             judge=_source(master, one.judge),
             hidden=not isinstance(one, Call) or one.hidden,
-            wrong=[values[place] for values in wrong],
         )
-        for place, one in enumerate(wanted)
+        for one in wanted
     ]
-    for check in checks:
-        if "{'foreign':" in str([check.arguments, check.expected]):
-            raise ValueError(f"{check.name} must take and give numbers, text, lists or arrays.")
-        if fault(check, check.expected, _given(master, drawn)):
-            raise ValueError(
-                f"the judge of {check.name} refuses the solution. A judge can use only its "
-                "arguments, np, and what it imports itself."
-            )
-    return _task(master, exercise, checks, drawn)
-
-
-def _project_task(master: Master, exercise: Exercise, seed: str | None) -> Task:
-    """Return a project's task. The visible cases are always the same; `seed` draws the hidden."""
     seeds = {False: 0, True: Random(seed or "").getrandbits(64)}
-    with _running(master):
-        checks = [
-            Check(
-                name=milestone.name,
-                arguments=encode(list(milestone.case(np.random.default_rng(seeds[hidden])))),
-                expected=None,
-                tolerance=0,
-                up_to=None,
-                judge=_source(master, milestone.judge),
-                hidden=hidden,
-                wrong=[],
-                trial=_source(master, milestone.trial),
-                milestone=place,
-            )
-            for place, milestone in enumerate(exercise.milestones)
-            for hidden in (False, True)
-        ]
-    milestones = [{"title": one.title, "hints": list(one.hints)} for one in exercise.milestones]
-    task = _task(master, exercise, checks, {})
-    return replace(task, milestones=milestones, limits=PROJECT_LIMITS)
+    return checks + [
+        Check(
+            name=milestone.name,
+            arguments=encode(list(milestone.case(np.random.default_rng(seeds[hidden])))),
+            judge=_source(master, milestone.judge),
+            hidden=hidden,
+            trial=_source(master, milestone.trial),
+            milestone=place,
+        )
+        for place, milestone in enumerate(exercise.milestones)
+        for hidden in (False, True)
+    ]
 
 
-def _task(master: Master, exercise: Exercise, checks: list[Check], drawn: dict[str, Any]) -> Task:
+def _arguments(call: Call, checks: list[Answer]) -> list[Any]:
+    """Return the arguments, with lists of numbers as arrays. A list of arrays stays a list.
+
+    An array is of floats if any call of the function has floats there: an author who types [1, 2]
+    seldom means an array in which a mean of 1.5 is stored as 1.
+    """
+    floats = {
+        place
+        for other in checks
+        if isinstance(other, Call) and other.name == call.name
+        for place, typed in enumerate(other.arguments)
+        if shape(typed) and np.array(typed).dtype.kind == "f"
+    }
+    return [
+        np.array(typed, dtype=float if place in floats else None)
+        if isinstance(typed, list) and shape(typed) and np.ndarray not in map(type, typed)
+        else typed
+        for place, typed in enumerate(call.arguments)
+    ]
+
+
+def _outline(master: Master, exercise: Exercise, checks: list[Check]) -> Task:
+    """Return what every student's task has in common."""
     return Task(
         name=master.name,
         kind=exercise.kind,
         title=in_each_language(lambda: master.statement.partition("\n")[0]),
-        starter=master.starters(drawn),
-        given=_given(master, drawn),
+        starter=master.starters(),
+        given={name: encode(value) for name, value in master.constants().items()},
         checks=checks,
         hints=list(exercise.hints),
         mistakes=[mistake.message for mistake in exercise.mistakes],
         library=list(exercise.library),
         files=list(data_files(master)),
+        milestones=[{"title": one.title, "hints": list(one.hints)} for one in exercise.milestones],
         read_only={
             name: ["" if one.arg == in_place.get(name) else one.arg for one in node.args.args]
             for name, node in _functions(master.body).items()
@@ -316,57 +299,48 @@ def _task(master: Master, exercise: Exercise, checks: list[Check], drawn: dict[s
     )
 
 
-def _given(master: Master, drawn: dict[str, Any]) -> dict[str, Any]:
-    return {name: encode(value) for name, value in (master.constants() | drawn).items()}
-
-
-def _arguments(call: Call) -> list[Any]:
-    """Return fresh arguments, with lists of numbers as arrays. A list of arrays stays a list."""
-    return [
-        np.array(argument)
-        if isinstance(argument, list)
-        and shape(argument) is not None
-        and not any(isinstance(item, np.ndarray) for item in argument)
-        else copy.deepcopy(argument)
-        for argument in call.arguments
+def _work_out(master: Master, task: Task, drawn: dict[str, Any]) -> Task:
+    """Return the task with these numbers, and with what the solution and each mistake give."""
+    for name in drawn.keys() - task.given.keys():
+        raise ValueError(f"draw sets {name}, which is not an UPPER_CASE name with a plain value.")
+    drawn = {name: _literal(value) for name, value in drawn.items()}
+    given = task.given | {name: encode(value) for name, value in drawn.items()}
+    right = _values(master.solved(drawn), master, task.checks)
+    wrong = [
+        _values(with_mistake(master, mistake, drawn), master, task.checks, forgiving=True)
+        for mistake in definition(master).mistakes
     ]
+    checks = [
+        replace(check, expected=expected, wrong=mistaken)
+        for check, expected, *mistaken in zip(task.checks, right, *wrong, strict=True)
+    ]
+    for check in checks:
+        if "{'foreign':" in str([check.arguments, check.expected]):
+            raise ValueError(f"{check.name} must take and give numbers, text, lists or arrays.")
+        if fault(check, check.expected, given):
+            raise ValueError(
+                f"the judge of {check.name} refuses the solution. A judge can use only its "
+                "arguments, np, and what it imports itself."
+            )
+    return replace(task, starter=master.starters(drawn), given=given, checks=checks)
 
 
-def _with_floats(call: Call, checks: list[Answer]) -> Call:
-    """Return the call with an array of floats wherever another call of its function has one.
-
-    An author who types [1, 2] seldom means an array in which a mean of 1.5 is stored as 1.
-    """
-    others = [_arguments(one) for one in checks if isinstance(one, Call) and one.name == call.name]
-    floats = {
-        place
-        for arguments in others
-        for place, argument in enumerate(arguments)
-        if isinstance(argument, np.ndarray) and argument.dtype.kind == "f"
-    }
-    call = copy.copy(call)
-    call.arguments = tuple(
-        np.array(typed, dtype=float)
-        if place in floats and isinstance(typed, list) and shape(typed) is not None
-        else typed
-        for place, typed in enumerate(call.arguments)
-    )
-    return call
+def _literal(value: Any) -> Any:
+    return type(value)(map(_literal, value)) if isinstance(value, list | tuple) else plain(value)
 
 
 def _values(
-    source: str, master: Master, wanted: list[Answer], *, forgiving: bool = False
+    source: str, master: Master, checks: list[Check], *, forgiving: bool = False
 ) -> list[Any]:
     """Run the code and return the encoded value for each check."""
     values: list[Any] = []
     names = None
-    for one in wanted:
+    for check in checks:
         try:
             names = names or _execute(source, master)
-            if one.name not in names:
-                raise NameError(f"the solution does not define {one.name}.")
-            found = names[one.name]
-            values.append(encode(found(*_arguments(one)) if isinstance(one, Call) else found))
+            if check.name not in names:
+                raise NameError(f"the solution does not define {check.name}.")
+            values.append(encode(Kit(names, {}).fetch(check.name, decode(check.arguments))))
         except Exception as error:
             if not forgiving:
                 raise
@@ -393,28 +367,20 @@ def _functions(code: str) -> dict[str, ast.FunctionDef]:
     return {node.name: node for node in ast.parse(code).body if isinstance(node, ast.FunctionDef)}
 
 
-@contextmanager
-def given_files(master: Master) -> Iterator[Path]:
-    """Yield a place for the student's file, beside its data and any earlier projects, solved."""
-    earlier = {f"{one.name}.py": one.solution().encode() for one in master.builds_on()}
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        for name, data in (data_files(master) | earlier).items():
-            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
-            Path(folder, name).write_bytes(data)
-        yield Path(folder, f"{master.name}.py")
-
-
 def prove(master: Master, task: Task) -> None:
     """Raise ValueError unless, with only what students get, the solution earns everything.
 
     The starter must earn nothing, or else a marker is missing.
     """
-    from neuralkit.course.exercises.process import run  # here, since a browser has no processes
+    from neuralkit.course.exercises.process import run_among  # here, since a browser cannot
 
     task = replace(task, library=[])  # an author may take the answers from the library
     starter, solution = task.starter["en"], master.solution(task.numbers)
-    with given_files(master) as file:
-        started, solved = (mark(task, code, run(task, file, code)) for code in (starter, solution))
+    earlier = {f"{one.name}.py": one.solution().encode() for one in master.builds_on()}
+    started, solved = (
+        mark(task, run_among(data_files(master) | earlier, task, f"{task.name}.py", code))
+        for code in (starter, solution)
+    )
     if started.passes:
         raise ValueError(
             f"{master.path}: the file that students would get already passes a check. Is a "

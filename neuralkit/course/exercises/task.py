@@ -91,7 +91,7 @@ def failure(kind: str, message: str) -> dict[str, str]:
 
 def plain(value: Any) -> Any:
     """Return the value with every array and tuple in it turned into a list."""
-    if isinstance(value, np.ndarray):
+    if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     return [plain(item) for item in value] if isinstance(value, list | tuple) else value
 
@@ -124,16 +124,16 @@ PROJECT_LIMITS = Limits(seconds=30)  # its checks train whole models, perhaps in
 
 @dataclass(frozen=True)
 class Check:
-    """One value to compare. Values here are encoded, as `values.encode` returns them."""
+    """One value to compare. Values here are encoded, as `encode` returns them."""
 
     name: str  # of a function or a variable
     arguments: list[Any] | None  # None for a variable
-    expected: Any
-    tolerance: float
-    up_to: str | None
-    judge: str | None  # the source of a function
-    hidden: bool
-    wrong: list[Any]  # what each typical mistake gives here
+    expected: Any = None
+    tolerance: float = 0
+    up_to: str | None = None
+    judge: str | None = None  # the source of a function
+    hidden: bool = False
+    wrong: list[Any] = field(default_factory=list)  # what each typical mistake gives here
     # An answer in a handout keeps only this: `expected` has the right form and the wrong values.
     form_only: bool = False
     trial: str | None = None  # in a project, the source of the function that makes the calls
@@ -186,7 +186,7 @@ class Task:
     def for_handout(self, *, hints: bool) -> "Task":
         """Return the task without its hidden calls and without the values of its answers."""
         checks = [
-            Check(check.name, None, _form(check.expected), 0, None, None, False, [], True)
+            Check(check.name, None, _form(check.expected), form_only=True)
             if check.arguments is None
             else check
             for check in self.checks

@@ -1,10 +1,9 @@
 """What a student sees on checking, watching, and asking for a hint."""
 
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable
 from contextlib import nullcontext, suppress
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from time import sleep
 from typing import Any
@@ -14,7 +13,7 @@ from rich.console import Console
 from neuralkit.course.exercises import translated
 from neuralkit.course.exercises.feedback import advice, explain, headline, paragraph
 from neuralkit.course.exercises.marks import Mark, mark, why_no_value
-from neuralkit.course.exercises.process import get_ready, in_parallel, run, run_script
+from neuralkit.course.exercises.process import in_parallel, run
 from neuralkit.course.exercises.running import run_as_program
 from neuralkit.course.exercises.solutions import worked_solution
 from neuralkit.course.exercises.task import Task
@@ -55,22 +54,15 @@ class Tutor:
         """Say what a workspace holds and how to begin."""
         folder, total = str(self.space.folder), len(self.space.files)
         typed = f'"{folder}"' if " " in folder else folder
-        self.tell(
-            _(
-                "{total} exercises are in {folder} ({new} new; your own files are as you left"
-                " them).\n"
-                "\n"
-                "  cd {typed}\n"
-                "  open {file} in any editor, then\n"
-                "  neuralkit check    to check your work, or\n"
-                "  neuralkit watch    to check it each time you save"
-            ),
-            total=total,
-            new=new,
-            folder=folder,
-            typed=typed,
-            file=self._next_file(),
+        told = _(
+            "{total} exercises are in {folder} ({new} new; your own files are as you left them).\n"
+            "\n"
+            "  cd {typed}\n"
+            "  open {file} in any editor, then\n"
+            "  neuralkit check    to check your work, or\n"
+            "  neuralkit watch    to check it each time you save"
         )
+        self.tell(told, total=total, new=new, folder=folder, typed=typed, file=self._next_file())
         if projects := self.space.projects:
             told = _("\nIn {kit}/ you build a library of your own: {names}.")
             self.tell(told, kit=KIT, names=", ".join(projects))
@@ -91,38 +83,32 @@ class Tutor:
         would only meet again.
         """
         space = self.space
-        if names:
-            get_ready()
         before = {name: space.fingerprint(name) for name in names}
         bar = progress(_("Checking"), len(names))
         with bar if self.console.is_interactive else nullcontext(lambda: None) as advance:
 
-            def attempt(task: Task) -> Callable[[], Mark]:
-                marking = self._run(task, thorough)
+            def attempt(task: Task) -> Mark:
+                marked = self._mark(task, thorough)
                 advance()
-                return marking
+                return marked
 
-            # The first files are running while the later tasks are still being worked out.
-            markings = in_parallel(attempt, map(space.task, names))
-        marks = {name: marking() for name, marking in zip(names, markings, strict=True)}
+            marks = dict(zip(names, in_parallel(attempt, [*map(space.task, names)]), strict=True))
         for name, marked in marks.items():
             space.passed.pop(name, None)
             if marked.passed:
                 space.passed[name] = before[name]
         return marks
 
-    def _run(self, task: Task, thorough: bool = False) -> Callable[[], Mark]:
-        """Run an exercise's file, in any thread. Return what marks it, which needs the parser."""
+    def _mark(self, task: Task, thorough: bool = False) -> Mark:
         name, file = task.name, self.space.files[task.name]
         if not file.exists():
             told = _("{file} is missing. Rename it back, or start again: neuralkit reset {name}")
-            return partial(Mark.nothing, task, told.format(file=self.space.shown(name), name=name))
+            return Mark.nothing(task, told.format(file=self.space.shown(name), name=name))
         try:
             source = self.space.source(name)
         except ValueError as error:
-            return partial(Mark.nothing, task, str(error))
-        ran = run(task, file, source, persisting=thorough or not task.milestones)
-        return partial(mark, task, source, ran)
+            return Mark.nothing(task, str(error))
+        return mark(task, run(task, file, source, persisting=thorough or not task.milestones))
 
     def check(self, names: list[str]) -> bool:
         """Check these exercises, or all that have changed. Return whether every one passes."""
@@ -178,42 +164,29 @@ class Tutor:
             self.tell(_("See it at work: neuralkit run {name}"), name=task.name)
         elif task.kind == "implement" and not task.form_only:
             file, source = self.space.files[task.name], self.space.source(task.name)
-            shown = run_script(task, file, source)
-            problem = why_no_value(shown.loaded, task.limits)
+            shown = run(replace(task, checks=[], library=[]), file, source, module="__main__")
+            problem = why_no_value(shown.records[0], task.limits)
             if shown.output.strip() or problem:
                 self.tell(_("The demonstration, on your code:"), "dim")
                 self._print(f"  {line}" for line in shown.output.splitlines()[:60])
                 self._print(paragraph(problem or ""))
 
-    def _print(self, lines: Iterator[str] | list[str]) -> None:
+    def _print(self, lines: Iterable[str]) -> None:
         for line in lines:
             self.console.print(line, soft_wrap=True)
 
     def _whats_next(self, failing: str | None) -> None:
         space = self.space
-        done = sum(map(space.has_passed, space.files))
-        self.console.print()
+        done, total = sum(map(space.has_passed, space.files)), len(space.files)
         if failing:
-            self.tell(
-                _("{done} of {total} done. For a hint: neuralkit hint {name}"),
-                done=done,
-                total=len(space.files),
-                name=failing,
-            )
-        elif done < len(space.files):
-            self.tell(
-                _("{done} of {total} done. Next: {file}"),
-                done=done,
-                total=len(space.files),
-                file=self._next_file(),
-            )
+            told = _("{done} of {total} done. For a hint: neuralkit hint {name}")
+        elif done < total:
+            told = _("{done} of {total} done. Next: {file}")
         elif space.handout:
-            self.tell(
-                _("All {total} pass the checks that you can see. README.md says how to hand in."),
-                total=done,
-            )
+            told = _("All {total} pass the checks that you can see. README.md says how to hand in.")
         else:
-            self.tell(_("All {total} exercises pass."), total=done)
+            told = _("All {total} exercises pass.")
+        self.tell(f"\n{told}", done=done, total=total, name=failing, file=self._next_file())
 
     def _next_file(self) -> str:
         return self.space.shown(self.current())
@@ -246,7 +219,7 @@ class Tutor:
         self.console.print(space.shown(name), style="bold")
         hints, stage = task.hints, name
         if task.milestones:
-            place = self._run(task)().milestone
+            place = self._mark(task).milestone
             hints, stage = task.milestones[place]["hints"], f"{name} {place + 1}"
             self._print([f"{place + 1}. {translated(task.milestones[place]['title'])}"])
         shown = space.hints[stage] = min(space.hints.get(stage, 0) + 1, len(hints))

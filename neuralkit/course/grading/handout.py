@@ -1,9 +1,8 @@
 """What `assign` writes: each student's zip file, notebook or paper, and the private folder."""
 
-import base64
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -25,9 +24,7 @@ from neuralkit.language import _
 from neuralkit.web.page import write_page
 
 
-def write_assignment(
-    assignment: Assignment, key: Key, folder: Path, advance: Callable[[], None]
-) -> None:
+def write_assignment(assignment: Assignment, key: Key, folder: Path) -> None:
     """Write handouts/, private/ and the wheel that students install into the folder."""
     projects = [item.master.name for item in assignment.items if item.master.is_project]
     if projects and {"notebook", "paper"} & set(key.forms):
@@ -46,7 +43,6 @@ def write_assignment(
             write_zip(path, {f"{key.name}/{name}": data for name, data in files.items()})
         if student and (one := key.roster[student]).platform == "moodle worksheet":
             for_moodle[one.name, one.number] = key.name + path.suffix, path.read_bytes()
-        advance()
     write_for_moodle(folder / "moodle-handouts.zip", for_moodle)
     (folder / KEY_FILE).write_text(key.dumps(), encoding="utf-8")
     (private / f"{key.name}.toml").write_text(assignment.text, encoding="utf-8")
@@ -56,10 +52,6 @@ def write_assignment(
 
 def _tasks(assignment: Assignment, key: Key, student: str) -> list[Task]:
     return [key.task(name, student).for_handout(hints=assignment.hints) for name in key.points]
-
-
-def _data(key: Key) -> dict[str, bytes]:
-    return {name: base64.b64decode(data) for name, data in key.files.items()}
 
 
 def _files(assignment: Assignment, key: Key, student: str) -> dict[str, bytes]:
@@ -79,13 +71,13 @@ def _files(assignment: Assignment, key: Key, student: str) -> dict[str, bytes]:
         **{f"{one.name}.md": "\n\n".join(_asking(one)) for one in key.questions if not one.file},
         HANDOUT: stored_text({"language": key.language, "tasks": tasks}, sealed=True),
     }
-    return _data(key) | {name: text.encode() for name, text in texts.items()}
+    return key.data | {name: text.encode() for name, text in texts.items()}
 
 
 def _notebook(assignment: Assignment, key: Key, student: str) -> str:
     tasks = _tasks(assignment, key, student)
     how = notebook.how_to_work() + " " + _("To hand in, save this notebook and send the file.")
-    kind, setup = notebook.setup_cell(tasks, _data(key))
+    kind, setup = notebook.setup_cell(tasks, key.data)
     stamp = f"<!--\n{key.stamp(student)}-->\n" if student else ""
     cells = [
         install_cell(assignment.wheel),

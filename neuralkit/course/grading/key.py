@@ -8,25 +8,19 @@ import base64
 import hmac
 import secrets
 import shutil
-from collections.abc import Callable, Iterator
-from concurrent.futures import Executor
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import partial
-from itertools import repeat
 from pathlib import Path
 from typing import Any
 
 from neuralkit.course.exercises import Wording
 from neuralkit.course.exercises.solutions import build_task, data_files, definition, prove
 from neuralkit.course.exercises.task import Task, reading_stored, stored_text
-from neuralkit.course.grading.assignment import Assignment, Criterion, Item, Question
+from neuralkit.course.grading.assignment import Assignment, Criterion, Question
 from neuralkit.course.grading.roster import Roster, Student, canonical, merged
-from neuralkit.course.workers import in_language, workers
-from neuralkit.language import current_language
 
 KEY_FILE = "private/key.json"
 EVERYONE = ""  # stands for any student of an assignment that has no class list
-LARGE_CLASS = 50  # for fewer students, starting other processes takes longer than it saves
 
 
 @dataclass
@@ -52,6 +46,10 @@ class Key:
     @property
     def out_of(self) -> float:
         return round(sum(self.points.values()) + sum(one.points for one in self.questions), 2)
+
+    @property
+    def data(self) -> dict[str, bytes]:
+        return {name: base64.b64decode(text) for name, text in self.files.items()}
 
     def refresh(self, later: Roster, notes: list[str]) -> None:
         """Take in a newer export of the class. `notes` gets those who have no handout."""
@@ -131,17 +129,16 @@ def make_key(
         earlier = None
     salt = assignment.salt or (earlier.salt if earlier else secrets.token_hex(16))
     tasks: dict[str, dict[str, Task]] = {}
-    with workers() as pool:
-        for item in assignment.items:
-            name = item.master.name
-            students = list(roster) if roster and definition(item.master).draw else [EVERYONE]
-            before = earlier.tasks.get(name, {}) if earlier else {}
-            built = _tasks(item, students, salt, before, pool)
-            tasks[name] = {}
-            for student, task in zip(students, built, strict=True):
-                tasks[name][student] = replace(task, limits=assignment.limits)
-                advance()
-            prove(item.master, tasks[name][student])
+    for item in assignment.items:
+        name = item.master.name
+        before, tasks[name] = earlier.tasks.get(name, {}) if earlier else {}, {}
+        for student in roster if roster and definition(item.master).draw else [EVERYONE]:
+            seed = hmac.digest(salt.encode(), f"{name}\n{canonical(student)}".encode(), "sha256")
+            kept = before[student].given if student in before else {}
+            task = build_task(item.master, seed.hex(), item.hidden, kept)
+            tasks[name][student] = replace(task, limits=assignment.limits)
+        prove(item.master, tasks[name][student])
+        advance()
     return Key(
         name=assignment.name,
         title=assignment.title,
@@ -159,19 +156,6 @@ def make_key(
     )
 
 
-def _tasks(
-    item: Item, students: list[str], salt: str, before: dict[str, Task], pool: Executor
-) -> Iterator[Task]:
-    """Return each student's task for one exercise. Any who had one `before` keep its numbers."""
-    names = [f"{item.master.name}\n{canonical(student)}" for student in students]
-    seeds = [hmac.digest(salt.encode(), name.encode(), "sha256").hex() for name in names]
-    kept = [before[student].given if student in before else {} for student in students]
-    build = partial(in_language, current_language.get(), build_task, item.master)
-    if len(students) < LARGE_CLASS:
-        return map(build, seeds, repeat(item.hidden), kept)
-    return pool.map(build, seeds, repeat(item.hidden), kept, chunksize=8)
-
-
 def _data(assignment: Assignment) -> dict[str, str]:
     files: dict[str, bytes] = {}
     for item in assignment.items:
@@ -187,9 +171,3 @@ def is_rebuild(assignment: Assignment, earlier: Key) -> bool:
     shared = names & earlier.points.keys()
     same_name = assignment.name == earlier.name or assignment.title == earlier.title
     return len(shared) > len(names | earlier.points.keys()) / 2 or (same_name and bool(shared))
-
-
-def tasks_to_build(assignment: Assignment, earlier: Key | None) -> int:
-    """Return how many times `make_key` will advance."""
-    students = len(merged(earlier.roster if earlier else {}, assignment.roster)) or 1
-    return sum(students if definition(item.master).draw else 1 for item in assignment.items)

@@ -1,19 +1,16 @@
 """Finding each student's work on each exercise, and running it in a fresh copy of their files."""
 
-import base64
 import re
-import tempfile
 from collections import defaultdict
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from neuralkit.course.exercises import translated
 from neuralkit.course.exercises.library_use import qualified_names
 from neuralkit.course.exercises.marks import Mark, mark
-from neuralkit.course.exercises.process import in_parallel, run
+from neuralkit.course.exercises.process import in_parallel, run_among
 from neuralkit.course.exercises.solutions import undefined_answer
 from neuralkit.course.exercises.task import Task
 from neuralkit.course.grading.assignment import Question
@@ -317,19 +314,13 @@ def _run(key: Key, task: Task, submission: Submission, file: File, code: list[St
     source = [_AS_IN_JUPYTER, *((f", cell {it.cell}" if it.cell else "", it.text) for it in code)]
     depth = len(file.parts) - 1  # the folders above the file do not matter to it
     beside = {
-        Path(*map(safe_name, other.parts[depth:])): _content(other)
+        "/".join(map(safe_name, other.parts[depth:])): _content(other)
         for other in submission.files
         if other.data is not None and other.suffix in RUNTIME
         if other.parts[:depth] == file.parts[:depth]
     }
-    beside |= {Path(name): base64.b64decode(key.files[name]) for name in task.files}
-    with tempfile.TemporaryDirectory(prefix="neuralkit-", ignore_cleanup_errors=True) as scratch:
-        (home := Path(scratch, "work")).mkdir()
-        for path, data in beside.items():
-            with suppress(OSError):  # a name that this system cannot hold
-                (home / path).parent.mkdir(parents=True, exist_ok=True)
-                (home / path).write_bytes(data)
-        return mark(task, source, run(task, home / safe_name(file.name), source))
+    beside |= {name: key.data[name] for name in task.files}
+    return mark(task, run_among(beside, task, safe_name(file.name), source))
 
 
 def _content(file: File) -> bytes:

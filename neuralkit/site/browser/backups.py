@@ -127,7 +127,7 @@ def _assignment(folder: Path) -> dict[str, str]:
     space = Workspace.open(folder)
     entries = _work(space)
     with speaking(space.language):
-        parts = [page_of(task, task.limits.seconds) for task in space.handout.values()]
+        parts = list(map(page_of, space.handout.values()))
     for file in sorted(folder.glob("*.md")):
         if question := _QUESTION.search(text := read_source(file)):
             asked, name, prompt, answer = question.groups()

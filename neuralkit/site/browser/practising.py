@@ -22,7 +22,7 @@ from neuralkit.course.exercises import translated
 from neuralkit.course.exercises.feedback import advice, headline
 from neuralkit.course.exercises.marks import mark
 from neuralkit.course.exercises.master import parse
-from neuralkit.course.exercises.running import Job, Record, Run, run_as_program
+from neuralkit.course.exercises.running import Run, run_as_program
 from neuralkit.course.exercises.task import Task
 from neuralkit.course.exercises.workspace import RECORDS, Workspace
 from neuralkit.language import current_language
@@ -32,7 +32,7 @@ from neuralkit.site.browser.transcript import recording
 OWN_COURSE = LESSONS.with_name("course")  # where the worker finds an instructor's files
 
 
-def page_of(task: Task, seconds: float) -> dict[str, Any]:
+def page_of(task: Task) -> dict[str, Any]:
     """Return what an exercise's page shows, in the current language."""
     starter = translated(task.starter)
     title, _newline, statement = (ast.get_docstring(parse(starter)) or "").partition("\n")
@@ -48,7 +48,7 @@ def page_of(task: Task, seconds: float) -> dict[str, Any]:
         "statement": statement_html(statement),
         "starter": starter,
         "stages": stages,
-        "seconds": seconds,
+        "seconds": task.limits.seconds,
     }
 
 
@@ -80,16 +80,16 @@ def check_exercise(
     After an endless loop the page calls again in a new worker, with the records so far and one
     that says "stopped". As in a terminal, that costs only the checks of the same function.
     """
-    space, known = laid_out(files, handout, name), list(map(json.loads, records))
+    space = laid_out(files, handout, name)
     stored = space.handout.get(name) or Task.from_stored(json.loads(task))
     wanted = replace(stored, limits=replace(stored.limits, seconds=seconds))
-    file, source = space.files[name], space.source(name)
+    run = Run.of(wanted, space.files[name], space.source(name), persisting=not wanted.milestones)
+    for record in records:
+        run.add(json.loads(record))
     with recording(films=False) as transcript:
         yield 1 + len(wanted.checks)
-        for record in _remaining(Job.of(wanted, file, source), known, bool(wanted.milestones)):
-            known.append(record)
-            yield json.dumps(record)
-    marked = mark(wanted, source, Run(known[0], known[1:]))
+        yield from [] if run.is_over else map(json.dumps, run.going_on())
+    marked = mark(wanted, run)
     printed = [piece for piece in transcript.shown() if piece.kind == "text"]
     return {
         "passed": marked.passed,
@@ -99,24 +99,6 @@ def check_exercise(
         "milestone": marked.milestone,
         "printed": "\n".join(piece.content() for piece in printed),
     }
-
-
-def _remaining(job: Job, known: list[Record], is_project: bool) -> Generator[Record]:
-    """Yield the job's records that follow the known ones."""
-    if not known:
-        yield from job.records()
-        return
-    if "value" not in known[0]:
-        return
-    names, waiting = [call[0] for call in job.wanted], job.wanted[len(known) - 1 :]
-    stopped = {name for name, record in zip(names, known[1:], strict=False) if "stopped" in record}
-    if is_project:  # its later milestones would only meet the same loop
-        stopped = set(names)
-    again = replace(job, wanted=[call for call in waiting if call[0] not in stopped]).records()
-    loaded = next(again)
-    for call in waiting:
-        yield {"stopped": "skipped"} if call[0] in stopped else next(again, loaded)
-    yield from again  # nothing more, but it tidies up
 
 
 def run_exercise(name: str, files: dict[str, str], handout: str | None = None) -> dict[str, Any]:

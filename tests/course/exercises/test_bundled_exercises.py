@@ -36,18 +36,18 @@ def test_exercise(name, tmp_path, monkeypatch, capsys):
     master = Master.read(bundled_masters()[name])
     exercise, task, file = definition(master), build_task(master), tmp_path / "work.py"
     with speaking("pt"):
-        solved = mark(task, master.solution(), process.run(task, file, master.solution()))
+        solved = mark(task, process.run(task, file, master.solution()))
     assert solved.passed, solved.failures[0].fault
 
     monkeypatch.chdir(tmp_path)
     for starter in task.starter.values():
-        marked = mark(task, starter, run_here(task, file, starter))
+        marked = mark(task, run_here(task, file, starter))
         assert marked.passes == 0
         assert marked.problem is None, "a starter must run without an error"
     assert exercise.mistakes
     for mistake in exercise.mistakes:
         source = with_mistake(master, mistake, {})
-        marked = mark(task, source, run_here(task, file, source))
+        marked = mark(task, run_here(task, file, source))
         assert translated(mistake.message) in [one.mistake for one in marked.failures]
 
     assert len(task.hints) >= 2
@@ -118,7 +118,7 @@ def test_changed_arguments_and_lost_decimals_are_named_in_every_function(name, t
         }
         for words, spoiler in SPOILERS.items():
             source = f"import numpy as np\n{master.solution()}{spoiler.format(name=check.name)}"
-            marked = mark(alone, source, run_here(alone, tmp_path / "work.py", source))
+            marked = mark(alone, run_here(alone, tmp_path / "work.py", source))
             assert (words in str(marked.verdicts[0].fault)) == applies[words], (check.name, words)
 
 
@@ -156,6 +156,6 @@ def test_a_slip_of_any_exercise_is_named(name, right, wrong, english, portuguese
     assert source != master.solution()
     for language, words in [("en", english), ("pt", portuguese)]:
         with speaking(language):
-            marked = mark(task, source, run_here(task, tmp_path / "work.py", source))
+            marked = mark(task, run_here(task, tmp_path / "work.py", source))
             assert words in " ".join(" ".join(explain(marked, most=1)).split())
         assert marked.passed == (not words)  # an update may be made in place

@@ -30,7 +30,7 @@ def marked(tmp_path):
             master = Master.read(write(tmp_path, {"master.py": master}) / "master.py")
         task = replace(build_task(master), limits=Limits(**limits))
         with speaking(language):
-            result = mark(task, source, process.run(task, tmp_path / "work.py", source))
+            result = mark(task, process.run(task, tmp_path / "work.py", source))
             return result.passes, " ".join(" ".join(explain(result)).split())
 
     return run
@@ -137,8 +137,8 @@ from neuralkit.course.exercises import solutions
 exercise = master.bundled_master("contribution_matrix")
 task = solutions.build_task(exercise)
 source = exercise.solution().replace(" - np.eye(len(pattern))", "")
-loaded, *results = running.Job.of(task, Path("work.py"), source).records()
-print(*feedback.explain(marks.mark(task, source, running.Run(loaded, results))))
+list((run := running.Run.of(task, Path("work.py"), source)).going_on())
+print(*feedback.explain(marks.mark(task, run)))
 """
     told = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
     assert "The diagonal is not zero" in told
@@ -329,7 +329,7 @@ def test_a_handout_tells_a_list_from_what_is_not_one(tmp_path, typed, reason):
     task = build_task(bundled_master("hopfield_by_hand")).for_handout(hints=True)
     assert [check.expected for check in task.checks] == [[], [], 0]
     source = f"weights = {typed}\nactivations = [1]\nenergy = 1"
-    result = mark(task, source, process.run(task, tmp_path / "work.py", source))
+    result = mark(task, process.run(task, tmp_path / "work.py", source))
     assert result.passed == (not reason)
     assert reason in " ".join(explain(result))
 

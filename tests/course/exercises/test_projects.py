@@ -29,7 +29,7 @@ def task_of(name, seed=None):
 def marked(task, folder, source=None):
     file = folder / f"{task.name}.py"
     source = source or file.read_text("utf-8")
-    return mark(task, source, run_here(task, file, source))
+    return mark(task, run_here(task, file, source))
 
 
 @pytest.fixture(scope="module")
@@ -72,7 +72,7 @@ def test_a_typical_fault_is_named(name, right, wrong, milestone, words, our_kit)
     run, told = run_here(task := replace(task, checks=checks), file, source), {}
     for language in ("en", "pt"):
         with speaking(language):
-            result = mark(task, source, run)
+            result = mark(task, run)
         assert result.failures and result.milestone + 1 == milestone, explain(result)
         told[language] = f"{result.failures[0].fault} {result.failures[0].mistake}"
     assert words in told["en"]

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from neuralkit.course.exercises.feedback import show
-from neuralkit.course.exercises.marks import UP_TO, same
+from neuralkit.course.exercises.feedback import UP_TO, show
+from neuralkit.course.exercises.marks import same
 from neuralkit.course.exercises.task import decode, encode
 
 SHEET = np.arange(12.0).reshape(2, 3, 2)
@@ -85,5 +85,5 @@ def test_an_object_that_claims_to_equal_anything_equals_nothing():
 @given(DATA, DATA)
 def test_any_value_survives_the_trip_and_can_be_compared_and_shown(value, other):
     assert same(sent(value), value)
-    assert all(same(sent(value), other, 0, up_to) in (True, False) for up_to in UP_TO)
+    assert all(same(sent(value), other, 0, up_to) in (True, False) for up_to in [None, *UP_TO])
     assert show(sent(value)).count("\n") <= 12

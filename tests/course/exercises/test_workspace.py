@@ -147,7 +147,7 @@ def test_bad_requests_get_one_message(command, work, arguments, message):
 
 @pytest.mark.parametrize(
     ("state", "message"),
-    [("{", "damaged"), ("[]", "damaged"), ('{"format": 1}', "damaged"), ('{"format": 3}', "newer")],
+    [("{", "damaged"), ("[]", "damaged"), ('{"format": 1}', "damaged"), ('{"format": 9}', "newer")],
 )
 def test_a_damaged_or_newer_workspace_is_named(command, work, state, message):
     write(work, {".neuralkit/workspace.json": state})

@@ -45,13 +45,6 @@ def test_each_student_has_their_own_numbers_and_answers(built):
         assert (key[student, "total"], key[student, "product"]) == (str(a + b), str(a * b))
 
 
-def test_a_large_class_gets_the_same_numbers_from_other_processes(built, tmp_path, monkeypatch):
-    plan, earlier = read_assignment(tmp_path / "maths.toml"), read_key(built)
-    plan.salt = earlier.salt
-    monkeypatch.setattr("neuralkit.course.grading.key.LARGE_CLASS", 2)
-    assert make_key(plan).dumps() == earlier.dumps()
-
-
 def test_an_exercise_named_total_has_columns_of_its_own(command, tmp_path):
     toml = TOML.replace("sums.py", "total.py")
     write(tmp_path, {"double.py": DOUBLE, "total.py": SUMS, "maths.toml": toml})

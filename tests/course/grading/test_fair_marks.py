@@ -208,8 +208,7 @@ def test_a_paper_holds_all_that_counts_and_is_marked_only_when_complete(command)
         "[abs(x - w) for w in WEIGHTS].index(min(abs(x - w) for w in WEIGHTS))",
     ],
 )
-def test_numbers_with_a_tie_or_no_answer_are_drawn_again(command, monkeypatch, winner):
-    monkeypatch.setattr("neuralkit.course.grading.key.LARGE_CLASS", 100)
+def test_numbers_with_a_tie_or_no_answer_are_drawn_again(command, winner):
     master = Path("batch_by_hand.py").read_text("utf-8")
     master = master.replace("int(np.argmin([abs(x - w) for w in WEIGHTS]))", winner)
     toml = 'salt = "a"\n[[exercise]]\nfile = "batch_by_hand.py"\npoints = 2'
