@@ -63,8 +63,8 @@ def with_assignments(template: Catalog) -> Catalog:
     """Return the catalogue with the texts of the ready assignments added."""
     for name in ready_assignments():
         plan = read_assignment(name)
-        texts = [plan.title, plan.instructions, *(item.rubric for item in plan.items)]
-        for question in plan.questions:
+        texts = [plan.key.title, plan.instructions, *(item.rubric for item in plan.items)]
+        for question in plan.key.questions:
             texts += [question.prompt]
             texts += [text for part in question.criteria for text in (part.name, part.rubric)]
         for text in filter(None, texts):

@@ -35,7 +35,7 @@ def assign(
 ) -> None:
     """Build an assignment: each student's handout, and a private key."""
     from neuralkit.course.grading import key as keys
-    from neuralkit.course.grading.assignment import read_assignment
+    from neuralkit.course.grading.assignment import make_key, read_assignment
     from neuralkit.course.grading.grades import HUMAN_MARKS, start_table
     from neuralkit.course.grading.gradescope import write_autograder
     from neuralkit.course.grading.handout import write_assignment, write_paper
@@ -43,18 +43,18 @@ def assign(
     from neuralkit.terminal import make_console, progress
 
     plan = read_assignment(assignment, students)
-    plan.language = chosen_language(lang) if lang else plan.language
-    out = out or Path(f"{plan.name}-assignment")
+    plan.key.language = chosen_language(lang) if lang else plan.key.language
+    out = out or Path(f"{plan.key.name}-assignment")
     output = OutputFolder("assign", out, [keys.KEY_FILE], overwrite)
     earlier = keys.read_key(out) if (out / keys.KEY_FILE).exists() else None
-    if earlier and not keys.is_rebuild(plan, earlier):
+    if earlier and not plan.key.continues(earlier):
         raise ValueError(
             f"{out} holds the key of another assignment, {earlier.name}. Choose another --out."
         )
     if plan.path.resolve() == (out / "private" / plan.path.name).resolve():
         output.merged = [f"private/{plan.path.name}"]
     with progress("Working out the answers", len(plan.items)) as advance:
-        key = keys.make_key(plan, earlier, advance)
+        key = make_key(plan, earlier, advance)
     forms = "notebook", "paper", "gradescope"
     key.forms = [form for form in forms if asked[form] or (earlier and form in earlier.forms)]
     with output.writing() as folder, speaking(key.language):
@@ -68,18 +68,18 @@ def assign(
         for file in filter(Path.is_file, (folder / "private").iterdir()):
             file.chmod(0o600)
     if key.roster:
-        start_table(out / HUMAN_MARKS, key, list(key.roster))
+        start_table(out / "private" / HUMAN_MARKS, key, list(key.roster))
     make_console().print("\n".join([*plan.notes, *_built(key, earlier, out)]), soft_wrap=True)
 
 
 def _built(key: "Key", earlier: "Key | None", out: Path) -> list[str]:
     from neuralkit.course.wheel import WHEEL
 
-    whom = "one handout for all (--students gives each their own)"
+    whom = "One handout is for all (--students gives each their own)"
     if key.roster:
-        whom = f"{len(key.roster)} students, each with their own numbers"
-    written = f" and {len(key.questions)} written" if key.questions else ""
-    lines = [f"{len(key.points)} exercises{written}, {key.out_of:g} points, {whom}."]
+        whom = f"Students: {len(key.roster)}" + ", each with their own numbers" * key.is_personal
+    written = f", and {len(key.questions)} written" if key.questions else ""
+    lines = [f"Exercises: {len(key.points)}{written}. Points: {key.out_of:g}. {whom}."]
     experiments = [name for name in key.points if key.any_task(name).kind == "experiment"]
     if experiments and "paper" in key.forms:
         lines.append(f"Students will need a computer for {', '.join(experiments)}.")
@@ -115,7 +115,6 @@ def _built(key: "Key", earlier: "Key | None", out: Path) -> list[str]:
 @option("--column", "NAME", "The platform's column for these marks.")
 @option("--maximum", "POINTS", "That column's worth, if the export does not say.", type=POSITIVE)
 @flag("--best", "Of several versions of one file, count the best.")
-@flag("--gradescope", "Also write results.json and the autograder zip.")
 @OUT
 @JSON
 def grade(
@@ -125,23 +124,14 @@ def grade(
     column: str | None,
     maximum: float | None,
     best: bool,
-    gradescope: bool,
     out: Path | None,
     overwrite: bool,
     as_json: bool,
 ) -> None:
     """Mark submissions. Exits 1 if any of them needs your review."""
     from neuralkit.course.grading import gradebook
-    from neuralkit.course.grading import gradescope as scope
     from neuralkit.course.grading.class_page import write_class_page
-    from neuralkit.course.grading.grades import (
-        HUMAN_MARKS,
-        Entry,
-        Grade,
-        read_entries,
-        start_table,
-        table_in_use,
-    )
+    from neuralkit.course.grading.grades import Entry, Grade, read_entries, start_table, table_of
     from neuralkit.course.grading.key import key_file, read_key
     from neuralkit.course.grading.roster import read_roster
     from neuralkit.course.grading.scoring import score_all
@@ -156,8 +146,7 @@ def grade(
         key.refresh(read_roster(students or remembered, notes), notes)
         notes += ["The class is as last given with --students."] * (not students)
     output = OutputFolder("grade", out, ["marks.csv"], overwrite, as_json)
-    table = key_file(assignment).with_name(Path(HUMAN_MARKS).name)
-    table = table_in_use(table)
+    table = table_of(remembered.parent)
     with speaking(key.language):
         files = read_files(submissions) if submissions else []
         if not files and (submissions or "paper" not in key.forms):
@@ -182,10 +171,6 @@ def grade(
                 if (folder / "moodle-feedback.zip").exists():
                     notes.append("moodle-feedback.zip is for Moodle's upload in bulk.")
                 write_class_page(key, grades, unmatched, folder)
-                if gradescope:
-                    for name, one in gradebook.file_names(grades).items():
-                        scope.write_results(scope.results(one), folder / "gradescope" / name)
-                    scope.write_autograder(key, folder / "autograder.zip")
             with suppress(OSError):  # a read-only copy of the assignment can still be graded
                 if students and any(one.platform for one in key.roster.values()):
                     remembered.write_bytes(students.read_bytes())

@@ -5,7 +5,6 @@ The name "neuralkit" on PyPI belongs to another project, so nothing here ever in
 
 import base64
 import hashlib
-import tomllib
 import zipfile
 from importlib import metadata
 from pathlib import Path
@@ -33,9 +32,10 @@ def write_wheel(folder: Path) -> Path:
             if not any(part.startswith((".", "__pycache__", "_bundled")) for part in parts):
                 files["/".join([inside, *parts])] = file.read_bytes()
 
+    needs = metadata.requires(DISTRIBUTION) or []
     about = f"Metadata-Version: 2.1\nName: {DISTRIBUTION}\nVersion: {__version__}\n"
     about += f"Requires-Python: {metadata.metadata(DISTRIBUTION)['Requires-Python']}\n"
-    about += "".join(f"Requires-Dist: {line}\n" for line in _requirements())
+    about += "".join(f"Requires-Dist: {line}\n" for line in needs if "extra ==" not in line)
     info = f"neuralkit_course-{__version__}.dist-info"
     files[f"{info}/METADATA"] = about.encode()
     files[f"{info}/WHEEL"] = b"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
@@ -44,13 +44,6 @@ def write_wheel(folder: Path) -> Path:
     files[f"{info}/RECORD"] = "".join([*record, f"{info}/RECORD,,\n"]).encode()
     write_zip(folder / WHEEL, files)
     return folder / WHEEL
-
-
-def _requirements() -> list[str]:
-    # A checkout may have changed since it was installed.
-    if (project := LESSONS.with_name("pyproject.toml")).exists():
-        return list(tomllib.loads(project.read_text("utf-8"))["project"]["dependencies"])
-    return [line for line in metadata.requires(DISTRIBUTION) or [] if "extra ==" not in line]
 
 
 def _digest(data: bytes) -> str:

@@ -4,7 +4,6 @@ master, solutions     an exercise as written, and the values that its solution g
 arithmetic            sums written out, for the working of one that is done by hand
 task                  an exercise worked out for one set of numbers: plain data, with no solution
 running, process      running a student's file: here, or in a process with limits
-library_use           whether it leans on the library's own version
 marks, feedback       what the file earns, and that put into words
 workspace, notebook   where a student works
 tutor                 the student's commands

@@ -36,10 +36,9 @@ def show(value: Any) -> str:
         )
     elif isinstance(value, list | tuple):
         items = [show(item) for item in value[:200]]
-        if len(", ".join(items)) > WIDTH - 16 or "\n" in "".join(items):
-            text = _filled(items)
-        else:
-            text = ", ".join(items)
+        text = textwrap.fill(", ".join(items), WIDTH - 16, subsequent_indent=" ")
+        if "\n" in "".join([text, *items]) and any(item[0] in "[(" for item in items):
+            text = ",\n".join(items).replace("\n", "\n ")
         text = f"[{text}]" if isinstance(value, list) else f"({text})"
     else:
         text = _number(value) if isinstance(value, float) else repr(value)[:200]
@@ -49,12 +48,6 @@ def show(value: Any) -> str:
 
 def _number(value: float | np.floating[Any]) -> str:
     return f"{value + 0.0:.8g}"  # adding 0 turns -0 into 0
-
-
-def _filled(items: list[str]) -> str:
-    if any(item[0] in "[(" for item in items):
-        return ",\n".join(items).replace("\n", "\n ")
-    return textwrap.fill(", ".join(items), WIDTH - 16, subsequent_indent=" ")
 
 
 def paragraph(text: str, indent: str = "  ") -> list[str]:
@@ -167,8 +160,6 @@ def explain(marked: Mark, most: int = sys.maxsize, *, answers: bool = False) -> 
         return lines + paragraph(marked.problem)
     if marked.task.milestones:
         return lines + _milestones(marked, most)
-    if marked.skipped and marked.failures:
-        lines += paragraph(_("Left out: {reason}").format(reason=marked.skipped))
     # A failure that has a name teaches most, and an answer left blank least.
     failures = sorted(
         marked.failures, key=lambda one: (not one.mistake, one.value == BLANK, one.check.hidden)

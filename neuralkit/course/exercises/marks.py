@@ -3,6 +3,7 @@
 import ast
 import math
 import re
+import sys
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -10,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from neuralkit.course.exercises import translated
-from neuralkit.course.exercises.library_use import borrowed, set_by
 from neuralkit.course.exercises.master import constants_in, parse
 from neuralkit.course.exercises.running import Record, Run
 from neuralkit.course.exercises.task import (
@@ -62,6 +62,7 @@ _CAUSES = {
     r"bitwise_xor|for \^:": (_CARET := N_("A power is written **, as in x**2. ^ is exclusive or.")),
 }
 _REASONS["_ArrayMemoryError"] = _REASONS["MemoryError"]
+_HARMLESS = (sys.stdlib_module_names | {"numpy"}) - {"importlib", "pkgutil", "sys"}
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,6 @@ class Mark:
     problem: str | None = None  # what kept the whole file from earning anything
     remark: str | None = None  # why any lost points may not be the work's own fault
     output: str = ""
-    skipped: str | None = None  # the first statement of a notebook that failed
 
     @classmethod
     def nothing(cls, task: Task, problem: str) -> "Mark":
@@ -144,7 +144,7 @@ def mark(task: Task, run: Run) -> Mark:
         told = _("The numbers in this file are not the ones that were given: {names}.")
         remark = told.format(names=", ".join(changed))
     skipped = next(filter(None, (why_no_value(record, task.limits) for record in loading)), None)
-    return Mark(task, _without_luck(verdicts), None, remark, run.output, skipped)
+    return Mark(task, _without_luck(verdicts), None, remark or skipped, run.output)
 
 
 def _usual_cause(error: str) -> str | None:
@@ -155,13 +155,57 @@ def _caret_line(tree: ast.Module, name: str) -> int | None:
     """Return a line that goes into this function or answer and has x ^ 2, or the like."""
     reached = [name]
     for one in reached:
-        for part in (part for node in tree.body if one in set_by(node) for part in ast.walk(node)):
+        for part in (part for node in tree.body if one in _set_by(node) for part in ast.walk(node)):
             match part:
                 case ast.Name(other) if other not in reached:
                     reached.append(other)
                 case ast.BinOp(op=ast.BitXor(), right=power) if ast.unparse(power)[0] in "23":
                     return part.lineno
     return None
+
+
+def borrowed(tree: ast.Module, name: str) -> bool:
+    """Return whether a variable may get its value from an imported library.
+
+    This lets a student who typed in an answer compare it with the library's in the same file.
+    """
+    sources: dict[str, set[str]] = {}  # for each name, the names that go into it
+    imported = {"__import__"}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            for alias in node.names:
+                bound = (alias.asname or alias.name).partition(".")[0]
+                package = (getattr(node, "module", None) or alias.name).partition(".")[0]
+                imported |= set() if package in _HARMLESS else {bound}
+                sources[bound] = set()
+    modules = set(sources)
+    for node in ast.walk(tree):
+        for target in _set_by(node) - modules:
+            sources.setdefault(target, set()).update(_names(node))
+    reached, waiting = set(), {name}
+    while waiting:
+        reached |= waiting
+        waiting = {other for one in waiting for other in sources.get(one, ())} - reached
+    starred = "*" in imported and not reached <= sources.keys()
+    return starred or not reached.isdisjoint(imported)
+
+
+def _set_by(node: ast.AST) -> set[str]:
+    """Return the variables that this piece of code sets or changes."""
+    match node:
+        case ast.Assign(targets):
+            return {name for target in targets for name in _names(target)}
+        case ast.AugAssign(target) | ast.AnnAssign(target) | ast.NamedExpr(target):
+            return _names(target)
+        case ast.For(target) | ast.comprehension(target):
+            return _names(target)
+        case ast.FunctionDef(name) | ast.Expr(ast.Call(ast.Attribute(ast.Name(name)))):
+            return {name}
+    return set()
+
+
+def _names(node: ast.AST) -> set[str]:
+    return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
 
 
 def why_no_value(record: Record, limits: Limits) -> str | None:
@@ -214,7 +258,7 @@ def fault(check: Check, value: Any, given: dict[str, Any]) -> str | None:
     if value == BLANK:
         return _("Not answered yet.")
     actual, expected = decode(value), decode(check.expected)
-    if check.arguments is None and _has_gap(actual):
+    if check.arguments is None and str(BLANK) in str(value):
         return _("There is still a ... in this answer.")
     if check.form_only:
         return _wrong_sort(check, actual, expected)
@@ -263,12 +307,6 @@ def _wrong_sort(check: Check, actual: Any, expected: Any) -> str | None:
             "A list or an array is wanted here, such as [1, 2] or [1], with no quotes around it."
         )
     return None
-
-
-def _has_gap(value: Any) -> bool:
-    if isinstance(value, list | tuple):
-        return any(map(_has_gap, value))
-    return isinstance(value, Foreign) and value == BLANK["foreign"]
 
 
 def likely_mistake(task: Task, records: list[Record], failed: int) -> str | None:

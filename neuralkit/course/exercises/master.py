@@ -31,9 +31,10 @@ from neuralkit.language import _
 
 MAX_SOURCE_BYTES = 1_000_000
 _CHECKS = re.compile(r"^#+ *CHECKS *$", re.MULTILINE)
-_BLOCK = re.compile(r"([ \t]*)#+ *(BEGIN|END)[ _]*SOLUTION\s*", re.IGNORECASE)
-_LINE = re.compile(r"(?<=\S)\s*#+ *SOLUTION\s*$", re.IGNORECASE)
-_STRAY = re.compile(r"#.*(SOLUTION|(?i:(begin|end)\W*sol))")
+_BEGIN, _END = (rf"^([ \t]*)#+ *{word}[ _]*SOLUTION[ \t]*\n" for word in ("BEGIN", "END"))
+_BLOCK = re.compile(rf"{_BEGIN}(?P<code>(?:(?!{_BEGIN}).*\n)*?){_END}", re.I | re.M)
+_LINE = re.compile(r"(?<=\S)[ \t]*#+ *SOLUTION[ \t]*$", re.I | re.M)
+_STRAY = re.compile(r"#.*(SOLUTION|(?i:(begin|end)[\W_]*sol))")
 _TAGGED = re.compile(r"(\s*# )(en|pt): (.*)|(.*\S)  # (en|pt)")
 _COMMENT = re.compile(r"(?m)^( *)# .+(?:\n\1# .+)*")
 _MARKED = re.compile(r'\b_\((f?)"(.+?)"\)')
@@ -107,10 +108,6 @@ class Master:
         comments = [_comment_text(found) for found in _COMMENT.finditer(code)]
         return [self.statements[0], *comments, *(text for _f, text in _MARKED.findall(code))]
 
-    def constants(self) -> dict[str, Any]:
-        """Return the numbers given: the UPPER_CASE names that are set to plain values."""
-        return {name: ast.literal_eval(node) for name, node in _places(self.body).items()}
-
     def solved(self, given: dict[str, Any]) -> str:
         """Return the student's part with these values for its constants, markers and all."""
         return _with_constants(self.body, given)
@@ -120,43 +117,29 @@ class Master:
         return _translated_code(self._unmarked(given or {}))
 
     def _unmarked(self, given: dict[str, Any]) -> str:
-        lines = [_LINE.sub("", line) for line in self.solved(given).split("\n")]
-        return "\n".join(line for line in lines if not _BLOCK.fullmatch(line))
+        return _BLOCK.sub(r"\g<code>", _LINE.sub("", self.solved(given)))
 
     def starter(self, given: dict[str, Any] | None = None) -> str:
         """Return the file that a student starts from, in the current language."""
-        lines = self._without_blocks(_with_constants(_without_values(self.body), given or {}))
-        for line in filter(_STRAY.search, lines):
+        code = _BLOCK.sub(_room, _with_constants(_without_values(self.body), given or {}))
+        for line in filter(_STRAY.search, code.split("\n")):
             raise ValueError(
-                f"{self.path}: cannot read the marker in {line.strip()!r}. Put # SOLUTION at the "
-                "end of an assignment, or # BEGIN SOLUTION and # END SOLUTION on their own lines."
+                f"{self.path}: cannot read the marker in {line.strip()!r}. # SOLUTION ends an "
+                "assignment. # BEGIN SOLUTION and # END SOLUTION must pair up, on their own lines."
             )
         statement = self.statement.replace("\\", "\\\\").replace('"""', r"\"\"\"")
-        return f'"""{statement}\n"""\n\n' + _translated_code("\n".join(lines))
+        return f'"""{statement}\n"""\n\n' + _translated_code(code)
 
     def starters(self, given: dict[str, Any] | None = None) -> dict[str, str]:
         """Return the starter in each language."""
         return in_each_language(partial(self.starter, given))
 
-    def _without_blocks(self, body: str) -> list[str]:
-        unpaired = ValueError(f"{self.path}: # BEGIN SOLUTION and # END SOLUTION must pair up.")
-        kept, inside = [], False
-        for line in body.split("\n"):
-            if not (marker := _BLOCK.fullmatch(line)):
-                if not inside:
-                    kept.append(line)
-                continue
-            indent, begins = marker[1], marker[2].upper() == "BEGIN"
-            if begins == inside:
-                raise unpaired
-            inside = begins
-            if begins and indent:
-                kept.append(f"{indent}raise NotImplementedError  # " + _("Write your code here."))
-            elif begins:
-                kept.append("# " + _("Room for your working."))
-        if inside:
-            raise unpaired
-        return kept
+
+def _room(block: re.Match[str]) -> str:
+    """Return what a student finds in place of a solution's lines."""
+    if indent := block[1]:
+        return f"{indent}raise NotImplementedError  # " + _("Write your code here.") + "\n"
+    return "# " + _("Room for your working.") + "\n"
 
 
 def read_source(path: Path) -> str:
@@ -194,14 +177,9 @@ def _constant_nodes(tree: ast.Module) -> dict[str, ast.expr]:
     return found
 
 
-@lru_cache(maxsize=8)  # it is asked again for each student
-def _places(code: str) -> dict[str, ast.expr]:
-    return _constant_nodes(ast.parse(code))
-
-
 def _with_constants(code: str, given: dict[str, Any]) -> str:
     """Return the code with these values for its constants."""
-    places = _places(code).items() if given else []
+    places = _constant_nodes(parse(code)).items() if given else []
     for name, node in sorted(places, key=lambda item: (-item[1].lineno, -item[1].col_offset)):
         # One that has not changed keeps the author's layout.
         if name in given and repr(given[name]) != repr(ast.literal_eval(node)):
@@ -222,13 +200,10 @@ def _replace(source: str, node: ast.expr | ast.stmt, text: str) -> str:
 @lru_cache(maxsize=8)  # it is asked again for each language and each student
 def _without_values(body: str) -> str:
     """Return the code with `...` as the value of each assignment marked # SOLUTION."""
-    if not any(map(_LINE.search, body.split("\n"))):
-        return body
     assignments = [node for node in ast.walk(ast.parse(body)) if isinstance(node, ast.Assign)]
     for node in sorted(assignments, key=lambda node: (-node.lineno, -node.col_offset)):
         if any(map(_LINE.search, body.split("\n")[node.lineno - 1 : node.end_lineno])):
-            first = body.split("\n")[node.lineno - 1].encode()
-            target = first[node.col_offset : node.targets[0].end_col_offset].decode()
+            target = ast.get_source_segment(body, node.targets[0])
             lines = _replace(body, node, f"{target} = ...").split("\n")
             lines[node.lineno - 1] = _LINE.sub("", lines[node.lineno - 1])
             body = "\n".join(lines)

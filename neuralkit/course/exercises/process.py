@@ -246,7 +246,8 @@ def _watch(seconds: float, memory: int, stop: Callable[[str], None]) -> None:
         sleep(0.1)
         if used() > seconds:
             stop("time")
-        if sys.platform == "darwin" and _peak_memory() > memory:  # macOS ignores RLIMIT_AS
+        # macOS ignores RLIMIT_AS.
+        if sys.platform == "darwin" and resource.getrusage(resource.RUSAGE_SELF).ru_maxrss > memory:
             stop("MemoryError")
         if sys.platform != "win32" and os.getppid() != parent:  # the grader is gone
             os.killpg(0, signal.SIGKILL)
@@ -283,6 +284,3 @@ else:
         ]:
             with suppress(ValueError, OSError):  # a lower limit may be in force already
                 resource.setrlimit(kind, (soft, hard))
-
-    def _peak_memory() -> int:
-        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss

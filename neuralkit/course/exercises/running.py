@@ -8,21 +8,24 @@ stop, a new process or a new worker of the browser goes on from the records so f
 import __future__
 
 import ast
+import pkgutil
 import sys
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import chdir, contextmanager
+import tomllib
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import chdir, contextmanager, suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from inspect import signature
 from pathlib import Path
-from types import CoroutineType, ModuleType
+from traceback import walk_stack
+from types import CoroutineType, FrameType, ModuleType
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from neuralkit.course.exercises.library_use import LibraryWatch, qualified_names
+from neuralkit.course.exercises import PEERS
 from neuralkit.course.exercises.task import Task, compiled, decode, encode, shape
 from neuralkit.course.lessons.catalogue import KIT
 from neuralkit.course.tracebacks import last_line, message_of
@@ -32,6 +35,9 @@ MAX_STEPS = 200_000
 KEPT_STEPS = 600
 # A statement that is compiled alone may `await`, and misses any `from __future__` above it.
 CELL_FLAGS = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT | __future__.annotations.compiler_flag
+OLD_MODULES = Path(__file__).with_name("old_modules.toml")
+_WATCHED = tuple(f"{package}." for package in ("neuralkit", *PEERS))
+_importing = threading.Lock()  # so that no thread sees a package half imported
 
 Record: TypeAlias = dict[str, Any]
 # A file's text. Or statements from a notebook, each with its cell's name: any of those may fail.
@@ -288,3 +294,67 @@ def _outline(value: Any) -> str:
     if isinstance(value, list):
         return f"[{', '.join(map(_outline, value))}]"
     return "rng" if isinstance(value, np.random.Generator) else str(value)
+
+
+# The rest notices an answer that comes from the library's own version of what was asked for.
+
+
+def qualified_names(names: Iterable[str]) -> list[str]:
+    """Return where these dotted names are defined. One that is not to be found is a ValueError."""
+    with _importing:
+        return [home for name in names for home in _qualified(name)]
+
+
+@cache
+def _qualified(name: str) -> list[str]:
+    if name in PEERS:  # which need not be installed
+        return [name]
+    # A function that has changed files is still offered by its package.
+    package, last = ".".join(name.split(".")[:2]), name.rpartition(".")[2]
+    held = tomllib.loads(OLD_MODULES.read_text("utf-8")).get(name, "").split()
+    found = _defined([name, *(f"{package}.{member}" for member in held)])
+    if not (found := found or _defined([f"{package}.{last}"])):
+        raise ValueError(
+            f"An exercise's `library` names {name}, which this release does not have. Correct "
+            "it in the exercise's file, and run `neuralkit assign` again with --overwrite."
+        )
+    return found
+
+
+def _defined(names: list[str]) -> list[str]:
+    places = []
+    for name in names:
+        with suppress(ImportError, AttributeError):
+            found = pkgutil.resolve_name(name)
+            if isinstance(found, ModuleType):
+                places.append(found.__name__)
+            else:
+                own_name = getattr(found, "__qualname__", type(found).__qualname__)
+                places.append(f"{found.__module__}.{own_name}")
+    return places
+
+
+class LibraryWatch:
+    """Notices the library's code as it starts to run, so no way of importing it gets past."""
+
+    def __init__(self, prefixes: list[str]) -> None:
+        self.prefixes = tuple(f"{prefix}." for prefix in prefixes)
+        self.used: str | None = None
+
+    def __call__(self, frame: FrameType, event: str, argument: object) -> None:
+        module = str(frame.f_globals.get("__name__"))
+        if f"{module}.".startswith(_WATCHED) and not self.used:
+            name = frame.f_code.co_qualname
+            if f"{module}.{name}.".startswith(self.prefixes) and not _is_importing(frame):
+                self.used = name.partition(".")[0]
+                if self.used == "__create_fn__":  # a dataclass is being made
+                    self.used = type(frame.f_locals.get("self")).__name__
+
+
+def _is_importing(frame: FrameType) -> bool:
+    """Return whether the library itself is being imported, which is no use of it."""
+    return any(
+        caller.f_code.co_name == "<module>"
+        and f"{caller.f_globals.get('__name__')}.".startswith(_WATCHED)
+        for caller, _line in walk_stack(frame)
+    )

@@ -17,10 +17,9 @@ import numpy as np
 
 from neuralkit.course.exercises import KINDS, Answer, Call, Exercise, Mistake, in_each_language
 from neuralkit.course.exercises.feedback import UP_TO, show
-from neuralkit.course.exercises.library_use import qualified_names
 from neuralkit.course.exercises.marks import fault, mark
-from neuralkit.course.exercises.master import Master, with_plain_texts
-from neuralkit.course.exercises.running import Kit, importing_from
+from neuralkit.course.exercises.master import Master, constants_in, parse, with_plain_texts
+from neuralkit.course.exercises.running import Kit, importing_from, qualified_names
 from neuralkit.course.exercises.task import (
     PROJECT_LIMITS,
     Check,
@@ -284,7 +283,7 @@ def _outline(master: Master, exercise: Exercise, checks: list[Check]) -> Task:
         kind=exercise.kind,
         title=in_each_language(lambda: master.statement.partition("\n")[0]),
         starter=master.starters(),
-        given={name: encode(value) for name, value in master.constants().items()},
+        given={name: encode(value) for name, value in constants_in(parse(master.body)).items()},
         checks=checks,
         hints=list(exercise.hints),
         mistakes=[mistake.message for mistake in exercise.mistakes],

@@ -113,8 +113,9 @@ class Tutor:
     def check(self, names: list[str]) -> bool:
         """Check these exercises, or all that have changed. Return whether every one passes."""
         space = self.space
-        if space.is_from_earlier_release:
-            self.tell(_("There are new exercises and projects. To add them: neuralkit init ."))
+        if absent := sum(not file.exists() for file in space.files.values()):
+            told = _("Exercises that are new, or whose files are gone: {count}. To add them: {how}")
+            self.tell(told, count=absent, how="neuralkit init .")
         marks = self.mark_all(names or space.changed())
         failed = [name for name in marks if not marks[name].passed]
         # One exercise is shown in full: the one saved last, a failure before any pass.
@@ -266,6 +267,5 @@ class Tutor:
         backup = self.space.reset(name)
         self.tell(_("{file} is as new."), file=self.space.shown(name))
         if backup:
-            self.tell(
-                _("Your version is kept in {file}"), file=backup.relative_to(self.space.folder)
-            )
+            kept = backup.relative_to(self.space.folder)
+            self.tell(_("Your version is kept in {file}"), file=kept)

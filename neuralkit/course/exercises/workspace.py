@@ -186,15 +186,9 @@ class Workspace:
     def has_passed(self, name: str) -> bool:
         return name in self.passed and self.passed[name] == self.fingerprint(name)
 
-    @property
-    def is_from_earlier_release(self) -> bool:
-        """Whether it was made before there were projects, and so lacks some files by right."""
-        return bool(self.projects) and not (self.folder / KIT).exists()
-
     def changed(self) -> list[str]:
-        """Return the exercises that have been worked on, or lost, and have not passed since."""
-        is_old = self.is_from_earlier_release
-        names = [name for name, file in self.files.items() if file.exists() or not is_old]
+        """Return the exercises that have been worked on, and have not passed since."""
+        names = [name for name, file in self.files.items() if file.exists()]
         return [name for name in names if not self.has_passed(name) and not self.untouched(name)]
 
     def fill(self, names: list[str] | None = None) -> int:

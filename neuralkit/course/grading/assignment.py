@@ -1,11 +1,15 @@
-"""An instructor's TOML file: which exercises, for how many points, for whom."""
+"""An instructor's TOML file: which exercises, for how many points, for whom; and its key."""
 
 import ast
+import base64
+import hmac
 import keyword
 import re
+import secrets
 import sys
 import tomllib
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -13,9 +17,16 @@ from typing import Any
 from neuralkit.bundled import LESSONS
 from neuralkit.course.exercises import Call, Wording
 from neuralkit.course.exercises.master import MAX_SOURCE_BYTES, Master, bundled_master, suggestion
-from neuralkit.course.exercises.solutions import definition
+from neuralkit.course.exercises.solutions import build_task, data_files, definition, prove
 from neuralkit.course.exercises.task import PROJECT_LIMITS, Limits
-from neuralkit.course.grading.roster import Roster, Student, canonical, read_roster, roster_of
+from neuralkit.course.grading.key import EVERYONE, Criterion, Key, Question
+from neuralkit.course.grading.roster import (
+    Student,
+    canonical,
+    merged,
+    read_roster,
+    roster_of,
+)
 from neuralkit.io import read_text
 from neuralkit.language import languages
 
@@ -75,32 +86,6 @@ QUESTION_SETTINGS = _MARKING | {
 
 
 @dataclass
-class Criterion:
-    """One thing that the instructor gives points for."""
-
-    column: str  # in the table of human marks
-    name: Wording
-    points: float
-    rubric: Wording
-    private_note: Wording = ""  # which no student sees
-
-
-@dataclass
-class Question:
-    """Written work, which the instructor marks."""
-
-    name: str
-    prompt: Wording
-    file: str  # to be handed in; or none, for an answer typed into the handout
-    criteria: list[Criterion]
-    private_note: Wording = ""
-
-    @property
-    def points(self) -> float:
-        return round(sum(part.points for part in self.criteria), 2)
-
-
-@dataclass
 class Item:
     """One exercise of an assignment."""
 
@@ -117,24 +102,13 @@ class Assignment:
 
     path: Path
     text: str
-    title: Wording
-    roster: Roster
-    limits: Limits
+    key: Key  # with no tasks yet, and with a language and a salt only if they are set
     items: list[Item]
-    questions: list[Question]
-    due: str  # by the clock that the platform shows, or nothing
+    limits: Limits
     notes: list[str]  # for the instructor to see
-    instructions: Wording = ""
-    language: str | None = None
-    salt: str | None = None
-    wheel: str = ""  # where students download this release, if the instructor has posted it
-    hints: bool = True
-    late_penalty: float = 0  # in per cent, for each day begun
-    late_limit: float = 100
-
-    @property
-    def name(self) -> str:
-        return self.path.stem
+    instructions: Wording
+    wheel: str  # where students download this release, if the instructor has posted it
+    hints: bool
 
 
 def column_of(exercise: str) -> str:
@@ -184,10 +158,14 @@ def read_assignment(wanted: str | Path, students: Path | None = None) -> Assignm
         raise ValueError(f"{path}: {error}") from None
     seconds = settings.pop("seconds", limits.seconds)
     limits = Limits(seconds, int(settings.pop("memory_mb", limits.memory_mb)))
-    title, due = settings.pop("title", path.stem), settings.pop("due", "")
-    if due:  # a date alone means the end of that day
-        due = (due.isoformat() + "T23:59:59")[:19]
-    return Assignment(path, text, title, roster, limits, items, questions, due, notes, **settings)
+    if due := settings.get("due"):  # a date alone means the end of that day
+        settings["due"] = (due.isoformat() + "T23:59:59")[:19]
+    instructions, wheel = settings.pop("instructions", ""), settings.pop("wheel", "")
+    hints = settings.pop("hints", True)
+    points = {item.master.name: item.points for item in items}
+    key = Key(path.stem, settings.pop("title", path.stem), roster, points, {}, **settings)
+    key.questions, key.private_notes = questions, {it.master.name: it.private_note for it in items}
+    return Assignment(path, text, key, items, limits, notes, instructions, wheel, hints)
 
 
 def _checked(section: Any, rules: dict[str, tuple[str, Any]]) -> dict[str, Any]:
@@ -272,3 +250,28 @@ def _hidden_call(text: str, master: Master) -> Call:
     if not models:
         raise ValueError(f"{master.name} has no function to call, so it takes no hidden calls.")
     raise ValueError(f"{text!r} must call {' or '.join(models)} with plain numbers and lists.")
+
+
+def make_key(
+    assignment: Assignment, earlier: Key | None = None, advance: Callable[[], None] = lambda: None
+) -> Key:
+    """Return the key. Students who are in an earlier one stay, with the numbers that they had."""
+    key = replace(assignment.key, tasks={}, files={})
+    key.roster = merged(earlier.roster if earlier else {}, key.roster)
+    key.language = key.language or (earlier.language if earlier else "en")
+    key.salt = key.salt or (earlier.salt if earlier else secrets.token_hex(16))
+    handed_out = earlier.tasks if earlier and earlier.salt == key.salt else {}
+    for item in assignment.items:
+        name, tasks = item.master.name, {}
+        kept = {student: task.given for student, task in handed_out.get(name, {}).items()}
+        for student in key.roster if key.roster and definition(item.master).draw else [EVERYONE]:
+            seed = hmac.new(key.salt.encode(), f"{name}\n{canonical(student)}".encode(), "sha256")
+            task = build_task(item.master, seed.hexdigest(), item.hidden, kept.get(student))
+            tasks[student] = replace(task, limits=assignment.limits)
+        prove(item.master, tasks[student])
+        key.tasks[name] = tasks
+        for file, data in data_files(item.master).items():
+            if key.files.setdefault(file, text := base64.b64encode(data).decode()) != text:
+                raise ValueError(f"Two exercises read different files named {file}. Rename one.")
+        advance()
+    return key

@@ -14,8 +14,8 @@ from urllib.parse import quote
 
 from neuralkit.course.exercises import translated
 from neuralkit.course.exercises.feedback import writable
-from neuralkit.course.exercises.library_use import qualified_names
 from neuralkit.course.exercises.master import bundled_master, bundled_masters
+from neuralkit.course.exercises.running import qualified_names
 from neuralkit.course.exercises.task import Task
 from neuralkit.course.grading.gradebook import file_names, summary
 from neuralkit.course.grading.grades import Grade

@@ -9,10 +9,10 @@ from typing import Any, TypeAlias
 
 from neuralkit.course.exercises import translated
 from neuralkit.course.exercises.feedback import WIDTH, explain, paragraph, writable
-from neuralkit.course.grading.assignment import Question, column_of
+from neuralkit.course.grading.assignment import column_of
 from neuralkit.course.grading.grades import DAYS_LATE, TOTAL, Grade
 from neuralkit.course.grading.handout import write_for_moodle
-from neuralkit.course.grading.key import Key
+from neuralkit.course.grading.key import Key, Question
 from neuralkit.course.grading.roster import Student, canonical, columns, safe_name
 from neuralkit.io import write_csv
 from neuralkit.language import _

@@ -18,7 +18,7 @@ from neuralkit.course.grading.submissions import Submission
 from neuralkit.io import read_rows, write_csv
 from neuralkit.language import _
 
-HUMAN_MARKS = "private/human-marks.csv"
+HUMAN_MARKS = "human-marks.csv"
 OVERRIDE = "override: "
 TOTAL, DAYS_LATE, EXTENSION = OVERRIDE + "total", "days late", "extension in days"
 _WORTH = re.compile(r"\s*\([\d.]+\)$")  # shown in a heading, and no part of its name
@@ -174,16 +174,16 @@ def number_columns(key: Key) -> dict[str, float]:
     return written | {DAYS_LATE: math.inf, EXTENSION: math.inf} | overrides | {TOTAL: key.out_of}
 
 
-def table_in_use(path: Path) -> Path:
-    """Return the table, or the workbook as which a spreadsheet has saved it."""
-    saved = [path.with_suffix(suffix) for suffix in (".csv", ".xlsx", ".ods", ".xls")]
+def table_of(folder: Path) -> Path:
+    """Return the table beside a key, or the workbook as which a spreadsheet has saved it."""
+    saved = [(folder / HUMAN_MARKS).with_suffix(end) for end in (".csv", ".xlsx", ".ods", ".xls")]
     used = [file for file in saved if _has_entries(file)]
     if len(used) > 1:
         raise ValueError(
             f"{used[0]} and {used[1].name} both hold marks. Keep them all in one, and move the "
             "other out of that folder."
         )
-    return next(iter(used), path)
+    return (used or saved)[0]
 
 
 def _has_entries(path: Path) -> bool:

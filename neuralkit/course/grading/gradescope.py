@@ -16,7 +16,7 @@ from neuralkit.course.exercises.task import BLANK, Limits
 from neuralkit.course.grading.grades import Grade
 from neuralkit.course.grading.key import EVERYONE, Key, read_key
 from neuralkit.course.grading.roster import NameIndex
-from neuralkit.course.grading.scoring import score_all
+from neuralkit.course.grading.scoring import Score, score_all
 from neuralkit.course.grading.submissions import Submission, read_files, stamps
 from neuralkit.course.wheel import WHEEL, write_wheel, write_zip
 from neuralkit.language import _, speaking
@@ -63,48 +63,40 @@ def write_autograder(key: Key, path: Path) -> None:
     path.chmod(0o600)
 
 
-def results(graded: Grade) -> dict[str, Any]:
-    """Return results.json. Hidden calls and answers show only once grades are published."""
-    tests = []
-    for number, score in enumerate(graded.scores.values(), 1):
-        marked, file = score.mark, f"{score.mark.task.name}.py"
-        open_ones = [one for one in marked.verdicts if not one.check.hidden or one.value == BLANK]
-        # This says what `neuralkit check` would, and so gives away nothing more.
-        preview = explain(replace(marked, verdicts=open_ones))
-        name = _("{file}: loads, and visible checks").format(file=file)
-        visible = {"status": "failed" if preview else "passed", "visibility": "visible"}
-        tests.append(_test(name, f"{number}.1", 0, 0, preview) | visible)
-        told = explain(marked, answers=True)
-        scored = _test(file, f"{number}.2", score.points, score.worth, told)
-        tests.append(scored | {"visibility": "after_published"})
-    return {
-        "score": round(sum(score.points for score in graded.scores.values()), 2),
-        "output": "\n".join(graded.left_out),
-        "stdout_visibility": "hidden",
-        "extra_data": {"student": graded.submission.student},
-        "tests": tests,
-    }
-
-
-def _test(name: str, number: str, score: float, worth: float, lines: list[str]) -> dict[str, Any]:
-    output = "\n".join(lines)
-    return {"name": name, "number": number, "score": score, "max_score": worth, "output": output}
-
-
-def write_results(content: dict[str, Any], folder: Path) -> None:
-    """Write results.json into the folder."""
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "results.json").write_text(json.dumps(content, indent=1), encoding="utf-8")
-
-
 def run_autograder(root: Path) -> None:
-    """Grade the one submission in Gradescope's folder layout."""
+    """Grade the one submission in Gradescope's folder layout, and write results.json."""
     key = read_key(root / "source")
     with speaking(key.language):
-        write_results(_graded(key, root), root / "results")
+        graded, told = _graded(key, root)
+        scores = list(graded.scores.values())
+        results = {
+            "score": round(sum(score.points for score in scores), 2),
+            "output": "\n".join([told, *graded.left_out]).strip(),
+            "stdout_visibility": "hidden",
+            "extra_data": {"student": graded.submission.student},
+            "tests": [test for n, score in enumerate(scores, 1) for test in _tests(n, score)],
+        }
+    (root / "results").mkdir(exist_ok=True)
+    (root / "results/results.json").write_text(json.dumps(results, indent=1), encoding="utf-8")
 
 
-def _graded(key: Key, root: Path) -> dict[str, Any]:
+def _tests(number: int, score: Score) -> list[dict[str, Any]]:
+    """Return what `neuralkit check` would say, to show at once, and the mark, to show later."""
+    marked, file = score.mark, f"{score.mark.task.name}.py"
+    open_ones = [one for one in marked.verdicts if not one.check.hidden or one.value == BLANK]
+    preview = "\n".join(explain(replace(marked, verdicts=open_ones)))
+    now = {"name": _("{file}: loads, and visible checks").format(file=file), "output": preview}
+    now |= {"status": "failed" if preview else "passed", "visibility": "visible"}
+    told = "\n".join(explain(marked, answers=True))
+    later = {"name": file, "output": told, "visibility": "after_published"}
+    return [
+        {**now, "number": f"{number}.1", "score": 0, "max_score": 0},
+        {**later, "number": f"{number}.2", "score": score.points, "max_score": score.worth},
+    ]
+
+
+def _graded(key: Key, root: Path) -> tuple[Grade, str]:
+    """Return the grade, and what the student should know of whose it was taken to be."""
     files, about = read_files(root / "submission"), root / "submission_metadata.json"
     accounts = _submitters(key, json.loads(about.read_bytes()) if about.exists() else {})
     stamped, told = stamps(files, key), ""
@@ -112,7 +104,7 @@ def _graded(key: Key, root: Path) -> dict[str, Any]:
     students = accounts & stamped if len(accounts) > 1 else accounts or stamped
     if len(students) != 1:
         students = {EVERYONE}
-        if not all(EVERYONE in versions for versions in key.tasks.values()):
+        if key.is_personal:
             told = _(
                 "Neither this account nor these files name one student of the class, so the "
                 "exercises with numbers of your own are not graded. Tell your instructor."
@@ -128,8 +120,7 @@ def _graded(key: Key, root: Path) -> dict[str, Any]:
             task = replace(task, limits=replace(task.limits, memory_mb=MEMORY_MB))
         key.tasks[name] = {EVERYONE: task}
     [(work, scores)] = score_all(key, [submission], at_once=1)
-    content = results(Grade(key, submission, work, scores))
-    return content | {"output": f"{told}\n{content['output']}".strip()}
+    return Grade(key, submission, work, scores), told
 
 
 def _submitters(key: Key, about: dict[str, Any]) -> set[str]:

@@ -14,8 +14,8 @@ from neuralkit.course.exercises.feedback import show
 from neuralkit.course.exercises.solutions import worked_solution, working
 from neuralkit.course.exercises.task import Task, decode, plain, shape, stored_text
 from neuralkit.course.exercises.workspace import HANDOUT
-from neuralkit.course.grading.assignment import Assignment, Item, Question
-from neuralkit.course.grading.key import EVERYONE, KEY_FILE, Key
+from neuralkit.course.grading.assignment import Assignment, Item
+from neuralkit.course.grading.key import EVERYONE, KEY_FILE, Key, Question
 from neuralkit.course.grading.roster import Student, safe_name
 from neuralkit.course.notebooks import install_cell, notebook_text
 from neuralkit.course.wheel import WHEEL, write_wheel, write_zip

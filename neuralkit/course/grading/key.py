@@ -5,22 +5,43 @@ on anything in a submission.
 """
 
 import base64
-import hmac
-import secrets
 import shutil
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from neuralkit.course.exercises import Wording
-from neuralkit.course.exercises.solutions import build_task, data_files, definition, prove
 from neuralkit.course.exercises.task import Task, reading_stored, stored_text
-from neuralkit.course.grading.assignment import Assignment, Criterion, Question
 from neuralkit.course.grading.roster import Roster, Student, canonical, merged
 
 KEY_FILE = "private/key.json"
 EVERYONE = ""  # stands for any student of an assignment that has no class list
+
+
+@dataclass
+class Criterion:
+    """One thing that the instructor gives points for."""
+
+    column: str  # in the table of human marks
+    name: Wording
+    points: float
+    rubric: Wording
+    private_note: Wording = ""  # which no student sees
+
+
+@dataclass
+class Question:
+    """Written work, which the instructor marks."""
+
+    name: str
+    prompt: Wording
+    file: str  # to be handed in; or none, for an answer typed into the handout
+    criteria: list[Criterion]
+    private_note: Wording = ""
+
+    @property
+    def points(self) -> float:
+        return round(sum(part.points for part in self.criteria), 2)
 
 
 @dataclass
@@ -29,16 +50,16 @@ class Key:
 
     name: str
     title: Wording
-    language: str
-    salt: str
     roster: Roster
     points: dict[str, float]  # by exercise, in order
     tasks: dict[str, dict[str, Task]]  # by exercise, then by student or EVERYONE
+    language: str = ""
+    salt: str = ""
     # Format 1 had none of these.
     questions: list[Question] = field(default_factory=list)
     files: dict[str, str] = field(default_factory=dict)  # the exercises' data, in base 64
-    due: str = ""
-    late_penalty: float = 0
+    due: str = ""  # by the clock that the platform shows
+    late_penalty: float = 0  # in per cent, for each day begun
     late_limit: float = 100
     forms: list[str] = field(default_factory=list)  # of "notebook", "paper" and "gradescope"
     private_notes: dict[str, Wording] = field(default_factory=dict)  # by exercise
@@ -48,6 +69,11 @@ class Key:
         return round(sum(self.points.values()) + sum(one.points for one in self.questions), 2)
 
     @property
+    def is_personal(self) -> bool:
+        """Whether each student has numbers of their own."""
+        return not all(EVERYONE in versions for versions in self.tasks.values())
+
+    @property
     def data(self) -> dict[str, bytes]:
         return {name: base64.b64decode(text) for name, text in self.files.items()}
 
@@ -55,11 +81,17 @@ class Key:
         """Take in a newer export of the class. `notes` gets those who have no handout."""
         known = {one: replace(student, platform="") for one, student in self.roster.items()}
         both = merged(known, later)
-        if not all(EVERYONE in versions for versions in self.tasks.values()):
+        if self.is_personal:
             if new := ", ".join(one for one in both if one not in known):
                 notes.append(f"Left out, since `assign` has made them no handout: {new}.")
             both = {one: both[one] for one in known}
         self.roster = both
+
+    def continues(self, earlier: "Key") -> bool:
+        """Return whether this is the earlier key's assignment, perhaps corrected or renamed."""
+        shared, either = self.points.keys() & earlier.points, self.points | earlier.points
+        same_name = self.name == earlier.name or self.title == earlier.title
+        return len(shared) > len(either) / 2 or (same_name and bool(shared))
 
     def task(self, exercise: str, student: str) -> Task:
         versions = self.tasks[exercise]
@@ -117,57 +149,3 @@ def keep_earlier_keys(old: Path, new: Path) -> None:
     for number, key in enumerate(keys, 1):
         (new / "private/earlier").mkdir(exist_ok=True)
         shutil.copy(key, new / f"private/earlier/key-{number:03}.json")
-
-
-def make_key(
-    assignment: Assignment, earlier: Key | None = None, advance: Callable[[], None] = lambda: None
-) -> Key:
-    """Return the key. Students who are in an earlier one stay, with the numbers that they had."""
-    roster = merged(earlier.roster if earlier else {}, assignment.roster)
-    language = assignment.language or (earlier.language if earlier else "en")
-    if earlier and assignment.salt not in (None, earlier.salt):
-        earlier = None
-    salt = assignment.salt or (earlier.salt if earlier else secrets.token_hex(16))
-    tasks: dict[str, dict[str, Task]] = {}
-    for item in assignment.items:
-        name = item.master.name
-        before, tasks[name] = earlier.tasks.get(name, {}) if earlier else {}, {}
-        for student in roster if roster and definition(item.master).draw else [EVERYONE]:
-            seed = hmac.digest(salt.encode(), f"{name}\n{canonical(student)}".encode(), "sha256")
-            kept = before[student].given if student in before else {}
-            task = build_task(item.master, seed.hex(), item.hidden, kept)
-            tasks[name][student] = replace(task, limits=assignment.limits)
-        prove(item.master, tasks[name][student])
-        advance()
-    return Key(
-        name=assignment.name,
-        title=assignment.title,
-        language=language,
-        salt=salt,
-        roster=roster,
-        points={item.master.name: item.points for item in assignment.items},
-        tasks=tasks,
-        questions=assignment.questions,
-        files=_data(assignment),
-        due=assignment.due,
-        late_penalty=assignment.late_penalty,
-        late_limit=assignment.late_limit,
-        private_notes={item.master.name: item.private_note for item in assignment.items},
-    )
-
-
-def _data(assignment: Assignment) -> dict[str, str]:
-    files: dict[str, bytes] = {}
-    for item in assignment.items:
-        for name, data in data_files(item.master).items():
-            if files.setdefault(name, data) != data:
-                raise ValueError(f"Two exercises read different files named {name}. Rename one.")
-    return {name: base64.b64encode(data).decode() for name, data in files.items()}
-
-
-def is_rebuild(assignment: Assignment, earlier: Key) -> bool:
-    """Return whether this is the earlier key's assignment, perhaps corrected or renamed."""
-    names = {item.master.name for item in assignment.items}
-    shared = names & earlier.points.keys()
-    same_name = assignment.name == earlier.name or assignment.title == earlier.title
-    return len(shared) > len(names | earlier.points.keys()) / 2 or (same_name and bool(shared))

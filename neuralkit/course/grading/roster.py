@@ -205,15 +205,15 @@ def _table(
     platform, worth = _platform(sample), dict[str, str]()
     for number, row in list(body.items()):
         first = canonical(row[header[0]])
+        is_blank = not (cell("email", row) or cell("id", row) or row.get("ID"))
         if platform == "canvas" and (
             canonical("".join(row[one] for one in header[: header.index("ID")])) in _TEST_STUDENT
             or re.fullmatch(r"[0-9a-f]{40}", row.get("SIS Login ID", ""))
         ):
             del body[number]
-        elif platform and not cell("email", row) and not cell("id", row) and not row.get("ID"):
-            if platform == "canvas" or _NO_STUDENT.fullmatch(first):
-                del body[number]
-                worth = row if first.startswith("p") else worth
+        elif is_blank and (platform == "canvas" or (platform and _NO_STUDENT.fullmatch(first))):
+            del body[number]
+            worth = row if first.startswith("p") else worth
         elif (is_total(row[header[0]]) or ": " in row[header[0]]) and not cell("email", row):
             notes.append(f"{path}: row {number} ({row[header[0]]!r}) was taken as no student.")
             del body[number]

@@ -8,16 +8,16 @@ from operator import attrgetter
 from pathlib import PurePosixPath
 
 from neuralkit.course.exercises import translated
-from neuralkit.course.exercises.library_use import qualified_names
 from neuralkit.course.exercises.marks import Mark, mark
 from neuralkit.course.exercises.process import in_parallel, run_among
+from neuralkit.course.exercises.running import qualified_names
 from neuralkit.course.exercises.solutions import undefined_answer
 from neuralkit.course.exercises.task import Task
-from neuralkit.course.grading.assignment import Question
-from neuralkit.course.grading.key import Key
+from neuralkit.course.grading.key import Key, Question
 from neuralkit.course.grading.roster import COPY_NUMBER, canonical, safe_name, words
 from neuralkit.course.grading.statements import MARKER, Statement, essential, readings, statements
 from neuralkit.course.grading.submissions import RUNTIME, File, Submission
+from neuralkit.course.tracebacks import described
 from neuralkit.course.workers import MAX_PROCESSES
 from neuralkit.language import _
 
@@ -25,7 +25,10 @@ MAX_VERSIONS = 5  # of one exercise by one student
 _PASSES = attrgetter("passes")
 _SECTION = re.compile(r"<!-- neuralkit: (?:question -->\s*## |answer |exercise )(\w+)(?: -->)?")
 _PLACEHOLDER = re.compile(r"\A\s*\*[^*\n]*…\*")
-_AS_IN_JUPYTER = "", "def display(*objects, **options): pass"
+_AS_IN_JUPYTER = [
+    ("", "def display(*objects, **options): pass"),
+    ("", "def get_ipython(): from unittest.mock import Mock; return Mock()"),
+]
 # An imported file, such as an earlier project, survives any line that fails and defines nothing.
 _MODULE = """from __future__ import annotations
 for _statement, _defines in {!a}:
@@ -140,7 +143,12 @@ def _version(file: File, task: Task, found: list[Statement], certain: bool) -> V
     defined = {name for one in own if not one.is_blank for name in one.sets}
     # `from tools import *` may bring in anything.
     untouched = bool(file.cells) and not attempted and not any("import *" in it.text for it in own)
-    return Version(file, own, readings(task, found), untouched, certain and attempted <= defined)
+    wanted = {check.name for check in task.checks if check.arguments is not None}
+    known = wanted.union(*(one.needs for one in own if one.is_function))
+    spare = [it for it in own if it.is_function and not (it.sets & known or it.is_given(task))]
+    misnamed = spare and wanted - defined and not task.milestones
+    certain = certain and attempted <= defined and not misnamed
+    return Version(file, own, readings(task, found), untouched, certain)
 
 
 def exercise_named(file_name: str, exercises: list[str]) -> str | None:
@@ -237,13 +245,11 @@ def score_all(
 
     def score(job: tuple[Submission, Work, str]) -> Score:
         submission, work, name = job
-        task = work.tasks[name]
         try:
-            marked, undecided = _best_mark(key, task, submission, work, best)
+            marked, undecided = _best_mark(key, work.tasks[name], submission, work, best)
         except Exception as error:  # a full disk, say, must cost no student a mark
-            told = _("It could not be marked ({error}).")
-            reason = told.format(error=f"{type(error).__name__}: {error}")
-            marked, undecided = Mark.nothing(task, reason), True
+            reason = _("It could not be marked ({error}).").format(error=described(error))
+            marked, undecided = Mark.nothing(work.tasks[name], reason), True
         advance()
         return Score(marked, key.points[name], undecided)
 
@@ -301,17 +307,17 @@ def _mark(
     marks: list[Mark] = []
     for code in (code for place, code in enumerate(codes) if code not in codes[:place]):
         marked = _run(key, task, submission, file, code)
-        if marked.failures and marked.skipped:  # only what the checks depend on may be blamed
+        if marked.failures and marked.remark:  # only what the checks depend on may be blamed
             marks.append(_run(key, task, submission, file, essential(task, code)))
         marks.append(marked)
     top = max(marks, key=_PASSES)
     if undefined_answer(task):  # which only a key of an earlier release can hold
-        top = replace(top, remark=_("These numbers have no proper answer."))
-    return replace(top, remark=top.remark or top.skipped, skipped=None)
+        return replace(top, remark=_("These numbers have no proper answer."))
+    return top
 
 
 def _run(key: Key, task: Task, submission: Submission, file: File, code: list[Statement]) -> Mark:
-    source = [_AS_IN_JUPYTER, *((f", cell {it.cell}" if it.cell else "", it.text) for it in code)]
+    source = _AS_IN_JUPYTER + [(f", cell {it.cell}" if it.cell else "", it.text) for it in code]
     depth = len(file.parts) - 1  # the folders above the file do not matter to it
     beside = {
         "/".join(map(safe_name, other.parts[depth:])): _content(other)

@@ -257,7 +257,10 @@ def by_student(files: list[File], key: Key) -> tuple[list[Submission], dict[str,
             member.files += work
             member.groupmate = min(stamped) if len(stamped) == 1 else ""
             member.notes.append(f"This is the work of the group {work[0].parts[0]}.")
+    stray = [p for p in unmatched if any(f.is_code and f.path.startswith(p) for f in origins)]
     for each in submissions:
+        if stray and not (each.files or each.doubts):
+            each.doubts.append(f"Nothing names this student, but {stray[0]} matches nobody.")
         each.origins = list(filter(None, map(origins.get, each.files)))
     return submissions, unmatched
 

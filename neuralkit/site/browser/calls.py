@@ -17,8 +17,8 @@ CALLS = {
     "lab_frame": "site.browser.playing:lab_frame",
     "check_exercise": "site.browser.practising:check_exercise",
     "run_exercise": "site.browser.practising:run_exercise",
-    "pack_work": "site.browser.backups:pack_work",
-    "unpack_work": "site.browser.backups:unpack_work",
+    "pack_work": "site.browser.practising:pack_work",
+    "unpack_work": "site.browser.practising:unpack_work",
 }
 
 

@@ -12,8 +12,7 @@ from course.samples import DOUBLE, RIGHT, SUMS, write
 
 from neuralkit.course.exercises import process
 from neuralkit.course.exercises.feedback import explain
-from neuralkit.course.exercises.library_use import borrowed
-from neuralkit.course.exercises.marks import fault, mark
+from neuralkit.course.exercises.marks import borrowed, fault, mark
 from neuralkit.course.exercises.master import Master, bundled_master, parse
 from neuralkit.course.exercises.solutions import build_task
 from neuralkit.course.exercises.task import Limits, encode

@@ -193,3 +193,9 @@ def test_a_statement_that_was_reworded_since_is_no_work_but_is_never_lost(comman
     assert "FAIL" not in command("check", "--lang", "pt").out
     command("reset", "oja_step")
     assert (tmp_path / ".neuralkit/backups/07a_1_oja_step.1.py").read_text("utf-8") == earlier
+
+
+def test_an_exercise_that_is_newer_than_the_workspace_is_no_failure(command, work):
+    (work / BY_HAND).unlink()
+    told = command("check").out
+    assert "FAIL" not in told and "gone: 1. To add them: neuralkit init ." in told

@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 from neuralkit.course.exercises import translated
 from neuralkit.course.exercises.task import decode
 from neuralkit.course.grading import handout
-from neuralkit.course.grading.assignment import read_assignment, ready_assignments
-from neuralkit.course.grading.key import make_key, read_key
+from neuralkit.course.grading.assignment import make_key, read_assignment, ready_assignments
+from neuralkit.course.grading.key import read_key
 from neuralkit.language import speaking
 
 DOCS = Path(__file__).parents[3] / "docs"
@@ -109,6 +109,7 @@ def test_a_failed_rebuild_leaves_the_key_whole(command, built, monkeypatch, fail
         ("maths.toml", '"s003"', "3", "each in quotes"),
         ("double.py", "# END SOLUTION", "", "must pair up"),
         ("double.py", "# END SOLUTION", "# END SOLUTION\n    # END SOLUTION", "must pair up"),
+        ("double.py", "# BEGIN SOLUTION", "# begin_solution\n# begin_solution", "must pair up"),
         ("double.py", "# CHECKS", "", "exactly one line"),
         ("double.py", "2 * x  #", "2 / x * x * x  #", "must occur once"),
         ("double.py", "return 2 * x", "return 2 * x * x / x", "ZeroDivisionError"),

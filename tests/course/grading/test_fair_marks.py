@@ -13,6 +13,7 @@ import pytest
 from course.samples import RIGHT, handed_to, write
 
 from neuralkit.course.exercises.master import bundled_master
+from neuralkit.course.grading.gradescope import run_autograder
 from neuralkit.course.grading.key import read_key
 from neuralkit.course.notebooks import install_cell, top_level_pieces
 
@@ -90,6 +91,7 @@ RIGHT_AS = {
     "written": "%%writefile double.py\n" + RIGHT,
     "inner magic": "def double(x):\n  !echo $x\n  %time y = (x\n   % 1000\n)\n  return 2 * y",
     "display": "def double(x):\n    display(x, raw=True)\n    return 2 * x",
+    "exported magic": "def double(x):\n    get_ipython().system('ls')\n    return 2 * x",
     "awaited": "async def two(): return 2\nK = await two()\ndef double(x): return K * x",
     "future": "from __future__ import annotations\ndef double(x: Unknown): return 2 * x",
     "decorated": "import functools\n@functools.cache\n\ndef double(x):\n# why\n    return 2 * x",
@@ -131,6 +133,7 @@ def test_work_that_a_person_might_credit_is_for_review(command):
         "drive": "K = int(open('/content/k.txt').read())\ndef double(x): return K * x",
         "nested": "class Mine:\n    def double(x): return 2 * x",
         "guarded": "if __name__ == '__main__':\n    def double(x): return 2 * x",
+        "misnamed": RIGHT.replace("double", "Double"),
         "rebound": RIGHT + "double = double(4)",
         "draft below": RIGHT + WRONG,
     }
@@ -257,8 +260,11 @@ def test_a_private_note_reaches_no_student(command, form):
     shutil.copy(CASES.with_name("rosters") / "moodle_worksheet.csv", "sheet.csv")
     write(Path(), {"a.toml": NOTED, "in/one@example.edu/double.py": WRONG})
     command("assign", "a.toml", form, "--out", "a")
-    command("grade", "a", "in", "--out", "out", "--gradescope")
-    public = ["a/handouts", "a/moodle-handouts.zip", "out/feedback", "out/gradescope"]
+    command("grade", "a", "in", "--out", "out")
+    shutil.copytree("a/private", "root/source")
+    shutil.copytree("in", "root/submission")
+    run_autograder(Path("root"))
+    public = ["a/handouts", "a/moodle-handouts.zip", "out/feedback", "root/results"]
     public += ["out/moodle-feedback.zip", "out/moodle-worksheet.csv"]
     private = ["out/class.html"]
     if form == "--paper":
@@ -305,3 +311,17 @@ subprocess.check_call, importlib.metadata.distributions = pip, lambda name: []
 import just_installed
 """
     assert subprocess.run([sys.executable, "-c", script], cwd=tmp_path).returncode == 0
+
+
+def test_nobody_is_missing_while_work_matches_nobody(command):
+    command("assign", "tiny.toml")
+    write(Path("in"), {"plain/double.py": RIGHT, "index.html": ""})
+    assert graded(command, "tiny-assignment")["draft"]["status"] == "missing"
+    write(Path("in"), {"darft/double.py": RIGHT})
+    rows = graded(command, "tiny-assignment")
+    assert (rows["plain"]["status"], rows["draft"]["status"]) == ("graded", "review")
+
+
+def test_numbers_are_said_to_be_each_students_own_only_if_they_are(command):
+    assert "own numbers" not in command("assign", "tiny.toml").out
+    assert "own numbers" in command("assign", "exam.toml", "--students", "class.txt").out

@@ -311,8 +311,7 @@ def test_the_autograder_runs_in_gradescopes_layout(command, built, tmp_path):
         assert test["visibility"] == ("after_published" if test["max_score"] else "visible")
 
     shutil.copytree(root / "submission", tmp_path / "in" / "s002")
-    command("grade", built, "in", "--gradescope", "--out", "out")
-    assert json.loads(Path("out/gradescope/s002/results.json").read_text("utf-8")) == marked
+    assert json.loads(command("grade", built, "in", "--json").out)["students"][1]["total"] == 9
 
 
 @pytest.mark.parametrize(

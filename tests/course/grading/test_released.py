@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from neuralkit.course.exercises.library_use import qualified_names
+from neuralkit.course.exercises.running import qualified_names
 from neuralkit.course.exercises.task import stored_text
 from neuralkit.course.grading.key import read_key
 

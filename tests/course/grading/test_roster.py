@@ -94,3 +94,9 @@ def test_headings_and_remarks_are_no_students(tmp_path, content):
 def test_a_class_average_is_no_student(tmp_path):
     content = "Last Name,First Name,Email Address,HW\nClass average,,,9\nB,A,a@example.edu,9\n"
     assert list(read_roster(write(tmp_path, {"c.csv": content}) / "c.csv", [])) == ["a@example.edu"]
+
+
+def test_a_row_of_totals_changes_no_id(tmp_path):
+    content = (ROSTERS / "moodle_worksheet.csv").read_text("utf-8-sig") + "Total,,,,,20.00,,,,\n"
+    roster = read_roster(write(tmp_path, {"c.csv": content}) / "c.csv", notes := [])
+    assert list(roster) == ["one@example.edu", "two@example.edu"] and len(notes) == 1

@@ -1,6 +1,6 @@
 // A student's handouts. The site was built without them, so their pages are filled in here.
 //
-//   assignment/ID/sheet   the handout, as site/browser/backups.py describes it
+//   assignment/ID/sheet   the handout, as site/browser/practising.py describes it
 
 import { element } from "../dom.js";
 import { download } from "./backup.js";

@@ -1,5 +1,5 @@
 // Downloading the work as a zip file, and opening a download or a handout. The files' layout is in
-// site/browser/backups.py.
+// site/browser/practising.py.
 
 import { element } from "../dom.js";
 import { carried, one, recall, recallAll } from "./page.js";
