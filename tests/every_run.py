@@ -83,7 +83,7 @@ RUNS = {
     "outstar": (lambda: nk.Counterpropagation(**SEED).fit_steps(WAVE, np.sin(WAVE)), "curve"),
     "maxnet": (lambda: nk.Maxnet().run_steps([0.2, 0.4, 0.6, 0.8, 0.7]), "active 1"),
     "hat": (lambda: nk.MexicanHat().run_steps([0, 0.5, 0.8, 1, 0.8, 0.5, 0]), "activations"),
-    "links": (lambda: nk.MexicanHat().fit_steps(np.eye(9)), "links"),
+    "links": (lambda: nk.MexicanHat().fit_steps(np.eye(9)), "weights"),
     "hamming": (lambda: nk.HammingNetwork().fit_steps(LETTERS.X, LETTERS.labels), "holds"),
     "art": (lambda: nk.ART1().fit_steps(datasets.load_letters().X, detail="sample"), "holds"),
 }

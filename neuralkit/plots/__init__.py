@@ -20,8 +20,7 @@ from neuralkit.language import _
 from neuralkit.plots.canvas import new_axes, prepare, save_figure, to_svg
 from neuralkit.plots.cells import MOST_DOTS, draw_sheet
 from neuralkit.plots.diagrams import paint_drawing
-from neuralkit.plots.gif import save_gif
-from neuralkit.plots.painter import paint, plot_scene
+from neuralkit.plots.painter import paint, plot_scene, save_gif
 from neuralkit.plots.style import (
     FONT_SIZE,
     RAMPS,

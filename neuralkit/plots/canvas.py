@@ -13,7 +13,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from neuralkit.atomic import replacing
-from neuralkit.matrix import check_choice
+from neuralkit.matrix import Vector, check_choice
 
 DPI = 150
 MARGIN = 0.08  # inches of paper around everything drawn
@@ -63,6 +63,14 @@ def prepare(ax: Axes | None, size: tuple[float, float] = (5, 3.6), *, solid: boo
             ax = figure.add_axes((0, 0, 1, 1), projection=projection)
     if solid and ax.name != "3d":
         raise ValueError('This figure needs 3-D axes: make them with projection="3d".')
+    return ax
+
+
+def bare_axes(ax: Axes | None, low: Vector, high: Vector, inches: float) -> Axes:
+    """Return unmarked axes between two corners, with y pointing down and so many inches to 1."""
+    ax = prepare(ax, tuple((high - low) * inches))
+    ax.set(xlim=(low[0], high[0]), ylim=(high[1], low[1]), aspect="equal")
+    ax.set_axis_off()
     return ax
 
 

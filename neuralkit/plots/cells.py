@@ -11,15 +11,14 @@ from typing import Any, Self
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import PathCollection, PolyCollection
+from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgba, to_rgba_array
 from matplotlib.patches import Rectangle
 from matplotlib.path import Path
-from matplotlib.transforms import AffineDeltaTransform
 
 from neuralkit.language import _
 from neuralkit.matrix import Array, Matrix, Vector, group_sums
-from neuralkit.plots.canvas import prepare, size_in_points, size_is_free
+from neuralkit.plots.canvas import bare_axes, prepare, size_in_points, size_is_free
 from neuralkit.plots.planes import draw_marks, whole_ticks
 from neuralkit.plots.style import (
     BLUE,
@@ -107,10 +106,7 @@ class Mosaic:
         high = self.box[1] + self.panels.max(axis=0) + (margins[0], 0) + padding
         longest = (high - low).max()
         inches = inches or min(0.6, np.clip(0.2 * longest, 4.8, 8) / longest)
-        axes = prepare(ax, tuple((high - low) * inches))
-        axes.set(xlim=(low[0], high[0]), ylim=(high[1], low[1]), aspect="equal")
-        axes.set_axis_off()
-        return axes
+        return bare_axes(ax, low, high, inches)
 
     def fill(self, ax: Axes, colors: Any, edge: str = "face") -> None:
         """Paint the cells: one colour for all, or one per cell, panel after panel."""
@@ -123,26 +119,6 @@ class Mosaic:
         polygons = PolyCollection(list(outlines), facecolors=rgba, edgecolors=edge, linewidths=0.4)
         ax.add_collection(polygons, autolim=False)
         polygons.set_clip_on(False)
-
-    def stroke(self, ax: Axes, segments: Array, color: str = INK, width: float = 1.6) -> None:
-        """Draw the same (n, 2, 2) line segments on every panel."""
-        if len(segments):
-            path = Path(segments.reshape(-1, 2), [Path.MOVETO, Path.LINETO] * len(segments))
-            to_paper: Any = ax.transData
-            lines = PathCollection(
-                [path],
-                offsets=self.panels,
-                offset_transform=to_paper,
-                transform=AffineDeltaTransform(to_paper),
-                facecolors="none",
-                edgecolors=color,
-                linewidths=width,
-                capstyle="round",
-                zorder=3,
-                clip_on=False,
-                in_layout=False,
-            )
-            ax.add_collection(lines, autolim=False)
 
     def _paint(self, ax: Axes, rgba: Any) -> None:
         """Stamp each cell's shape into one image, on whose pixel grid all the centres lie."""
@@ -292,8 +268,11 @@ def _draw_borders(ax: Axes, cells: Mosaic, tiles: Tiles) -> None:
     strokes = {"levels": [("white", 1.6)], "distance": [("white", 3), (INK, 1.4)]}
     # On small cells a full-width line would hide the units beside it.
     thinning = float(np.clip(points_per_unit(ax) / 18, 0.2, 1))
-    for color, width in strokes.get(ramp, [(INK, 1.6)]):
-        cells.stroke(ax, tiles.borders, color, width * thinning)
+    sides = np.pad(tiles.borders, [(0, 0), (0, 1), (0, 0)], constant_values=np.nan)  # lifts the pen
+    x, y = (cells.panels[:, None] + sides.reshape(-1, 2)).reshape(-1, 2).T
+    style: dict[str, Any] = {"solid_capstyle": "round", "rasterized": len(x) > 30_000, "zorder": 3}
+    for color, width in strokes.get(ramp, [(INK, 1.6)]) if len(x) else ():
+        ax.plot(x, y, color=color, lw=width * thinning, clip_on=False, in_layout=False, **style)
 
 
 def _write_texts(ax: Axes, cells: Mosaic, texts: Sequence[str], fills: Array) -> None:
@@ -375,13 +354,19 @@ def _lay_out_panels(
     cells, count = Mosaic.of(lattice), len(titles)
     width, height = cells.size
     slot = float(max(width, 0.75 * height))  # a tall, thin map still needs room for its title
-    columns = columns and min(count, columns)
+    options = np.array([min(count, columns)]) if columns else np.arange(1, count + 1)
     if ax is None or size_is_free(ax):
-        columns = columns or _columns(count, slot / height)
+        # Up to 8 columns give a sheet a little wider than tall, with a full last row.
+        aspect = slot / height
+        best = math.ceil(min(max(math.sqrt(1.8 * count / aspect), 6 / aspect), 8, 20 / aspect))
+        columns = int(options[0]) if columns else math.ceil(count / math.ceil(count / best))
         most = min(6, widest * max(1, width / height / 2))
         inches = float(np.clip(SHEET_WIDTH / columns / 1.15, 0.9, most)) / slot
-    else:
-        columns, inches = _fit(ax, count, columns, slot, height)
+    else:  # as many as make the panels largest on the axes given
+        rows = np.ceil(count / options)
+        needed = np.column_stack([1.15 * slot * options, (height + slot / 3) * rows])
+        sizes = np.min(np.divide(size_in_points(ax), 72) / needed, axis=1)
+        columns, inches = int(options[sizes.argmax()]), float(sizes.max())
     em = min(TITLE_SIZE / inches, slot / 8)
     texts = [
         f"{literal(title, 1.08 * slot / em, lines=2)}\n{caption}".strip()
@@ -395,22 +380,3 @@ def _lay_out_panels(
         if text:
             write(ax, x, y, text, em, va="bottom")
     return ax, cells
-
-
-def _columns(count: int, aspect: float) -> int:
-    """Return up to 8 columns that give a sheet a little wider than tall, with a full last row."""
-    best = max(math.sqrt(1.8 * count / aspect), 6 / aspect)
-    best = math.ceil(min(best, 8, 20 / aspect))
-    return math.ceil(count / math.ceil(count / best))
-
-
-def _fit(
-    ax: Axes, count: int, columns: int | None, slot: float, height: float
-) -> tuple[int, float]:
-    """Return the columns that make the panels largest on given axes, and the inches per unit."""
-    across, down = np.divide(size_in_points(ax), 72)
-    options = np.arange(1, count + 1) if columns is None else np.array([columns])
-    inches = np.minimum(
-        across / (1.15 * slot * options), down / (height + slot / 3) / np.ceil(count / options)
-    )
-    return int(options[inches.argmax()]), float(inches.max())

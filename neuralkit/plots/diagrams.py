@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import groupby, pairwise
 from pathlib import Path
-from typing import Any
 
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import EllipseCollection, LineCollection, PolyCollection
+from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.font_manager import get_font_names
+from matplotlib.patches import Circle
 
-from neuralkit.plots.canvas import figure_of, new_axes, prepare, size_in_points
+from neuralkit.plots.canvas import bare_axes, figure_of, new_axes, size_in_points
 from neuralkit.plots.style import (
     BLUE,
     FONT_SIZE,
@@ -46,11 +45,7 @@ def frame_diagram(ax: Axes | None, diagram: Diagram) -> Axes:
     )
     low = places.min(axis=0) - (left + 0.5, 0.65)
     high = places.max(axis=0) + np.array([right + 0.5, 0.4 + EM * any(n.below for n in nodes)])
-    inches = min(0.75, 12 / (high - low).max())
-    axes = prepare(ax, tuple(inches * (high - low)))
-    axes.set(xlim=(low[0], high[0]), ylim=(high[1], low[1]), aspect="equal")
-    axes.set_axis_off()
-    return axes
+    return bare_axes(ax, low, high, min(0.75, 12 / (high - low).max()))
 
 
 def draw_diagram(ax: Axes, diagram: Diagram) -> None:
@@ -67,20 +62,9 @@ def draw_diagram(ax: Axes, diagram: Diagram) -> None:
         alpha=1 if spots else 0.7,
     )
     ax.add_collection(lines, autolim=False)
-    ax.add_collection(LineCollection(live, colors=FILLS[LIT], lw=6, zorder=1), autolim=False)
-    circles = EllipseCollection(
-        2 * RADIUS,
-        2 * RADIUS,
-        0,
-        units="xy",
-        offsets=[node.place for node in nodes],
-        offset_transform=ax.transData,
-        facecolors=[FILLS.get(node.color, PALE) for node in nodes],
-        edgecolors=INK,
-        zorder=3,
-    )
-    ax.add_collection(circles, autolim=False)
+    ax.add_collection(LineCollection(live, colors="#fbeeb8", lw=7, zorder=1), autolim=False)
     for node in nodes:
+        ax.add_artist(Circle(node.place, RADIUS, fc=FILLS.get(node.color, PALE), ec=INK, zorder=3))
         _write_node(ax, node)
     for (x, y), link in zip(spots, links, strict=False):
         if link.text or link.weight is not None:
@@ -106,34 +90,20 @@ def draw_table(ax: Axes, table: TextTable) -> None:
 
 def paint_drawing(drawing: Drawing, ax: Axes | None = None) -> Axes:
     """Draw a figure's outlines, as large as the axes allow."""
-    ax = prepare(ax, (drawing.width / PIXELS_PER_INCH, drawing.height / PIXELS_PER_INCH))
-    ax.set(xlim=(0, drawing.width), ylim=(drawing.height, 0), aspect="equal")
-    ax.set_axis_off()
-    scale = min(np.divide(size_in_points(ax), (drawing.width, drawing.height)))
+    size, shapes = np.array([drawing.width, drawing.height]), list(drawing.flat())
+    ax = bare_axes(ax, np.zeros(2), size, 1 / PIXELS_PER_INCH)
+    scale = min(size_in_points(ax) / size)
     # The areas, then the lines, then the texts, so that each kind is drawn at one go.
-    layers = sorted(drawing.flat(), key=lambda shape: (Area, Line, Text).index(type(shape)))
-    for order, (kind, run) in enumerate(groupby(layers, type)):
-        shapes: list[Any] = list(run)
-        if kind is Text:
-            for text in shapes:
-                _write_text(ax, text, SIZE * scale, order)
-            continue
-        corners = [shape.points for shape in shapes]
-        collection: LineCollection | PolyCollection
-        if kind is Area:
-            fills, edges = [each.fill for each in shapes], [each.edge for each in shapes]
-            collection = PolyCollection(
-                corners, facecolors=fills, edgecolors=edges, linewidths=0.6 * scale
-            )
-        else:
-            collection = LineCollection(
-                corners,
-                colors=[each.color for each in shapes],
-                linewidths=[each.width * scale for each in shapes],
-                linestyles=["--" if each.dashed else "-" for each in shapes],
-            )
-        collection.set_zorder(order)
-        ax.add_collection(collection, autolim=False)
+    if areas := [shape for shape in shapes if isinstance(shape, Area)]:
+        corners, fills, edges = zip(*areas, strict=True)
+        ax.add_collection(PolyCollection(corners, fc=fills, ec=edges, lw=0.6 * scale), False)
+    if lines := [shape for shape in shapes if isinstance(shape, Line)]:
+        paths, colors, widths, dashed = zip(*lines, strict=True)
+        style = {"lw": np.multiply(widths, scale), "ls": np.where(dashed, "--", "-").tolist()}
+        ax.add_collection(LineCollection(paths, colors=colors, **style), False)
+    for text in shapes:
+        if isinstance(text, Text):
+            _write_text(ax, text, SIZE * scale)
     return ax
 
 
@@ -146,7 +116,7 @@ def save_drawing(drawing: Drawing, paths: Sequence[Path]) -> None:
             figure.savefig(path, dpi=PRINT_DPI, metadata=undated)
 
 
-def _write_text(ax: Axes, text: Text, size: float, order: int) -> None:
+def _write_text(ax: Axes, text: Text, size: float) -> None:
     ax.text(
         text.x,
         text.y,
@@ -161,7 +131,6 @@ def _write_text(ax: Axes, text: Text, size: float, order: int) -> None:
         weight="bold" if text.style == "bold" else "normal",
         color=text.color,
         parse_math=False,
-        zorder=order,
     )
 
 
@@ -171,23 +140,17 @@ def _font() -> str:
 
 
 def _number_spots(links: Sequence[Wire]) -> list[Spot]:
-    """Return the spot on each link that is clearest of the others, or none if they are crowded."""
-    if len(links) > MOST_NUMBERED:
-        return []
-    # Every stretch runs from one column to the next. Try the same few places along each.
-    stretches = np.array(sorted({pair for link in links for pair in pairwise(link.places)}))
-    along = np.array([0.5, 0.4, 0.6, 0.3, 0.7])[:, None]
-    tried = stretches[:, :1] * (1 - along) + stretches[:, 1:] * along
-    spots = []
-    for link in links:
-        start, end = last = np.array(link.places[-2:])
-        own = start * (1 - along) + end * along
-        beside = (stretches[:, 0, 0] == start[0]) & (stretches != last).any(axis=(1, 2))
-        clearance = np.abs(tried[beside, :, 1] - own[:, 1]).min(axis=0, initial=2.5 * EM)
-        if clearance.max() < 0.9 * EM:
+    """Return a spot on each link that is clear of the others, or none if they are crowded."""
+    spots = np.empty((0, 2))
+    for link in links if len(links) <= MOST_NUMBERED else ():
+        start, end = np.array(link.places[-2:])
+        # Links cross halfway, so a number stands to one side of that if it can.
+        tried = start + np.outer([0.33, 0.67, 0.5, 0.23, 0.77], end - start)
+        is_free = (np.abs(tried[:, None] - spots) > (2.8 * EM, EM)).any(axis=2).all(axis=1)
+        if not is_free.any():
             return []
-        spots.append(tuple(own[clearance.argmax()]))
-    return spots
+        spots = np.vstack([spots, tried[is_free.argmax()]])
+    return [(x, y) for x, y in spots]
 
 
 def _write_node(ax: Axes, node: Node) -> None:

@@ -1,33 +1,38 @@
-"""Panels on matplotlib's axes, and whole scenes as figures.
+"""Panels on matplotlib's axes, and whole scenes as figures, and whole runs as animated GIFs.
 
 A panel is first framed and then drawn, since a film frames it only once.
 """
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+from PIL import Image
 
+from neuralkit.atomic import replacing
 from neuralkit.language import _
+from neuralkit.matrix import check_choice, check_count, check_number
 from neuralkit.plots import cells, diagrams, planes
 from neuralkit.plots.canvas import figure_of, new_axes, prepare
 from neuralkit.plots.style import (
     FONT_SIZE,
+    INK,
     PALETTE,
     WARNING,
     add_color_bar,
-    add_legend,
     add_note,
-    hue,
     literal,
     mark_simulated,
     set_title,
     text_width,
-    tint,
 )
 from neuralkit.scenes import (
     Bars,
@@ -38,70 +43,63 @@ from neuralkit.scenes import (
     Pictures,
     Plane,
     Scene,
+    Storyboard,
     TextTable,
     Tiles,
     line,
 )
+from neuralkit.scenes.run import main_metric
 
 MOST_PICTURES = 24  # in a moment of a run
+MOST_FRAMES = 300
+LAST_PAUSE = 2000  # milliseconds before the film starts again
+LONGEST_FRAME = 700  # milliseconds
 HEIGHTS = {Curve: 0.5, TextTable: 0.3}  # beside any other panel's
 
 
 def paint(panel: Panel, ax: Axes | None = None) -> Axes:
     """Draw a panel on some axes, or on a new figure of pyplot's, and return them."""
-    ax = draw_panel(frame_panel(ax, panel), panel)
+    ax = _draw(_frame(ax, panel), panel)
     if panel.title:
         set_title(ax, panel.title)
     return ax
 
 
-def frame_panel(ax: Axes | None, panel: Panel) -> Axes | None:
+def _frame(ax: Axes | None, panel: Panel) -> Axes | None:
     """Return axes with all that a film keeps still: their scales, and the panel's keys."""
-    strength = 1.0
     match panel:
         case Pictures():  # they are fitted to their axes as they are drawn
             return ax
-        case Plane():
-            ax = planes.frame_plane(ax, panel)
+        case Plane() | Bars():
+            ax = planes.frame_plane(ax, panel.plane() if isinstance(panel, Bars) else panel)
         case Curve():
             path = line(np.column_stack([panel.steps, panel.values]), panel.color, bold=True)
-            chart = Plane([path], equal=False, axes=(_("step"), ""), counted=True)
-            ax = planes.frame_plane(ax, chart)
-            planes.draw_marks(ax, chart.marks, PALETTE)
-        case Bars():
-            ax = planes.frame_bars(ax, panel)
+            ax = paint(Plane([path], equal=False, axes=(_("step"), ""), counted=True), ax)
         case Grid():
             ax = cells.frame_grid(ax, panel)
         case Tiles():
-            ax, strength = cells.frame_tiles(ax, panel), cells.tile_tint(panel)
+            ax = cells.frame_tiles(ax, panel)
         case Diagram():
             ax = diagrams.frame_diagram(ax, panel)
         case _:
             ax = prepare(ax)
-            ax.set_axis_off()
-    if keys := panel.legend:
-        hues = [hue(key.color, panel.palette or PALETTE) for key in keys]
-        colors = tint(hues, [strength if key.look == "cell" else 1 for key in keys]).tolist()
-        markers = [planes.marker_of(key.look, key.color) for key in keys]
-        add_legend(ax, [key.text for key in keys], colors, markers)
+    if panel.legend:
+        strength = cells.tile_tint(panel) if isinstance(panel, Tiles) else 1
+        planes.add_legend(ax, panel.legend, panel.palette or PALETTE, strength)
     if panel.scale:
         add_color_bar(ax, panel.scale)
     return ax
 
 
-def draw_panel(ax: Axes | None, panel: Panel) -> Axes:
+def _draw(ax: Axes | None, panel: Panel) -> Axes:
     """Draw the part of a framed panel that changes from step to step."""
-    hues = panel.palette or PALETTE
     if isinstance(panel, Pictures) and len(panel.levels):
         ax = cells.draw_pictures(ax, panel)
-    ax = ax or prepare(ax)
+    ax, hues = ax or prepare(ax), panel.palette or PALETTE
+    ax.axison &= not isinstance(panel, Pictures | TextTable)
     match panel:
-        case Pictures():
-            ax.set_axis_off()
-        case Plane():
-            planes.draw_marks(ax, panel.marks, hues)
-        case Bars():
-            planes.draw_bars(ax, panel, hues)
+        case Plane() | Bars():
+            planes.draw_marks(ax, (panel.plane() if isinstance(panel, Bars) else panel).marks, hues)
         case Grid():
             cells.draw_grid(ax, panel)
         case Tiles():
@@ -125,21 +123,71 @@ def plot_scene(scene: Scene) -> Figure:
         if scene.warning:
             mark_simulated(ax, scene.warning)
         return figure_of(ax)
-    figure, columns = lay_out(scene)
-    for ax, panel in paired(columns, scene):
-        draw_under_title(ax, panel)
-    write_heading(figure, scene)
+    figure, columns = _lay_out(scene)
+    _fill(figure, columns, scene)
     return figure
 
 
-def paired(columns: list[list[Axes]], scene: Scene) -> Iterator[tuple[Axes, Panel]]:
-    """Yield each panel of a scene with the axes that `lay_out` made for it."""
-    for axes, panels in zip(columns, scene.columns, strict=True):
-        for ax, panel in zip(axes, panels, strict=False):  # an early scene has no curves yet
-            yield ax, _first_pictures(panel) if scene.status else panel
+def save_gif(
+    trace: Iterable[Any],
+    path: str | os.PathLike[str],
+    *,
+    frames: int = 50,
+    seconds: float = 6,
+    kind: str | None = None,
+    X: ArrayLike | None = None,
+    y: ArrayLike | None = None,
+) -> None:
+    """Run a trace to its end and save a film of at most `frames` of its steps, over `seconds`.
+
+    There can be up to 300 frames. They are spaced evenly in the square root of time, so the early
+    steps get more. A loop of your own gives its `kind`, `X` and `y`, as it does to `watch`.
+    """
+    if not isinstance(trace, Iterable):
+        raise ValueError("save_gif takes a trace, such as model.fit_steps(X).")
+    check_choice("A film's file type", Path(path).suffix.lower(), [".gif"])
+    check_count("frames", frames, 2, MOST_FRAMES)
+    check_number("seconds", seconds, above_low=True)
+    board = Storyboard(trace, kind=kind, X=X, y=y)
+    board.run.resolution = 160
+    with replacing(path) as draft:  # entered first, so that a bad path is found before training
+        if not (scenes := board.film(frames)):
+            raise ValueError("This trace has no steps left: it was used up, or had nothing to do.")
+        if board.run.history and not any(isinstance(p, Curve) for p in scenes[-1].panels):
+            chart = board.run.curves(main_metric(list(board.run.history)))
+            widths = *scenes[-1].widths, sum(scenes[-1].widths) / 2
+            scenes = [replace(s, columns=(*s.columns, chart), widths=widths) for s in scenes]
+        pictures = list(_film(scenes))
+        # Browsers slow down frames shorter than 20 ms.
+        pause = int(np.clip(1000 * seconds / len(pictures), 20, LONGEST_FRAME))
+        pauses = [pause] * (len(pictures) - 1) + [LAST_PAUSE]
+        pictures[0].save(
+            draft, "GIF", save_all=True, append_images=pictures[1:], duration=pauses, loop=0
+        )
 
 
-def lay_out(scene: Scene) -> tuple[Figure, list[list[Axes]]]:
+def _film(scenes: Sequence[Scene]) -> Iterator[Image.Image]:
+    """Yield the frames. Axes, legends and whole curves come from the last scene, drawn once."""
+    figure, columns = _lay_out(scenes[-1], is_film=True)
+    canvas: Any = figure.canvas
+    canvas.draw()
+    backdrop, hosts = canvas.copy_from_bbox(figure.bbox), [figure, *figure.axes]
+    still = {artist for host in hosts for artist in host.get_children()}
+    for scene in scenes:
+        canvas.restore_region(backdrop)
+        _fill(figure, columns, scene)
+        for ax, panel in zip(chain(*columns), scenes[-1].panels, strict=True):
+            if isinstance(panel, Curve):
+                ax.axvline(scene.step, color=INK, linewidth=1)
+        added = [artist for host in hosts for artist in host.get_children() if artist not in still]
+        for artist in sorted(added, key=lambda artist: artist.zorder):
+            figure.draw_artist(artist)
+            artist.remove()
+        frame = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+        yield frame.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+
+
+def _lay_out(scene: Scene, *, is_film: bool = False) -> tuple[Figure, list[list[Axes]]]:
     """Return a figure with axes for each panel, on which is drawn all that a film keeps still."""
     shares = np.array([w * bool(c) for w, c in zip(scene.widths, scene.columns, strict=True)])
     talls = [np.array([HEIGHTS.get(type(p), 1) for p in panels]) for panels in scene.columns]
@@ -151,34 +199,33 @@ def lay_out(scene: Scene) -> tuple[Figure, list[list[Axes]]]:
     figure.set_layout_engine("none")
     FigureCanvasAgg(figure)
     edges = np.cumsum([0, *shares]) / (shares.sum() or 1) * width
-    columns: list[list[Axes]] = []
-    for panels, tall, start, end in zip(scene.columns, talls, edges, edges[1:], strict=False):
+    columns: list[list[Axes]] = [[] for _panels in scene.columns]
+    for n, (panels, tall) in enumerate(zip(scene.columns, talls, strict=True)):
         whole = max(float(tall.sum()), 1) if scene.status else rows
         summit = (whole + tall.sum()) / 2 if scene.status else rows  # a short column is centred
         levels = body * (summit - np.cumsum([0, *tall])) / whole
-        columns.append([])
         for panel, top, bottom in zip(panels, levels, levels[1:], strict=False):
             left, foot, right = _margins(panel)
-            box = np.array([[start + left, bottom + foot], [end - right, top - 0.3]])
+            box = np.array([[edges[n] + left, bottom + foot], [edges[n + 1] - right, top - 0.3]])
             sides = np.maximum(box[1] - box[0], 0.2)
             ax = figure.add_axes(tuple([*box[0], *sides] / np.tile(figure.get_size_inches(), 2)))
-            columns[-1].append(ax)
-            frame_panel(ax, panel)
-            ax.axison &= not isinstance(panel, Pictures)
+            columns[n].append(ax)
+            if is_film and panel.scale:  # each frame has its own range
+                panel = replace(panel, scale=replace(panel.scale, ends=(_("low"), _("high"))))
+            _frame(ax, panel)
+            ax.axison &= not isinstance(panel, Pictures | TextTable)
             if isinstance(panel, Curve) and scene.step:
                 ax.set_xlim(0, 1.02 * scene.step)
     return figure, columns
 
 
-def draw_under_title(ax: Axes, panel: Panel) -> None:
-    """Draw one panel among others."""
-    draw_panel(ax, panel).apply_aspect()
+def _fill(figure: Figure, columns: list[list[Axes]], scene: Scene) -> None:
+    """Draw each panel under its title, and the scene's heading across the top."""
     style: dict[str, Any] = {"ha": "center", "va": "bottom", "size": FONT_SIZE + 0.5}
-    ax.text(0.5, 1.02, literal(panel.title, 40), transform=ax.transAxes, **style)
-
-
-def write_heading(figure: Figure, scene: Scene) -> None:
-    """Write the title, the status, the first captions and any warning across the top."""
+    for axes, panels in zip(columns, scene.columns, strict=True):
+        for ax, panel in zip(axes, panels, strict=False):  # an early scene has no curves yet
+            _draw(ax, _first_pictures(panel) if scene.status else panel).apply_aspect()
+            ax.text(0.5, 1.02, literal(panel.title, 40), transform=ax.transAxes, **style)
     ems, inch = figure.get_figwidth() * 72 / FONT_SIZE - 6, 1 / figure.get_figheight()
     first, second = 1 - 0.28 * inch, 1 - 0.5 * inch
     captions = literal(" · ".join(scene.captions[:4]), ems - text_width(scene.warning))

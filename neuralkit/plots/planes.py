@@ -1,4 +1,4 @@
-"""Panels with axes, on paper: planes and their marks, and bars."""
+"""Panels with axes, on paper: planes and their marks."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection, PolyCollection
+from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch
 from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
@@ -27,12 +28,25 @@ from neuralkit.plots.style import (
     text_width,
     tint,
 )
-from neuralkit.scenes.shapes import Areas, Bars, Field, Links, Look, Pies, Plane, Points, Texts
+from neuralkit.scenes.planes import room_for_names
+from neuralkit.scenes.shapes import (
+    Areas,
+    Field,
+    LegendEntry,
+    Links,
+    Look,
+    Pies,
+    Plane,
+    Points,
+    Texts,
+)
 
 MOST_AS_VECTORS = 3000  # more marks than this go into an SVG or a PDF as one image
-MOST_NAMES = 400
+MOST_IN_LEGEND = 40
 REGION_TINT = 0.28  # of a class's colour, behind its rows
 
+_BESIDE: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1), "frameon": False}
+_BESIDE |= {"fontsize": FONT_SIZE - 0.5, "handletextpad": 0.2, "columnspacing": 0.8}
 _RIMMED, _HOLLOW = {"mec": "white", "mew": 0.8, "zorder": 4}, {"mfc": "none", "zorder": 4}
 # For each look: its size beside a row's, its marker unless that follows the colour, and the rest.
 LOOKS: dict[Look, tuple[float, str, dict[str, Any]]] = {
@@ -104,7 +118,7 @@ def draw_marks(ax: Axes, marks: Iterable[object], hues: Sequence[str]) -> None:
                 _draw_texts(ax, mark, hues)
             case Areas():
                 fills = _each(mark.color, len(mark.corners), hues)
-                polygons = PolyCollection(list(mark.corners), facecolors=fills, edgecolors="white")
+                polygons = PolyCollection(list(mark.corners), facecolors=fills, ec="face", lw=0.3)
                 ax.add_collection(polygons, autolim=False)
             case Pies():
                 fills = _each(mark.colors, len(mark.colors), hues)
@@ -112,34 +126,22 @@ def draw_marks(ax: Axes, marks: Iterable[object], hues: Sequence[str]) -> None:
                 ax.add_collection(pies, autolim=False)
 
 
-def frame_bars(ax: Axes | None, bars: Bars) -> Axes:
-    """Return axes with room for the bars, and with their names or numbers."""
-    count, behind = len(bars.values), () if bars.behind is None else bars.behind
-    ends = np.concatenate([bars.values.reshape(count, -1).sum(axis=1), behind])
-    reach = min(1.05 * ends.min(), 0, bars.span[0]), max(1.05 * ends.max(), 0, bars.span[1])
-    reach = reach if any(reach) else (0, 1)
-    ax = prepare(ax, (4.4, 0.24 * count + 0.1) if bars.names else (5, 3.1))
-    if bars.names:
-        style_chart(ax, bars.axis)
-        ax.set(xlim=reach, ylim=(count - 0.4, -0.6))
-        _name_rows(ax, dict(enumerate(bars.names)))
-    else:
-        style_chart(ax, "", bars.axis)
-        ax.set(xlim=(-0.6, count - 0.4), ylim=reach)
-        ax.xaxis.set_major_locator(whole_ticks())
-    return ax
+def add_legend(ax: Axes, keys: Sequence[LegendEntry], hues: Sequence[str], strength: float) -> None:
+    """List the keys beside the axes, with cells so strong. Past 40, the last counts the rest."""
+    texts, handles = [literal(key.text, 18) for key in keys[:MOST_IN_LEGEND]], []
+    for key in keys[:MOST_IN_LEGEND]:
+        (color,) = tint(hue(key.color, hues), strength if key.look == "cell" else 1).tolist()
+        handles.append(Line2D([], [], ls="", marker=_marker_of(key.look, key.color), c=color))
+    if len(keys) > len(texts):
+        texts[-1] = _("and {count:,} more").format(count=len(keys) - len(texts) + 1)
+        handles[-1].set_marker("")
+    legend = ax.legend(handles, ["-"] * len(texts), ncols=1 + (len(texts) > 20), **_BESIDE)
+    # Given directly, a name that starts with "_" would be dropped.
+    for entry, text in zip(legend.get_texts(), texts, strict=True):
+        entry.set_text(text)
 
 
-def draw_bars(ax: Axes, bars: Bars, hues: Sequence[str]) -> None:
-    """Draw the bars, in front of the fainter ones."""
-    for areas in bars.areas():
-        corners = areas.corners if bars.names else areas.corners[..., ::-1]
-        fills = _each(areas.color, len(corners), hues)
-        polygons = PolyCollection(list(corners), facecolors=fills, edgecolors="face", lw=0.3)
-        ax.add_collection(polygons, autolim=False)
-
-
-def marker_of(look: Look, color: int) -> str:
+def _marker_of(look: Look, color: int) -> str:
     """Return the shape of a point. That of a row follows its colour."""
     return LOOKS[look][1] or MARKERS[max(color, 0) % len(MARKERS)]
 
@@ -164,7 +166,7 @@ def _draw_points(ax: Axes, points: Points, hues: Sequence[str]) -> None:
     count, (scale, _marker, style) = len(points.xy), LOOKS[points.look]
     size, is_dense = scale * _mark_size(count), count > MOST_AS_VECTORS
     if points.names:
-        _draw_names(ax, points.xy, points.names)
+        _draw_names(ax, points.xy, points.names, max(scale, 1))
     if points.levels is not None:
         faces = shades(points.levels, "levels")
         x, y = points.xy.T
@@ -180,7 +182,7 @@ def _draw_points(ax: Axes, points: Points, hues: Sequence[str]) -> None:
             style |= {"mec": INK, "mew": 1.2}
         ax.plot(
             *xy[turn::turns].T,
-            marker=marker_of(points.look, color),
+            marker=_marker_of(points.look, color),
             color=hue(color, hues),
             **style,
         )
@@ -260,27 +262,18 @@ def _mark_size(count: int) -> float:
     return float(np.clip(24 / max(count, 1) ** 0.3, 1.2, 8))
 
 
-def _draw_names(ax: Axes, points: Matrix, names: Sequence[str]) -> None:
+def _draw_names(ax: Axes, points: Matrix, names: Sequence[str], reach: float) -> None:
     """Write each name beside its point, leaving out those that would cover a point or a name."""
     size, view = FONT_SIZE - 1.5, ax.viewLim
     scales = size_in_points(ax) / np.abs(view.size)
     scales = scales if ax.get_aspect() == "auto" else np.full(2, scales.min())
-    spots, (right_edge, top_edge) = (points - view.min) * scales, np.abs(view.size) * scales
-    gap = _mark_size(len(points)) / 2 + 1
-    taken = np.hstack([spots - 0.7 * gap, spots + 0.7 * gap])  # boxes: left, bottom, right, top
-    # Outliers go first: they are the points that readers ask about.
-    for row in np.argsort(-np.square(spots - spots.mean(axis=0)).sum(axis=1))[:MOST_NAMES]:
-        text = literal(names[row], 14)
-        width = size * text_width(text)
-        for dy, dx in product((gap - 1, 1 - gap - size), (gap, -gap - width - 2)):
-            corner = spots[row] + (dx, dy)
-            box = np.concatenate([corner, corner + np.array([width + 2, 1.15 * size])])
-            clashes = ((box[:2] < taken[:, 2:]) & (taken[:, :2] < box[2:])).all(axis=1)
-            is_inside = box[0] >= 0 and box[2] <= right_edge + size and box[3] <= top_edge
-            if is_inside and not clashes.any():
-                taken = np.vstack([taken, box])
-                ax.annotate(text, points[row], (dx, dy + 1), textcoords="offset points", size=size)
-                break
-    if (written := len(taken) - len(points)) < len(points):
+    spots, texts = (points - view.min) * scales, [literal(name, 14) for name in names]
+    sizes = np.array([(size * text_width(text) + 2, 1.15 * size) for text in texts])
+    gap, room = np.full(2, _mark_size(len(points)) / 2 + 1), np.abs(view.size) * scales + size
+    corners = room_for_names(spots[: len(texts)], sizes, gap * reach, room)
+    for row, corner in corners.items():
+        shift = corner - spots[row] + (1, 2)
+        ax.annotate(texts[row], points[row], tuple(shift), textcoords="offset points", size=size)
+    if len(corners) < len(texts):
         note = _("{count:,} of {total:,} names have room.")
-        add_note(ax, note.format(count=written, total=len(points)))
+        add_note(ax, note.format(count=len(corners), total=len(texts)))

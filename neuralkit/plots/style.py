@@ -7,20 +7,18 @@ multiples of the font size. Legends go to the right of a plot, colour bars and n
 import math
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
 from matplotlib.font_manager import findfont, get_font
-from matplotlib.lines import Line2D
 from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import ScaledTranslation
 from numpy.typing import ArrayLike
 
-from neuralkit.language import _
 from neuralkit.matrix import Array
 from neuralkit.plots.canvas import size_in_points
 from neuralkit.scenes import Scale, arithmetic
@@ -39,7 +37,6 @@ MARKERS = "os^DvPX"  # 7 and 16 share no factor, so 112 categories differ in col
 
 FONT_SIZE = 9  # points
 LINE_HEIGHT = 1.2  # ems
-MOST_IN_LEGEND = 40
 
 
 def hue(color: int, hues: Sequence[str] = PALETTE) -> str:
@@ -153,61 +150,23 @@ def set_title(ax: Axes, title: object) -> None:
     ax.set_title(literal(title, 45), fontsize=FONT_SIZE + 2, y=1.0)
 
 
-def add_legend(
-    ax: Axes, names: Sequence[str], colors: Sequence[Any], markers: Sequence[str]
-) -> None:
-    """List the categories beside the axes. Past 40, the last line counts those left out."""
-    texts = [literal(name, 18) for name in names[:MOST_IN_LEGEND]]
-    handles = [
-        Line2D([], [], linestyle="", marker=markers[index], color=colors[index])
-        for index in range(len(texts))
-    ]
-    if len(names) > len(texts):
-        texts[-1] = _("and {count:,} more").format(count=len(names) - len(texts) + 1)
-        handles[-1].set_marker("")
-    legend = ax.legend(
-        handles,
-        ["-"] * len(texts),
-        loc="upper left",
-        bbox_to_anchor=(1, 1),
-        ncols=math.ceil(len(texts) / 20),
-        frameon=False,
-        fontsize=FONT_SIZE - 0.5,
-        alignment="left",
-        handletextpad=0.2,
-        columnspacing=0.8,
-    )
-    # Given directly, a name that starts with "_" would be dropped.
-    for entry, text in zip(legend.get_texts(), texts, strict=True):
-        entry.set_text(text)
-
-
 def add_color_bar(ax: Axes, scale: Scale) -> None:
     """Draw a scale below the axes. One that runs between integers has whole ticks."""
-    low, high, ends = scale.low, scale.high, scale.ends
-    inches = ax.figure.dpi_scale_trans
-    whole_axes: Any = ax.transAxes
-    from_foot = inches + ScaledTranslation(0.5, 0, whole_axes)
+    low, high, whole_axes = scale.low, scale.high, cast(Any, ax.transAxes)
+    from_foot = ax.figure.dpi_scale_trans + ScaledTranslation(0.5, 0, whole_axes)
     width = min(2.6, max(1.2, 0.8 * size_in_points(ax)[0] / 72))
     bar = ax.inset_axes((-width / 2, -0.22 - _foot(ax), width, 0.1), transform=from_foot)
-    if high - low <= 1e-12 * abs(high):
-        ends, ramp = ends or (number(low), number(low)), np.full((1, 2), 0.5)
-    else:
-        ramp = np.linspace(0, 1, 128)[None]
-    bar.imshow(ramp, RAMPS[scale.ramp], vmin=0, vmax=1, extent=(0, 1, 0, 1), aspect="auto")
-    bar.images[0].set_interpolation("none")
-    if ends:
-        bar.set_xticks([0, 1], ends)
+    ramp = scale.levels(np.linspace(low, high, 128))
+    bar.imshow(shades([ramp], scale.ramp), extent=(0, 1, 0, 1), aspect="auto", interpolation="none")
+    if scale.ends or ramp[0] == ramp[-1]:
+        bar.set_xticks([0, 1], scale.ends or [number(low)] * 2)
     else:
         locator = MaxNLocator(5, integer=isinstance(high, int), steps=[1, 2, 5, 10])
-        ticks = np.asarray(locator.tick_values(low, high))
-        ticks = ticks[(low <= ticks) & (ticks <= high)]
-        texts = numbers(ticks.tolist())
-        if sum(map(len, texts)) > 12 * width:  # no room for them all
-            ticks, texts = ticks[[0, -1]], [texts[0], texts[-1]]
-        bar.set_xticks((ticks - low) / (high - low), texts)
-    bar.yaxis.set_visible(False)
-    bar.spines[:].set_visible(False)
+        ticks = [tick for tick in locator.tick_values(low, high) if low <= tick <= high]
+        if sum(map(len, numbers(ticks))) > 12 * width:  # no room for them all
+            ticks = [ticks[0], ticks[-1]]
+        bar.set_xticks(scale.levels(ticks), numbers(ticks))
+    bar.set(yticks=[], frame_on=False)
     bar.tick_params(labelsize=FONT_SIZE - 1, length=2, pad=2, color=GREY)
     bar.set_xlabel(literal(scale.label, 40), fontsize=FONT_SIZE - 0.5, labelpad=2)
 

@@ -17,9 +17,8 @@ from neuralkit.scenes.charts import (
     scatter,
     weights,
 )
-from neuralkit.scenes.controls import Choice, Handle, Pick, Pixels, Slider
+from neuralkit.scenes.controls import Choice, Handle, LiveFigure, Pick, Pixels, Slider, live
 from neuralkit.scenes.diagrams import layered, network
-from neuralkit.scenes.live_figure import LiveFigure, live
 from neuralkit.scenes.maps import (
     component_planes,
     hits,

@@ -1,12 +1,12 @@
-"""The controls of live figures and labs, as data that a terminal or a page can lay out.
+"""Controls, and live figures: functions from controls to a scene. A lab also runs in time.
 
 Sliders and choices stand beside a picture. Handles, pixels and picks are worked in the picture
 itself, in the panel that they name. Labels come translated.
 """
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
 from numbers import Integral
 from typing import Any, TypeAlias
 
@@ -16,6 +16,18 @@ from numpy.typing import ArrayLike
 from neuralkit.language import _
 from neuralkit.matrix import Array
 from neuralkit.scenes.arithmetic import number
+from neuralkit.scenes.shapes import (
+    LIT,
+    Grid,
+    Panel,
+    Pictures,
+    Plane,
+    Points,
+    Scene,
+    Tiles,
+    scene,
+    tile_centres,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,9 +153,152 @@ class Action:
 
 
 Setting: TypeAlias = Slider | Choice
+AnyControl: TypeAlias = Slider | Choice | Handle | Pixels | Pick
 
 
 def refusal(name: str, allowed: str, value: object) -> ValueError:
     """Return the error for a value that a control does not take."""
     problem = _("{name} takes {allowed}; got {value!r}.")
     return ValueError(problem.format(name=name, allowed=allowed, value=str(value)[:40]))
+
+
+def live(**controls: AnyControl) -> Callable[[Callable[..., Any]], "LiveFigure"]:
+    """Make a live figure of a function, given a control for each of its arguments.
+
+    The function returns a scene, or a panel, or several panels and captions.
+
+    >>> from neuralkit.scenes import Plane, Points, Slider, live
+    >>> @live(x=Slider("x", 2, range(6)))
+    ... def square(x):
+    ...     return Plane([Points([[x, x**2]])]), f"{x} squared is {x**2}"
+    >>> square(x=3).captions
+    ('3 squared is 9',)
+    """
+    return lambda function: LiveFigure(function, controls)
+
+
+class LiveFigure:
+    """A function and its controls. Call it for a scene; a display calls `set` and `pointer`."""
+
+    def __init__(self, function: Callable[..., Any], controls: dict[str, AnyControl]) -> None:
+        self.function = function
+        self.controls = {name: replace(control, name=name) for name, control in controls.items()}
+        self.invitation = ""  # what the reader is asked to do
+        self.held: tuple[str, int] | None = None  # the handle under a held pointer, and its row
+        self.reset()
+
+    def __call__(self, **values: Any) -> Scene:
+        """Return the scene for these values. The other controls are at their defaults."""
+        defaults = {name: control.default for name, control in self.controls.items()}
+        given = {
+            name: self._control(name).checked(value) for name, value in (defaults | values).items()
+        }
+        drawn = self.function(**given)
+        laid = scene(*drawn) if isinstance(drawn, tuple | list) else scene(drawn)
+        for name, control in self.touched_in():
+            bare = laid.panels[control.panel]
+            marked = _marked(bare, control, control.checked(values.get(name, control.default)))
+            columns = [[marked if each is bare else each for each in c] for c in laid.columns]
+            laid = replace(laid, columns=tuple(map(tuple, columns)))
+        return laid
+
+    def scene(self) -> Scene:
+        """Return the scene as the controls now stand."""
+        return self(**self.values)
+
+    def reset(self) -> None:
+        """Put every control at its default."""
+        self.values: dict[str, Any] = {
+            name: control.checked(control.default) for name, control in self.controls.items()
+        }
+
+    def set(self, name: str, value: object) -> None:
+        """Move a control."""
+        self.values[name] = self._control(name).checked(value)
+
+    def pointer(self, event: str, panel: int = 0, place: Sequence[float] = ()) -> None:
+        """Take a "press", a "drag" or a "release" at a place in one of the scene's panels.
+
+        A press on a plane takes hold of its nearest handle, so that a finger need not be exact.
+        """
+        if event == "release":
+            self.held = None
+            return
+        distances: dict[tuple[str, int], float] = {}
+        for name, control in self.touched_in(panel):
+            if isinstance(control, Handle):
+                points = np.atleast_2d(self.values[name])
+                gaps = np.linalg.norm(points - np.asarray(place), axis=1)
+                distances |= {(name, row): gap for row, gap in enumerate(gaps)}
+            elif isinstance(control, Pick):
+                self.values[name] = int(place[0])
+            elif event == "press":
+                cell = _cell_at(self.scene().panels[panel], place)
+                self.values[name] = control.flipped(self.values[name], cell)
+        if distances and event == "press":
+            self.held = min(distances, key=distances.__getitem__)
+        if distances and self.held:
+            self.move(*self.held, place)
+
+    def move(self, name: str, row: int, place: Sequence[float]) -> None:
+        """Put one point of a handle at a place."""
+        np.atleast_2d(self.values[name])[row] = place
+
+    def touched_in(self, panel: int | None = None) -> Iterator[tuple[str, Handle | Pixels | Pick]]:
+        """Yield the controls that are worked in this panel, or in any."""
+        for name, control in self.controls.items():
+            if isinstance(control, Handle | Pixels | Pick) and panel in (None, control.panel):
+                yield name, control
+
+    def view(self) -> dict[str, Any]:
+        """Return, as plain data, all that a page shows and must remember."""
+        settings = [
+            {"name": name, "label": control.label, **control.describe(self.values[name])}
+            for name, control in self.controls.items()
+            if isinstance(control, Slider | Choice)
+        ]
+        return {
+            "scene": self.scene().to_json(),
+            "controls": settings,
+            "touchable": sorted({control.panel for _name, control in self.touched_in()}),
+            "values": {name: np.asarray(value).tolist() for name, value in self.values.items()},
+        }
+
+    def trials(self) -> Iterator[dict[str, Any]]:
+        """Yield values that try each slider at both its ends, and each choice."""
+        for name, control in self.controls.items():
+            if isinstance(control, Slider):
+                yield from ({name: control.stops[end]} for end in (0, -1))
+            elif isinstance(control, Choice):
+                yield from ({name: word} for word in control.options)
+
+    def _control(self, name: str) -> AnyControl:
+        if name not in self.controls:
+            problem = _("This figure has no control {name!r}. It has: {names}.")
+            raise ValueError(problem.format(name=name[:40], names=", ".join(self.controls)))
+        return self.controls[name]
+
+
+def _marked(panel: Panel, control: Handle | Pixels | Pick, value: Any) -> Panel:
+    """Return a panel with a handle's points on it, or with what is picked."""
+    match control, panel:
+        case Handle(), Plane():
+            names = [control.label] * (value.ndim == 1)
+            return panel.plus(Points(value, "handle", LIT, names=names))
+        case Pick(), Tiles():
+            ring = Points(tile_centres(panel.lattice)[value], "handle", LIT)
+            return replace(panel, marks=[*panel.marks, ring])
+        case Pick(), Pictures(marked=None):
+            return replace(panel, marked=value)
+        case Pick(), Grid(lit=()):
+            return replace(panel, lit=[(value, column) for column in range(panel.values.shape[1])])
+        case Pick() | Pixels(), Pictures() | Grid():
+            return panel
+    problem = _("The control {name} cannot be worked in a {panel}. Give it another panel.")
+    raise ValueError(problem.format(name=control.name, panel=type(panel).__name__))
+
+
+def _cell_at(panel: Any, place: Sequence[float]) -> int:
+    """Return the number of a cell of a grid or of some pictures, counting along their rows."""
+    cells = panel.levels if isinstance(panel, Pictures) else panel.values
+    return int(np.ravel_multi_index(tuple(map(int, place)), cells.shape))

@@ -12,7 +12,6 @@ from neuralkit.clustering import connected_components
 from neuralkit.language import N_, _, ngettext
 from neuralkit.matrix import (
     Indices,
-    Mask,
     Matrix,
     as_vector,
     best_matching_unit,
@@ -121,16 +120,9 @@ def component_planes(
     planes = (som.weights_ if shared_scale else som.scaling_.invert(som.weights_)).T[shown]
     scaling = "" if som.scaling_.kind == "none" else f" ({som.scaling_.kind})"
     shared = Scale.of(planes, "levels", _("weight") + scaling) if shared_scale else None
-    blank = _tiles(som, regions)
     panels = [
-        Tiles(
-            blank.lattice,
-            plane,
-            regions=blank.regions,
-            title=str(titles[column]),
-            scale=shared or Scale.of(plane, "levels"),
-        )
-        for column, plane in zip(shown, planes, strict=True)
+        _tiles(som, regions, plane, title=str(titles[n]), scale=shared or Scale.of(plane, "levels"))
+        for n, plane in zip(shown, planes, strict=True)
     ]
     return scene(*panels, across=columns, caption="" if shared else _("each plane's own range"))
 
@@ -191,21 +183,14 @@ def hits_by_label(
     columns: int | None = None,
 ) -> Scene:
     """Draw one small hit map per label, such as a species, each scaled to its busiest unit."""
-    blank, units = _tiles(som, regions), _winners(som, rows)
+    units, panels = _winners(som, rows), []
     names, indices = categories(labels, len(units))
     check_panels(len(names), columns)
-    table = cross_counts(indices, units, (len(names), blank.lattice.n_units))
-    panels = [
-        Tiles(
-            blank.lattice,
-            np.where(counts, counts, np.nan),
-            regions=blank.regions,
-            title=str(name),
-            scale=Scale("heat", 0, int(counts.max())),
-            note=f"n = {counts.sum():,}",
-        )
-        for name, counts in zip(names, table, strict=True)
-    ]
+    table = cross_counts(indices, units, (len(names), grid_of(som).n_units))
+    for name, counts in zip(names, table, strict=True):
+        keys = {"scale": Scale("heat", 0, int(counts.max())), "note": f"n = {counts.sum():,}"}
+        values = np.where(counts, counts, np.nan)
+        panels.append(_tiles(som, regions, values, title=str(name), **keys))
     return scene(*panels, across=columns, caption=_("rows per unit, within each panel"))
 
 
@@ -267,39 +252,24 @@ def expanded_heights(som: Map) -> tuple[Matrix, Matrix]:
 
 
 def region_hearts(lattice: Lattice, regions: Indices) -> list[int]:
-    """Return the innermost unit of each region's largest patch, and of other large patches."""
+    """Return the middle unit of each region's largest patch, and of other large patches."""
     inner = lattice.edges[regions[lattice.edges[:, 0]] == regions[lattice.edges[:, 1]]]
-    patches, depth = connected_components(lattice.n_units, inner), _depth(lattice, inner)
-    sizes, centres = np.bincount(patches), tile_centres(lattice)
-    firsts = np.unique(patches, return_index=True)[1]
-    hearts: list[int] = []
-    named = set()
+    patches, centres = connected_components(lattice.n_units, inner), tile_centres(lattice)
+    sizes, hearts = np.bincount(patches), list[int]()
     for patch in np.argsort(-sizes, kind="stable"):
-        region = regions[firsts[patch]]
-        if region not in named or (len(hearts) < MOST_BADGES and sizes[patch] * 300 >= len(depth)):
-            members = np.flatnonzero(patches == patch)
-            deepest = members[depth[members] == depth[members].max()]
-            hearts.append(deepest[best_matching_unit(centres[deepest], centres[deepest].mean(0))])
-            named.add(region)
+        members = np.flatnonzero(patches == patch)
+        is_large = len(hearts) < MOST_BADGES and len(members) * 300 >= lattice.n_units
+        if is_large or regions[members[0]] not in regions[hearts]:
+            # The median, unlike the mean, stays within the bulk of a patch that has a long arm.
+            middle = np.median(centres[members], axis=0)
+            hearts.append(members[best_matching_unit(centres[members], middle)])
     return hearts
 
 
-def _depth(lattice: Lattice, inner: Indices) -> Indices:
-    """Return how many of the `inner` links lie between each unit and the rim of its region."""
-    most = np.bincount(lattice.edges.ravel(), minlength=1).max()
-    depth = np.zeros(lattice.n_units, dtype=np.intp)
-    inside: Mask = np.ones(lattice.n_units, dtype=bool)
-    for _ring in range(max(lattice.shape) // 2):
-        links = inner[inside[inner].all(axis=1)]
-        inside = np.bincount(links.ravel(), minlength=lattice.n_units) == most
-        depth += inside
-    return depth
-
-
-def _tiles(som: Map, regions: ArrayLike | None, **parts: Any) -> Tiles:
+def _tiles(som: Map, regions: ArrayLike | None, values: Any = None, **parts: Any) -> Tiles:
     lattice = grid_of(som)
     numbers = None if regions is None else categories(regions, lattice.n_units, "regions")[1]
-    return Tiles(lattice, regions=numbers, **parts)
+    return Tiles(lattice, values, regions=numbers, **parts)
 
 
 def _with_badges(tiles: Tiles, regions: ArrayLike, colors: Colors | None) -> Tiles:

@@ -25,6 +25,7 @@ from neuralkit.scenes.shapes import (
     LegendEntry,
     Links,
     Mark,
+    Panel,
     Pictures,
     Plane,
     Points,
@@ -138,25 +139,14 @@ def _map(run: RunSoFar, more: Iterable[Mark], keys: Sequence[LegendEntry], *metr
 
 
 def axes(run: RunSoFar) -> Scene:
-    """The first two principal axes found."""
-    plane = _axes_over_rows(run, np.sqrt(run.state["variances"]))
-    return beside_curves(run, plane, "explained", "variance")
-
-
-def hebbian(run: RunSoFar) -> Scene:
-    """The first two neurons' weights, as lines that turn towards the data's main axes."""
-    deviations = [np.std(run.X[run.shown] @ axis) for axis in run.state["axes"][:2]]
-    return beside_curves(run, _axes_over_rows(run, np.array(deviations)), "error")
-
-
-def _axes_over_rows(run: RunSoFar, deviations: Vector) -> Plane:
-    """Return the rows, under axes that reach two deviations to either side of their mean."""
+    """The first two axes or neurons' weights, reaching two deviations to each side of the mean."""
     marks: list[Mark] = [Points(run.points, "cloud")]
     for index, axis in enumerate(run.state["axes"][:2]):
-        reach = 2 * deviations[index] * axis
+        reach = 2 * np.nanstd(run.X[run.shown] @ axis) * axis
         ends = run.paper.place(run.state["mean"] + np.array([-reach, reach]))
         marks += [line(ends, index), Texts([[0.15, 0.85]] @ ends, (f"{index + 1}",), index)]
-    return over_rows(run, _("axes over data"), marks)
+    plane = over_rows(run, _("axes over data"), marks)
+    return beside_curves(run, plane, "explained", "variance", "error")
 
 
 def unfolding(run: RunSoFar) -> Scene:
@@ -286,41 +276,29 @@ def gallery(run: RunSoFar, title: str, patterns: Matrix, marked: int | None) -> 
 
 
 def storing(run: RunSoFar) -> Scene:
-    """A Hopfield network's patterns, beside the weights that hold them."""
-    stored = gallery(run, _("stored patterns"), run.state["patterns"], run.step.state.get("row"))
-    weights = Grid(thinned(run.state["weights"]), title=_("weights"))
-    return Scene(((stored,), (weights,)), (1, 1), run.figures())
+    """A network's stored patterns, beside its weights: whichever of the two it has."""
+    state, marked, columns = run.state, run.step.state.get("row"), list[tuple[Panel]]()
+    if "patterns" in state:
+        columns.append((gallery(run, _("stored patterns"), state["patterns"], marked),))
+    if "weights" in state:
+        columns.append((Grid(thinned(state["weights"]), title=_("weights")),))
+    return Scene(tuple(columns), (1,) * len(columns), run.figures())
 
 
-def stored(run: RunSoFar) -> Scene:
-    """The patterns of a memory that keeps them as they are."""
-    patterns = gallery(run, _("stored patterns"), run.state["patterns"], None)
-    return Scene(((patterns,),), (1,), run.figures())
-
-
-def hopfield(run: RunSoFar) -> Scene:
-    """A damaged pattern healing as its energy falls."""
-    probe, now = (np.ravel(state["state"]) > 0 for state in (run.first, run.state))
-    before, after = as_pictures([probe, now], run.state.get("shape", np.shape(run.state["state"])))
-    note = _("{count} of {total} flipped").format(count=np.sum(probe != now), total=len(now))
-    panels = Pictures(before, title=_("probe")), Pictures(after, title=_("now"), note=note)
-    return Scene((panels[:1], panels[1:], run.curves("energy")), (3, 3, 4), _outcome(run))
-
-
-def attention(run: RunSoFar) -> Scene:
-    """A probe, the blend of patterns that it has become, and each pattern's share in that."""
-    levels = (np.array([run.first["state"], run.state["state"]]) + 1) / 2
-    probe, now = as_pictures(levels.clip(0, 1), run.state.get("shape", ()))[:, None]
-    shares, first = run.state["attention"], np.asarray(run.first["attention"])
-    bars = Bars(shares, behind=first, title=_("attention on each pattern"))
-    before, after = Pictures(probe, title=_("probe")), Pictures(now, title=_("now"))
-    return Scene(((before,), (after,), (bars, *run.curves("energy"))), (3, 3, 4), _outcome(run))
-
-
-def _outcome(run: RunSoFar) -> tuple[str, ...]:
-    """Return how a recall ended or, until it does, its figures."""
-    outcome = run.step.state.get("outcome")
-    return (str(outcome),) if outcome else run.figures(["energy"])
+def recall(run: RunSoFar) -> Scene:
+    """A probe and what it has become, beside its energy and any attention on each pattern."""
+    state, outcome = run.state, run.step.state.get("outcome")
+    pair, charts = np.reshape([run.first["state"], state["state"]], (2, -1)), run.curves("energy")
+    levels = ((pair + 1) / 2).clip(0, 1) if "attention" in state else pair > 0
+    before, after = as_pictures(levels, state.get("shape", np.shape(state["state"])))
+    flips, bars = np.sum(levels[0] != levels[1]), []
+    note = _("{count} of {total} flipped").format(count=flips, total=pair.shape[1])
+    if "attention" in state:
+        first, note = np.asarray(run.first["attention"]), ""
+        bars = [Bars(state["attention"], behind=first, title=_("attention on each pattern"))]
+    probe, now = Pictures(before, title=_("probe")), Pictures(after, title=_("now"), note=note)
+    captions = (str(outcome),) if outcome else run.figures(["energy"])
+    return Scene(((probe,), (now,), (*bars, *charts)), (3, 3, 4), captions)
 
 
 def templates(run: RunSoFar) -> Scene:
@@ -338,12 +316,6 @@ def contest(run: RunSoFar) -> Scene:
     title = _("activations, in front of those at the start")
     bars = Bars(run.state["activations"], behind=np.array(run.first["activations"]), title=title)
     return Scene(((bars,),), (1,), run.figures())
-
-
-def weights(run: RunSoFar) -> Scene:
-    """The fixed links between such units."""
-    links = Grid(thinned(run.state["weights"]), title=_("links between the units"))
-    return Scene(((links,),), (1,), run.figures())
 
 
 def boltzmann(run: RunSoFar) -> Scene:

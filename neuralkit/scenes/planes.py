@@ -35,6 +35,7 @@ from neuralkit.scenes.shapes import (
 )
 from neuralkit.som.lattice import Lattice
 
+MOST_NAMES = 400  # beside points
 SIDE = 48  # cells along each side of a field: few enough to follow a slider
 # Where the x, y and z axes of a box point on paper.
 OBLIQUE = np.array([[0.91, -0.16], [0.42, 0.34], [0.0, 0.93]])
@@ -237,6 +238,24 @@ def route_marks(
         path = line(stops[[*home, *route]], index, closed=closed or bool(home))
         marks += [path, Points(stops[list(route)], "stop", index)]
     return [*marks, Points(stops[home], "depot", INK)]
+
+
+def room_for_names(spots: Matrix, sizes: Matrix, gap: Vector, room: Vector) -> dict[int, Vector]:
+    """Return the low corner of each name that fits beside its spot, clear of spots and names.
+
+    Names have (width, height) `sizes`. All is in a painter's own units, from 0 to `room`.
+    """
+    taken, corners = np.hstack([spots - 0.7 * gap, spots + 0.7 * gap]), {}
+    # Outliers go first: they are the points that readers ask about.
+    for row in np.argsort(-np.square(spots - spots.mean(axis=0)).sum(axis=1))[:MOST_NAMES]:
+        for side in np.array([(1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)]):
+            low = spots[row] + side * gap + (side - 1) / 2 * sizes[row]
+            high = low + sizes[row]
+            clashes = ((low < taken[:, 2:]) & (taken[:, :2] < high)).all(axis=1)
+            if (low >= 0).all() and (high <= room).all() and not clashes.any():
+                taken, corners[row] = np.vstack([taken, [*low, *high]]), low
+                break
+    return corners
 
 
 def _crossings(points: Matrix, values: Matrix) -> Matrix:

@@ -331,18 +331,30 @@ class Bars(Panel):
     def __post_init__(self) -> None:
         self.values, self.names = np.array(self.values, dtype=float), _texts(self.names)
 
-    def areas(self) -> list[Areas]:
-        """Return the bars from back to front, lying along x at y = 0, 1, 2, ..."""
-        parts = self.values.reshape(len(self.values), -1).T
+    def plane(self) -> Plane:
+        """Return the bars as areas, from back to front: at x = 0, 1, ... or at y = 0, -1, ..."""
+        count, flip = len(self.values), slice(None, None, 1 if self.names else -1)
+        parts = np.nan_to_num(self.values).reshape(count, -1).T
+        # Parts above 0 are stacked upwards, and the others downwards.
+        ends = np.where(parts > 0, parts.clip(min=0).cumsum(0), parts.clip(max=0).cumsum(0))
         lit = np.where(parts[0] == parts[0].max(), LIT, 0) if self.color is None else self.color
-        colors = range(len(parts)) if self.values.ndim > 1 else [lit]
-        layers = list(zip(parts.cumsum(axis=0) - parts, parts, colors, strict=True))
-        layers[:0] = [] if self.behind is None else [(0, self.behind, FAINT)]
-        y = np.arange(len(self.values))[:, None] + [-0.4, -0.4, 0.4, 0.4]
-        return [
-            Areas(np.dstack([np.transpose(start + np.outer([0, 1, 1, 0], length)), y]), color)
-            for start, length, color in layers
-        ]
+        colors: Any = range(len(parts)) if self.values.ndim > 1 else [lit]
+        layers = [] if self.behind is None else [(np.zeros(count), self.behind, FAINT)]
+        layers += zip(ends - parts, ends, colors, strict=True)
+        sides = (np.arange(count)[:, None] + [-0.4, -0.4, 0.4, 0.4]) * (-1 if self.names else 1)
+        lengths = np.array([np.transpose([start, end, end, start]) for start, end, _c in layers])
+        corners = np.stack(np.broadcast_arrays(lengths, sides)[flip], axis=-1)
+        reach = [*self.span, 0, 1.05 * lengths.min(), 1.05 * lengths.max()]
+        low, high = (min(reach), max(reach)) if any(reach) else (0, 1)
+        box = [(low, high), (sides.min() - 0.2, sides.max() + 0.2)]
+        return Plane(
+            [Areas(each, layer[2]) for each, layer in zip(corners, layers, strict=True)],
+            np.transpose(box[flip]),
+            equal=False,
+            axes=[self.axis] if self.names else ["", self.axis],
+            y_ticks={-row: name for row, name in enumerate(self.names)},
+            counted=not self.names,
+        )
 
 
 @dataclass(eq=False)
@@ -444,7 +456,7 @@ class Scene:
 
 
 def scene(
-    *parts: Panel | Scene,
+    *given: Panel | Scene | str,
     title: str = "",
     caption: str = "",
     across: int | None = None,
@@ -453,11 +465,13 @@ def scene(
 ) -> Scene:
     """Lay panels out in rows of `across`: by default, up to four side by side, or else three.
 
-    A scene among the parts gives its panels, and one given alone keeps its own layout.
+    A scene among the parts gives its panels, or alone keeps its layout. A text is a caption.
 
     >>> [len(column) for column in scene(Bars([1, 2]), Bars([3]), Bars([4]), across=2).columns]
     [2, 1]
     """
+    parts = [part for part in given if not isinstance(part, str)]
+    captions = tuple(part for part in given if isinstance(part, str))
     if len(parts) == 1 and isinstance(parts[0], Scene) and across is None:
         laid = parts[0]
     else:
@@ -472,7 +486,7 @@ def scene(
     return replace(
         laid,
         widths=tuple(widths) or laid.widths,
-        captions=(caption,) if caption else laid.captions,
+        captions=((caption,) if caption else laid.captions) + captions,
         title=title or laid.title,
         warning=_("Simulated data") if simulated else laid.warning,
     )

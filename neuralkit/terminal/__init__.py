@@ -11,10 +11,9 @@ from neuralkit.terminal.console import (
     table,
 )
 from neuralkit.terminal.explanations import explain, explain_worked_example
-from neuralkit.terminal.figures import draw
+from neuralkit.terminal.figures import draw, showing
 from neuralkit.terminal.painter import category_map, paint, paint_panels, value_map
 from neuralkit.terminal.planes import Plot, curve
-from neuralkit.terminal.screen import showing
 from neuralkit.terminal.watching import watch
 
 __all__ = [

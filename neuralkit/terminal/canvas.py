@@ -43,6 +43,8 @@ class Drawn(NamedTuple):
 
 # Emoji joiners and selectors go, since terminals disagree on how wide they make a text.
 _ONE_LINE = str.maketrans("\n\t", "  ", "\u200d\ufe0f")
+LARGEST_SIZE = 160, 44  # cells; a larger picture says no more and takes longer to draw
+FRAME_SECONDS = 1 / 20
 WIDE, TALL = 8, 16  # one cell of an SVG picture
 PAPER, INK = 0x14161A, 0xDDDDDD
 

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from rich import box
 from rich.console import Console, ConsoleOptions, RenderableType
+from rich.markup import escape
 from rich.segment import Segment
 from rich.table import Table
 from rich.text import Text
@@ -165,14 +166,8 @@ def progress(
         yield lambda: None
         return
     # Imported here because a command whose output is piped should not wait for it.
-    from rich import progress as bars
+    from rich.progress import Progress
 
-    columns = (
-        bars.TextColumn("{task.description}", markup=False),
-        bars.BarColumn(complete_style="cyan", pulse_style="cyan"),
-        bars.TaskProgressColumn(),
-        bars.TimeElapsedColumn(),
-    )
-    with bars.Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(legible(label, console.encoding), total=total)
+    with Progress(console=console, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(escape(legible(label, console.encoding)), total=total)
         yield lambda: bar.advance(task)

@@ -23,7 +23,7 @@ from neuralkit.scenes import arithmetic
 from neuralkit.scenes.arithmetic import figure, unit_name, vector
 from neuralkit.som import SOM, Phase
 from neuralkit.terminal.console import matrix_table, table
-from neuralkit.terminal.screen import chosen_console
+from neuralkit.terminal.figures import chosen_console
 
 # One explained step: a heading, then lines and tables.
 Working: TypeAlias = list[RenderableType]

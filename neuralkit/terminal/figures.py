@@ -1,30 +1,87 @@
-"""Showing a figure. In a terminal, the arrow keys and the mouse move a live one."""
+"""Where figures go, and showing one. In a terminal, keys and the mouse move a live one."""
 
 import sys
 import textwrap
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, replace
 from importlib import import_module
+from typing import Any
 
 import numpy as np
 from rich.cells import cell_len
 from rich.console import Console
 
 from neuralkit.language import _
-from neuralkit.scenes.controls import Choice, Handle, Pick, Pixels, Slider
-from neuralkit.scenes.live_figure import LiveFigure, Part, as_scene
-from neuralkit.scenes.shapes import Plane, Scene
+from neuralkit.matrix import check_number
+from neuralkit.scenes import Panel, Plane, Scene, Storyboard, scene
+from neuralkit.scenes.controls import Choice, Handle, LiveFigure, Pick, Pixels, Slider
 from neuralkit.terminal import palette
-from neuralkit.terminal.canvas import Canvas
-from neuralkit.terminal.console import can_animate
+from neuralkit.terminal.canvas import LARGEST_SIZE, Canvas
+from neuralkit.terminal.console import can_animate, make_console
 from neuralkit.terminal.painter import SMALLEST, Painted, paint, paint_panels
-from neuralkit.terminal.screen import canvas_for, chosen_console, current_display
 
+USUAL_SIZE = 80, 23
 ARROWS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 STRIDES = 40  # presses of an arrow that take a handle across its plane
 
 
-def draw(*parts: Part | LiveFigure, console: Console | None = None) -> None:
+@dataclass(frozen=True)
+class Display:
+    """How runs are shown.
+
+    console  where to; standard output if None
+    pace     0 for no pauses, 1 for the usual ones, 2 for slow motion
+    reraise  whether Ctrl-C, after stopping training, goes on to stop the program
+    host     a function that gets each run's `Storyboard` to show, in place of the terminal
+    figures  a function that gets each scene or live figure that is drawn, likewise
+    """
+
+    console: Console | None = None
+    pace: float = 1.0
+    reraise: bool = False
+    host: Callable[[Storyboard], object] | None = None
+    figures: Callable[[Scene | LiveFigure], object] | None = None
+
+
+_DISPLAY: ContextVar[Display] = ContextVar("display")
+
+
+def current_display(**changes: Any) -> Display:
+    """Return the display in force, with those of its settings changed that are not None."""
+    given = {name: value for name, value in changes.items() if value is not None}
+    display = replace(_DISPLAY.get(Display()), **given)
+    check_number("pace", display.pace)
+    return display
+
+
+@contextmanager
+def showing(**settings: Any) -> Iterator[None]:
+    """Change settings of `Display` for every `watch`, `draw` and `explain` in the block."""
+    token = _DISPLAY.set(current_display(**settings))
+    try:
+        yield
+    finally:
+        _DISPLAY.reset(token)
+
+
+def chosen_console(console: Console | None) -> Console:
+    """Return the given console, or the one in force, or a new one on standard output."""
+    return current_display(console=console).console or make_console()
+
+
+def canvas_for(console: Console) -> Canvas:
+    """Return a blank canvas of the console's size now, with a line to spare for the prompt."""
+    if console.is_jupyter:
+        return Canvas(100, 26)
+    if console.is_terminal:
+        width = min(console.width, LARGEST_SIZE[0])
+        return Canvas(width, max(min(console.height - 1, LARGEST_SIZE[1], width * 3 // 10), 1))
+    return Canvas(min(console.width, USUAL_SIZE[0]), USUAL_SIZE[1])
+
+
+def draw(*parts: Panel | Scene | str | LiveFigure, console: Console | None = None) -> None:
     """Show a scene, or panels side by side with any texts as captions, or one live figure.
 
     A live figure takes over a terminal until Enter is pressed. A notebook, a pipe or a file gets
@@ -33,7 +90,7 @@ def draw(*parts: Part | LiveFigure, console: Console | None = None) -> None:
     still = [part for part in parts if not isinstance(part, LiveFigure)]
     if len(parts) > 1 and len(still) < len(parts):
         raise ValueError(_("Draw a live figure by itself."))
-    figure = parts[0] if parts and isinstance(parts[0], LiveFigure) else as_scene(*still)
+    figure = parts[0] if parts and isinstance(parts[0], LiveFigure) else scene(*still)
     display, console = current_display(), chosen_console(console)
     if display.figures:
         display.figures(figure)
@@ -60,8 +117,8 @@ def play(figure: LiveFigure) -> None:
 def _show_in_notebook(figure: Scene | LiveFigure) -> None:
     from neuralkit.plots import plot_scene, to_svg
 
-    scene = figure.scene() if isinstance(figure, LiveFigure) else figure
-    picture = {"image/svg+xml": to_svg(plot_scene(scene)), "text/plain": scene.title}
+    still = figure.scene() if isinstance(figure, LiveFigure) else figure
+    picture = {"image/svg+xml": to_svg(plot_scene(still)), "text/plain": still.title}
     import_module("IPython.display").display(picture, raw=True)
     if isinstance(figure, LiveFigure):
         values = (f"{name}={np.asarray(x).tolist()!r}" for name, x in figure.values.items())
@@ -83,7 +140,7 @@ class FigureDesk:
         self.chosen, self._caption_rows = 0, 1
         self.cursor: tuple[int, int] | None = None  # the cell pointed at, for pixels and picks
         self._scene, self._painted, self._size = Scene(()), Painted([]), (0, 0)
-        self._buttons: list[tuple[int, range, Callable[[int], None]]] = []
+        self._tracks: dict[Slider | Choice, tuple[int, range]] = {}  # each one's row and columns
 
     def advance(self, elapsed: float) -> bool:
         return False
@@ -104,13 +161,19 @@ class FigureDesk:
     def mouse(self, event: str, row: int, column: int) -> None:
         if event == "release":
             self.figure.pointer(event)
-        elif found := self._under(row, column):
+            return
+        if found := self._under(row, column):
             self.figure.pointer(event, *found)
             if self.figure.held:
                 self.chosen = self.parts.index(self.figure.held)
-        for line, columns, act in self._buttons if event != "release" else ():
+        for control, (line, columns) in self._tracks.items():
             if row == line and column in columns:
-                act(column - columns.start)
+                self.chosen, cell = self.parts.index((control.name, 0)), column - columns.start
+                if isinstance(control, Slider):
+                    stop = round(cell * (len(control.stops) - 1) / (len(columns) - 1))
+                    self.figure.set(control.name, control.stops[stop])
+                elif event == "press":
+                    self._arrow(0, 1 if cell else -1)
 
     def _arrow(self, down: int, across: int) -> None:
         figure, (name, row) = self.figure, self.parts[self.chosen]
@@ -158,7 +221,7 @@ class FigureDesk:
             self._scene = self.figure.scene()
         except Exception as error:  # the reader's own code may fail at some values
             self._scene = Scene((), captions=(f"{type(error).__name__}: {error}",))
-        self._size, self._buttons = (canvas.height, canvas.width), []
+        self._size = canvas.height, canvas.width
         above = textwrap.wrap(self.figure.invitation or self._scene.title, canvas.width)[:3]
         below = textwrap.wrap("   ".join(self._scene.captions), canvas.width)[:3]
         rows_of_controls = (len(self.figure.controls) + 1) // 2
@@ -189,11 +252,10 @@ class FigureDesk:
             length = max(left + width - start - 8, 3)
             knob = round(control.stop(value) * (length - 1) / max(len(control.stops) - 1, 1))
             text += f"{'━' * knob}●{'─' * (length - knob - 1)} {control.describe(value)['text']}"
-            slide = partial(self._slide, control, length)
-            self._buttons.append((row, range(start, start + length), slide))
+            self._tracks[control] = row, range(start, start + length)
         elif isinstance(control, Choice):
             text += f"< {control.describe(value)['text']} >"
-            self._buttons.append((row, range(start, left + width), partial(self._turn, control)))
+            self._tracks[control] = row, range(start, left + width)
         elif isinstance(control, Handle):
             points, shown = np.atleast_2d(value), chosen_row if is_chosen else 0
             text += f"{shown + 1}/{len(points)} " * (len(points) > 1)
@@ -203,15 +265,6 @@ class FigureDesk:
             canvas.text(*cursor, "◉", bold=True)
         ink = palette.ORANGE if is_chosen else palette.DEFAULT
         canvas[:, : left + width + 1].text(row, left, text, ink, bold=is_chosen)
-
-    def _slide(self, slider: Slider, length: int, cell: int) -> None:
-        self.chosen = self.parts.index((slider.name, 0))
-        stop = round(cell * (len(slider.stops) - 1) / (length - 1))
-        self.figure.set(slider.name, slider.stops[stop])
-
-    def _turn(self, choice: Choice, cell: int) -> None:
-        self.chosen = self.parts.index((choice.name, 0))
-        self._arrow(0, 1 if cell else -1)
 
     def _draw_keys(self, canvas: Canvas) -> None:
         keys = [(_("arrows"), _("move"))]

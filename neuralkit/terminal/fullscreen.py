@@ -4,14 +4,16 @@ import sys
 import time
 from typing import Protocol
 
-from textual import events
+from textual import events, on
 from textual.app import App, ComposeResult
 from textual.strip import Strip
 from textual.widget import Widget
 
-from neuralkit.terminal.canvas import Canvas
+from neuralkit.terminal.canvas import FRAME_SECONDS, LARGEST_SIZE, Canvas
 from neuralkit.terminal.console import make_console
-from neuralkit.terminal.screen import FRAME_SECONDS, LARGEST_SIZE
+
+TOUCHES = {events.MouseDown: "press", events.MouseMove: "drag", events.MouseUp: "release"}
+WHEEL = {events.MouseScrollUp: "wheel_up", events.MouseScrollDown: "wheel_down"}
 
 
 class Desk(Protocol):
@@ -79,30 +81,17 @@ class DeskView(Widget):
     def on_key(self, event: events.Key) -> None:
         event.stop()
         self.desk.closed |= event.key == "ctrl+c"
-        self._key(event.character if event.is_printable and event.character else event.key)
-
-    def on_mouse_scroll_up(self) -> None:
-        self._key("wheel_up")
-
-    def on_mouse_scroll_down(self) -> None:
-        self._key("wheel_down")
-
-    def on_mouse_down(self, event: events.MouseDown) -> None:
-        self._mouse("press", event)
-
-    def on_mouse_move(self, event: events.MouseMove) -> None:
-        if event.button:
-            self._mouse("drag", event)
-
-    def on_mouse_up(self, event: events.MouseUp) -> None:
-        self._mouse("release", event)
-
-    def _key(self, key: str) -> None:
-        self.desk.key(key)
+        self.desk.key(event.character if event.is_printable and event.character else event.key)
         self.is_stale = True
 
-    def _mouse(self, name: str, event: events.MouseEvent) -> None:
-        self.desk.mouse(name, event.y, event.x)
+    @on(events.MouseEvent)
+    def point(self, event: events.MouseEvent) -> None:
+        if type(event) in WHEEL:
+            self.desk.key(WHEEL[type(event)])
+        elif type(event) in TOUCHES and (event.button or isinstance(event, events.MouseUp)):
+            self.desk.mouse(TOUCHES[type(event)], event.y, event.x)
+        else:
+            return
         self.is_stale = True
 
 

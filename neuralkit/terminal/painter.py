@@ -1,8 +1,9 @@
 """Scenes on a canvas of terminal cells."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -104,7 +105,8 @@ def _draw(area: Canvas, panel: shapes.Panel) -> Drawn:
     legend = _legend_lines(keys, area.width, max(area.height // 5, 1))
     notes = textwrap.wrap(panel.note, max(area.width, 1))[: max(area.height // 8, 1)]
     foot = bool(panel.scale) + len(legend) + len(notes)
-    drawn = _draw_body(area[: max(area.height - foot, 0)], panel)
+    body = area[: max(area.height - foot, 0)]
+    drawn = BODIES[type(panel)](body, panel) if body.width and body.height else Drawn(body.width, 0)
     below = area[drawn.height :]
     if panel.scale:
         _draw_scale(below, panel.scale)
@@ -114,27 +116,6 @@ def _draw(area: Canvas, panel: shapes.Panel) -> Drawn:
     for row, note in enumerate(notes, foot - len(notes)):
         below.text(row, 0, note, palette.GREY)
     return drawn._replace(height=drawn.height + foot)
-
-
-def _draw_body(area: Canvas, panel: shapes.Panel) -> Drawn:
-    match panel:
-        case _ if not (area.width and area.height):
-            pass
-        case shapes.Plane():
-            return planes.draw_plane(area, panel)
-        case shapes.Diagram():
-            return planes.draw_diagram(area, panel)
-        case shapes.Tiles():
-            return tiles.draw_tiles(area, panel)
-        case shapes.Pictures():
-            return tiles.draw_pictures(area, panel)
-        case shapes.Grid():
-            return tiles.draw_grid(area, panel)
-        case shapes.Bars():
-            return tiles.draw_bars(area, panel)
-        case shapes.TextTable():
-            return _draw_table(area, panel)
-    return Drawn(area.width, area.height)
 
 
 def _legend_lines(
@@ -194,6 +175,17 @@ def _draw_table(canvas: Canvas, table: shapes.TextTable) -> Drawn:
     if table.header:
         canvas.text(1, 1, "─" * (left - 1), palette.FAINT)
     return Drawn(canvas.width, top + len(table.rows))
+
+
+BODIES: dict[type, Callable[[Canvas, Any], Drawn]] = {
+    shapes.Plane: planes.draw_plane,
+    shapes.Diagram: planes.draw_diagram,
+    shapes.Tiles: tiles.draw_tiles,
+    shapes.Pictures: tiles.draw_pictures,
+    shapes.Grid: tiles.draw_grid,
+    shapes.Bars: tiles.draw_bars,
+    shapes.TextTable: _draw_table,
+}
 
 
 def value_map(

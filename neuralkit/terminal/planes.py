@@ -10,6 +10,7 @@ from rich.cells import cell_len
 from neuralkit.matrix import Array, Indices, Mask, Matrix
 from neuralkit.scenes import shapes
 from neuralkit.scenes.arithmetic import number
+from neuralkit.scenes.planes import line, room_for_names
 from neuralkit.terminal import palette
 from neuralkit.terminal.canvas import Canvas, Drawn
 from neuralkit.terminal.palette import BACKDROP, BLUE, DEFAULT, FAINT, GREY, ORANGE, ramp
@@ -92,17 +93,16 @@ class Plot:
             end, owners = np.tile(end, 3), np.tile(owners, 3)
         # The cap keeps a line to a far-off point from costing more than one across the canvas.
         counts = np.ceil(np.abs(end - start).clip(1, 4 * self._last_dot.max())).astype(int) + 1
-        line = np.repeat(np.arange(len(counts)), counts)
-        along = (np.arange(len(line)) - (counts.cumsum() - counts)[line]) / (counts[line] - 1)
-        kept = np.arange(len(line)) % 6 < (3 if dashed else 6)
-        dots, whose = (start[line] + along * (end - start)[line])[kept], owners[line][kept]
+        link = np.repeat(np.arange(len(counts)), counts)
+        along = (np.arange(len(link)) - (counts.cumsum() - counts)[link]) / (counts[link] - 1)
+        kept = np.arange(len(link)) % 6 < (3 if dashed else 6)
+        dots, whose = (start[link] + along * (end - start)[link])[kept], owners[link][kept]
         looks = (np.broadcast_to(each, len(ends))[whose] for each in (colour, stand_in))
         self.canvas.dots(dots.real, dots.imag, *looks)
 
     def path(self, points: Matrix, colour: ArrayLike = BLUE, *, closed: bool = False) -> None:
         """Join the points in order."""
-        starts = np.arange(len(points) if closed else len(points) - 1)
-        self.links(points, np.column_stack([starts, (starts + 1) % len(points)]), colour)
+        self.links(points, line(points, closed=closed).pairs, colour)
 
     def mark(self, points: Matrix, symbols: ArrayLike, colour: ArrayLike = DEFAULT) -> None:
         """Write a symbol on each point."""
@@ -239,16 +239,13 @@ def _draw_points(plot: Plot, points: shapes.Points) -> None:
         plot.mark(points.xy, SYMBOLS[points.look][0], inks)
     elif points.look in ("cloud", "stop"):
         plot.backdrop(points.xy)
-    cells = plot.cells(points.xy[: len(points.names)]).tolist()
-    taken, gap = set(map(tuple, cells)), 1 + (points.look == "handle")
-    for (column, row), name in zip(cells, points.names, strict=False):
-        size = cell_len(name)
-        for start, line in ((column + gap, row), (column + 1 - gap - size, row), (column, row - 1)):
-            needed = {(start + n, line) for n in range(size)}
-            if 0 <= start <= plot.canvas.width - size and not needed & taken:
-                plot.canvas.text(line, start, name)
-                taken |= needed | {(start - 1, line), (start + size, line)}
-                break
+    if points.names:
+        spots = plot.cells(points.xy[: len(points.names)]).astype(float) + 0.5
+        sizes = np.array([(cell_len(name), 1) for name in points.names])
+        gap = np.array([1.5 if points.look == "handle" else 0.5, 0.5])
+        room = np.array([plot.canvas.width, plot.canvas.height])
+        for row, corner in room_for_names(spots, sizes, gap, room).items():
+            plot.canvas.text(int(corner[1]), int(corner[0]), points.names[row])
 
 
 def _thinned(links: shapes.Links, dots: int) -> Mask:
@@ -317,18 +314,18 @@ def draw_diagram(canvas: Canvas, diagram: shapes.Diagram) -> Drawn:
     lamps = {n.place: f"[{f'{n.name} {n.value}'.strip() or ' '}]" for n in diagram.nodes}
     has_room = canvas.height >= 3 * (extent[1] - extent[0])[1]
     for wire in diagram.wires:
-        line, sign = np.array(wire.places), np.sign(wire.weight or 0)
+        path, sign = np.array(wire.places), np.sign(wire.weight or 0)
         resting = palette.darken(palette.SIGNED[int(sign) + 1], 0.7) if sign else FAINT
-        plot.path(line, ORANGE if wire.live else resting)
+        plot.path(path, ORANGE if wire.live else resting)
         text = wire.text or ("" if wire.weight is None else f"×{number(wire.weight, 3)}")
         if text and len(diagram.wires) <= MOST_WEIGHTS:
             # The weight goes near the end of its wire, but clear of the lamp if they share a row.
             back = 0.3
-            across, down = np.abs(plot.place(line[-1]) - plot.place(line[-2])) / [2, 4]
+            across, down = np.abs(plot.place(path[-1]) - plot.place(path[-2])) / [2, 4]
             if back * down < 1:
                 clearance = (cell_len(lamps.get(wire.places[-1], "")) + len(text) + 2) / 2
                 back = np.clip(clearance / max(across, 1), back, 0.6)
-            plot.mark(line[-1:] + back * (line[-2] - line[-1]), text, GREY)
+            plot.mark(path[-1:] + back * (path[-2] - path[-1]), text, GREY)
     for node in diagram.nodes:
         (column, row), text = plot.cells(node.place), lamps[node.place]
         left = max(min(column - cell_len(text) // 2, canvas.width - cell_len(text)), 0)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Self, cast
 
 import numpy as np
 from rich.cells import cell_len
@@ -256,7 +256,7 @@ def draw_bars(canvas: Canvas, bars: shapes.Bars) -> Drawn:
 
 def _lay_bars(canvas: Canvas, bars: shapes.Bars, ends: list[str]) -> Drawn:
     left = min(max(map(cell_len, bars.names)), canvas.width // 3) + 1
-    start, row = left + max(map(len, ends)) + 1, 0
+    start, row = left + max(6 * any(bars.span), *map(len, ends)) + 1, 0
     colours, stand_ins = _bar_pixels(bars, max(canvas.width - start, 1))
     for bar, name in enumerate(bars.names):
         if bars.headings and (not bar or bars.headings[bar] != bars.headings[bar - 1]):
@@ -272,18 +272,14 @@ def _lay_bars(canvas: Canvas, bars: shapes.Bars, ends: list[str]) -> Drawn:
 
 def _bar_pixels(bars: shapes.Bars, count: int) -> tuple[Indices, Labels]:
     """Return the colours and stand-ins of so many pixels along each bar, from the lowest up."""
-    parts = np.nan_to_num(bars.values).reshape(len(bars.values), -1, 1)
-    above, below = parts.clip(min=0).cumsum(axis=1), parts.clip(max=0).cumsum(axis=1)
-    behind = np.reshape(0 if bars.behind is None else bars.behind, (-1, 1))
-    reach = [*bars.span, 0, above.max(), below.min(), behind.max(), behind.min()]
-    edges = np.linspace(min(reach), max(reach), count + 1)
-    # A pixel counts from its edge nearer to 0, so that the shortest bar still shows.
-    is_up, nearer = edges[1:] > 0, np.clip(0, edges[:-1], edges[1:])
-    part = np.where(is_up, np.sum(nearer >= above, axis=1), np.sum(nearer <= below, axis=1))
-    is_longest = np.where(parts[:, 0] == parts.max(), shapes.LIT, 0)
-    plain = is_longest if bars.color is None else np.reshape(bars.color, (-1, 1))
-    colors = part if bars.values.ndim > 1 else plain
-    fills = palette.pick(palette.LETTERS, part) if bars.values.ndim > 1 else "#"
-    cases = [part < parts.shape[1], np.where(is_up, nearer < behind, nearer > behind)]
-    colours = np.select(cases, [palette.inks(colors, bars.palette), FAINT], DEFAULT)
-    return colours, np.where(cases[0], fills, ".")
+    plane, along = bars.plane(), int(not bars.names)
+    edges = np.linspace(plane.box[0, along], plane.box[1, along], count + 1)
+    colours, stand_ins = np.full((len(bars.values), count), DEFAULT), np.array(".")
+    for areas in cast("Sequence[shapes.Areas]", plane.marks):
+        low, high = np.sort(areas.corners[:, :2, along]).T[..., None]
+        covered = (edges[1:] > low) & (edges[:-1] < high) & (high > low)  # however short it is
+        color = np.reshape(areas.color, (-1, 1))
+        fill = palette.pick(palette.LETTERS, color) if bars.values.ndim > 1 else "#"
+        colours = np.where(covered, palette.inks(color, bars.palette), colours)
+        stand_ins = np.where(covered & (color != shapes.FAINT), fill, stand_ins)
+    return colours, stand_ins

@@ -4,7 +4,7 @@ import xml.etree.ElementTree as ET
 from itertools import combinations
 
 import numpy as np
-from matplotlib.collections import PathCollection, PolyCollection
+from matplotlib.collections import PolyCollection
 
 from neuralkit import SOM, Lattice, plots
 
@@ -27,9 +27,8 @@ def cells(ax):
 
 
 def borders(ax):
-    """Return the (n, 2, 2) border segments, and the places of the panels that repeat them."""
-    lines = [each for each in ax.collections if isinstance(each, PathCollection)][-1]
-    return lines.get_paths()[0].vertices.reshape(-1, 2, 2), lines.get_offsets()
+    """Return the (n, 2, 2) border segments of all the panels."""
+    return ax.lines[-1].get_xydata().reshape(-1, 3, 2)[:, :2]
 
 
 def color_at(ax, points):

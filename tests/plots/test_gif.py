@@ -7,7 +7,7 @@ from plots.drawn import words
 from neuralkit import SOM, KMeans, Phase, plots
 from neuralkit.feedforward import XOR
 from neuralkit.language import speaking
-from neuralkit.plots.gif import LAST_PAUSE
+from neuralkit.plots.painter import LAST_PAUSE
 from neuralkit.scenes import Storyboard
 
 

@@ -94,7 +94,7 @@ def test_borders_by_hand():
 
 def test_a_lone_unit_is_bordered_by_its_own_hexagon():
     ax = draw(plots.plot_regions, even_map((3, 3)), np.arange(9) == 4)
-    ends = borders(ax)[0].reshape(-1, 1, 2)
+    ends = borders(ax).reshape(-1, 1, 2)
     assert len(ends) == 12
     assert np.linalg.norm(ends - cells(ax)[0][4], axis=2).min(axis=1).max() < 1e-9
 
@@ -158,7 +158,7 @@ def test_one_hit_map_per_label():
     top, half = to_hex(colormaps[COUNT](1.0)), to_hex(colormaps[COUNT](0.5))
     assert [to_hex(color) for color in cells(ax)[1]] == [top, half, PALE, PALE, PALE, top]
     assert [text.get_text() for text in ax.texts] == ["a\nn = 3", "b\nn = 1"]
-    assert len(borders(ax)[1]) == 2
+    assert len(borders(ax)) == 2  # one on each panel
 
 
 def test_hits_on_a_huge_map_become_dots():

@@ -65,9 +65,9 @@ def test_a_log_scale_has_round_ticks_at_their_logarithms():
 
 
 def test_bars_are_stacked_and_may_be_negative():
-    first, second = Bars([[1, 2], [3, 1]]).areas()
+    first, second = Bars([[1, 2], [3, 1]], "ab").plane().marks
     assert (first.color, second.corners[1, :2, 0].tolist()) == (0, [3, 4])
-    (plain,) = Bars([2, -1], "ab").areas()
+    (plain,) = Bars([2, -1], "ab").plane().marks
     assert (plain.color.tolist(), plain.corners[1, 1, 0]) == ([scenes.LIT, 0], -1)
 
 
@@ -121,3 +121,9 @@ def test_each_plot_function_takes_what_its_builder_takes():
         plot, build = getattr(plots, f"plot_{name}"), getattr(scenes, name)
         assert [*inspect.signature(plot).parameters] == [*inspect.signature(build).parameters, "ax"]
         assert (plot.__name__, plot.__module__) == (f"plot_{name}", "neuralkit.plots")
+
+
+def test_parts_of_a_bar_stack_away_from_zero_on_each_side():
+    plane = Bars([[2, -1, 3, -4]]).plane()
+    spans = [part.corners[0, :2, 1].tolist() for part in plane.marks]
+    assert spans == [[0, 2], [0, -1], [2, 5], [-1, -5]]

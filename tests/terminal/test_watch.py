@@ -1,8 +1,10 @@
 import re
 import signal
 import sys
+import time
 from itertools import islice
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -13,7 +15,7 @@ import neuralkit as nk
 from neuralkit.language import speaking
 from neuralkit.scenes import Storyboard
 from neuralkit.terminal import Canvas, paint, paint_panels, showing, watch
-from neuralkit.terminal.screen import SHOW_SECONDS, Interrupt, Pacer, forecast, is_small
+from neuralkit.terminal.watching import SHOW_SECONDS, forecast, is_small, paced
 
 
 @pytest.mark.parametrize("name", RUNS)
@@ -56,7 +58,7 @@ def test_awkward_tables_are_drawn(X, capture):
 
 
 def test_piped_output_is_a_few_plain_rows_and_one_picture(capture, monkeypatch):
-    monkeypatch.delattr(Interrupt, "sleep")
+    monkeypatch.delattr(time, "sleep")
     console, settings = capture(), {"shape": (3, 3), "phases": [nk.Phase(120)], "random_state": 0}
     som = watch(nk.SOM(**settings).fit_steps(IRIS.X[::10]), console=console)
     rows = re.findall(r"^epoch (\d+)", console.text(), re.MULTILINE)
@@ -82,7 +84,7 @@ def test_no_color_leaves_a_picture_that_needs_none(capture):
 
 def test_showing_sets_the_console_and_the_pace_for_a_block(capture, monkeypatch):
     pauses = []
-    monkeypatch.setattr(Interrupt, "sleep", lambda _, seconds: pauses.append(seconds))
+    monkeypatch.setattr(time, "sleep", pauses.append)
     console = capture(force_terminal=True)
     with showing(console=console, pace=0):
         watch(RUNS["and"][0]())
@@ -93,21 +95,18 @@ def test_showing_sets_the_console_and_the_pace_for_a_block(capture, monkeypatch)
 
 def simulate(n_steps, step_cost, frame_cost, expected=None, at_worst=None):
     """Return the seconds that a watched run takes on a make-believe clock, and its frames."""
-    now, frames = [0.0], []
+    spent, frames = SimpleNamespace(seconds=0.0), 0
 
-    def draw():
-        now[0] += frame_cost
-        frames.append(now[0])
+    def spend(seconds):
+        spent.seconds += seconds
 
-    pacer = Pacer(1, lambda: (planned, at_worst or planned), lambda: now[0])
-    for taken in range(1, n_steps + 1):
-        now[0] += step_cost
-        planned = max(expected or n_steps, taken)
-        if (pause := pacer.pause_for(taken)) is not None:
-            left = pacer.show(draw, pause)
-            now[0] += left
-            pacer.resume()
-    return now[0], len(frames)
+    steps, planned = (spend(step_cost) for _ in range(n_steps)), expected or n_steps
+    clock = SimpleNamespace(perf_counter=lambda: spent.seconds, sleep=spend)
+    with patch("neuralkit.terminal.watching.time", clock):
+        for _ in paced(steps, 1, lambda: (planned, at_worst or planned)):
+            spend(frame_cost)
+            frames += 1
+    return spent.seconds, frames
 
 
 @pytest.mark.parametrize("step_cost", [1e-4, 1e-2, 0.5])
