@@ -274,10 +274,12 @@ def _bar_pixels(bars: shapes.Bars, count: int) -> tuple[Indices, Labels]:
     """Return the colours and stand-ins of so many pixels along each bar, from the lowest up."""
     plane, along = bars.plane(), int(not bars.names)
     edges = np.linspace(plane.box[0, along], plane.box[1, along], count + 1)
+    # A pixel counts from just inside its edge nearer to 0, so that the shortest bar still shows.
+    nearer = np.clip(0, edges[:-1], edges[1:]) + 1e-9 * (edges[:-1] + edges[1:])
     colours, stand_ins = np.full((len(bars.values), count), DEFAULT), np.array(".")
     for areas in cast("Sequence[shapes.Areas]", plane.marks):
         low, high = np.sort(areas.corners[:, :2, along]).T[..., None]
-        covered = (edges[1:] > low) & (edges[:-1] < high) & (high > low)  # however short it is
+        covered = (low < nearer) & (nearer < high)
         color = np.reshape(areas.color, (-1, 1))
         fill = palette.pick(palette.LETTERS, color) if bars.values.ndim > 1 else "#"
         colours = np.where(covered, palette.inks(color, bars.palette), colours)
