@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
 from functools import partial
+from itertools import compress
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -142,8 +143,8 @@ def stomach_by_prey(survey: Survey) -> tuple[list[str], Iterator[tuple[Any, ...]
     facts |= {"file_row": survey.rows, "species": survey.species, "period": survey.periods}
     facts |= {"haul": survey.hauls + 1, "length": survey.lengths}
     rows = zip(*(column[survey.fed].tolist() for column in facts.values()), strict=True)
-    meals = zip(rows, survey.prey.amounts[survey.fed].round(12), strict=True)
-    return [*facts, *survey.prey.foods], ((*row, *amounts.tolist()) for row, amounts in meals)
+    meals = zip(rows, compress(survey.prey.amounts, survey.fed), strict=True)
+    return [*facts, *survey.prey.foods], ((*row, *eaten.round(12).tolist()) for row, eaten in meals)
 
 
 def _each_period(study: Study, rows_of: Callable[[Period], Iterator[Row]]) -> Iterator[Row]:
