@@ -121,7 +121,8 @@ def _show_in_notebook(figure: Scene | LiveFigure) -> None:
     picture = {"image/svg+xml": to_svg(plot_scene(still)), "text/plain": still.title}
     import_module("IPython.display").display(picture, raw=True)
     if isinstance(figure, LiveFigure):
-        values = (f"{name}={np.asarray(x).tolist()!r}" for name, x in figure.values.items())
+        brief = {n: x.round(3).tolist() if np.ndim(x) else x for n, x in figure.values.items()}
+        values = (f"{name}={value!r}" for name, value in brief.items())
         call = f"draw({figure.function.__name__}({', '.join(values)}))"
         print(_("To move it, change the values in: {call}").format(call=call))
 
