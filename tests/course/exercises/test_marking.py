@@ -354,3 +354,11 @@ def test_a_master_that_imports_coursework_still_opens(tmp_path, statement, prefi
     path = tmp_path / "old.py"
     path.write_text(f'"""Old"""\nx = 3  # SOLUTION\n# CHECKS\n{statement}\n{exercise}\n')
     assert build_task(Master.read(path)).checks[0].expected == 3
+
+
+@pytest.mark.parametrize(
+    "statement",
+    ["from neuralkit.coursework import Call", "import neuralkit.coursework as cw; cw.Call"],
+)
+def test_a_file_that_was_handed_out_with_an_import_of_coursework_is_checked(marked, statement):
+    assert marked(f"{statement}\n{RIGHT}") == (4, "")
