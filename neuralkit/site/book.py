@@ -12,7 +12,6 @@ from matplotlib.figure import Figure
 from neuralkit.course.lessons import Lesson, parsing
 from neuralkit.course.lessons.cells import mark_guess
 from neuralkit.course.lessons.guesses import AnswerKind
-from neuralkit.course.lessons.library_source import library_source
 from neuralkit.course.lessons.parsing import Section, Try
 from neuralkit.course.lessons.rehearsal import Settled, left_open, rehearse
 from neuralkit.language import _, current_language
@@ -90,8 +89,6 @@ def write_chapter(site: Site, chapter: Chapter, exercises: list[ExerciseCard]) -
         "lesson.html",
         chapter=chapter,
         exercises=exercises,
-        kind_of=lambda block: type(block).__name__,
-        library_source=library_source,
         marking=_marking,
     )
 

@@ -24,6 +24,7 @@ from neuralkit.site.pages import Site
 from neuralkit.site.payload import write_python
 from neuralkit.site.playground import write_lab
 from neuralkit.site.reuse import reused
+from neuralkit.site.slides import write_slides
 from neuralkit.site.workbook import write_exercise
 from neuralkit.terminal import progress
 from neuralkit.web.page import STATIC
@@ -86,6 +87,7 @@ def _write_pages(site: Site, pool: Executor) -> None:
         for chapter in taken:
             own = [card for card in cards if card.lesson == chapter.lesson.number]
             start(language, write_chapter, chapter, own)
+            start(language, write_slides, chapter)
         contents = {"chapters": taken, "exercises": cards, "cover": covers[language].result()}
         contents["lab_cards"] = _results(labs[language])
         start(language, _write_contents, contents, language == current_language.get())

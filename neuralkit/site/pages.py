@@ -8,6 +8,7 @@ from typing import Any
 from jinja2 import Environment
 
 from neuralkit.course.lessons import Course
+from neuralkit.course.lessons.library_source import library_source
 from neuralkit.course.wheel import WHEEL
 from neuralkit.labs import LABS
 from neuralkit.language import _, current_language, languages, own_name
@@ -50,6 +51,7 @@ def _environment() -> Environment:
     environment = templates_of("neuralkit.site")
     names = {code: own_name(code) for code in languages()}
     environment.globals |= {"_": _, "wheel": WHEEL, "languages": names, "labs": LABS}
+    environment.globals |= {"library_source": library_source, "kind_of": lambda x: type(x).__name__}
     environment.filters |= {
         "paragraph": prose.paragraph,
         "phrase": prose.phrase,

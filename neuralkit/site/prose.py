@@ -26,7 +26,12 @@ def _read_formula(state: StateInline, silent: bool) -> bool:
     return True
 
 
-_MARKDOWN = MarkdownIt("js-default", {"typographer": True}).disable("replacements")
+class _Markdown(MarkdownIt):
+    def validateLink(self, url: str) -> bool:
+        return url.startswith("data:image/") or super().validateLink(url)  # SVG too
+
+
+_MARKDOWN = _Markdown("js-default", {"typographer": True}).disable("replacements")
 _MARKDOWN.inline.ruler.before("escape", "formula", _read_formula)
 
 

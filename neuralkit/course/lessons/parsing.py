@@ -57,6 +57,7 @@ class Why:
 
     text: str
     guess: str
+    in_words: str = ""  # that guess, once the lesson has run
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,16 @@
 """Taking a lesson with no reader: to catch up with a step, or for its notebook, page or check."""
 
 import io
+import mimetypes
+import re
 import sys
+from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, redirect_stdout
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import numpy as np
 
@@ -28,6 +33,7 @@ from neuralkit.language import _
 from neuralkit.scenes import LiveFigure, Scene
 from neuralkit.terminal import legible, make_console, showing
 
+_PICTURE = re.compile(r"""(?<!`)(?P<start>!\[[^]]*\]\()(?P<file>[^)"]*[^)" ])""")
 # Given the step, figure or thing to try whose cell is about to run, it deals with what that shows.
 Stage = Callable[[Section | parsing.Figure | Try], AbstractContextManager[object]]
 
@@ -65,7 +71,8 @@ def rehearse(lesson: Lesson, language: str, stage: Stage | None = None) -> list[
 def _played(block: Block, section: Section, cells: Cells, stage: Stage) -> Block:
     match block:
         case parsing.Paragraph(text, latex):
-            return parsing.Paragraph(cells.fill(text), cells.fill(latex))
+            text = _with_pictures(cells.fill(text), Path(section.cell.file).parent)
+            return parsing.Paragraph(text, cells.fill(latex))
         case parsing.LabLink(name, text):
             return parsing.LabLink(name, cells.fill(text))
         case Try(question=question):
@@ -87,11 +94,29 @@ def _played(block: Block, section: Section, cells: Cells, stage: Stage) -> Block
     return block
 
 
+def _with_pictures(text: str, folder: Path) -> str:
+    """Return Markdown that holds its pictures, so that a page or a notebook needs no other file."""
+
+    def held(found: re.Match[str]) -> str:
+        path = folder / unquote(found["file"].strip("<>"))
+        kind = mimetypes.guess_type(path)[0] or ""
+        if not (path.is_file() and kind.startswith("image/")):
+            message = _("There is no picture {name} beside the lesson.")
+            raise ValueError(message.format(name=found["file"]))
+        return f"{found['start']}data:{kind};base64,{b64encode(path.read_bytes()).decode()}"
+
+    return _PICTURE.sub(held, text)
+
+
 def _settled(prediction: Prediction, question: str, cells: Cells) -> Settled:
     def literal(expression: str) -> str:
         return expression and repr(np.asarray(cells.evaluate(expression)).tolist())
 
-    whys = [Why(cells.fill(why.text), literal(why.guess)) for why in prediction.whys]
+    def settled(why: Why) -> Why:
+        in_words = why.guess and cells.answer(replace(prediction, answer=why.guess))
+        return Why(cells.fill(why.text), literal(why.guess), in_words)
+
+    whys = list(map(settled, prediction.whys))
     if not prediction.answer:
         return Settled(question, "", prediction.kind, whys)
     in_words = cells.answer(prediction)

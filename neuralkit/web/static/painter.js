@@ -85,8 +85,17 @@ export class Painter {
       const area = { x: 0, y: 0, width: widths[n], height: heights[n] };
       node.style.height = `${area.height}px`;
       node.ariaLabel = describe(panel) || scene.title || scene.captions?.[0] || "";
-      view.drawn = draw(new Pen(cleared(node, area, devicePixelRatio), theme), panel, area);
+      view.drawn = draw(
+        new Pen(cleared(node, area, devicePixelRatio * this.zoom), theme),
+        panel,
+        area,
+      );
     });
+  }
+
+  /** How many of the window's pixels one of the picture's takes. It is more than 1 on a slide. */
+  get zoom() {
+    return this.stage.currentCSSZoom ?? 1;
   }
 
   /** Each panel's element, in the order of Scene.panels. */
@@ -99,7 +108,7 @@ export class Painter {
   locate({ clientX, clientY }) {
     for (const [panel, { node, drawn }] of this.#views.entries()) {
       const { left, top } = node.getBoundingClientRect();
-      const place = drawn?.locate(clientX - left, clientY - top);
+      const place = drawn?.locate((clientX - left) / this.zoom, (clientY - top) / this.zoom);
       if (place) return { panel, place };
     }
     return null;
@@ -110,7 +119,7 @@ export class Painter {
   toData(panel, { clientX, clientY }) {
     const { node, drawn } = this.#views[panel];
     const [frame, { left, top }] = [drawn?.frame, node.getBoundingClientRect()];
-    const place = frame?.toPlace([clientX - left, clientY - top]);
+    const place = frame?.toPlace([(clientX - left) / this.zoom, (clientY - top) / this.zoom]);
     return frame && place?.map((at, axis) => clamp(at, ...frame.ranges[axis]));
   }
 
@@ -118,7 +127,7 @@ export class Painter {
   toScreen(panel, xy) {
     const { node, drawn } = this.#views[panel];
     const [spot, { left, top }] = [drawn?.frame?.toCanvas(xy), node.getBoundingClientRect()];
-    return spot && { clientX: left + spot[0], clientY: top + spot[1] };
+    return spot && { clientX: left + spot[0] * this.zoom, clientY: top + spot[1] * this.zoom };
   }
 
   /** Where on the screen each point lies that the reader can drag. */

@@ -19,8 +19,8 @@ import * as python from "./python.js";
 const AROUND = 190; // pixels for the page's bar, the invitation and a caption
 
 /** Fill a box with a figure and its controls.
- * @param {HTMLElement} box @param {View} view @param {Source} source */
-export function showLive(box, view, source) {
+ * @param {HTMLElement} box @param {View} view @param {Source} source @param {number} [tallest] */
+export function showLive(box, view, source, tallest = Math.min(380, 0.55 * innerHeight)) {
   const stage = element("div");
   const surface = element("div", { className: "surface" }, stage);
   const settings = element("div", { className: "controls" });
@@ -36,7 +36,7 @@ export function showLive(box, view, source) {
   controls.show(view.controls);
   // The picture, its caption and its controls fit on one screen.
   const inAll = innerHeight - settings.offsetHeight - AROUND;
-  const painter = new Painter(stage, { tallest: Math.min(380, 0.55 * innerHeight), inAll });
+  const painter = new Painter(stage, { tallest, inAll });
   /** @type {unknown[][]} what the reader has done since the last view */
   const inputs = [];
   let isAsking = false;

@@ -88,14 +88,14 @@ export function followPointer(surface, painter, send) {
     const [left, top] = [clamp(x, 0, surface.clientWidth), clamp(y, 0, surface.clientHeight)];
     Object.assign(cursor.style, { left: `${left}px`, top: `${top}px` });
     const box = surface.getBoundingClientRect();
-    return { clientX: box.left + left, clientY: box.top + top };
+    return { clientX: box.left + left * painter.zoom, clientY: box.top + top * painter.zoom };
   }
 
   // The keyboard's pointer starts on a handle, or else in the middle of what can be pressed.
   surface.onfocus = () => {
-    const [[handle], box] = [painter.handles, surface.getBoundingClientRect()];
+    const [[handle], box, { zoom }] = [painter.handles, surface.getBoundingClientRect(), painter];
     const first = one(".touchable", surface) ?? surface;
-    if (handle) move(handle.clientX - box.left, handle.clientY - box.top);
+    if (handle) move((handle.clientX - box.left) / zoom, (handle.clientY - box.top) / zoom);
     if (cursor.style.left) return;
     move(first.offsetLeft + first.offsetWidth / 2, first.offsetTop + first.offsetHeight / 2);
   };
