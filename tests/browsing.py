@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
+PROJECTOR = {"viewport": {"width": 1280, "height": 720}}
 expect.set_options(timeout=60_000)
 
 

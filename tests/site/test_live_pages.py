@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from browsing import PHONE, expect, fits, type_code
+from browsing import PHONE, PROJECTOR, expect, fits, type_code
 
 from neuralkit.course.own_course import start_course
 
@@ -28,6 +28,12 @@ is_odd = area % 2 == 1
 PROSE = """\
 # Areas
 ## Start <!-- start -->
+![A square](a%20square.svg)
+
+| side | area |
+|---|---|
+| $s$ | $s^2$ |
+
 @run
 ## Area <!-- area -->
 @predict [number] What is the area? => area
@@ -46,6 +52,8 @@ def own_site(built, serve, tmp_path_factory):
     (course / "course.toml").write_text("lessons = [18, 19]\nexercises = []")
     (course / "19_areas.py").write_text(SCRIPT)
     (course / "19_areas.en.md").write_text(PROSE)
+    square = '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40"/>'
+    (course / "a square.svg").write_text(square)
     words = "-m", "neuralkit", "site", folder / "site", "--course", course
     subprocess.run([sys.executable, *words], check=True)
     return serve(folder / "site")
@@ -97,3 +105,19 @@ def test_figures_and_marks_follow_an_edit(own_site, new_page):
     plane.click(position={"x": 340, "y": 40})
     expect(figure.locator(".scene-captions")).not_to_contain_text("5.0]")
     expect(figure.locator(".scene-captions")).to_contain_text("9 at")
+
+
+@pytest.mark.parametrize("address", ["lesson-19.html", "slides-19.html#2"])
+def test_an_instructors_picture_table_and_formula_show(own_site, new_page, address):
+    page = new_page(**PROJECTOR)
+    page.goto(f"{own_site}en/{address}")
+    expect(page.get_by_alt_text("A square")).to_have_js_property("naturalWidth", 40)
+    expect(page.locator("td msup")).to_be_visible()
+
+
+def test_a_handle_follows_the_pointer_on_an_enlarged_slide(own_site, new_page):
+    page = new_page(**PROJECTOR)
+    page.goto(f"{own_site}en/slides-19.html#5")
+    plane = page.locator(".shown .live canvas")
+    plane.drag_to(plane, source_position={"x": 500, "y": 300})  # to the middle
+    expect(page.locator(".shown .live")).to_contain_text("9 at [5.0, 5.0]")

@@ -92,6 +92,7 @@ def test_a_slip_in_the_settings_is_named(folder, settings, message):
     [
         ("18_squares.py", "** 2", "** two", "18_squares.py:18: NameError"),
         ("18_squares.pt.md", "squares.sum", "square.sum", "pt.md: square: NameError"),
+        ("18_squares.en.md", "@predict", "![](lost.png)\n\n@predict", "no picture lost.png"),
         ("18_squares.en.md", "[number]", "[A|B]", "25, is not of the kind"),
         ("18_squares.en.md", "<!-- try -->", "", "must be the same"),
         ("answers/18_squares.py", "np.diff", "diff", "18_squares.py:2: NameError"),

@@ -40,11 +40,12 @@ function fit(slide, afresh) {
   const spills = () =>
     screen.getBoundingClientRect().height > slide.clientHeight ||
     all("pre, .formula", screen).some((part) => part.scrollWidth > part.clientWidth + 1);
-  let zoom = afresh ? whole : Number(screen.style.zoom);
-  screen.style.zoom = String(zoom);
+  const most = whole * (one("img, canvas, iframe, h1", screen) ? 1 : 1.3); // words alone can grow
+  let zoom = afresh ? most : Number(screen.style.getPropertyValue("--zoom"));
+  screen.style.setProperty("--zoom", String(zoom));
   while (spills() && zoom > whole / 3) {
     zoom *= 0.97;
-    screen.style.zoom = String(zoom);
+    screen.style.setProperty("--zoom", String(zoom));
   }
 }
 
