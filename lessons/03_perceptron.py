@@ -48,7 +48,7 @@ def correcting(x, allowed):
         *added,
         arrow((0, 0), w, bold=True),
         arrow((0, 0), x, 1),
-        Texts(w + [0.15, 0.25], "w"),
+        Texts(w + 0.2, "w"),
     ]
     plane = Plane(marks, [[-3, -2.5], [3, 3]], legend=SIDES)
     verdict = "it fires, so w stays." if x @ w > 0 else "quiet, a mistake."

@@ -7,7 +7,93 @@ import numpy as np
 
 from neuralkit import scenes
 from neuralkit.feedforward import layer_deltas, sigmoid
+from neuralkit.scenes import (
+    ALARM,
+    MUTED,
+    Choice,
+    Diagram,
+    Node,
+    Plane,
+    Points,
+    Slider,
+    Wire,
+    layered,
+    line,
+    live,
+)
 from neuralkit.terminal import draw, watch
+
+# %% figure travelling
+NET = [np.array([[0.3, 0.6], [0.5, -0.4]]), np.array([[-2.0], [3.0]])]
+BIASES = [np.array([0.1, -0.2]), np.array([-0.7])]
+DELTA = "\u03b4"  # the Greek letter
+STAGES = [
+    "The inputs arrive.",
+    "Forward: the hidden neurons add up their inputs, and answer.",
+    "Forward: the output neuron answers in turn.",
+    "The output's blame is its answer minus the target.",
+    "Back: each hidden neuron gets its share of that blame.",
+]
+
+
+def journey(stage, inputs, target):
+    values = [np.array([inputs])]
+    for W, b in zip(NET, BIASES, strict=True):
+        values.append(sigmoid(values[-1] @ W + b))
+    deltas = layer_deltas(NET, values, np.array([[target]]), "sigmoid")
+    blame = [[f"{DELTA} = {each:.2f}" for each in D[0]] for D in deltas]
+    network = layered(
+        NET,
+        inside=values[: stage + 1],
+        below=[
+            None,
+            blame[0] if stage > 3 else None,
+            blame[1] if stage > 2 else None,
+        ],
+        inputs=["x0", "x1"],
+        outputs=[f"t = {target}"],
+        live=[None, 0, 1, None, 1][stage],
+    )
+    return network, STAGES[stage]
+
+
+@live(
+    stage=Slider("stage", 0, range(5)),
+    target=Choice("target", "1", ["0", "1"]),
+)
+def travelling(stage, target):
+    return journey(stage, (2, 0), int(target))
+
+
+draw(travelling)
+
+
+# %% figure chaining
+def stages(nodes, links):
+    # Nodes are (place, name, value, note), and links are (from, to, text).
+    drawn = [
+        Node(at, name, "above", v, v, below=note)
+        for at, name, v, note in nodes
+    ]
+    wires = [
+        Wire((nodes[i][0], nodes[j][0]), text=text) for i, j, text in links
+    ]
+    return Diagram(drawn, wires)
+
+
+@live(h=Slider("nudge, h", 0, [0, 0.001, 0.01, 0.1]))
+def chaining(h):
+    w = 2 + h
+    u = 3 * w - 1
+    nodes = [
+        ((0, 0), "w", f"{w:.4g}", f"+{h:.3f}"),
+        ((2.5, 0), "u = 3w - 1", f"{u:.4g}", f"+{u - 5:.3f}"),
+        ((5, 0), "L = u * u", f"{u**2:.4g}", f"+{u**2 - 25:.3f}"),
+    ]
+    return stages(nodes, [(0, 1, ""), (1, 2, "")])
+
+
+draw(chaining)
 
 
 # %% chain
@@ -20,6 +106,16 @@ along = (chain(2.0001) - chain(2)) / 0.0001
 print(f"slope by nudging: {along:.2f}")
 
 
+# %% figure roads
+places = [
+    ((0, 0), "w", "2", ""),
+    ((2.5, -0.8), "u = 3w - 1", "5", ""),
+    ((2.5, 0.8), "v = w * w", "4", ""),
+    ((5, 0), "L = u * v", "20", ""),
+]
+draw(stages(places, [(0, 1, "3"), (0, 2, "4"), (1, 3, "4"), (2, 3, "5")]))
+
+
 # %% fork
 def fork(w):
     u, v = 3 * w - 1, w**2
@@ -28,6 +124,25 @@ def fork(w):
 
 forked = (fork(2.0001) - fork(2)) / 0.0001
 print(f"slope by nudging: {forked:.2f}")
+
+
+# %% figure leaning
+@live(z=Slider("sum, z", 2, np.arange(-12, 13) / 2))
+def leaning(z):
+    a = sigmoid(z)
+    steepness = (sigmoid(z + 0.0001) - a) / 0.0001
+    sums = np.linspace(-7, 7, 57)
+    marks = [
+        line(np.column_stack([sums, sigmoid(sums)]), MUTED),
+        line([(z + d, a + d * steepness) for d in (-2, 2)]),
+        Points([z, a], "sample", ALARM),
+    ]
+    axes = ["sum, z", "output, a"]
+    plane = Plane(marks, [[-7, -0.1], [7, 1.1]], False, axes)
+    return plane, f"a = {a:.2f}, and the slope is {steepness:.2f}."
+
+
+draw(leaning)
 
 # %% sigmoid
 for z in (-4.6, -0.4, 0.0, 1.4, 4.6):
@@ -56,6 +171,18 @@ for a in (0.9, 0.5, 0.1, 0.01):
     print(f"a = {a:<4}   L = {cross_entropy(a, 1):.2f}", end="")
     print(f"   delta by nudging: {surprised[a]:.2f}")
 
+# %% figure network
+offsets = [[f"bias {each}" for each in layer] for layer in BIASES]
+draw(
+    layered(
+        NET,
+        [(1, 2), ("h0", "h1"), ("a",)],
+        [None, *offsets],
+        inputs=["x0", "x1"],
+        outputs=["t = 1"],
+    )
+)
+
 # %% forward
 x, t = np.array([1, 2]), 1
 W, b = np.array([[0.3, 0.6], [0.5, -0.4]]), np.array([0.1, -0.2])
@@ -70,6 +197,15 @@ delta = a - t
 slopes_v, slope_c = h * delta, delta
 print("v:", slopes_v.round(2), "  c:", round(slope_c, 2))
 
+# %% figure chain
+places = [
+    ((0, 0), "hidden sum", "1.4", ""),
+    ((2.5, 0), "h0", "0.8", ""),
+    ((5, 0), "output's sum", "-1.1", ""),
+    ((7.5, 0), "L", "1.39", ""),
+]
+draw(stages(places, [(0, 1, "0.16"), (1, 2, "-2"), (2, 3, "-0.75")]))
+
 # %% hidden
 hidden_deltas = delta * v * h * (1 - h)
 print(hidden_deltas.round(2))
@@ -77,6 +213,19 @@ print(hidden_deltas.round(2))
 # %% first
 slopes_W, slopes_b = np.outer(x, hidden_deltas), hidden_deltas
 print(slopes_W.round(2))
+
+
+# %% figure checking
+@live(
+    stage=Slider("stage", 4, range(5)),
+    x0=Slider("x0", 1, range(-4, 9)),
+    x1=Slider("x1", 2, range(-4, 9)),
+)
+def checking(stage, x0, x1):
+    return journey(stage, (x0, x1), 1)
+
+
+draw(checking)
 
 
 # %% check
@@ -90,7 +239,7 @@ for place in np.ndindex(2, 2):
     nudge[place] = 1e-5
     measured[place] = (loss_with(W + nudge) - loss_with(W - nudge)) / 2e-5
 print(measured.round(2))
-print(f"largest gap: {np.abs(measured - slopes_W).max():.0e}")
+print(f"largest gap: {np.abs(measured - slopes_W).max():.8f}")
 
 # %% step
 new_h = sigmoid(x @ (W - 0.1 * slopes_W) + (b - 0.1 * slopes_b))
@@ -174,7 +323,7 @@ def largest_gap(backward, weights, biases, X, T):
 
 
 gap = largest_gap(backward, *start([3, 5, 4, 2], rng), rows, T)
-print(f"largest gap: {gap:.0e}")
+print(f"largest gap: {gap:.8f}")
 
 
 # %% loop
@@ -213,7 +362,7 @@ for name, method in methods.items():
     off = largest_gap(method, *pair, X, either)
     steps = train(*pair, X, either, method, rate=0.5, epochs=300)
     run = curves[name] = [step["loss"] for step in steps]
-    print(f"{name}: loss {run[0]:.2f} -> {run[-1]:.3f}, gap {off:.0e}")
+    print(f"{name}: loss {run[0]:.2f} -> {run[-1]:.3f}, gap {off:.6f}")
 draw(scenes.curves(curves, xlabel="epochs", ylabel="loss, L"))
 
 # %% twins

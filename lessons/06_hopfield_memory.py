@@ -53,7 +53,7 @@ draw(smudging)
 
 
 # %% figure pleasing
-@live(state=Pixels("state", [1, 1, -1, -1]))
+@live(state=Pixels("neurons", [1, 1, -1, -1]))
 def pleasing(state):
     corners = [[0, 1], [1, 1], [1, 0], [0, 0]]
     pairs = np.transpose(np.triu_indices(4, 1))
@@ -88,7 +88,7 @@ tried = [corrupt(letters[0], d / 25, seed) for seed, d in enumerate(away)]
 valley = Points(np.column_stack([away, memory.energy(tried)]), "cloud")
 
 
-@live(state=Pixels("state", noisy[0]))
+@live(state=Pixels("neurons", noisy[0]))
 def rolling(state):
     changes = (2 * state * (memory.weights_ @ state)).reshape(5, 5)
     picture = Grid(

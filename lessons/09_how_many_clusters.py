@@ -84,9 +84,9 @@ for method in ("single", "complete", "average", "ward"):
 # Simulated: two round clusters, a bridge between them, and a stray point.
 scatter = np.random.default_rng(0).normal(0, 0.5, (30, 2))
 bridge = [[x, 0] for x in np.linspace(-1.8, 1.8, 6)]
-bridged = np.vstack(
-    [scatter[:15] - [3, 0], scatter[15:] + [3, 0], bridge, [3, 2.6]]
-)
+shift = np.array([3, 0])
+left, right = scatter[:15] - shift, scatter[15:] + shift
+bridged = np.vstack([left, right, bridge, [3, 2.6]])
 LINKAGES = {
     "single": "Single",
     "complete": "Complete",

@@ -11,10 +11,10 @@ for _ in range(5):
 print(*np.round(swings, 2))
 
 # %% 3
-rows, line, height = x[:, None], np.zeros(1), 0.0
+rows, tilt, height = x[:, None], np.zeros(1), 0.0
 for _ in range(1000):
-    line, height = delta_rule(line, height, rows, t, rate=0.1)
-print(f"w = {line[0]:.3f}   b = {height:.3f}")
+    tilt, height = delta_rule(tilt, height, rows, t, rate=0.1)
+print(f"w = {tilt[0]:.3f}   b = {height:.3f}")
 
 # %% 4
 corners = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])

@@ -216,10 +216,11 @@ class _Teacher:
             if follows == number:
                 told = _("A project for your own library, in the same folder: mykit/{name}.py")
                 screen.note(told.format(name=name))
-        for trip in course.side_trips(self.lesson):
-            message = _("A side trip, {title}: {command}")
-            command = progress.command(f"lesson {trip.number}", course)
-            screen.note(message.format(title=trip.title(self.state.language), command=command))
+        if trips := course.side_trips(self.lesson):
+            screen.note(_("Side trips:"))
+        for trip in trips:
+            command = progress.command(f"lesson {trip.number:<3}", course)
+            screen.note(f"  {command} {trip.title(self.state.language)}")
         if following := course.after(self.lesson):
             suggest(_("Next: {command}"), f"lesson {following.number}")
         else:

@@ -38,7 +38,7 @@ def test_3_the_perceptron_learns_what_a_line_separates_and_not_xor(taken):
 def test_4_a_hidden_layer_learns_xor_and_a_narrow_one_often_sticks(taken):
     lesson = taken(4)
     assert lesson.y.tolist() == lesson.net.predict(lesson.X).tolist() == [0, 1, 1, 0]
-    assert lesson.layers[2].item() == 0.5
+    assert lesson.output == 0.5
     assert 0 == lesson.solved[1] < lesson.solved[2] < 15 < lesson.solved[8]
     for seed in range(100, 105):
         other = MLP((8,), **lesson.plain, random_state=seed).fit(lesson.X, lesson.y)

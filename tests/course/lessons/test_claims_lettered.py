@@ -60,7 +60,7 @@ def test_4a_the_delta_rule_settles_where_the_perceptron_cannot():
     assert (np.diff(lesson.losses) < 0).all()
     assert not Perceptron(random_state=0).fit(lesson.bills, lesson.two.labels).converged_
     biased, xor = lesson.answer_(3), lesson.answer_(4)
-    assert biased.line * lesson.x + biased.height == approx(lesson.t, abs=1e-4)
+    assert biased.tilt * lesson.x + biased.height == approx(lesson.t, abs=1e-4)
     assert [*xor.flat, xor.level] == approx([0, 0, 0.5], abs=1e-6)
 
 

@@ -23,7 +23,7 @@ def test_a_lesson_is_found_by_number_name_or_title(name):
 
 
 @pytest.mark.parametrize(
-    ("name", "message"), [("hopfield", "lessons 5, 6"), ("0", "no lesson"), ("", "no lesson")]
+    ("name", "message"), [("hopfield", "lessons 5, 6"), ("99", "no lesson"), ("", "no lesson")]
 )
 def test_a_vague_or_unknown_name_is_refused(name, message):
     with pytest.raises(ValueError, match=message):
