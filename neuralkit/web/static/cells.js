@@ -190,7 +190,7 @@ export function drawGrid(pen, grid, whole) {
   const middle = (/** @type {number} */ start, /** @type {number} */ n) => start + (n + 0.5) * side;
   const fills = drawCells(pen, values, area, pen.theme.ramps[scale.ramp], [scale.low, scale.high]);
 
-  const every = [1, 2, 5, 10, 20, 50, 100].find((n) => n * side >= (n > 1 ? 22 : 13)) ?? 1000;
+  const every = [1, 2, 5, 10, 20, 50, 100].find((n) => n * side >= (n > 1 ? 22 : 11)) ?? 1000;
   for (let row = 0; row < values.length; row += every) {
     const room = left - 7 - (axes[1] ? LINE : 0);
     pen.text(rows[row] ?? `${row}`, x - 6, middle(area.y, row), { ...SMALL, align: "right", room });
