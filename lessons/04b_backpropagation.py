@@ -248,6 +248,9 @@ print(f"a: {a:.2f} -> {better:.2f}")
 print(f"L: {cross_entropy(a, t):.2f} -> {cross_entropy(better, t):.2f}")
 
 
+# %% shapes
+
+
 # %% layers
 def start(sizes, rng):
     shapes = list(pairwise(sizes))  # [3, 4, 2] -> (3, 4), (4, 2)

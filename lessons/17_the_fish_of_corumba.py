@@ -120,7 +120,8 @@ print(f"The same call with no map: {same} of {len(calls)} (simulated)")
 merges = linkage(before.map.som.weights_, "single")
 n_groups = cut_tree(merges, height=0.2).max() + 1
 print("groups at height 0.2 (simulated):", n_groups)
-draw(scenes.scene(scenes.dendrogram(merges, height=0.2), simulated=True))
+top = scenes.dendrogram(merges, height=0.2, most=30)
+draw(scenes.scene(top, simulated=True))
 
 # %% why
 sizes, quick = [], trophic.protocol(epochs=14)

@@ -16,6 +16,7 @@ LESSONS = load_course().lessons
 @pytest.mark.parametrize(("language", "scheme"), [("en", "light"), ("pt", "dark")])
 def test_every_lesson_shows_and_plays_on_a_phone_without_python(visit, address, language, scheme):
     page = visit("index.html", color_scheme=scheme, reduced_motion="reduce", **PHONE)
+    page.context.route("**/worker.js", lambda route: None)  # a live figure asks for Python
     for lesson in LESSONS:
         page.goto(f"{address}{language}/lesson-{lesson.number}.html")
         page.locator("#reveal").dispatch_event("click")
