@@ -3,20 +3,50 @@
 # %% question
 import numpy as np
 
-from neuralkit import SOM, datasets, scenes
-from neuralkit.projection import PCA, CurvilinearComponents, trustworthiness
-from neuralkit.som import edge_lengths, lower_peak
+from neuralkit import SOM, datasets, scenes, trophic
+from neuralkit.scenes import (
+    ALARM,
+    INK,
+    MUTED,
+    Bars,
+    Links,
+    Pick,
+    Plane,
+    Points,
+    Scale,
+    Slider,
+    Tiles,
+    live,
+)
+from neuralkit.som import edge_lengths
 from neuralkit.terminal import draw, watch
 
+# %% figure pointing
+blobs = datasets.make_blobs().X  # simulated
+net = SOM((7, 7), "rectangular", random_state=0).fit(blobs)
+links, units = net.lattice_.edges, net.weights_
+HEIGHT = Scale.of(net.u_matrix(), "distance", "height of a unit")
 
-def draw_layouts(layouts, ring):
-    """Draw some named layouts side by side, with a colour for each ring."""
-    planes = [
-        scenes.Plane([scenes.Points(Y, color=ring)], title=name)
-        for name, Y in layouts.items()
+
+@live(unit=Pick("seat", 0))
+def pointing(unit):
+    own = links[(links == unit).any(axis=1)]
+    lengths = np.linalg.norm(units[own[:, 0]] - units[own[:, 1]], axis=1)
+    marks = [
+        Points(blobs, "cloud"),
+        Links(units, links, MUTED),
+        Links(units, own, ALARM, bold=True),
+        Points(units[unit], "unit", INK),
     ]
-    draw(scenes.scene(*planes, simulated=True))
+    return scenes.scene(
+        Tiles(net.lattice_, net.u_matrix(), scale=HEIGHT, title="the grid"),
+        Plane(marks, title="the data space"),
+        f"Its links: {lengths.round(1)}. Their mean: {lengths.mean():.1f}.",
+        simulated=True,
+    )
 
+
+draw(pointing)
 
 # %% hand
 line = SOM.from_weights([[1], [2], [3], [9], [10]], shape=5)
@@ -24,7 +54,6 @@ print("gaps:    ", edge_lengths(line.weights_, line.lattice_))
 print("U-vector:", line.u_matrix())
 
 # %% live
-blobs = datasets.make_blobs().X
 clear = SOM(50, random_state=0)
 watch(clear.fit_steps(blobs), title="50 units, four clusters (simulated)")
 
@@ -33,6 +62,25 @@ heights = clear.u_matrix()
 high = heights > 3 * np.median(heights)
 peaks = np.sum(high[1:] & ~high[:-1])
 draw(scenes.u_vector(clear).titled("Clear clusters (simulated)"))
+
+
+# %% figure parting
+@live(noise=Slider("spread", 1, range(1, 6)))
+def parting(noise):
+    points, chain = crowds[noise]
+    ridges = chain.u_matrix()
+    caption = (
+        f"The tallest is {ridges.max() / np.median(ridges):.1f} medians."
+    )
+    panels = scenes.mesh(chain, points), scenes.u_vector(chain)
+    return scenes.scene(*panels, caption, simulated=True)
+
+
+crowds = {}
+for noise in range(1, 6):
+    points = datasets.make_blobs(noise=0.3 * noise).X
+    crowds[noise] = points, SOM(50, random_state=0).fit(points)
+draw(parting)
 
 # %% none
 square = datasets.make_uniform(400).X
@@ -55,13 +103,8 @@ X, species = penguins.X, penguins.labels
 som = SOM((7, 10), scaling="zscore", random_state=0).fit(X)
 initials = [name[0] if name else "" for name in som.unit_labels(X, species)]
 relief = som.u_matrix()
-scale = scenes.Scale.of(relief, "distance", "height of a unit")
-draw(scenes.Tiles(som.lattice_, relief, texts=initials, scale=scale))
-
-# %% neck
-crossed = np.array([9, 16, 1, 25, 12])
-print("links across:", crossed)
-print("lower peak:  ", lower_peak(crossed))
+scale = Scale.of(relief, "distance", "height of a unit")
+draw(Tiles(som.lattice_, relief, texts=initials, scale=scale))
 
 # %% count
 found = som.clusters(X)
@@ -71,7 +114,7 @@ print(f"case 2 (simulated): best evidence {noise.splits.max():.3f}")
 faint = weak.clusters(overlapping)
 print(f"case 3 (simulated): {faint.count} clusters")
 numbers = {"texts": found.units, "regions": found.units}
-draw(scenes.Tiles(som.lattice_, relief, scale=scale, **numbers))
+draw(Tiles(som.lattice_, relief, scale=scale, **numbers))
 
 # %% planes
 names = ["bill length", "bill depth", "flipper", "mass"]
@@ -87,27 +130,41 @@ for scaling in ("zscore", None):
     purity[scaling] = np.mean(named == species)
     print(f"scaling={scaling}: {purity[scaling]:.0%}")
 
-# %% shadow
-rings = datasets.make_rings(400)
-shadow = PCA().fit_transform(rings.X)
-draw_layouts({"PCA": shadow}, rings.labels)
+# %% fish
+stomachs = trophic.real_stomachs()
+shares = stomachs.proportions
+meals = SOM((5, 6), random_state=0).fit(shares)
+homes = meals.predict(shares)
 
-# %% trust
-trust = {"PCA": trustworthiness(rings.X, shadow, 10)}
-print(f"trustworthiness: {trust['PCA']:.3f}")
+# %% figure tasting
+FOODS = [
+    "microcrustaceans",
+    "aquatic insects",
+    "land insects",
+    "other aquatic inv.",
+    "other land inv.",
+    "fish",
+    "other vertebrates",
+    "algae",
+    "aquatic plants",
+    "land plants",
+    "detritus",
+]
+counts = [hits or "" for hits in meals.hits(shares).ravel()]
+heights_of_meals = meals.u_matrix()
+RELIEF = Scale.of(heights_of_meals, "distance", "height of a unit")
 
-# %% rivals
-grid = SOM((12, 12), random_state=0).fit(rings.X)
-layouts = {
-    "PCA": shadow,
-    "CCA": CurvilinearComponents(random_state=0).fit_transform(rings.X),
-    "SOM": grid.lattice_.positions[grid.predict(rings.X)],
-}
-for name, Y in layouts.items():
-    trust[name] = trustworthiness(rings.X, Y, 10)
-    print(f"{name} {trust[name]:.3f}")
 
-# %% pictures
-draw_layouts(layouts, rings.labels)
+@live(unit=Pick("seat", 0))
+def tasting(unit):
+    eaters = np.unique(np.array(stomachs.species)[homes == unit])
+    return (
+        Tiles(meals.lattice_, heights_of_meals, texts=counts, scale=RELIEF),
+        Bars(meals.weights_[unit], FOODS, 0, axis="weight", span=(0, 1)),
+        ", ".join(eaters) or "No stomach lands here.",
+    )
+
+
+draw(tasting)
 
 # %% try

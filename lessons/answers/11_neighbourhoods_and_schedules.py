@@ -5,7 +5,7 @@ rescue = [
 ]
 rescued = SOM((8, 8), "rectangular", init=worst.weights_, phases=rescue)
 rescued.set_params(random_state=0).fit(X)
-compare({"From radius 1": worst, "Widened again": rescued})
+draw(compare({"From radius 1": worst, "Widened again": rescued}))
 
 # %% 2
 flat = [net((1, 0.5), init="pca", seed=s).fit(X) for s in range(10)]

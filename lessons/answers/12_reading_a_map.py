@@ -25,10 +25,3 @@ loop = closed.u_matrix()
 draw(scenes.u_vector(closed).titled("A ring (simulated)"))
 above = loop > 3 * np.median(loop)
 around = np.sum(above & ~np.roll(above, 1))
-
-# %% 4
-from neuralkit.projection import continuity
-
-kept = {name: continuity(rings.X, Y, 10) for name, Y in layouts.items()}
-for name, value in kept.items():
-    print(f"{name} {value:.3f}")

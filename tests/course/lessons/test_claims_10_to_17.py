@@ -38,8 +38,9 @@ def test_11_only_a_shrinking_radius_gives_both_fit_and_order(taken):
     assert constant[1] > linear[1]
 
 
-def test_11_words_each_of_the_papers_conclusions_rightly(taken):
-    lesson = taken(11)
+def test_11a_words_each_of_the_papers_conclusions_rightly(taken):
+    lesson = taken("11a")
+    assert lesson.gains.min() < 0 < lesson.gains.mean() < 2 * lesson.noise[20]
     expected = [
         ("plane start classifies better", {"holds"}),
         ("rate of 1/t^(1/4) classifies better than 1/t.", {"holds", "not shown"}),
@@ -76,13 +77,17 @@ def test_12_says_what_the_test_for_clusters_finds(taken):
     assert lesson.found.count == 3 and 1 < lesson.found.borders.min() < 1.5
 
 
-def test_12_reads_the_penguins_and_the_rings(taken):
+def test_12_reads_the_penguins(taken):
     lesson = taken(12)
     halves = lesson.som.regions(2, X=lesson.X)[lesson.som.predict(lesson.X)]
     assert adjusted_rand(halves, lesson.species == "Gentoo") > 0.9
     assert lesson.correlation[2, 3] > 0.8
     assert lesson.correlation[1, 3] < 0
     assert lesson.purity["zscore"] > 0.95 > 0.85 > lesson.purity[None]
+
+
+def test_12a_a_shadow_is_the_least_trustworthy(taken):
+    lesson = taken("12a")
     assert lesson.trust["PCA"] < min(lesson.trust["CCA"], lesson.trust["SOM"])
 
 

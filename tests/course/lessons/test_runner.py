@@ -337,7 +337,7 @@ def test_progress_kept_by_the_first_release_opens_even_past_the_end(sit, home):
         ("hidden_layer", "done 9", "regions"),
         ("hidden_layer", "6 @live", "live"),
         ("hidden_layer", "7 @regions", "regions"),
-        ("reading_a_map", "10", "rivals"),
+        ("reading_a_map", "10", "fish"),  # and so has that one
         ("the_fish_of_corumba", "13", "try"),
     ],
 )

@@ -30,7 +30,7 @@ CLAIMS = {
     (11, 4): "np.mean(from_middle[idle] < 0.3) > 0.6",
     (12, 1): "tallest[1.2] < 2 < tallest[0.8]",
     (12, 3): "around == 4",
-    (12, 4): "np.ptp(list(kept.values())) < 0.01",
+    ("12a", 1): "np.ptp(list(kept.values())) < 0.01",
     (13, 2): "owl != hawk",
     (14, 1): "brief.count(2) < 3 and len(frail.weights_) < len(gas.weights_)",
     (14, 2): "found[8].count(1) > 1 and found[200].count(2) > 1",
