@@ -157,10 +157,11 @@ RELIEF = Scale.of(heights_of_meals, "distance", "height of a unit")
 
 @live(unit=Pick("seat", 0))
 def tasting(unit):
+    diet = meals.weights_[unit].round(2)
     eaters = np.unique(np.array(stomachs.species)[homes == unit])
     return (
         Tiles(meals.lattice_, heights_of_meals, texts=counts, scale=RELIEF),
-        Bars(meals.weights_[unit], FOODS, 0, axis="weight", span=(0, 1)),
+        Bars(diet, FOODS, 0, axis="weight", span=(0, 1)),
         ", ".join(eaters) or "No stomach lands here.",
     )
 

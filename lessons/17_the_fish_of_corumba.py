@@ -6,6 +6,7 @@ import numpy as np
 from neuralkit import SOM, scenes, trophic
 from neuralkit.clustering import cut_tree, linkage
 from neuralkit.matrix import row_proportions
+from neuralkit.scenes import Bars, Slider, live
 from neuralkit.terminal import draw, make_console, table, watch
 
 show = make_console().print
@@ -19,13 +20,13 @@ EATS = {
 
 
 def recovered(period):
-    """Return the species that were given the guild planted for them."""
+    # The species that were given the guild planted for them.
     planted = trophic.published_guilds(period.name)
     return [s for s in period.species if s.guild == planted[s.name]]
 
 
 def trial(name, rule):
-    """Print and return the share of guilds that a rule recovers."""
+    # Prints and returns the share of guilds that a rule recovers.
     surveys = [trophic.simulate_corumba(seed) for seed in range(1, 6)]
     rivers = [each.take(each.periods == "river") for each in surveys]
     studies = [trophic.analyse(r, epochs=14, maps=1, **rule) for r in rivers]
@@ -41,6 +42,23 @@ real = trophic.real_stomachs()
 volumes = real.amounts.sum(axis=1)
 shares = row_proportions([[0.25, 0.05], [0.0025, 0.0005]])
 print(shares.round(2))
+
+
+# %% figure feeding
+@live(
+    appetite=Slider("size of the meal", 1, [0.01, 0.1, 0.5, 1, 2, 4]),
+    detritus=Slider("detritus", 0.05, [0, 0.05, 0.1, 0.25]),
+)
+def feeding(appetite, detritus):
+    meal = appetite * np.array([0.25, detritus])
+    diet, foods = row_proportions([meal])[0], ["insects", "detritus"]
+    return (
+        Bars(meal, foods, [0, 1], axis="volume (ml)", span=(0, 1)),
+        Bars(diet, foods, [0, 1], axis="share of the meal", span=(0, 1)),
+    )
+
+
+draw(feeding)
 
 # %% simulation
 survey = trophic.simulate_corumba(random_state=0)

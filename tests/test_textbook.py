@@ -114,7 +114,8 @@ CASES = [(model, equation) for model, (_, names) in CALLS.items() for equation i
 
 
 # What the lessons display besides the rules of training and recall.
-NOT_RULES = {"unit_rows", "quantization_error", "topographic_error", "edge_lengths", "lower_peak"}
+MEASURES = {"manhattan", "quantization_error", "topographic_error", "edge_lengths", "misclassified"}
+NOT_RULES = MEASURES | {"unit_rows", "to_bipolar", "threshold", "lower_peak"}
 ONE_NEURON = {"hebb_rule", "oja_rule"}  # the steps towards Sanger's rule, which includes them
 
 

@@ -27,6 +27,7 @@ from neuralkit.course.lessons.parsing import (
     read_sections,
     translated,
 )
+from neuralkit.scenes import LiveFigure
 
 pytestmark = pytest.mark.parametrize("lesson", load_course().lessons, ids=lambda x: x.script.stem)
 
@@ -146,3 +147,13 @@ def test_a_place_saved_by_an_earlier_release_still_names_a_step(lesson, home):
     for text, key in saved:
         (progress.progress_folder() / lesson.name).write_text(text)
         assert keys[progress.stopped_at(lesson) - 1] == (key if key in keys else moves["now"][key])
+
+
+def test_a_core_lesson_states_its_aims_and_soon_has_something_to_move(lesson, taken):
+    if lesson in load_course().electives:
+        pytest.skip("a side trip")
+    early = [block for step in read_sections(lesson, "en")[:3] for block in step.blocks]
+    figures = [block.name for block in early if isinstance(block, Figure)]
+    values = vars(taken(lesson.number))
+    assert any(isinstance(values.get(name), LiveFigure) for name in figures)
+    assert any(isinstance(block, Aims) for block in early)
