@@ -247,7 +247,7 @@ def draw_grid(ax: Axes, grid: Grid) -> None:
     if max(rows, columns) <= MOST_NUMBERED:
         texts = [[literal(text) for text in row] for row in grid.written]
         em = min(0.4, 0.9 / max(1, *(text_width(text) for row in texts for text in row)))
-        for row, column in np.argwhere(~np.isnan(grid.values)):
+        for row, column in np.argwhere(~np.isnan(grid.values)).tolist():
             write(ax, column, row, texts[row][column], em, color=ink_on(colors[row, column]))
 
 

@@ -262,7 +262,7 @@ def region_hearts(lattice: Lattice, regions: Indices) -> list[int]:
         if is_large or regions[members[0]] not in regions[hearts]:
             # The median, unlike the mean, stays within the bulk of a patch that has a long arm.
             middle = np.median(centres[members], axis=0)
-            hearts.append(members[best_matching_unit(centres[members], middle)])
+            hearts.append(int(members[best_matching_unit(centres[members], middle)]))
     return hearts
 
 
@@ -298,7 +298,7 @@ def _winners(som: Map, rows: ArrayLike) -> Indices:
 
 def _commonest_first(units: Indices, kinds: Indices, count: int) -> list[dict[int, int]]:
     """Return, for each of so many units, how many rows of each kind it wins."""
-    span = kinds.max() + 1
+    span = int(kinds.max()) + 1
     pairs, sizes = np.unique(units * span + kinds, return_counts=True)
     order = np.argsort(-sizes, kind="stable")
     found: list[dict[int, int]] = [{} for _unit in range(count)]

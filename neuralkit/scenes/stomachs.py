@@ -139,7 +139,7 @@ def _amundsen_plane(
     ]
     return Plane(
         marks,
-        np.array([[0, 0], [100, 100]]),
+        np.array([[0.0, 0.0], [100.0, 100.0]]),
         equal=False,
         axes=(_("Occurrence (%)"), _("Prey-specific abundance (%)")),
         x_ticks=PERCENTAGES,

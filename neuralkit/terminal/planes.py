@@ -243,7 +243,7 @@ def _draw_points(plot: Plot, points: shapes.Points) -> None:
         spots = plot.cells(points.xy[: len(points.names)]).astype(float) + 0.5
         sizes = np.array([(cell_len(name), 1) for name in points.names])
         gap = np.array([1.5 if points.look == "handle" else 0.5, 0.5])
-        room = np.array([plot.canvas.width, plot.canvas.height])
+        room = np.array([plot.canvas.width, plot.canvas.height], dtype=float)
         for row, corner in room_for_names(spots, sizes, gap, room).items():
             plot.canvas.text(int(corner[1]), int(corner[0]), points.names[row])
 
