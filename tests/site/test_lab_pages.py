@@ -50,6 +50,7 @@ def test_a_lab_gives_the_numbers_of_cpython_plays_and_shares_its_picture(visit, 
     link = page.evaluate("navigator.clipboard.readText()")
     page.evaluate("location.hash = 'seed=9&paused=1'")
     expect(status).to_contain_text(" 0, paused")
+    page.wait_for_url(lambda url: "seed=9" in url)  # the address bar follows a moment later
     page.goto(link)
     expect(status).to_have_text(shared[0]["status"])
     assert shared[0]["step"] > 0 and picture(page, name) == shared

@@ -28,7 +28,7 @@ const MAX_TABLE_BYTES = 20e6;
 /** @type {View} */
 let view = carried("view");
 /** @type {unknown[][]} what the reader has done since the last frame */
-const inputs = [["open", setupInAddress() ?? ""]];
+const inputs = [["open", setupIn(location.href) ?? ""]];
 const surface = one("#surface");
 const program = /** @type {HTMLDetailsElement} */ (one("#program"));
 const painter = new Painter(one("#stage"));
@@ -37,9 +37,11 @@ let isLooping = false;
 let addressTimer = 0;
 let table = ["", ""]; // the name and the content of the last file that was chosen
 
-/** The set-up follows a #, so it is never sent to a server. Other anchors have no = sign. */
-function setupInAddress() {
-  return location.hash.includes("=") || !location.hash ? location.hash.slice(1) : null;
+/** The set-up follows a #, so it is never sent to a server. Other anchors have no = sign.
+ * @param {string} address */
+function setupIn(address) {
+  const { hash } = new URL(address);
+  return hash.includes("=") || !hash ? hash.slice(1) : null;
 }
 
 /** @param {string} query */
@@ -166,9 +168,11 @@ surface.addEventListener("keydown", (event) => {
   event.preventDefault();
   send("act", action.name);
 });
-addEventListener("hashchange", () => {
-  if (setupInAddress() === null) writeAddress();
-  else send("open", setupInAddress());
+addEventListener("hashchange", ({ newURL }) => {
+  clearTimeout(addressTimer);
+  const setup = setupIn(newURL); // by now, a late writeAddress may have changed the location
+  if (setup === null) writeAddress();
+  else send("open", setup);
 });
 program.ontoggle = () => send("look");
 one("#share").onclick = () => {
