@@ -13,9 +13,7 @@ from neuralkit.course.lessons.parsing import read_sections
 LESSONS = load_course().lessons
 
 
-@pytest.mark.parametrize(
-    ("language", "scheme"), [pytest.param("en", "light", marks=pytest.mark.sweep), ("pt", "dark")]
-)
+@pytest.mark.parametrize(("language", "scheme"), [("en", "light"), ("pt", "dark")])
 def test_every_lesson_shows_and_plays_on_a_phone_without_python(visit, address, language, scheme):
     page = visit("index.html", color_scheme=scheme, reduced_motion="reduce", **PHONE)
     page.context.route("**/worker.js", lambda route: None)  # a live figure asks for Python
@@ -35,10 +33,9 @@ def printed(markups):
     return [BeautifulSoup(str(each), "html.parser").get_text() for each in markups]
 
 
-@pytest.mark.parametrize("part", ["core", pytest.param("electives", marks=pytest.mark.sweep)])
-def test_every_cell_prints_in_the_browser_what_its_page_shows(visit, built, part):
+def test_every_cell_prints_in_the_browser_what_its_page_shows(visit, built):
     page, different = visit("en/lesson-1.html"), {}
-    for lesson in getattr(load_course(), part):
+    for lesson in LESSONS:
         html = (built / "en" / f"lesson-{lesson.number}.html").read_text("utf-8")
         boxes = BeautifulSoup(html, "html.parser").select(".cell:not(.try .cell)")
         cells = [cell for section in read_sections(lesson, "en") for cell in section.cells]

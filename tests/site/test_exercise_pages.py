@@ -169,7 +169,7 @@ def test_a_project_builds_on_another_and_loses_its_tick_with_it(visit):
     assert ticked(page) == []
 
 
-@pytest.mark.parametrize("student", ["ana", pytest.param("", marks=pytest.mark.sweep)])
+@pytest.mark.parametrize("student", ["ana", ""])
 def test_a_handout_goes_through_two_browsers_to_full_marks(visit, tmp_path, student):
     listing = 'students = ["ana", "bia"]' if student else ""
     (tmp_path / "set.toml").write_text(listing + ASSIGNMENT, "utf-8")

@@ -61,12 +61,7 @@ def test_a_starter_loads_and_earns_nothing(name, our_kit):
 
 @pytest.mark.parametrize(
     ("name", "right", "wrong", "milestone", "words"),
-    [
-        # From the fifth milestone on, each case has to train a network.
-        pytest.param(name, *fault, marks=[pytest.mark.sweep] if fault[2] >= 5 else [])
-        for name, faults in WRONG.items()
-        for fault in faults
-    ],
+    [(name, *fault) for name, faults in WRONG.items() for fault in faults],
 )
 def test_a_typical_fault_is_named(name, right, wrong, milestone, words, our_kit):
     solution, task = bundled_master(name).solution(), task_of(name)
