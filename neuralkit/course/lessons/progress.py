@@ -4,7 +4,6 @@ It holds "done", or a step's number and "@" with its key, or both. By the key, t
 back to the same place after steps have been added or taken away.
 """
 
-import os
 import shlex
 import tomllib
 from pathlib import Path
@@ -12,14 +11,15 @@ from pathlib import Path
 from neuralkit.atomic import replacing
 from neuralkit.bundled import LESSONS
 from neuralkit.course.lessons.catalogue import Course, Lesson, is_bundled, read_text
+from neuralkit.history import home_folder
 from neuralkit.language import _, current_language, languages, own_name, usual_language
 
 MOVED_STEPS = LESSONS / "moved_steps.toml"
 
 
 def progress_folder() -> Path:
-    """Return where progress is kept: under NEURALKIT_HOME, or else ~/.neuralkit."""
-    return Path(os.environ.get("NEURALKIT_HOME") or Path.home() / ".neuralkit") / "progress"
+    """Return where the place in each lesson is kept."""
+    return home_folder() / "progress"
 
 
 def is_done(lesson: Lesson) -> bool:

@@ -3,6 +3,7 @@
 //   files/PATH       a file's text, unless it is still the starter. No path has a lesson's number
 //   earlier/PATH/N   each version of it that was put aside
 //   tick/NAME        the checksums that an exercise's file, and those it imports, passed with
+//   note/...         a mission or a drill that was done: see history.js
 //   time/KEY         when that key was last written
 //
 // The first three start with assignment/ID/ for the work on a handout.
@@ -13,7 +14,8 @@ const FILE = /^(assignment\/[^/]+\/|)(files|earlier)\/(.+?)(?:\/\d+)?$/;
 
 let hasAsked = false;
 
-/** Keep a text, and when it changed. @param {string} key @param {string | null} text */
+/** Keep a text, and when it changed.
+ * @param {string} key @param {string | null} text @param {string | null} [time] */
 export function write(key, text, time = `${Date.now()}`) {
   keep(key, text);
   keep(`time/${key}`, time);
