@@ -9,14 +9,13 @@ from typing import Any
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
-from neuralkit.course.lessons import Lesson, parsing
+from neuralkit.course.lessons import Lesson, parsing, prose
 from neuralkit.course.lessons.cells import mark_guess
 from neuralkit.course.lessons.guesses import AnswerKind
 from neuralkit.course.lessons.parsing import Section, Try
 from neuralkit.course.lessons.rehearsal import Settled, left_open, rehearse
 from neuralkit.language import _, current_language
 from neuralkit.plots import plot_scene, to_svg
-from neuralkit.site import prose
 from neuralkit.site.browser.transcript import Piece, recording
 from neuralkit.site.pages import Site
 from neuralkit.site.workbook import ExerciseCard

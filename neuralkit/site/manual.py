@@ -13,8 +13,8 @@ from mdit_py_plugins.anchors import anchors_plugin
 from pygments.util import ClassNotFound
 
 from neuralkit.bundled import DOCS
+from neuralkit.course.lessons.prose import coloured
 from neuralkit.site.pages import Site
-from neuralkit.site.prose import coloured
 
 ROOT = DOCS.parent
 PACKAGES = """feedforward memory clustering projection som competitive core matrix datasets io

@@ -7,12 +7,11 @@ from typing import Any
 
 from jinja2 import Environment
 
-from neuralkit.course.lessons import Course
+from neuralkit.course.lessons import Course, prose
 from neuralkit.course.lessons.library_source import library_source
 from neuralkit.course.wheel import WHEEL
 from neuralkit.labs import LABS
 from neuralkit.language import _, current_language, languages, own_name
-from neuralkit.site import prose
 from neuralkit.web.page import templates_of
 
 

@@ -14,10 +14,10 @@ import pytest
 from browsing import expect, type_code
 
 from neuralkit.course.exercises.master import Master
-from neuralkit.course.lessons import load_course
+from neuralkit.course.lessons import load_course, prose
 from neuralkit.course.own_course import start_course
 from neuralkit.course.wheel import WHEEL, write_wheel
-from neuralkit.site import prose, reuse, vendor
+from neuralkit.site import reuse, vendor
 from neuralkit.site.pages import Site
 
 NEURALKIT = [sys.executable, "-m", "neuralkit"]

@@ -1,7 +1,7 @@
 import pytest
 
+from neuralkit.course.lessons import prose
 from neuralkit.course.lessons.formulas import without_latex
-from neuralkit.site import prose
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Markdown, formulas and code, set as HTML when the site is built."""
+"""Markdown, formulas and code, set as HTML for the website and for an instructor's pages."""
 
 import textwrap
 from xml.etree import ElementTree
