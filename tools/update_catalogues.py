@@ -64,8 +64,8 @@ def with_assignments(template: Catalog) -> Catalog:
     for name in ready_assignments():
         plan = read_assignment(name)
         texts = [plan.key.title, plan.instructions, *(item.rubric for item in plan.items)]
-        for question in plan.key.questions:
-            texts += [question.prompt]
+        for question in plan.questions:
+            texts += [question.prompt, question.answer]
             texts += [text for part in question.criteria for text in (part.name, part.rubric)]
         for text in filter(None, texts):
             template.add(text, locations=[(plan.path.name, None)]).flags.clear()

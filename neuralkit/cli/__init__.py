@@ -33,6 +33,7 @@ COMMANDS = [
     student.reset,
     instructor.assign,
     instructor.grade,
+    instructor.term,
     publishing.own_course,
     publishing.site,
 ]

@@ -1,4 +1,4 @@
-"""An instructor's commands: assign and grade."""
+"""An instructor's commands: assign, grade and term."""
 
 import sys
 from contextlib import suppress
@@ -7,28 +7,39 @@ from typing import TYPE_CHECKING
 
 import click
 
-from neuralkit.cli.options import JSON, OUT, flag, option
+from neuralkit.cli.options import JSON, OUT, flag, option, repeated, together
 from neuralkit.cli.output import print_json
 from neuralkit.language import chosen_language, speaking
 
 if TYPE_CHECKING:
+    from neuralkit.course.grading.assignment import Assignment
     from neuralkit.course.grading.key import Key
 
 POSITIVE = click.FloatRange(0, 1e6, min_open=True)
+PLATFORM = together(
+    option("--students", "FILE", "A newer export of the class, to put the marks into.", type=Path),
+    option("--column", "NAME", "The platform's column for these marks."),
+    option(
+        "--maximum", "POINTS", "That column's worth, if the export does not say.", type=POSITIVE
+    ),
+)
+READY = "gates, descent, hopfield, maps, clusters, trophic, midterm, final"
 
 
 @click.command()
-@click.argument("assignment", help="A TOML file, or one of: gates, hopfield, maps, trophic.")
+@click.argument("assignment", help=f"A TOML file, or one of: {READY}.")
 @option("--students", "FILE", "The class: a list of ids, or a platform's export.", type=Path)
 @option("--lang", "CODE", "For handouts and feedback, such as pt.")
 @flag("--notebook", "Hand out notebooks, in place of zip files.")
 @flag("--paper", "Also write the assignment as an exam to print.")
 @flag("--gradescope", "Also write Gradescope's autograder zip.")
+@repeated("--redraw", "ID", "Give this student new numbers and questions.")
 @OUT
 def assign(
     assignment: str,
     students: Path | None,
     lang: str | None,
+    redraw: list[str] | None,
     out: Path | None,
     overwrite: bool,
     **asked: bool,
@@ -36,9 +47,11 @@ def assign(
     """Build an assignment: each student's handout, and a private key."""
     from neuralkit.course.grading import key as keys
     from neuralkit.course.grading.assignment import make_key, read_assignment
-    from neuralkit.course.grading.grades import HUMAN_MARKS, start_table
+    from neuralkit.course.grading.grades import HUMAN_MARKS, one_student, start_table
     from neuralkit.course.grading.gradescope import write_autograder
-    from neuralkit.course.grading.handout import write_assignment, write_paper
+    from neuralkit.course.grading.handout import write_assignment
+    from neuralkit.course.grading.paper import Papers
+    from neuralkit.course.grading.roster import NameIndex
     from neuralkit.io import OutputFolder
     from neuralkit.terminal import make_console, progress
 
@@ -53,16 +66,24 @@ def assign(
         )
     if plan.path.resolve() == (out / "private" / plan.path.name).resolve():
         output.merged = [f"private/{plan.path.name}"]
+    known = earlier.roster if earlier else {}
+    if redraw and not known:
+        raise ValueError(f"{out} holds no numbers to draw again. Name the exam's folder in --out.")
+    redrawn = [one_student(one, list(known), NameIndex(known), "--redraw") for one in redraw or []]
+    plan.key.forms = _forms(plan, earlier, asked)
     with progress("Working out the answers", len(plan.items)) as advance:
-        key = make_key(plan, earlier, advance)
-    forms = "notebook", "paper", "gradescope"
-    key.forms = [form for form in forms if asked[form] or (earlier and form in earlier.forms)]
+        key = make_key(plan, earlier, advance, redrawn)
     with output.writing() as folder, speaking(key.language):
         with progress("Writing the handouts"):
+            papers = Papers(plan, key) if "paper" in key.forms else None
+            key.solutions = papers.solutions() if papers else {}
             write_assignment(plan, key, folder)
+            if papers:
+                papers.write(folder, "paper", list(papers.problems))
+            new = [one for one in key.roster if known and (one in redrawn or one not in known)]
+            if papers and new:
+                papers.write(folder, "new-paper", new)
         keys.keep_earlier_keys(out, folder)
-        if "paper" in key.forms:
-            write_paper(plan, key, folder)
         if "gradescope" in key.forms:
             write_autograder(key, folder / "private" / "autograder.zip")
         for file in filter(Path.is_file, (folder / "private").iterdir()):
@@ -70,6 +91,19 @@ def assign(
     if key.roster:
         start_table(out / "private" / HUMAN_MARKS, key, list(key.roster))
     make_console().print("\n".join([*plan.notes, *_built(key, earlier, out)]), soft_wrap=True)
+
+
+def _forms(plan: "Assignment", earlier: "Key | None", asked: dict[str, bool]) -> list[str]:
+    """Return the forms to write besides zip files: those asked for, now or earlier."""
+    forms = [form for form in asked if asked[form] or (earlier and form in earlier.forms)]
+    if plan.key.minutes:
+        if asked["notebook"] or asked["gradescope"]:
+            raise ValueError(f"{plan.path.name} sets minutes, so it is an exam, only for paper.")
+        forms = ["paper"]
+    projects = [item.name for item in plan.items if item.master.is_project]
+    if projects and {"notebook", "paper"} & set(forms):
+        raise ValueError(f"{projects[0]} is a project, which is handed out only as a folder.")
+    return sorted(forms)
 
 
 def _built(key: "Key", earlier: "Key | None", out: Path) -> list[str]:
@@ -86,21 +120,26 @@ def _built(key: "Key", earlier: "Key | None", out: Path) -> list[str]:
     if key.files:
         lines.append(f"Handouts also hold {', '.join(key.files)}.")
     if earlier and earlier.roster and earlier.salt == key.salt:
-        lines.append("Students keep the numbers that they had.")
+        redrawn = [one for one, times in key.redraws.items() if times != earlier.redraws.get(one)]
+        but = f", except {', '.join(redrawn)}" if redrawn else ""
+        lines.append(f"Students keep the numbers that they had{but}.")
     elif earlier and key.roster:
         lines.append("The numbers are new: earlier handouts no longer match.")
-    if any(student.platform == "moodle" for student in key.roster.values()):
+    if not key.minutes and any(student.platform == "moodle" for student in key.roster.values()):
         lines.append("To upload handouts in bulk, give --students Moodle's grading worksheet.")
     places = {
         "Hand out:": ("handouts", ""),
         "Or on Moodle:": ("moodle-handouts.zip", " (upload as feedback files)"),
         "Print:": ("paper.html", " (its key is private/paper-key.html)"),
+        "Only the new:": ("new-paper.html", " (its key is private/new-paper-key.html)"),
         "Post for all:": (WHEEL, " (students install it)"),
         "Keep private:": ("private", " (back it up: grading needs it)"),
     }
+    if key.minutes:
+        places["Enter marks:"] = "private/human-marks.csv", ""
     for label, (name, remark) in places.items():
         lines += [f"{label:<15}{out / name}{remark}"] * (out / name).exists()
-    return [*lines, f"Then:          neuralkit grade {out} SUBMISSIONS"]
+    return [*lines, f"Then:          neuralkit grade {out}" + " SUBMISSIONS" * (not key.minutes)]
 
 
 @click.command()
@@ -111,9 +150,7 @@ def _built(key: "Key", earlier: "Key | None", out: Path) -> list[str]:
     required=False,
     help="A folder or a platform's zip file. None for a paper exam.",
 )
-@option("--students", "FILE", "A newer export of the class, to put the marks into.", type=Path)
-@option("--column", "NAME", "The platform's column for these marks.")
-@option("--maximum", "POINTS", "That column's worth, if the export does not say.", type=POSITIVE)
+@PLATFORM
 @flag("--best", "Of several versions of one file, count the best.")
 @OUT
 @JSON
@@ -129,6 +166,7 @@ def grade(
     as_json: bool,
 ) -> None:
     """Mark submissions. Exits 1 if any of them needs your review."""
+    from neuralkit.course.exercises import translated
     from neuralkit.course.grading import gradebook
     from neuralkit.course.grading.class_page import write_class_page
     from neuralkit.course.grading.grades import Entry, Grade, read_entries, start_table, table_of
@@ -147,27 +185,32 @@ def grade(
         notes += ["The class is as last given with --students."] * (not students)
     output = OutputFolder("grade", out, ["marks.csv"], overwrite, as_json)
     table = table_of(remembered.parent)
+    if key.minutes and (submissions or not key.roster):
+        raise ValueError("An exam is graded from a class list and your marks, with no SUBMISSIONS.")
     with speaking(key.language):
         files = read_files(submissions) if submissions else []
         if not files and (submissions or "paper" not in key.forms):
             raise ValueError(
                 f"{submissions} holds no submissions." if submissions else "Name the SUBMISSIONS."
             )
-        places = gradebook.platform_columns(key, column, maximum) if output.wanted else {}
+        names = [column] if column else [translated(key.title), key.name]
+        imports = gradebook.imports(key.roster, names, key.out_of, maximum) if output.wanted else []
+        held = {one: gradebook.held_mark(student, names) for one, student in key.roster.items()}
         handed_in, unmatched = by_student(files, key)
         ids = [one.student for one in handed_in]
         entries = read_entries(table, key, ids)
         with progress("Grading", len(handed_in) * len(key.points)) as advance:
             scored = score_all(key, handed_in, best=best, advance=advance)
         grades = [
-            Grade(key, one, work, scores, entries.get(one.student, Entry()))
-            for one, (work, scores) in zip(handed_in, scored, strict=True)
+            Grade(key, one, *found, entries.get(one.student, Entry()), held.get(one.student, ""))
+            for one, found in zip(handed_in, scored, strict=True)
         ]
         if output.wanted:
             with output.writing() as folder:
                 gradebook.write_gradebook(key, grades, unmatched, folder)
-                for platform, place in places.items():
-                    notes += gradebook.write_import(key, grades, folder, platform, *place)
+                comments = {one: entry.comment for one, entry in entries.items()}
+                for each in imports:
+                    notes += each.write(folder, key.out_of, gradebook.final_marks(grades), comments)
                 if (folder / "moodle-feedback.zip").exists():
                     notes.append("moodle-feedback.zip is for Moodle's upload in bulk.")
                 write_class_page(key, grades, unmatched, folder)
@@ -191,3 +234,42 @@ def grade(
             ]
             make_console().print("\n".join(lines), soft_wrap=True)
     sys.exit(1 if unmatched or any(one.status == "review" for one in grades) else 0)
+
+
+@click.command()
+@click.argument("file", type=Path, help="A TOML file that lists the term's parts and weights.")
+@PLATFORM
+@OUT
+@JSON
+def term(
+    file: Path,
+    students: Path | None,
+    column: str | None,
+    maximum: float | None,
+    out: Path | None,
+    overwrite: bool,
+    as_json: bool,
+) -> None:
+    """Join a term's marks by weight. Exits 1 if any is not final."""
+    from neuralkit.course.grading.gradebook import imports
+    from neuralkit.course.grading.grades import EXCUSED
+    from neuralkit.course.grading.term import read_term
+    from neuralkit.io import OutputFolder
+    from neuralkit.terminal import make_console
+
+    output = OutputFolder("term", out, ["marks.csv"], overwrite, as_json)
+    plan = read_term(file, students)
+    rows = list(map(plan.standing, plan.roster))
+    if output.wanted:
+        with output.writing() as folder:
+            plan.write(rows, folder)
+            final = [row for row in rows if row.status != "review"]
+            totals = {row.student: EXCUSED if row.total is None else row.total for row in final}
+            for each in imports(plan.roster, [column or plan.title], plan.out_of, maximum):
+                plan.notes += each.write(folder, plan.out_of, totals, {})
+    if as_json:
+        print_json({"out_of": plan.out_of, "students": list(map(vars, rows)), "notes": plan.notes})
+    else:
+        lines = [*plan.overview(rows), "", f"Marks: {output.path / 'marks.csv'}", *plan.notes]
+        make_console().print("\n".join(lines), soft_wrap=True)
+    sys.exit(1 if any(row.status == "review" for row in rows) else 0)

@@ -196,12 +196,27 @@ def breaking_ties(way: int, choose: Callable[..., Any], *arguments: Any, **optio
 
 
 def working(master: Master, task: Task) -> list[str]:
-    """Return the arithmetic that leads to the task's answers, if the master writes it out."""
+    """Return the arithmetic that leads to the answers of an exercise done by hand."""
     if master.is_project:
         return []
     with _running(master):
         exercise = _execute(master.solved(task.numbers), master, master.checks)["exercise"]
-        return list(exercise.working()) if exercise.working else []
+        if exercise.working:
+            return list(exercise.working())
+        return list(_traced(master.solution(task.numbers))) if task.kind == "by hand" else []
+
+
+def _traced(code: str) -> Iterator[str]:
+    """Yield a solution statement by statement, each with the numbers that it has worked out."""
+    names: dict[str, Any] = {"__name__": "exercise", "__file__": "exercise.py"}
+    seen: list[str] = []
+    for node in parse(code.partition("\nif __name__")[0]).body:
+        exec(text := ast.get_source_segment(code, node) or "", names)
+        numbers = [name for name in names if shape(names[name]) is not None and not name.isupper()]
+        now = [f"  → {name} = {' '.join(show(names[name]).split())}" for name in numbers]
+        if now != seen or isinstance(node, ast.FunctionDef):
+            yield from [*text.split("\n"), *(line for line in now if line not in seen)]
+        seen = now
 
 
 def worked_solution(master: Master, task: Task) -> list[str]:

@@ -2,16 +2,16 @@
 
 import ast
 import base64
-import hmac
 import keyword
 import re
 import secrets
 import sys
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
+from random import Random
 from typing import Any
 
 from neuralkit.bundled import LESSONS
@@ -36,11 +36,11 @@ MAX_EXERCISES = 100
 _HEADINGS = "student name email total outof status dayslate extensionindays notes comment"
 
 
-def _is_texts(value: Any) -> bool:
+def is_texts(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(item, str) for item in value)
 
 
-def _number(low: float, high: float) -> tuple[str, Any]:
+def between(low: float, high: float) -> tuple[str, Any]:
     return f"a number from {low} to {high}", lambda v: type(v) in (int, float) and low <= v <= high
 
 
@@ -48,40 +48,51 @@ def _text(description: str, pattern: str) -> tuple[str, Any]:
     return description, lambda value: isinstance(value, str) and re.fullmatch(pattern, value)
 
 
+def sections(name: str) -> tuple[str, Any]:
+    return f"sections, each headed [[{name}]]", lambda value: isinstance(value, list)
+
+
 # Each setting has a description and a test.
-_TEXT = _text("text in quotes", r"(?s)\s*\S.*")
+TEXT = _text("text in quotes", r"(?s)\s*\S.*")
+FLAG = "true or false", lambda value: isinstance(value, bool)
+_WORD = _text("one word in quotes", r"(?!\d)\w+")
 _WORDING = (
     'text in quotes, or ["English", "Português"]',
-    lambda value: isinstance(value, str) or (_is_texts(value) and 1 <= len(value) <= 2),
+    lambda value: isinstance(value, str) or (is_texts(value) and 1 <= len(value) <= 2),
 )
 SETTINGS = {
     "title": _WORDING,
     "instructions": _WORDING,
     "language": _text(f"one of {', '.join(languages())}", "|".join(languages())),
-    "students": ("a file's name or ids, each in quotes", lambda v: type(v) is str or _is_texts(v)),
-    "salt": _TEXT,
+    "students": ("a file's name or ids, each in quotes", lambda v: type(v) is str or is_texts(v)),
+    "salt": TEXT,
     "wheel": _text("the address of a .whl file", r"https?://[\w.:/%~+@=-]+\.whl"),
-    "hints": ("true or false", lambda value: isinstance(value, bool)),
-    "seconds": _number(1, 600),
-    "memory_mb": _number(500, 64_000),
+    "hints": FLAG,
+    "seconds": between(1, 600),
+    "memory_mb": between(500, 64_000),
     "due": ("a date with no quotes, such as 2027-03-01 18:00:00", lambda v: isinstance(v, date)),
-    "late_penalty": _number(0, 100),
-    "late_limit": _number(0, 100),
-    "question": ("sections, each headed [[question]]", lambda value: isinstance(value, list)),
-    "exercise": ("sections, each headed [[exercise]]", lambda value: isinstance(value, list)),
+    "late_penalty": between(0, 100),
+    "late_limit": between(0, 100),
+    "minutes": between(1, 600),
+    "question": sections("question"),
+    "exercise": sections("exercise"),
 }
-_MARKING = {"points": _number(0, 1000), "rubric": _WORDING, "private_note": _WORDING}
+_MARKING = {"points": between(0, 1000), "rubric": _WORDING, "private_note": _WORDING}
 CRITERION_SETTINGS = {"name": _WORDING} | _MARKING
 EXERCISE_SETTINGS = _MARKING | {
-    "name": _TEXT,
-    "file": _TEXT,
-    "hidden": ('a list of calls in quotes, such as ["energy([1, -1])"]', _is_texts),
+    "name": TEXT,
+    "file": TEXT,
+    "pool": _WORD,
+    "read": FLAG,
+    "hidden": ('a list of calls in quotes, such as ["energy([1, -1])"]', is_texts),
 }
 QUESTION_SETTINGS = _MARKING | {
-    "name": _text("one word in quotes", r"(?!\d)\w+"),
+    "name": _WORD,
+    "pool": _WORD,
     "prompt": _WORDING,
+    "answer": _WORDING,
     "file": _text(f"a name that ends in one of {' '.join(REPORTS)}", f".+({'|'.join(REPORTS)})"),
-    "criterion": ("sections headed [[question.criterion]]", lambda value: isinstance(value, list)),
+    "criterion": sections("question.criterion"),
 }
 
 
@@ -94,6 +105,12 @@ class Item:
     hidden: list[Call]
     rubric: Wording
     private_note: Wording
+    pool: str
+    read: bool  # whether a paper asks for the fault in this code, and not for the code
+
+    @property
+    def name(self) -> str:
+        return self.master.name
 
 
 @dataclass
@@ -104,11 +121,20 @@ class Assignment:
     text: str
     key: Key  # with no tasks yet, and with a language and a salt only if they are set
     items: list[Item]
+    questions: list[Question]  # all of them, where the key has one for each pool
     limits: Limits
     notes: list[str]  # for the instructor to see
     instructions: Wording
     wheel: str  # where students download this release, if the instructor has posted it
     hints: bool
+
+    @property
+    def pools(self) -> dict[str, list[Item | Question]]:
+        """The exercises or questions of each pool, of which a paper takes one."""
+        listed: list[Item | Question] = [*self.items, *self.questions]
+        return {
+            one.pool: [it for it in listed if it.pool == one.pool] for one in listed if one.pool
+        }
 
 
 def column_of(exercise: str) -> str:
@@ -133,15 +159,15 @@ def read_assignment(wanted: str | Path, students: Path | None = None) -> Assignm
     text = read_text(path, MAX_SOURCE_BYTES).replace("\r\n", "\n").replace("\r", "\n")
     notes: list[str] = []
     try:
-        settings = _checked(tomllib.loads(text), SETTINGS)
-        if not 0 < len(settings.get("exercise", [])) <= MAX_EXERCISES:
-            raise ValueError(f"it needs 1 to {MAX_EXERCISES} sections headed [[exercise]].")
-        items = [_item(one, n, path.parent) for n, one in enumerate(settings.pop("exercise"), 1)]
-        questions = [_question(one, n) for n, one in enumerate(settings.pop("question", []), 1)]
-        names = [canonical(item.master.name) for item in items]
-        names += [canonical(question.name) for question in questions]
-        for name in (name for name in names if names.count(name) > 1):
-            raise ValueError(f"{name} is listed twice.")
+        settings = checked(tomllib.loads(text), SETTINGS)
+        exercises, written = settings.pop("exercise", []), settings.pop("question", [])
+        if not 0 < len(exercises + written) <= MAX_EXERCISES:
+            raise ValueError(f"it needs 1 to {MAX_EXERCISES} sections such as [[exercise]].")
+        items = [_item(one, number, path.parent) for number, one in enumerate(exercises, 1)]
+        questions = [_question(one, number) for number, one in enumerate(written, 1)]
+        _check_names([*items, *questions])
+        _check_exam(items, questions, is_exam="minutes" in settings)
+        names = [canonical(item.name) for item in items]
         for item in items:
             for one in (one for one in item.master.builds_on() if canonical(one.name) not in names):
                 told = f"{item.master.name} builds on {one.name}"
@@ -162,18 +188,49 @@ def read_assignment(wanted: str | Path, students: Path | None = None) -> Assignm
         settings["due"] = (due.isoformat() + "T23:59:59")[:19]
     instructions, wheel = settings.pop("instructions", ""), settings.pop("wheel", "")
     hints = settings.pop("hints", True)
-    points = {item.master.name: item.points for item in items}
+    points = {item.pool or item.name: item.points for item in items}
     key = Key(path.stem, settings.pop("title", path.stem), roster, points, {}, **settings)
-    key.questions, key.private_notes = questions, {it.master.name: it.private_note for it in items}
-    return Assignment(path, text, key, items, limits, notes, instructions, wheel, hints)
+    key.private_notes = {item.name: item.private_note for item in items}
+    key.questions = list({one.pool or one.name: _as_marked(one) for one in questions}.values())
+    return Assignment(path, text, key, items, questions, limits, notes, instructions, wheel, hints)
 
 
-def _checked(section: Any, rules: dict[str, tuple[str, Any]]) -> dict[str, Any]:
+def _check_names(listed: list[Item | Question]) -> None:
+    pools = {one.pool for one in listed if one.pool}
+    names = [canonical(name) for name in [*(one.name for one in listed), *pools]]
+    for name in (name for name in names if names.count(name) > 1):
+        raise ValueError(f"{name} is listed twice.")
+    for pool in pools:
+        if canonical(pool) in _HEADINGS.split():
+            raise ValueError(f"the name {pool} is taken. Choose another.")
+        if len({(type(one), one.points) for one in listed if one.pool == pool}) > 1:
+            told = "all exercises or all questions, with equal points"
+            raise ValueError(f"those in the pool {pool} must be {told}.")
+
+
+def _check_exam(items: list[Item], questions: list[Question], *, is_exam: bool) -> None:
+    only_on_paper = [one.name for one in items if one.pool or one.read]
+    only_on_paper += [one.name for one in questions if one.pool]
+    if only_on_paper and not is_exam:
+        raise ValueError(f"{only_on_paper[0]}: pool and read are for an exam, so set its minutes.")
+    for question in (one for one in questions if is_exam and one.file):
+        raise ValueError(f"{question.name} asks for a file, which an exam on paper cannot take.")
+
+
+def _as_marked(question: Question) -> Question:
+    """Return a question as the tables of marks have it: a pool has one column."""
+    if not (pool := question.pool):
+        return question
+    return Question(pool, "", "", [Criterion(pool, "", question.points, "")])
+
+
+def checked(section: Any, rules: dict[str, Any], top: dict[str, Any] = SETTINGS) -> dict[str, Any]:
+    """Return a TOML section if it keeps these rules. `top` has those of the file as a whole."""
     if not isinstance(section, dict):
-        raise ValueError("write each as a section, headed as in [[exercise]].")
+        raise ValueError("write each as a section, with its heading in [[double brackets]].")
     for key, value in section.items():
-        if key in SETTINGS and key not in rules:
-            raise ValueError(f"{key} belongs at the top of the file, above every [[exercise]].")
+        if key in top and key not in rules:
+            raise ValueError(f"{key} belongs at the top of the file, above every [[section]].")
         if key not in rules:
             help_ = suggestion(key, rules) or f" The settings are: {', '.join(rules)}."
             raise ValueError(f"{key!r} is not a setting.{help_}")
@@ -184,7 +241,7 @@ def _checked(section: Any, rules: dict[str, tuple[str, Any]]) -> dict[str, Any]:
 
 def _item(section: Any, number: int, folder: Path) -> Item:
     try:
-        settings = _checked(section, EXERCISE_SETTINGS)
+        settings = checked(section, EXERCISE_SETTINGS)
         if ("name" in settings) == ("file" in settings):
             raise ValueError("give either name (one of the course's) or file (your own).")
         if "points" not in settings:
@@ -203,7 +260,8 @@ def _item(section: Any, number: int, folder: Path) -> Item:
         hidden = [_hidden_call(call, master) for call in settings.get("hidden", [])]
     except ValueError as error:
         raise ValueError(f"exercise {number}: {error}") from None
-    return Item(master, settings["points"], hidden, *_guidance(settings))
+    pool, read = settings.get("pool", ""), settings.get("read", False)
+    return Item(master, settings["points"], hidden, *_guidance(settings), pool, read)
 
 
 def _guidance(settings: dict[str, Any]) -> tuple[Wording, Wording]:
@@ -212,7 +270,7 @@ def _guidance(settings: dict[str, Any]) -> tuple[Wording, Wording]:
 
 def _question(section: Any, number: int) -> Question:
     try:
-        settings = _checked(section, QUESTION_SETTINGS)
+        settings = checked(section, QUESTION_SETTINGS)
         if "name" not in settings or "prompt" not in settings:
             raise ValueError("it needs a name and a prompt.")
         if ("points" in settings) == bool(settings.get("criterion")):
@@ -220,7 +278,7 @@ def _question(section: Any, number: int) -> Question:
         name, criteria = settings["name"], []
         if "points" in settings:
             criteria.append(Criterion(name, "", settings["points"], settings.get("rubric", "")))
-        for part in (_checked(one, CRITERION_SETTINGS) for one in settings.get("criterion", [])):
+        for part in (checked(one, CRITERION_SETTINGS) for one in settings.get("criterion", [])):
             if not part.get("name") or "points" not in part:
                 raise ValueError("each criterion needs a name and points.")
             # The column is the same in every language, so that marks outlive a change of it.
@@ -232,9 +290,8 @@ def _question(section: Any, number: int) -> Question:
             raise ValueError(f"the name {name} is taken. Choose another.")
     except ValueError as error:
         raise ValueError(f"question {number}: {error}") from None
-    return Question(
-        name, settings["prompt"], settings.get("file", ""), criteria, _guidance(settings)[1]
-    )
+    texts = {text: settings.get(text, "") for text in ("file", "private_note", "answer", "pool")}
+    return Question(name, settings["prompt"], criteria=criteria, **texts)
 
 
 def _hidden_call(text: str, master: Master) -> Call:
@@ -253,23 +310,41 @@ def _hidden_call(text: str, master: Master) -> Call:
 
 
 def make_key(
-    assignment: Assignment, earlier: Key | None = None, advance: Callable[[], None] = lambda: None
+    assignment: Assignment,
+    earlier: Key | None = None,
+    advance: Callable[[], None] = lambda: None,
+    redrawn: Sequence[str] = (),
 ) -> Key:
-    """Return the key. Students who are in an earlier one stay, with the numbers that they had."""
-    key = replace(assignment.key, tasks={}, files={})
+    """Return the key. Students who are in an earlier one keep what they had, unless `redrawn`."""
+    key = replace(assignment.key, tasks={}, files={}, drawn={})
     key.roster = merged(earlier.roster if earlier else {}, key.roster)
     key.language = key.language or (earlier.language if earlier else "en")
     key.salt = key.salt or (earlier.salt if earlier else secrets.token_hex(16))
-    handed_out = earlier.tasks if earlier and earlier.salt == key.salt else {}
+    before = earlier if earlier and earlier.salt == key.salt else key
+    key.redraws = before.redraws | {one: before.redraws.get(one, 0) + 1 for one in redrawn}
+    students = list(key.roster) or [EVERYONE]
+    for student in students:
+        had = {} if student in redrawn else before.drawn.get(student, {})
+        key.drawn[student] = {}
+        for pool, members in assignment.pools.items():
+            names = [one.name for one in members]
+            choices = [had[pool]] if had.get(pool) in names else names
+            key.drawn[student][pool] = Random(key.seed(pool, student)).choice(choices)
     for item in assignment.items:
-        name, tasks = item.master.name, {}
-        kept = {student: task.given for student, task in handed_out.get(name, {}).items()}
-        for student in key.roster if key.roster and definition(item.master).draw else [EVERYONE]:
-            seed = hmac.new(key.salt.encode(), f"{name}\n{canonical(student)}".encode(), "sha256")
-            task = build_task(item.master, seed.hexdigest(), item.hidden, kept.get(student))
-            tasks[student] = replace(task, limits=assignment.limits)
-        prove(item.master, tasks[student])
-        key.tasks[name] = tasks
+        column, tasks = item.pool or item.name, {}
+        kept = {
+            student: task.given
+            for student, task in before.tasks.get(column, {}).items()
+            if task.name == item.name and student not in redrawn
+        }
+        for student in students if item.pool or definition(item.master).draw else [EVERYONE]:
+            if key.sets(item.name, item.pool, student):
+                seed = key.seed(item.name, student)
+                task = build_task(item.master, seed, item.hidden, kept.get(student))
+                tasks[student] = replace(task, limits=assignment.limits)
+        if tasks:
+            prove(item.master, next(iter(tasks.values())))
+        key.tasks.setdefault(column, {}).update(tasks)
         for file, data in data_files(item.master).items():
             if key.files.setdefault(file, text := base64.b64encode(data).decode()) != text:
                 raise ValueError(f"Two exercises read different files named {file}. Rename one.")

@@ -7,6 +7,7 @@ import keyword
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,7 @@ from neuralkit.course.grading.grades import Grade
 from neuralkit.course.grading.key import Key
 from neuralkit.course.grading.statements import Statement, statements
 from neuralkit.course.grading.submissions import File
+from neuralkit.course.lessons import prose
 from neuralkit.web.page import write_page
 
 COMMONEST = 5  # mistakes shown for each exercise
@@ -47,6 +49,7 @@ def write_class_page(
         title=translated(key.title),
         key=key,
         translated=translated,
+        markdown=_markdown,
         rows=list(map(summary, grades)),
         present=len(present),
         unmatched=unmatched,
@@ -54,6 +57,14 @@ def write_class_page(
         writers=writers,
         pairs=similar_pairs(key, present),
     )
+
+
+def _markdown(text: str) -> str:
+    """Return the text set as Markdown, or as typed where w*x*y or a faulty formula would suffer."""
+    with suppress(ValueError):
+        if not re.search(r"[\w)\]]\*+[\w(]", re.sub(r"`[^`]+`", "", text)):
+            return prose.paragraph(text)
+    return prose.laid_out(text)
 
 
 def _shown(writing: list[str | File], folder: Path, stem: str) -> list[dict[str, str]]:

@@ -2,22 +2,23 @@
 
 import csv
 import re
+from collections.abc import Mapping
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from textwrap import shorten
-from typing import Any, TypeAlias
+from typing import Any
 
 from neuralkit.course.exercises import translated
 from neuralkit.course.exercises.feedback import WIDTH, explain, paragraph, writable
 from neuralkit.course.grading.assignment import column_of
-from neuralkit.course.grading.grades import DAYS_LATE, TOTAL, Grade
+from neuralkit.course.grading.grades import DAYS_LATE, EXCUSED, TOTAL, Grade, as_typed, half_up
 from neuralkit.course.grading.handout import write_for_moodle
 from neuralkit.course.grading.key import Key, Question
-from neuralkit.course.grading.roster import Student, canonical, columns, safe_name
+from neuralkit.course.grading.roster import Roster, Student, canonical, columns, safe_name
 from neuralkit.io import write_csv
 from neuralkit.language import _
 
-Place: TypeAlias = tuple[str, float]  # a column's heading, and its worth
 MOODLE_MAXIMUM = 100  # of a grade item, unless it is changed
 
 
@@ -63,6 +64,8 @@ def file_names(grades: list[Grade]) -> dict[str, Grade]:
 def summary(grade: Grade) -> dict[str, Any]:
     """Return one student's row of the table."""
     notes = [*grade.doubts, *grade.submission.notes]
+    if grade.is_missing and grade.total is None and not grade.is_excused:
+        notes.append(f"Nothing came, but the platform holds {grade.held}. Enter it as the total.")
     if grade.penalty:
         notes.append(f"Late: {grade.penalty:g}% off.")
     elif grade.penalty == 0 and any(one.late for one in grade.submission.origins):
@@ -70,7 +73,7 @@ def summary(grade: Grade) -> dict[str, Any]:
     for name in sorted(grade.scores, key=lambda name: not grade.scores[name].undecided):
         marked = grade.scores[name].mark
         if grade.entry.override(name) is not None:
-            notes.append(f"{name}: overridden.")
+            notes += [f"{name}: overridden."] * (not grade.key.minutes)
         elif marked.failures and grade.submission.files and grade.scores[name].worth:
             first = marked.failures[0]
             notes.append(f"{name}: {marked.remark or first.mistake or first.fault}")
@@ -90,6 +93,8 @@ def feedback(grade: Grade) -> str:
     """Return what one student is told. It names no other student."""
     key = grade.key
     lines = [translated(key.title), f"{grade.submission.student} {grade.student.name}".strip()]
+    if grade.is_excused:
+        return writable("\n".join([*lines, _("You are excused from this work.")])) + "\n"
     total = _("Total: {points:g} of {worth:g}").format(points=grade.total or 0, worth=key.out_of)
     lines.append(total if grade.is_final else _("No mark yet."))
     if TOTAL in grade.entry.numbers:
@@ -98,10 +103,21 @@ def feedback(grade: Grade) -> str:
         lines.append(_("It came late, so {percent:g}% was taken off.").format(percent=percent))
     for text in [*grade.entry.comment.splitlines(), *grade.left_out]:
         lines += paragraph(text, "")
-    for name in grade.scores:
-        lines += ["", *_exercise(grade, name)]
-    for question in key.questions:
-        lines += ["", *_question(grade, question)]
+    on_paper = {} if grade.submission.files else key.solutions.get(grade.submission.student, {})
+    questions = {question.name: question for question in key.questions}
+    for name, worth in key.worth.items():
+        points = grade.points[name]
+        if on_paper and points is None and TOTAL in grade.entry.numbers:
+            lines += ["", name] * bool(grade.total)
+        elif name in questions:
+            lines += ["", *_question(grade, questions[name])]
+        else:
+            lines += ["", *([_points(name, points, worth)] if on_paper else _exercise(grade, name))]
+        # One who was absent, and has only a total of 0, may yet sit this paper.
+        if not grade.is_missing and (points is not None or grade.entry.numbers.get(TOTAL)):
+            model = translated(questions[name].answer) if name in questions else ""
+            for text in on_paper.get(name, model).splitlines():
+                lines += paragraph(text) or [""]
     return writable("\n".join(lines)) + "\n"
 
 
@@ -139,7 +155,7 @@ def overview(key: Key, grades: list[Grade], unmatched: dict[str, str]) -> list[s
     missing = [row["student"] for row in rows if row["status"] == "missing"]
     marked = [row for row in rows if row["total"] is not None and row["student"] not in missing]
     lines = [f"{len(marked)} of {len(rows)} students marked. Their mean points:"]
-    worth = key.points | {question.name: question.points for question in key.questions}
+    worth = key.worth
     columns = {name: [row["points"][name] for row in marked] for name in worth}
     worth["(all)"], columns["(all)"] = key.out_of, [row["total"] for row in marked]
     for name, column in columns.items():
@@ -148,8 +164,10 @@ def overview(key: Key, grades: list[Grade], unmatched: dict[str, str]) -> list[s
         lines.append(f"  {name:<{max(map(len, worth))}} {mean:>6} of {worth[name]:g}")
     if missing:
         lines += paragraph(shorten(f"Nothing from {len(missing)}: {', '.join(missing)}", 150), "")
-    if waiting := sum(not one.is_final for one in grades):
+    if waiting := sum(not (one.is_final or one.is_excused) for one in grades):
         lines.append(f"Not final, and so kept from the platform: {waiting}.")
+    if waiting and key.minutes:
+        lines.append(f"If a student was absent, enter 0 or {EXCUSED} as the total.")
     dated = any(one.handed_in or DAYS_LATE in one.entry.numbers for one in grades)
     flagged = any(it.platform == "canvas" for one in grades for it in one.submission.origins)
     if key.late_penalty and not (dated or flagged or any(it.student.handed_in for it in grades)):
@@ -166,11 +184,58 @@ def overview(key: Key, grades: list[Grade], unmatched: dict[str, str]) -> list[s
     return lines
 
 
-def platform_columns(key: Key, column: str | None, maximum: float | None) -> dict[str, Place]:
-    """Return, for each platform that the class list came from, where its marks go."""
-    found = {}
-    names = [column] if column else [translated(key.title), key.name]
-    examples = {one.platform: one for one in key.roster.values() if one.platform}
+@dataclass
+class Import:
+    """The marks' way back to a platform, in the layout that its class list came in."""
+
+    roster: Roster
+    platform: str
+    column: str
+    worth: float  # of that column
+
+    def write(
+        self,
+        folder: Path,
+        out_of: float,
+        marks: Mapping[str, float | str],
+        comments: dict[str, str],
+    ) -> list[str]:
+        """Write the file, and return what to say. A student with no mark keeps the platform's."""
+        platform, column, worth = self.platform, self.column, self.worth
+        listed = {one: it for one, it in self.roster.items() if it.platform == platform}
+        first = next(iter(listed.values()))
+        header = list(dict.fromkeys([*first.row, column]))
+        rows: list[dict[str, object]] = []
+        if label := {"canvas": "    Points Possible", "classroom": "Points"}.get(platform):
+            rows.append({header[0]: label, column: worth})
+        for one, student in listed.items():
+            # A new item in Moodle's gradebook takes no blank.
+            mark: object = student.marks.get(column, "-" if platform == "moodle" else None)
+            if isinstance(total := marks.get(one), int | float):
+                mark = half_up(as_typed(total) * as_typed(worth) / as_typed(out_of or 1))
+            elif total == EXCUSED and platform == "canvas":  # no other's import has a word for it
+                mark = EXCUSED
+            told = columns("comment", student.row) if comments.get(one) else []
+            rows.append(student.row | {column: mark} | dict.fromkeys(told, comments.get(one)))
+        path = folder / f"{platform.replace(' ', '-')}.csv"
+        if platform == "moodle worksheet":  # it would show students the ' that guards a spreadsheet
+            with path.open("w", encoding="utf-8-sig", newline="") as file:
+                csv.writer(file).writerows([header, *(map(row.get, header) for row in rows)])
+        else:
+            write_csv(path, header, [map(row.get, header) for row in rows])
+
+        new = "" if column in first.maxima else " (a new one; --column names another)"
+        scaled = f", scaled from {out_of:g} to its {worth:g} points" if worth != out_of else ""
+        told = [f"{path.name} has the marks in the column {column!r}{new}{scaled}."]
+        if lacking := [one for one, student in self.roster.items() if not student.platform]:
+            told.append(f"It lacks {', '.join(lacking)}: name a newer export with --students.")
+        return told
+
+
+def imports(roster: Roster, names: list[str], out_of: float, maximum: float | None) -> list[Import]:
+    """Return an import for each platform that the class came from, to the first column so named."""
+    found = []
+    examples = {one.platform: one for one in roster.values() if one.platform}
     for platform, student in examples.items():
         heading = _column(student, names)
         stated = re.fullmatch(r"\d+([.,]\d+)?", student.maxima.get(heading, ""))
@@ -180,43 +245,20 @@ def platform_columns(key: Key, column: str | None, maximum: float | None) -> dic
                 f"Moodle's gradebook does not give the maximum grade of {heading!r}. Look in its "
                 f"settings, and add --maximum {MOODLE_MAXIMUM} if that is still Moodle's default."
             )
-        default = MOODLE_MAXIMUM if platform == "moodle" else key.out_of
-        found[platform] = heading, worth or default
+        default = MOODLE_MAXIMUM if platform == "moodle" else out_of
+        found.append(Import(roster, platform, heading, worth or default))
     return found
 
 
-def write_import(
-    key: Key, grades: list[Grade], folder: Path, platform: str, column: str, worth: float
-) -> list[str]:
-    """Write each mark and comment in the layout that the class list came in. Return what to say."""
-    listed = [one for one in grades if one.student.platform == platform]
-    first = listed[0].student
-    header = list(dict.fromkeys([*first.row, column]))
-    rows: list[dict[str, object]] = []
-    if label := {"canvas": "    Points Possible", "classroom": "Points"}.get(platform):
-        rows.append({header[0]: label, column: worth})
-    for one in listed:
-        # A new item in Moodle's gradebook takes no blank.
-        mark: object = one.student.marks.get(column, "-" if platform == "moodle" else None)
-        excused = mark == "EX" and TOTAL not in one.entry.numbers
-        absent = one.is_missing and column in one.student.marks
-        if one.is_final and not excused and not absent:
-            mark = round((one.total or 0) * worth / (key.out_of or 1), 2)
-        comments = columns("comment", one.student.row) if one.entry.comment else []
-        rows.append(one.student.row | {column: mark} | dict.fromkeys(comments, one.entry.comment))
-    path = folder / f"{platform.replace(' ', '-')}.csv"
-    if platform == "moodle worksheet":  # it would show students the ' that guards a spreadsheet
-        with path.open("w", encoding="utf-8-sig", newline="") as file:
-            csv.writer(file).writerows([header, *(map(row.get, header) for row in rows)])
-    else:
-        write_csv(path, header, [map(row.get, header) for row in rows])
+def held_mark(student: Student, names: list[str]) -> str:
+    """Return the mark that the platform's export has in the column so named, or nothing."""
+    return student.marks.get(_column(student, names), "")
 
-    new = "" if column in first.maxima else " (a new one; --column names another)"
-    scaled = f", scaled from {key.out_of:g} to its {worth:g} points" if worth != key.out_of else ""
-    told = [f"{path.name} has the marks in the column {column!r}{new}{scaled}."]
-    if lacking := [one for one in key.roster if not key.roster[one].platform]:
-        told.append(f"It lacks {', '.join(lacking)}: name a newer export with --students.")
-    return told
+
+def final_marks(grades: list[Grade]) -> dict[str, float | str]:
+    """Return what goes to the platform, by student."""
+    final = [one for one in grades if one.is_final or one.is_excused]
+    return {one.submission.student: EXCUSED if one.total is None else one.total for one in final}
 
 
 def _column(student: Student, names: list[str]) -> str:

@@ -7,6 +7,7 @@ import math
 import re
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from fractions import Fraction
 from pathlib import Path
 
 from neuralkit.course.exercises.master import suggestion
@@ -21,6 +22,7 @@ from neuralkit.language import _
 HUMAN_MARKS = "human-marks.csv"
 OVERRIDE = "override: "
 TOTAL, DAYS_LATE, EXTENSION = OVERRIDE + "total", "days late", "extension in days"
+EXCUSED = "EX"  # in place of a total, as in Canvas
 _WORTH = re.compile(r"\s*\([\d.]+\)$")  # shown in a heading, and no part of its name
 
 
@@ -30,6 +32,7 @@ class Entry:
 
     numbers: dict[str, float] = field(default_factory=dict)  # by column, where filled in
     comment: str = ""
+    is_excused: bool = False
 
     def override(self, exercise: str) -> float | None:
         return self.numbers.get(OVERRIDE + column_of(exercise))
@@ -44,6 +47,7 @@ class Grade:
     work: Work
     scores: dict[str, Score]
     entry: Entry = field(default_factory=Entry)
+    held: str = ""  # the mark that the platform's export has already
 
     @property
     def student(self) -> Student:
@@ -52,7 +56,13 @@ class Grade:
     @property
     def is_missing(self) -> bool:
         """Whether there is no work, and no mark for work that came in some other way."""
+        if self.key.minutes:  # an exam's empty row may only be a paper that is still on the pile
+            return False
         return not self.submission.files and self.entry.numbers.keys() <= {DAYS_LATE, EXTENSION}
+
+    @property
+    def is_excused(self) -> bool:
+        return self.entry.is_excused or (self.held == EXCUSED and TOTAL not in self.entry.numbers)
 
     @property
     def points(self) -> dict[str, float | None]:
@@ -100,6 +110,8 @@ class Grade:
         """The mark so far, or None while an exercise's points or the penalty are undecided."""
         if TOTAL in self.entry.numbers:
             return self.entry.numbers[TOTAL]
+        if self.is_excused or (self.is_missing and self.held.strip("0.,")):
+            return None  # the platform's own mark stands
         points = self.points
         if self.penalty is None or any(points[name] is None for name in self.scores):
             return None
@@ -108,7 +120,7 @@ class Grade:
     @property
     def is_final(self) -> bool:
         """Whether the total may go to the platform and to the student."""
-        return self.status in ("graded", "missing")
+        return self.status in ("graded", "missing") and self.total is not None
 
     @property
     def left_out(self) -> list[str]:
@@ -156,7 +168,9 @@ class Grade:
 
     @property
     def status(self) -> str:
-        """One of "graded", "missing", "to mark", and "review" for what needs looking at."""
+        """One of "graded", "missing", "excused", "to mark", and "review" for what needs a look."""
+        if self.is_excused:
+            return "excused"
         if TOTAL in self.entry.numbers:
             return "graded"
         lost = [self.scores[name] for name in self._lost]
@@ -171,7 +185,14 @@ def number_columns(key: Key) -> dict[str, float]:
     """Return each column that takes a number, with the most that it may hold."""
     written = {part.column: part.points for one in key.questions for part in one.criteria}
     overrides = {OVERRIDE + column_of(name): points for name, points in key.points.items()}
+    if key.minutes:  # in the order of the paper
+        return overrides | written | {TOTAL: key.out_of}
     return written | {DAYS_LATE: math.inf, EXTENSION: math.inf} | overrides | {TOTAL: key.out_of}
+
+
+def _heading(key: Key, column: str) -> str:
+    """Return a column's heading. The points of an exam's questions override nothing."""
+    return column.removeprefix(OVERRIDE) if key.minutes and column != TOTAL else column
 
 
 def table_of(folder: Path) -> Path:
@@ -197,7 +218,7 @@ def start_table(path: Path, key: Key, students: list[str]) -> None:
     """Write an empty table, unless there is one in which anything has been entered."""
     if _has_entries(path):
         return
-    columns = number_columns(key).items()
+    columns = [(_heading(key, name), most) for name, most in number_columns(key).items()]
     headings = [name if math.isinf(most) else f"{name} ({most:g})" for name, most in columns]
     blanks = [None] * (len(headings) + 1)
     rows = [[one, key.roster.get(one, Student()).name, *blanks] for one in students]
@@ -210,6 +231,7 @@ def read_entries(path: Path, key: Key, students: list[str]) -> dict[str, Entry]:
     (_, header), *rows = (read_rows(path) if path.exists() else []) or [(0, [])]
     limits = number_columns(key)
     known = {canonical(column): column for column in ["student", "name", "comment", *limits]}
+    known |= {canonical(_heading(key, column)): column for column in limits}
     index = NameIndex({one: key.roster.get(one, Student()) for one in students})
     for number, cells in rows:
         entry, place, typed, name = Entry(), f"{path}, row {number}", "", ""
@@ -221,8 +243,10 @@ def read_entries(path: Path, key: Key, students: list[str]) -> dict[str, Entry]:
                 name = text
             elif column == "comment":
                 entry.comment = text
+            elif column == TOTAL and text.upper() == EXCUSED:
+                entry.is_excused = True
             elif text and column in limits:
-                entry.numbers[column] = _number(text, limits[column], f"{place}, {column}")
+                entry.numbers[column] = typed_number(text, limits[column], f"{place}, {column}")
             elif text and not column and not canonical(heading).startswith("note"):
                 raise ValueError(
                     f"{place}: this assignment has no column {heading!r}."
@@ -230,14 +254,15 @@ def read_entries(path: Path, key: Key, students: list[str]) -> dict[str, Entry]:
                 )
         if entry != Entry():
             mangled = re.fullmatch(r"(\d([.,]\d+)?E\+\d+)?", typed)  # a long id, as Excel saves it
-            student = _student(name if mangled and name else typed, students, index, place)
+            student = one_student(name if mangled and name else typed, students, index, place)
             if student in entries:
                 raise ValueError(f"{place}: {student} has two rows. Join them.")
             entries[student] = entry
     return entries
 
 
-def _number(text: str, most: float, place: str) -> float:
+def typed_number(text: str, most: float, place: str) -> float:
+    """Return the number in a cell, which has a decimal point or a decimal comma."""
     if not re.fullmatch(r"\d+([.,]\d*)?|[.,]\d+", text):
         raise ValueError(f"{place}: {text!r} is not a number.")
     if (number := float(text.replace(",", "."))) > most:
@@ -245,7 +270,18 @@ def _number(text: str, most: float, place: str) -> float:
     return number
 
 
-def _student(typed: str, students: list[str], index: NameIndex, place: str) -> str:
+def as_typed(number: float) -> Fraction:
+    """Return the number as its decimals say, and not as a float holds it."""
+    return Fraction(str(number))
+
+
+def half_up(number: Fraction) -> float:
+    """Return the number to two decimals. A half goes up, as at school."""
+    return math.floor(100 * number + Fraction(1, 2)) / 100
+
+
+def one_student(typed: str, students: list[str], index: NameIndex, place: str) -> str:
+    """Return the student whom a cell names."""
     # A spreadsheet drops an id's leading zeros.
     unpadded = {one for one in students if typed and one.lstrip("0") == typed}
     found = {typed} & set(students) or index.exactly(typed) or unpadded

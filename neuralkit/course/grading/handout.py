@@ -1,37 +1,34 @@
-"""What `assign` writes: each student's zip file, notebook or paper, and the private folder."""
+"""What `assign` writes: each student's zip file or notebook, and the private folder."""
 
 import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 from neuralkit.course.exercises import Wording, notebook, translated
-from neuralkit.course.exercises.feedback import show
-from neuralkit.course.exercises.solutions import worked_solution, working
-from neuralkit.course.exercises.task import Task, decode, plain, shape, stored_text
+from neuralkit.course.exercises.task import Task, decode, plain, stored_text
 from neuralkit.course.exercises.workspace import HANDOUT
-from neuralkit.course.grading.assignment import Assignment, Item
+from neuralkit.course.grading.assignment import Assignment
 from neuralkit.course.grading.key import EVERYONE, KEY_FILE, Key, Question
-from neuralkit.course.grading.roster import Student, safe_name
+from neuralkit.course.grading.roster import safe_name
 from neuralkit.course.notebooks import install_cell, notebook_text
 from neuralkit.course.wheel import WHEEL, write_wheel, write_zip
 from neuralkit.io import write_csv
 from neuralkit.language import _
-from neuralkit.web.page import write_page
 
 
 def write_assignment(assignment: Assignment, key: Key, folder: Path) -> None:
-    """Write handouts/, private/ and the wheel that students install into the folder."""
-    projects = [item.master.name for item in assignment.items if item.master.is_project]
-    if projects and {"notebook", "paper"} & set(key.forms):
-        raise ValueError(f"{projects[0]} is a project, which is handed out only as a folder.")
+    """Write private/ and, unless this is an exam, handouts/ and the wheel that students install."""
+    (private := folder / "private").mkdir()
+    (folder / KEY_FILE).write_text(key.dumps(), encoding="utf-8")
+    (private / f"{key.name}.toml").write_text(assignment.text, encoding="utf-8")
+    header = ["student", "exercise", "given", "question", "answer", "tolerance"]
+    write_csv(private / "answers.csv", header, _answers(key))
+    if key.minutes:
+        return
     write_wheel(folder)
     (handouts := folder / "handouts").mkdir()
-    (private := folder / "private").mkdir()
     for_moodle = {}
     for student in key.roster or [EVERYONE]:
         if "notebook" in key.forms:
@@ -44,10 +41,6 @@ def write_assignment(assignment: Assignment, key: Key, folder: Path) -> None:
         if student and (one := key.roster[student]).platform == "moodle worksheet":
             for_moodle[one.name, one.number] = key.name + path.suffix, path.read_bytes()
     write_for_moodle(folder / "moodle-handouts.zip", for_moodle)
-    (folder / KEY_FILE).write_text(key.dumps(), encoding="utf-8")
-    (private / f"{key.name}.toml").write_text(assignment.text, encoding="utf-8")
-    header = ["student", "exercise", "given", "question", "answer", "tolerance"]
-    write_csv(private / "answers.csv", header, _answers(key))
 
 
 def _tasks(assignment: Assignment, key: Key, student: str) -> list[Task]:
@@ -129,12 +122,13 @@ def _rubric(assignment: Assignment, key: Key, student: str) -> Iterator[str]:
         what = translated(item.rubric) or translated(task.title) + "."
         name = task.name if "notebook" in key.forms else task.path
         rows.append((f"`{name}`", item.points, f"{what} {told.format(**counts)}"))
-    yield _table(rows)
-    yield _(
-        "The exercises are worth {total:g} points. Within one, every check or answer is worth the "
-        "same. Each runs alone, for up to {seconds:g} s of computing. Calling the library's "
-        "own version of what you were asked to work out earns nothing."
-    ).format(total=sum(key.points.values()), **vars(assignment.limits))
+    if rows:
+        yield _table(rows)
+        yield _(
+            "The exercises are worth {total:g} points. Within one, every check or answer is worth "
+            "the same. Each runs alone, for up to {seconds:g} s of computing. Calling the "
+            "library's own version of what you were asked to work out earns nothing."
+        ).format(total=sum(key.points.values()), **vars(assignment.limits))
     for question in key.questions:
         told = _("Your instructor reads `{name}`, which is worth {points:g} more.")
         yield told.format(name=question.file or question.name, points=question.points)
@@ -174,7 +168,7 @@ def _answers(key: Key) -> Iterator[list[object]]:
             for check in task.checks:
                 if check.arguments is None:
                     tolerance = "any that fits" if check.judge else check.tolerance
-                    yield [student, name, given, check.name, _text(check.expected), tolerance]
+                    yield [student, task.name, given, check.name, _text(check.expected), tolerance]
 
 
 def _text(encoded: object) -> str:
@@ -190,37 +184,3 @@ def write_for_moodle(path: Path, files: Mapping[tuple[str, str], tuple[str, byte
         inside[f"{folder}_{number}_assignsubmission_file_/{file}"] = content
     if inside:
         write_zip(path, inside)
-
-
-def write_paper(assignment: Assignment, key: Key, folder: Path) -> None:
-    """Write all that counts, for each student, to paper.html, and the worked key to private/."""
-    sheets = []
-    for student in key.roster or [EVERYONE]:
-        problems = [_problem(it, key.task(it.master.name, student)) for it in assignment.items]
-        name = key.roster.get(student, Student()).name
-        sheets.append({"student": student, "name": name, "problems": problems})
-    values: dict[str, object] = {"title": translated(key.title), "lang": key.language}
-    values |= {"assignment": assignment, "out_of": key.out_of, "sheets": sheets, "_": _}
-    values["translated"] = translated
-    write_page(folder / "paper.html", "paper.html", is_key=False, **values)
-    write_page(folder / "private/paper-key.html", "paper.html", is_key=True, **values)
-
-
-def _problem(item: Item, task: Task) -> dict[str, Any]:
-    title, *paragraphs = item.master.statement.split("\n\n")
-    answers = []
-    for check in (check for check in task.checks if check.arguments is None):
-        # The comment above an answer says what form it takes.
-        comment = re.search(rf"(?m)((?:^# .*\n)*)^{check.name} = \.\.\.", translated(task.starter))
-        form = re.sub(r"(?m)^# ", "", comment[1]) if comment else ""
-        answers.append({"check": check, "form": form, "value": show(decode(check.expected))})
-    shown = {"item": item, "title": title, "paragraphs": paragraphs, "answers": answers}
-    if task.kind != "by hand":
-        code = translated(task.starter).partition('\n"""\n')[2].partition("\nif __name__")[0]
-        code = re.sub(r"raise NotImplementedError.*", "\n" * 9, code).lstrip()  # room to write it
-        return shown | {"given": {}, "code": code, "working": worked_solution(item.master, task)}
-    given = {  # a table is set out in rows
-        name: show(np.array(value) if len(shape(value) or ()) > 1 else value)
-        for name, value in task.numbers.items()
-    }
-    return shown | {"given": given, "code": "", "working": working(item.master, task)}

@@ -5,6 +5,7 @@ on anything in a submission.
 """
 
 import base64
+import hmac
 import shutil
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -38,6 +39,8 @@ class Question:
     file: str  # to be handed in; or none, for an answer typed into the handout
     criteria: list[Criterion]
     private_note: Wording = ""
+    answer: Wording = ""  # a model one, which students see with their marks
+    pool: str = ""
 
     @property
     def points(self) -> float:
@@ -51,7 +54,7 @@ class Key:
     name: str
     title: Wording
     roster: Roster
-    points: dict[str, float]  # by exercise, in order
+    points: dict[str, float]  # by exercise or pool, in order
     tasks: dict[str, dict[str, Task]]  # by exercise, then by student or EVERYONE
     language: str = ""
     salt: str = ""
@@ -63,15 +66,25 @@ class Key:
     late_limit: float = 100
     forms: list[str] = field(default_factory=list)  # of "notebook", "paper" and "gradescope"
     private_notes: dict[str, Wording] = field(default_factory=dict)  # by exercise
+    minutes: float = 0  # that an exam lasts. Any other assignment has none
+    # These are by student.
+    redraws: dict[str, int] = field(default_factory=dict)  # how often the numbers were replaced
+    drawn: dict[str, dict[str, str]] = field(default_factory=dict)  # what each pool gave
+    solutions: dict[str, dict[str, str]] = field(default_factory=dict)  # of what is on the paper
+
+    @property
+    def worth(self) -> dict[str, float]:
+        """The points of each exercise, and then of each question."""
+        return self.points | {question.name: question.points for question in self.questions}
 
     @property
     def out_of(self) -> float:
-        return round(sum(self.points.values()) + sum(one.points for one in self.questions), 2)
+        return round(sum(self.worth.values()), 2)
 
     @property
     def is_personal(self) -> bool:
-        """Whether each student has numbers of their own."""
-        return not all(EVERYONE in versions for versions in self.tasks.values())
+        """Whether each student has numbers or questions of their own."""
+        return any(self.drawn.values()) or not all(EVERYONE in it for it in self.tasks.values())
 
     @property
     def data(self) -> dict[str, bytes]:
@@ -89,9 +102,18 @@ class Key:
 
     def continues(self, earlier: "Key") -> bool:
         """Return whether this is the earlier key's assignment, perhaps corrected or renamed."""
-        shared, either = self.points.keys() & earlier.points, self.points | earlier.points
+        shared, either = self.worth.keys() & earlier.worth, self.worth | earlier.worth
         same_name = self.name == earlier.name or self.title == earlier.title
         return len(shared) > len(either) / 2 or (same_name and bool(shared))
+
+    def seed(self, name: str, student: str) -> str:
+        """Return what decides all that is drawn for one student, in one exercise or pool."""
+        text = f"{name}\n{canonical(student)}" + "\n" * self.redraws.get(student, 0)
+        return hmac.new(self.salt.encode(), text.encode(), "sha256").hexdigest()
+
+    def sets(self, name: str, pool: str, student: str) -> bool:
+        """Return whether a student gets this exercise or question, which may be in a pool."""
+        return not pool or self.drawn[student][pool] == name
 
     def task(self, exercise: str, student: str) -> Task:
         versions = self.tasks[exercise]

@@ -215,7 +215,8 @@ def _other_writing(files: list[File], work: Work) -> list[str | File]:
     cells = [text.strip() for file in files if file.is_code for text in _prose(file)]
     handed_out = re.compile(r"<!--\s+(# )?neuralkit:|python -m pip install")
     own = [text for text in cells if text not in answered and not handed_out.search(text)]
-    return [*own, *(file for file in work.unread if not file.is_code)]
+    pictured = [file for file in files if any("(attachment:" in text for text in _prose(file))]
+    return [*own, *pictured, *(file for file in work.unread if not file.is_code)]
 
 
 @dataclass

@@ -27,6 +27,7 @@ def mathml(latex: str, display: str = "inline") -> Element:
         raise ValueError(_("Cannot read the formula {latex}").format(latex=latex)) from None
     for node in tree.iter():
         node.text = html.unescape(node.text or "")
+        node.attrib.pop("href", None)  # a formula may be a student's
     return tree
 
 

@@ -11,6 +11,7 @@ from course.samples import DOUBLE, SUMS, TOML, handed_to, write
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from neuralkit.cli.instructor import READY
 from neuralkit.course.exercises import translated
 from neuralkit.course.exercises.task import decode
 from neuralkit.course.grading import handout
@@ -153,9 +154,9 @@ def test_damaged_files_build_or_are_refused_plainly(tmp_path, file, edits):
         assert key.dumps() and all(points >= 0 for points in key.points.values())
 
 
-@pytest.mark.parametrize("name", ["gates", "hopfield", "maps", "trophic"])
+@pytest.mark.parametrize("name", ["gates", "descent", "hopfield", "maps", "clusters", "trophic"])
 def test_ready_assignments_build_with_a_rubric(command, tmp_path, name):
-    assert len(ready_assignments()) == 4
+    assert ready_assignments().keys() == set(READY.split(", "))
     assert command("assign", name, "--lang", "pt").status == 0
     files = handed_to(name, tmp_path / f"{name}-assignment")
     for item in read_assignment(name).items:

@@ -292,7 +292,7 @@ def test_a_written_answer_is_shown_wherever_it_was_typed(command):
     write(Path("in"), work)
     command("grade", "a-assignment", "in", "--out", "out")
     page = Path("out/class.html").read_text("utf-8")
-    shown = re.findall(r'(?s)class="answer">(.*?)<', page)
+    shown = re.findall(r'(?s)class="answer"><p>(.*?)<', page)
     assert shown == ["Said above.", "Said between.", "Said over it.", "Said in my own."]
     [link] = re.findall(r'href="(.*?)"', page)
     assert Path("out", link).read_text() == "Said in Word." and page.count("place is empty") == 1

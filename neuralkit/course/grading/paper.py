@@ -1,0 +1,199 @@
+"""An assignment on paper: each student's questions, and their worked key and marking scheme."""
+
+import re
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+from neuralkit.course.exercises import translated
+from neuralkit.course.exercises.feedback import UP_TO, show
+from neuralkit.course.exercises.marks import fault
+from neuralkit.course.exercises.master import Master
+from neuralkit.course.exercises.solutions import definition, working
+from neuralkit.course.exercises.task import Check, Task, decode, plain, shape
+from neuralkit.course.grading.assignment import Assignment, Item
+from neuralkit.course.grading.key import EVERYONE, Key, Question
+from neuralkit.course.lessons import prose
+from neuralkit.language import _
+from neuralkit.web.page import write_page
+
+
+@dataclass
+class Step:
+    """One line of a marking scheme. If it has an answer, the paper has a box for it."""
+
+    name: str
+    points: float
+    answer: str = ""
+    form: str = ""  # what the student is told to write
+    marking: list[str] = field(default_factory=list)  # what the marker is told
+
+
+@dataclass
+class Problem:
+    """One question as one student gets it."""
+
+    listed: Item | Question
+    title: str
+    statement: list[str]  # paragraphs of Markdown in a written question, and else of plain text
+    steps: list[Step]
+    solution: str
+    given: dict[str, str] = field(default_factory=dict)
+    code: list[str] = field(default_factory=list)  # with room to write between the pieces
+    is_personal: bool = False
+
+    @property
+    def column(self) -> str:
+        return self.listed.pool or self.listed.name
+
+    def worked(self) -> str:
+        """Return the solution as a student's feedback gives it."""
+        if isinstance(self.listed, Question):
+            return "\n\n".join([*self.statement, self.solution]).strip()
+        given = [_named(name, value) for name, value in self.given.items()]
+        answers = [_named(step.name, step.answer) for step in self.steps if step.answer]
+        return "\n".join([self.title, *given, self.solution, *answers])
+
+
+class Papers:
+    """Every student's paper, in the current language."""
+
+    def __init__(self, assignment: Assignment, key: Key) -> None:
+        self.assignment, self.key = assignment, key
+        self.problems = {student: self._problems(student) for student in key.roster or [EVERYONE]}
+
+    def _problems(self, student: str) -> list[Problem]:
+        key, found = self.key, {}
+        for item in self.assignment.items:
+            if key.sets(item.name, item.pool, student):
+                task = key.task(column := item.pool or item.name, student)
+                random = Random(key.seed(item.name, student))
+                found[column] = _to_read(item, task, random) if item.read else _to_do(item, task)
+        for question in self.assignment.questions:
+            if key.sets(question.name, question.pool, student):
+                found[question.pool or question.name] = _to_write(question)
+        return [found[column] for column in key.worth]
+
+    def solutions(self) -> dict[str, dict[str, str]]:
+        """Return the worked solutions, by student and then by column."""
+        papers = self.problems.items()
+        return {who: {one.column: one.worked() for one in paper} for who, paper in papers}
+
+    def write(self, folder: Path, name: str, students: list[str]) -> None:
+        """Write these students' papers as one page to print, and their key to private/."""
+        papers = {student: self.problems[student] for student in students}
+        shared = {it.listed.name: it for one in papers.values() for it in one if not it.is_personal}
+        values = {"title": translated(self.key.title), "lang": self.key.language, "key": self.key}
+        values |= {"papers": papers, "shared": shared.values(), "markdown": prose.paragraph, "_": _}
+        values |= {"instructions": translated(self.assignment.instructions)}
+        write_page(folder / f"{name}.html", "paper.html", **values)
+        write_page(folder / f"private/{name}-key.html", "key.html", translated=translated, **values)
+
+
+def _to_write(question: Question) -> Problem:
+    steps = []
+    for part in question.criteria:
+        marking = [translated(part.rubric), translated(part.private_note)]
+        steps.append(Step(translated(part.name), part.points, marking=marking))
+    prompt, answer = translated(question.prompt).strip(), translated(question.answer).strip()
+    return Problem(question, _("In your own words"), [prompt], steps, answer)
+
+
+def _to_do(item: Item, task: Task) -> Problem:
+    """Return an exercise to work out or to write. Each answer or function is a step."""
+    title, *statement = item.master.statement.split("\n\n")
+    checks = {check.name: check for check in task.checks}.values()
+    steps = [_step(task, check, item.points / len(checks)) for check in checks]
+    problem = Problem(item, title, statement, steps, "\n".join(working(item.master, task)))
+    problem.is_personal = bool(definition(item.master).draw)
+    if task.kind == "by hand":
+        problem.given = {name: _shown(value) for name, value in task.numbers.items()}
+    else:
+        starter = _without_demonstration(translated(task.starter).partition('\n"""\n')[2])
+        problem.code = re.split(r"\s*raise NotImplementedError.*\n*", starter)
+    problem.solution = problem.solution or _solution(item.master, task)
+    return problem
+
+
+def _step(task: Task, check: Check, points: float) -> Step:
+    # A slip is named at the first step that it spoils. Later steps only carry it forward.
+    slips = {}
+    for number, message in enumerate(task.mistakes):
+        spoiled = (one for one in task.checks if fault(one, one.wrong[number], task.given))
+        if next((one.name for one in spoiled), None) == check.name:
+            slips[translated(message)] = decode(check.wrong[number])
+    if check.arguments is not None:
+        return Step(check.name, points, marking=list(slips))
+    value, marking = decode(check.expected), []
+    if check.judge:
+        marking.append(_("Any other answer that works is right too."))
+    elif check.up_to:
+        marking.append(_(UP_TO[check.up_to]))
+    elif (entries := int(np.prod(shape(value) or ()))) > 1:
+        marking.append(_("{each:.3g} for each number.").format(each=points / entries))
+    if check.tolerance > 1e-6:
+        marking.append(f"± {check.tolerance:g}")
+    marking += [
+        f"{' '.join(_shown(it).split())}: {told}"
+        for told, it in slips.items()
+        if shape(it) is not None
+    ]
+    # The comment above an answer says what form it takes.
+    comment = re.search(rf"(?m)((?:^# .*\n)*)^{check.name} = \.\.\.", translated(task.starter))
+    form = re.sub(r"(?m)^# ", "", comment[1]) if comment else ""
+    return Step(check.name, points, _shown(value), form, marking)
+
+
+def _to_read(item: Item, task: Task, random: Random) -> Problem:
+    """Return the solution with one typical mistake in it, to be traced and then mended."""
+    master, faults = item.master, []
+    calls = [check for check in task.checks if check.arguments is not None and not check.hidden]
+    for number, mistake in enumerate(definition(master).mistakes):
+        telling = [one for one in calls if _is_traceable(one, one.wrong[number], task)]
+        if telling:
+            faults.append((number, mistake, min(telling, key=lambda one: len(str(one.arguments)))))
+    if not faults:
+        raise ValueError(f"To be read, {item.name} needs a Mistake that changes a visible Call.")
+    number, mistake, check = random.choice(faults)
+    code = _solution(replace(master, body=master.body.replace(mistake.right, mistake.wrong)), task)
+    right = [line for line in _solution(master, task).split("\n") if line not in code.split("\n")]
+    call = f"{check.name}({', '.join(show(plain(one)) for one in decode(check.arguments))})"
+    returned, meant = _shown(decode(check.wrong[number])), _shown(decode(check.expected))
+    trace = _("As the code stands, what does {call} return?").format(call=call)
+    steps = [
+        Step(_("result"), item.points / 2, returned, trace),
+        Step(_("repair"), item.points / 2, "\n".join(line.strip() for line in right) or "–"),
+    ]
+    steps[1].form = _("Circle the fault, and write that part as it should be.")
+    steps[1].marking = [_("Any other answer that works is right too.")]
+    title, *statement = master.statement.split("\n\n")
+    statement.insert(0, _("The code below has one fault. It was written for this task:"))
+    told = _("{call} should return {value}.").format(call=call, value=" ".join(meant.split()))
+    solution = f"{translated(mistake.message)}\n{told}"
+    return Problem(item, title, statement, steps, solution, code=[code], is_personal=True)
+
+
+def _is_traceable(check: Check, wrong: object, task: Task) -> bool:
+    """Return whether a call gives a wrong value that can be written down, and not an error."""
+    return bool(fault(check, wrong, task.given)) and not re.search("foreign|'nan'", str(wrong))
+
+
+def _solution(master: Master, task: Task) -> str:
+    return _without_demonstration(master.solution(task.numbers))
+
+
+def _without_demonstration(code: str) -> str:
+    return code.partition("\nif __name__")[0].strip().replace("\n\n\n", "\n\n")
+
+
+def _shown(value: object) -> str:
+    """Return a value to print, with a table set out in rows."""
+    if shape(value) is None:
+        return show(plain(value))
+    return show(np.array(value, dtype=float).round(6) if shape(value) else round(float(value), 6))  # type: ignore[arg-type]
+
+
+def _named(name: str, value: str) -> str:
+    return f"{name} = " + value.replace("\n", "\n" + " " * (len(name) + 3))
