@@ -7,6 +7,7 @@ import numpy as np
 
 from neuralkit import MLP, datasets, feedforward, scenes
 from neuralkit.feedforward import layer_deltas, relu, softmax
+from neuralkit.scenes import Bars, Pixels, Slider, live
 from neuralkit.terminal import draw, watch
 
 digits = datasets.load_digits()
@@ -24,6 +25,24 @@ T = np.eye(10)[y]  # row d of the identity matrix has its 1 at place d
 for row in range(2, 6):
     print(y[row], "->", T[row])
 print("T:", T.shape)
+
+
+# %% figure squashing
+SUMS = np.arange(-4, 4.1, 0.5).tolist()
+
+
+@live(z0=Slider("z0", 2, SUMS), z1=Slider("z1", 1, SUMS))
+def squashing(z0, z1):
+    sums, names = np.array([z0, z1, 0]), ["0", "1", "2"]
+    shares = softmax(sums)
+    return (
+        Bars(sums, names, span=(-4, 4), title="sums"),
+        Bars(shares, names, span=(0, 1), title="outputs"),
+        f"Outputs: {shares.round(3)}. Their total: {shares.sum():.3f}.",
+    )
+
+
+draw(squashing)
 
 # %% softmax
 z = np.array([1.8, 1.1, 0.0])
@@ -159,6 +178,18 @@ answers = forward(*net, X_test)[-1].argmax(axis=1)
 wrong = np.flatnonzero(answers != y_test)
 captions = [f"{y_test[row]} read as {answers[row]}" for row in wrong[:4]]
 draw(scenes.patterns(X_test[wrong[:4]], captions))
+
+
+# %% figure scribbling
+@live(ink=Pixels("ink", np.where(digits.X[3] > 7, 1, -1)))
+def scribbling(ink):
+    outputs = forward(*net, (ink[None] + 1) / 2)[-1][0]
+    bars = Bars(outputs, list("0123456789"), span=(0, 1), axis="output")
+    caption = f"It reads a {outputs.argmax()}, at {outputs.max():.0%}."
+    return scenes.patterns(ink), bars, caption
+
+
+draw(scribbling)
 
 # %% hidden
 hidden = forward(*net, X)[1]

@@ -14,6 +14,7 @@ from neuralkit import (
 )
 from neuralkit.feedforward import sigmoid, softmax
 from neuralkit.memory import attention, corrupt
+from neuralkit.scenes import Bars, Grid, Pick, Scale, Slider, live
 from neuralkit.terminal import draw, watch
 
 rng = np.random.default_rng(0)
@@ -23,6 +24,27 @@ row, column = np.array(list(product(range(8), repeat=2))).T
 down, across = abs(row[:, None] - row), abs(column[:, None] - column)
 queens = -2.0 * ((down == 0) | (across == 0) | (down == across))
 np.fill_diagonal(queens, 0)
+
+# %% figure warming
+# A made-up landscape of 13 states, with a shallow valley and a deep one.
+landscape = np.array([5, 3, 2, 1.5, 2, 3, 4, 3, 1, 0, 1, 3, 5])
+
+
+@live(T=Slider("temperature", 0.1, [0.1, 0.2, 0.3, 0.5, 1, 2, 5, 20]))
+def warming(T):
+    # At each step, a walker looks left or right, and may move there.
+    right = sigmoid(-np.diff(landscape) / T) / 2
+    moves = np.diag(right, 1) + np.diag(0.5 - right, -1)
+    moves += np.diag(1 - moves.sum(axis=1))
+    walkers = np.linalg.matrix_power(moves, 10_000)[3]
+    return (
+        scenes.curves({"energy": landscape}, range(13), xlabel="state"),
+        Bars(walkers, axis="share of the walkers", span=(0, 1)),
+        f"On the deep valley's floor: {walkers[9]:.0%}",
+    )
+
+
+draw(warming)
 
 # %% heat
 chance = {}
@@ -105,6 +127,25 @@ scores = three @ three[0]
 shares = 2**scores / np.sum(2**scores)
 print("scores:", scores, "  shares:", shares.round(2))
 print(f"Hebb: {scores @ three[:, 0]}   new: {shares @ three[:, 0]:.2f}")
+
+# %% figure sharpening
+word = datasets.load_letters(bipolar=True).X[[4, 5, 11, 15, 17, 19]]
+
+
+@live(
+    beta=Slider("beta", 0.05, [0, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 4]),
+    row=Pick("state", 0),
+)
+def sharpening(beta, row):
+    weights = attention(word, word, beta)
+    names, axes = list("EFLPRT"), ["stored pattern", "state"]
+    grid = Grid(weights, names, names, axes, scale=Scale("heat", 0, 1))
+    titles = ["state", "blend"]
+    blend = scenes.patterns([word[row], weights[row] @ word], titles)
+    return grid, blend, f"Its own share: {weights[row, row]:.0%}"
+
+
+draw(sharpening)
 
 # %% alphabet
 alphabet = datasets.load_letters(bipolar=True).X

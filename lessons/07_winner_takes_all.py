@@ -13,7 +13,24 @@ from neuralkit import (
 )
 from neuralkit.competitive import maxnet_step
 from neuralkit.memory import corrupt
+from neuralkit.scenes import Bars, Slider, live
 from neuralkit.terminal import draw, watch
+
+
+# %% figure inhibiting
+@live(
+    turns=Slider("rounds", 0, range(13)),
+    inhibition=Slider("inhibition", 0.2, [0.05, 0.1, 0.15, 0.2, 0.25]),
+)
+def inhibiting(turns, inhibition):
+    activity = first = np.array([0.3, 0.9, 0.5, 0.8])
+    for _ in range(turns):
+        activity = maxnet_step(activity, inhibition)
+    bars = Bars(activity, behind=first, axis="activity")
+    return bars, f"Neurons still on: {np.count_nonzero(activity)}"
+
+
+draw(inhibiting)
 
 # %% maxnet
 rounds = [np.array([0.3, 0.9, 0.5, 0.8])]
@@ -28,6 +45,10 @@ watch(Maxnet(inhibition=0.04).run_steps(signal), title="Last one standing")
 # %% harsh
 remaining = maxnet_step(np.array([0.3, 0.9, 0.5, 0.8]), inhibition=0.6)
 print(remaining)
+
+# %% figure sombrero
+brim = {"weight": [0, -0.4, 0.6, 0.6, 0.6, -0.4, 0]}
+draw(scenes.curves(brim, range(-3, 4), xlabel="distance"))
 
 # %% hat
 hill = np.array([1, 2, 4, 5, 8, 9, 7, 5, 3, 2, 1]) / 10
@@ -56,6 +77,18 @@ for vigilance in (0.2, 0.5, 0.7, 1.0):
     art = arts[vigilance] = ART1(vigilance).fit(alphabet.X)
     groups = [alphabet.labels[art.labels_ == c] for c in set(art.labels_)]
     print(vigilance, "|", *map("".join, groups))
+
+
+# %% figure splitting
+@live(vigilance=Slider("vigilance", 0.2, [0.2, 0.3, 0.4, 0.5, 0.6, 0.7]))
+def splitting(vigilance):
+    art = ART1(vigilance).fit(alphabet.X)
+    groups = [alphabet.labels[art.labels_ == c] for c in set(art.labels_)]
+    templates = scenes.patterns(art.templates_, list(map("".join, groups)))
+    return templates, f"Categories: {len(groups)}"
+
+
+draw(splitting)
 
 # %% order
 rng = np.random.default_rng(0)

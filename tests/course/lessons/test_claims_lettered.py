@@ -233,3 +233,34 @@ def test_16a_one_year_can_be_forecast_and_twenty_cannot(shift):
     assert misses[19] > miss["B"]
     assert lesson.answer_(4).by_analogy < 1.6 * miss["C"]
     assert lesson.answer_(5).oracle == approx(misses[19], abs=0.08)
+
+
+def numbers(scene):
+    """Return the numbers in a figure's captions."""
+    return [float(each) for each in re.findall(r"\d+(?:\.\d+)?", " ".join(scene.captions))]
+
+
+def test_6a_the_figures_show_the_cliff_and_the_echo_as_twice_the_height(taken):
+    lesson = taken("6a")
+    assert lesson.measured[0.125] > 0.98 and lesson.measured[0.25] < 0.6
+    assert numbers(lesson.loading(count=120))[0] > 80 > 0 == numbers(lesson.loading())[0]
+    assert numbers(lesson.spreading(load=1)) == approx([1, 0, 15.87])  # printed in any table
+    assert lesson.gain == approx(0.06)
+    _tipped, echo, _zero, twice_the_height = numbers(lesson.tipping(push=0.05, spread=1))
+    assert echo == approx(twice_the_height, abs=0.02) and twice_the_height == 0.48
+
+
+def test_6b_a_middling_heat_finds_the_deep_valley_and_beta_sharpens(taken):
+    lesson = taken("6b")
+    cold, warm, hot = (numbers(lesson.warming(T=T))[0] for T in (0.1, 0.5, 20))
+    assert cold < hot < 10 < 70 < warm
+    assert [numbers(lesson.sharpening(beta=beta))[0] for beta in (0, 4)] == [17, 100]
+
+
+def test_7a_the_arrow_swings_to_the_widest_shadows_and_only_hebbs_grows(taken):
+    lesson = taken("7a")
+    widest = max(range(0, 180, 5), key=lambda turn: numbers(lesson.shadowing(degrees=turn)))
+    hebb, oja = (numbers(lesson.swinging(seen=300, rule=rule)) for rule in ("Hebb", "Oja"))
+    assert [hebb[1], oja[1]] == approx([widest, widest], abs=5)
+    assert hebb[0] > 10 and oja[0] == approx(1, abs=0.02)
+    assert [numbers(lesson.stretching(w=w)) for w in ([2, 1], [1, -2])] == [[0], [0]]
