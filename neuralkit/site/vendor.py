@@ -22,8 +22,11 @@ from neuralkit.web.page import STATIC
 PINS = Path(__file__).with_name("package.json")
 PYTHON_LICENCE = Path(__file__).with_name("python-licence.txt")
 EDITOR = STATIC / "site" / "editor.js"
+PRECOMPILING = Path(__file__).with_name("precompiling.py")
 NUMPY = "numpy==2.6.0", "--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14"
 PATIENCE_SECONDS = 600
+_IN_PYODIDE = """require("pyodide").loadPyodide().then((python) => {
+    python.mountNodeFS("/ready", "ready"); python.runPython(process.argv[1]) })"""
 _COPIED = {
     "pyodide": [
         "pyodide.mjs",
@@ -48,7 +51,9 @@ class FetchError(OSError):
 
 def fetched() -> dict[str, bytes]:
     """Return the ready files by name. They are fetched unless the user's cache holds them whole."""
-    recipe = b"".join(path.read_bytes() for path in (PINS, PYTHON_LICENCE, EDITOR, Path(__file__)))
+    recipe = b"".join(
+        map(Path.read_bytes, (PINS, PYTHON_LICENCE, EDITOR, PRECOMPILING, Path(__file__)))
+    )
     kept = user_cache_path("neuralkit") / f"site-{hashlib.sha256(recipe).hexdigest()[:12]}.zip"
     with suppress(Exception), zipfile.ZipFile(kept) as archive:  # damage raises many kinds of error
         return {name: archive.read(name) for name in archive.namelist()}
@@ -59,6 +64,10 @@ def fetched() -> dict[str, bytes]:
         ready.mkdir()
         _from_npm(Path(scratch), ready)
         _from_pip(Path(scratch), ready)
+        with suppress(OSError):  # with a Node.js too old for Pyodide, pages only start more slowly
+            _run(
+                "node", ["node", "-e", _IN_PYODIDE, PRECOMPILING.read_text("utf-8")], Path(scratch)
+            )
         files = {path.name: path.read_bytes() for path in ready.iterdir()}
     write_zip(kept, files)
     return files
@@ -80,7 +89,8 @@ def _from_npm(scratch: Path, ready: Path) -> None:
     version = json.loads(PINS.read_bytes())["dependencies"]["pyodide"]
     notices = [
         "pyodide\n\nMozilla Public License 2.0: https://mozilla.org/MPL/2.0/\n"
-        f"It is unchanged, and its source is at https://github.com/pyodide/pyodide/tree/{version}\n",
+        f"Its source is at https://github.com/pyodide/pyodide/tree/{version}\n"
+        "It is unchanged, except that some of its Python files and NumPy's are compiled.\n",
         f"CPython, which is inside Pyodide\n\n{PYTHON_LICENCE.read_text('utf-8')}",
         "numpy\n\nIts licences are inside numpy.zip, in the folder that ends with .dist-info\n",
     ]

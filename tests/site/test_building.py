@@ -159,3 +159,10 @@ def test_prose_and_formulas_keep_text_as_text():
     typeset = prose.formula(r"\frac{\sigma}{2} < \text{<script>}")
     assert "<mfrac>" in typeset
     assert "<script>" not in typeset
+
+
+@pytest.mark.parametrize(
+    ("archive", "module"), [("python_stdlib", "typing"), ("numpy", "numpy/random/__init__")]
+)
+def test_what_every_page_imports_comes_compiled(built, archive, module):
+    assert f"{module}.pyc" in zipfile.ZipFile(built / "vendor" / f"{archive}.zip").namelist()
