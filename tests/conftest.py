@@ -22,14 +22,19 @@ def outside_data():
     return folder
 
 
+@pytest.fixture(scope="session")
+def chromium():
+    """Chromium's program. Its headless shell has the same engine, and no windows to keep up."""
+    names = "chromium-headless-shell", "chromium", "chromium-browser"
+    return next(filter(None, map(shutil.which, names)), None) or pytest.skip("no Chromium")
+
+
 @pytest.fixture(scope="module")  # while it runs, Playwright keeps an event loop to itself
-def browser():
+def browser(chromium):
     """Headless Chromium."""
     playwright = pytest.importorskip("playwright.sync_api")
-    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("Chromium is not installed")
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program)
+        yield driver.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture

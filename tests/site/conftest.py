@@ -11,10 +11,10 @@ from neuralkit.site.serving import Server
 
 
 @pytest.fixture(scope="session")
-def built(tmp_path_factory):
+def built(tmp_path_factory, chromium):
     """The whole site, built once for all processes. NEURALKIT_SITE names a ready one."""
-    if not (shutil.which("npm") and (shutil.which("chromium") or shutil.which("chromium-browser"))):
-        pytest.skip("the site's tests need npm and Chromium")
+    if not shutil.which("npm"):
+        pytest.skip("the site's tests need npm")
     shared = tmp_path_factory.getbasetemp()
     shared = shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared
     folder = (shared / "host" / "course").joinpath(os.environ.get("NEURALKIT_SITE", ""))
