@@ -18,5 +18,5 @@ for threshold in (0.5, 2 / 3, 0.9):
 steady = [[1, 1]] * 20
 moody = [[1, 0], [0, 1]] * 10
 pair = trophic.Survey.from_arrays(steady + moody, [1] * 20 + [2] * 20)
-units = trophic.analyse(pair, epochs=14, maps=1).overall_map.units
+units = trophic.analyse(pair, epochs=14, maps=1).periods[0].map.units
 print(np.unique(units[:20]), np.unique(units[20:]))

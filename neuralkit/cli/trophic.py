@@ -1,5 +1,6 @@
 """`neuralkit trophic`: guilds from stomach contents."""
 
+import re
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
@@ -18,7 +19,8 @@ FORMATS = ("svg", "pdf", "png")
 @click.argument(
     "files", nargs=-1, help="A table of stomachs, one for each period, or a set-up in TOML."
 )
-@option("--species", "COL", "The column of the fish's species.")
+@option("--species", "COL", "The column of the fish's species, if there are several.")
+@option("--species-from-id", "COL", "Or a column of ids that start with it, as COD_12.")
 @repeated("--foods", "COLS", "Wide table: the foods, as FIRST:LAST or a list.")
 @repeated("--stomach", "COLS", "Long table: the stomach's id.")
 @repeated("--prey", "COL", "Long table: the prey.")
@@ -35,15 +37,19 @@ FORMATS = ("svg", "pdf", "png")
 @option("--write-groups", "FILE", "Write a groups file to edit, and stop.", type=Path)
 @repeated("--ignore", "LIST", "Prey or groups to leave out, such as sand.")
 @repeated("--keep", "LIST", "Real foods that were taken for something else.")
+@repeated("--rename", "OLD=NEW", "Merge a misspelt species, prey or period.")
 @repeated("--skip", "COL=VALUE", "Rows to leave out, such as damaged stomachs.")
 @repeated("--haul", "COLS", "The haul, or none.  [default: haul, date and site]")
 @repeated("--period", "COLS", "Analyse and compare each value of these.")
 @repeated("--order", "LIST", "The periods, earliest first.")
 @option("--length", "COL", "The fish's length, for diet by size.")
+@option("--length-unit", "UNIT", "Such as cm, if its header gives none.")
 @option("--size-classes", "LIST", "Such as 15,25,40.  [default: from the data]")
 @repeated("--compare", "LIST", "Species to test against each other, or all.")
 @repeated("--sheet", "NAME", "The workbook's sheet. Several become periods.")
 @READING
+@option("--meals", "K", "Kinds of meal to find.  [default: by silhouette]", type=int)
+@option("--shape", "ROWSxCOLS", "The grid of the map of meals.", default="8x6")
 @option("--min-stomachs", "N", "Non-empty stomachs that a species needs.", default=10)
 @option("--threshold", "SHARE", "The share that makes a specialist.", default="2/3")
 @flag("--equal-weight", "Let species shape the map equally.")
@@ -52,7 +58,7 @@ FORMATS = ("svg", "pdf", "png")
     "--regions", "RULE", "dominant, ward, single, complete, average or kmeans.", default="dominant"
 )
 @option("--n-regions", "K", "For a linkage or kmeans.  [default: by silhouette]", type=int)
-@option("--split", "GUILD", "The guild to subdivide.  [default: the largest]")
+@option("--split", "FOOD", "Whose specialists to subdivide.  [default: the most]")
 @option("--epochs", "N", "Of each main map.  [default: up to 350]", type=int)
 @option("--maps", "N", "Maps to average.  [default: until calls settle]", type=int)
 @option("--figures", "LIST", "pdf, png or both, beside the figures' SVG.")
@@ -163,6 +169,8 @@ def _settings(options: dict[str, Any]) -> Any:
         chosen["threshold"] = _share(chosen["threshold"])
     if "size_classes" in chosen:
         chosen["size_classes"] = _limits(chosen["size_classes"])
+    if "shape" in chosen:
+        chosen["shape"] = tuple(map(int, re.findall(r"\d+", chosen["shape"])))
     return StudySettings(**chosen)
 
 

@@ -48,12 +48,12 @@ def merged_distances(table: Matrix, sizes: Vector, a: int, b: int, method: str) 
     return np.asarray(distances)
 
 
-def merge_by_table(table: Matrix, method: str) -> tuple[Indices, Vector]:
+def merge_by_table(table: Matrix, method: str, weights: ArrayLike = 1) -> tuple[Indices, Vector]:
     """Merge the two nearest clusters until one is left. Return the pairs and their distances.
 
-    The (n, n) table can be of any distance, and is used up.
+    The (n, n) table can be of any distance, and is used up. A row may weigh as several.
     """
-    sizes = np.ones(len(table))
+    sizes = np.ones(len(table)) * weights
     np.fill_diagonal(table, np.inf)
     pairs, heights = [], []
     for _ in range(len(table) - 1):

@@ -30,6 +30,7 @@ from neuralkit.scenes.maps import (
     u_vector,
     unit_values,
 )
+from neuralkit.scenes.meals import crossing, meal_bars, meal_map, meal_tree
 from neuralkit.scenes.moments import as_pictures
 from neuralkit.scenes.planes import (
     Paper,
@@ -123,6 +124,7 @@ __all__ = [
     "component_planes",
     "confidence",
     "contours",
+    "crossing",
     "curves",
     "decision_regions",
     "dendrogram",
@@ -136,6 +138,9 @@ __all__ = [
     "layered",
     "line",
     "live",
+    "meal_bars",
+    "meal_map",
+    "meal_tree",
     "mesh",
     "mesh_links",
     "network",

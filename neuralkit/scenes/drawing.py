@@ -117,20 +117,19 @@ def drawing_of(scene: Scene, width: float = WIDE) -> Drawing:
 
 def tiled(panels: Sequence[Drawing], columns: int) -> Drawing:
     """Return the panels side by side, row after row."""
-    width = max(panel.width for panel in panels)
-    sheet = Drawing(width * min(columns, len(panels)), 0)
+    widths = [max((each.width for each in panels[at::columns]), default=0) for at in range(columns)]
+    sheet = Drawing(sum(widths), 0)
     for start in range(0, len(panels), columns):
         row = panels[start : start + columns]
-        sheet.add(*(Inset(at * width, sheet.height, panel) for at, panel in enumerate(row)))
+        sheet.add(*(Inset(sum(widths[:at]), sheet.height, panel) for at, panel in enumerate(row)))
         sheet.height += max(panel.height for panel in row)
     return sheet
 
 
 def _panel(panel: Panel, width: float) -> Drawing:
     drawing = Drawing(width, 4)
-    if panel.title:
-        title = _shortened(panel.title, width - 10)
-        drawing.add(Text(width / 2, drawing.new_line(), title, "middle", _style(panel.title)))
+    for part in _wrapped(panel.title, width - 10):
+        drawing.add(Text(width / 2, drawing.new_line(), part, "middle", _style(panel.title)))
     match panel:
         case shapes.Plane():
             _plane(drawing, panel)
@@ -143,7 +142,7 @@ def _panel(panel: Panel, width: float) -> Drawing:
         case shapes.TextTable():
             for letter, words in panel.rows:
                 drawing.add(Text(4, drawing.height + LINE / 2, letter, style="bold"))
-                for part in textwrap.wrap(printable(words), int((width - 26) / _width("n"))):
+                for part in _wrapped(words, width - 26):
                     drawing.add(Text(26, drawing.new_line(), part, style=_style(words)))
     _keys(drawing, panel)
     return drawing
@@ -151,9 +150,9 @@ def _panel(panel: Panel, width: float) -> Drawing:
 
 def _plane(drawing: Drawing, plane: shapes.Plane) -> None:
     """Draw a chart with two axes, or one whose y ticks name its rows."""
-    has_rows, top, right = len(plane.axes) < 2, drawing.height + 8, drawing.width - 14
-    left = 10 + _room(plane.y_ticks.values(), 0.55 * drawing.width) if has_rows else 48
-    bottom = top + (LINE * len(plane.y_ticks) if has_rows else 172)
+    has_rows, top = len(plane.axes) < 2, drawing.height + 8
+    left = 10 + _room(drawing, plane.y_ticks.values()) if has_rows else 48
+    right, bottom = drawing.width - 14, top + (LINE * np.ptp(plane.box[:, 1]) if has_rows else 172)
     scales = (right - left, top - bottom) / np.ptp(plane.box, axis=0)
 
     def place(xy: Any) -> Any:
@@ -184,12 +183,16 @@ def _mark(drawing: Drawing, panel: Panel, mark: object, place: Callable[[Array],
             for (x, y), color in reversed([*zip(place(mark.xy), colors, strict=True)]):
                 drawing.add(Dot(x, y, 2.5 if color in ROLES.values() else 4, color))
         case shapes.Links():
-            color, width = _hues(panel, mark.color, 1)[0], 2 if mark.bold else 1.2
-            breaks = np.flatnonzero(mark.pairs[1:, 0] != mark.pairs[:-1, 1]) + 1
-            for run in np.split(mark.pairs, breaks) if len(mark.pairs) else ():
-                drawing.add(
-                    Line(place(mark.xy[[run[0, 0], *run[:, 1]]]), color, width, mark.dashed)
-                )
+            colors, width = np.array(_hues(panel, mark.color, len(mark.pairs))), 1.2 + mark.bold
+            breaks = (mark.pairs[1:, 0] != mark.pairs[:-1, 1]) | (colors[1:] != colors[:-1])
+            runs = np.split(np.arange(len(colors)), np.flatnonzero(breaks) + 1)
+            for run in filter(len, runs):
+                path = place(mark.xy[[mark.pairs[run[0], 0], *mark.pairs[run, 1]]])
+                drawing.add(Line(path, colors[run[0]], width, mark.dashed))
+                if mark.arrows:
+                    x, y = np.subtract(path[-2], path[-1])
+                    head = _wedge(path[-1], 10, math.atan2(x, -y) / math.tau - 0.07, 0.14)
+                    drawing.add(Area(head, colors[run[0]]))
         case shapes.Texts():
             for (x, y), text in zip(place(mark.xy), mark.texts, strict=True):
                 drawing.add(Text(x, y, text, "middle", "bold"))
@@ -212,7 +215,7 @@ def _mark(drawing: Drawing, panel: Panel, mark: object, place: Callable[[Array],
 def _tiles(drawing: Drawing, tiles: shapes.Tiles) -> None:
     centres, corners = shapes.tile_centres(tiles.lattice), shapes.tile_corners(hexagonal=True)
     size = centres.max(axis=0) + 2 * corners.max(axis=0)
-    step = min(max(drawing.width / 9.6, 21), (drawing.width - 8) / size[0])
+    step = min(max(drawing.width / 8.2, 21), (drawing.width - 8) / size[0])
     origin = (4, drawing.height + 2) + step * corners.max(axis=0)
     origin[0] += (drawing.width - 8 - step * size[0]) / 2 if tiles.title else 0
     drawing.height += step * size[1] + 6
@@ -240,14 +243,14 @@ def _tiles(drawing: Drawing, tiles: shapes.Tiles) -> None:
 
 def _bars(drawing: Drawing, bars: shapes.Bars) -> None:
     """Draw bars of percentages. A heading is written wherever it changes."""
-    room = _room(bars.names, 0.48 * drawing.width)
+    room = _room(drawing, bars.names)
     left, right = room + 12, drawing.width - 14
     widths = (bars.values * (right - left) / 100).tolist()
     for row, name in enumerate(bars.names):
         if bars.headings and (row == 0 or bars.headings[row] != bars.headings[row - 1]):
             drawing.height += 4
-            heading = _shortened(bars.headings[row], drawing.width - 40)
-            drawing.add(Text(4, drawing.new_line(), heading, style="bold"))
+            for part in _wrapped(bars.headings[row], drawing.width - 40):
+                drawing.add(Text(4, drawing.new_line(), part, style="bold"))
         x, y = left, drawing.new_line()
         _name(drawing, name, y, room)
         for width, color in zip(widths[row], bars.palette, strict=True):
@@ -261,7 +264,7 @@ def _bars(drawing: Drawing, bars: shapes.Bars) -> None:
 
 def _grid(drawing: Drawing, grid: shapes.Grid) -> None:
     """Draw a square table, whose columns' numbers stand beside its rows too."""
-    count, cell, room = len(grid.rows), LINE - 2, _room(grid.rows, 200)
+    count, cell, room = len(grid.rows), LINE - 2, _room(drawing, grid.rows)
     left, top = room + 30, drawing.height
     drawing.width, drawing.height = max(left + cell * count + 8, MEDIUM), top + cell * count + 20
     for row, (name, number) in enumerate(zip(grid.rows, grid.columns, strict=True)):
@@ -287,12 +290,13 @@ def _keys(drawing: Drawing, panel: Panel) -> None:
     """Add the legend, and then the colour bar, in as many lines as they need."""
     x, y = math.inf, 0.0
     for key in panel.legend:
-        text = _shortened(key.text, drawing.width - 24)
-        if x + 14 + _width(text) > drawing.width:
+        text, *more = _wrapped(key.text, drawing.width - 24) or [""]
+        if more or x + 14 + _width(text) > drawing.width:
             x, y = 4, drawing.new_line()
-        fill = WHITE if key.color == shapes.FAINT else panel.palette[key.color]
+        fill = WHITE if key.color == shapes.FAINT else _hues(panel, key.color, 1)[0]
         drawing.add(Area(_box(x, y - 5, 10, 10), fill, GREY), Text(x + 14, y, text))
-        x += _width(text) + 24
+        drawing.add(*(Text(x + 14, drawing.new_line(), part) for part in more))
+        x += _width(key.text) + 24
     if scale := panel.scale:
         low, high = f"{scale.label}: " * bool(scale.label) + scale.ends[0], scale.ends[1]
         if x + _width(low + high) + 68 > drawing.width:
@@ -310,7 +314,7 @@ def _name_points(
     """Write each name at the nearest free place, with a thread to its point."""
     (left, top, bottom), taken = limits, [(x - 5, x + 5, y) for x, y in spots]
     for name, (x, y) in zip(names, spots, strict=True):
-        width = _width(name := _shortened(name, 140))
+        width = _width(name)
         sides = [side for side in (x + 8, x - 8 - width) if left < side < drawing.width - width]
         places = ((side, y + rise) for rise in (0, -13, 13, -26, 26, -39) for side in sides)
         for start, height in places:
@@ -328,13 +332,16 @@ def _name_points(
 def _name(drawing: Drawing, text: str, y: float, room: float) -> None:
     """Write a row's name at the left, and any aside at the other end of its room."""
     name, aside = (text.name, text.aside) if isinstance(text, Name) else (text, "")
-    if aside := _shortened(aside, room / 2):
+    if aside := _shortened(aside, room - min(_width(name), WIDE / 2)):
         drawing.add(Text(4 + room, y, aside, "end", color=GREY))
     drawing.add(Text(4, y, _shortened(name, room - _width(aside)), style=_style(text)))
 
 
-def _room(names: Iterable[str], most: float) -> float:
-    return min(max(map(_width, names)), most)
+def _room(drawing: Drawing, names: Iterable[str]) -> float:
+    """Return the room that the rows' names need, and widen the drawing if they would crowd it."""
+    room = min(max(map(_width, names)), WIDE)
+    drawing.width = max(drawing.width, room + MEDIUM * 0.7)
+    return room
 
 
 def _style(text: str) -> Literal["normal", "italic"]:
@@ -370,6 +377,11 @@ def _width(text: str) -> float:
     if text.isascii():
         return 0.54 * SIZE * len(text)
     return SIZE * sum(1 if unicodedata.east_asian_width(c) in "WF" else 0.54 for c in text)
+
+
+def _wrapped(text: str, width: float) -> list[str]:
+    letter = _width(text) / len(text) if text else 1
+    return textwrap.wrap(printable(text), int(width / letter), max_lines=30)
 
 
 def _shortened(text: str, width: float) -> str:

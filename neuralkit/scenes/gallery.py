@@ -16,10 +16,11 @@ from neuralkit.language import _
 from neuralkit.matrix import Indices, Matrix, row_proportions
 from neuralkit.scenes.charts import tree_branches
 from neuralkit.scenes.drawing import MEDIUM, NARROW, WIDE, Drawing, drawing_of, tiled
-from neuralkit.scenes.maps import hits, u_matrix, unit_pies
+from neuralkit.scenes.maps import u_matrix, unit_pies
+from neuralkit.scenes.meals import crossing, meal_bars, meal_map, meal_tree
 from neuralkit.scenes.planes import line
 from neuralkit.scenes.shapes import (
-    FAINT,
+    INK,
     MUTED,
     Areas,
     LegendEntry,
@@ -45,8 +46,9 @@ from neuralkit.scenes.stomachs import (
     keyed,
     overlap,
 )
-from neuralkit.trophic import DietMap, Period, Study
-from neuralkit.trophic.analysis.clusters import DietClustering
+from neuralkit.som import SOM
+from neuralkit.trophic import DietMap, Meals, Period, Study
+from neuralkit.trophic.analysis.clusters import DietCluster, DietClustering
 from neuralkit.trophic.analysis.guilds import diet_table
 from neuralkit.trophic.analysis.indices import (
     PreyCurve,
@@ -55,14 +57,16 @@ from neuralkit.trophic.analysis.indices import (
     schoener_overlap,
 )
 from neuralkit.trophic.names import plain
-from neuralkit.trophic.reporting.wording import guild_name, number, percent
+from neuralkit.trophic.reporting.wording import call_name, length_name, number, percent, size_name
 from neuralkit.trophic.survey import GENERALIST, UNRESOLVED
 
 ROWS_PER_PAGE = 60
 PANELS_PER_PAGE = 12
 MOST_PORTRAITS = 100  # species with figures of their own; the tables hold them all
 MOST_DETAILED_PERIODS = 6
-MOST_PLANES = 12
+MOST_PLANES = 8
+MOST_CROSSINGS = 4  # species that are followed across the map, by size and by period
+SMALL = 210  # the width of one of several maps
 
 
 @dataclass(frozen=True)
@@ -99,16 +103,15 @@ class StudyColors:
         for food in shown:
             self.foods[food] = self._unless_taken(self.guilds[survey.guild_of[food]], self.foods)
         rest = [guild for guild in survey.guilds if guild not in self.guilds]
-        self.clusters = self._of_clusters(study.found)
-        self.meals = self._of_clusters(study.meals.clustering)
+        self.clusters = self._of_clusters(study.found.clusters)
+        self.meals = self._of_clusters(study.meals.kinds)
         self.guilds |= dict(zip(rest, self._spare, strict=False))
         self.guilds |= {GENERALIST: "#8c8c8c", UNRESOLVED: OTHER}
 
-    def _of_clusters(self, clustering: DietClustering) -> dict[int, str]:
+    def _of_clusters(self, clusters: list[DietCluster]) -> dict[int, str]:
         colors: dict[int, str] = {}
-        for cluster in clustering.clusters:
-            first = cluster.indicators[0]
-            wanted = self.foods.get(first.food) if first.p else None
+        for cluster in clusters:
+            wanted = self.foods.get(cluster.indicators[0].food)
             colors[cluster.number] = self._unless_taken(wanted, colors)
         return colors
 
@@ -135,91 +138,117 @@ class Gallery:
             for period, each in study.calls
         ]
         caption = _(
-            "Average linkage of the species' mean diets. Numbers and colours give the guild found."
+            "Average linkage of the species' mean diets, cut at the dashed line. Numbers and "
+            "colours give the guild."
         )
         if len(found.leaves) < len(rows):
             caption += " " + _("Only the {count} best sampled are drawn.").format(
                 count=len(found.leaves)
             )
-        tree = _tree(found, rows, self.colors.clusters)
-        yield self._figure("guild-dendrogram", _("Dendrogram of the species"), caption, tree)
+        if len(rows) > 1:
+            tree = _tree(found, rows, self.colors.clusters)
+            yield self._figure("guild-dendrogram", _("Dendrogram of the species"), caption, tree)
         order = found.leaves[np.argsort(found.labels[found.leaves] % len(rows), kind="stable")]
         table = diet_table(study.calls[owner][1] for owner in order)
         headings = [each.heading if each else _("unassigned") for each in map(found.of, order)]
-        yield from self._diets(
-            "guild-diets", _("Diets of the guilds found"), table, [rows[k] for k in order], headings
+        names, foods, hues = [rows[k] for k in order], study.survey.foods, self.colors.foods
+        title, caption = _("Diets of the guilds"), _("Every stomach counts equally.")
+        for suffix, page in _pages(len(names), ROWS_PER_PAGE + 20):
+            bars = diets(table[page], names[page], foods, guilds=headings[page], colors=hues)
+            yield self._figure(f"guild-diets{suffix}", title, caption, bars)
+
+    def opening(self) -> Figure:
+        """Return the map of meals beside its tree."""
+        meals = self.study.meals
+        tree = meal_tree(meals)
+        tree.x_ticks = _ticks(*tree.box[:, 0])
+        caption = _(
+            "A Kohonen map of single stomachs, on which alike meals lie near each other. A unit "
+            "that holds stomachs bears the number of its kind. The dashed line cuts the tree of "
+            "the units into the kinds."
         )
+        shown = self._of_meals(replace(meal_map(meals), legend=()), tree)
+        return self._figure("meals", _("Kinds of meal"), caption, shown, MEDIUM)
 
     def of_meals(self) -> Iterator[Figure]:
-        meals, diet_map = self.study.meals, self.study.overall_map
-        kinds = meals.clustering.clusters
-        key = {kind.heading: self.colors.meals[kind.number] for kind in kinds}
-        texts = [
-            str(kind + 1) * bool(n) for kind, n in zip(meals.of_units, diet_map.hits, strict=True)
-        ]
-        yield self._figure(
-            "meals",
-            _("Kinds of meal"),
-            _("Each unit bears the number of its kind. Units with no number hold no stomach."),
-            _region_map(diet_map, meals.of_units, texts, key),
-        )
+        """Yield who eats each kind of meal."""
+        study, meals = self.study, self.study.meals
+        names = sorted(self.portrayed, key=lambda name: meals.among(study.fed_rows[name]).argmax())
+        periods = {each.name: study.survey.periods == each.name for each in study.periods}
+        groups: dict[str, list[tuple[str, str, Any]]] = {
+            "species": [(name, "", study.fed_rows[name]) for name in names],
+            "period": [("", *each) for each in periods.items() if len(periods) > 1],
+            "size": [(k, *each) for k in names for each in self._classes("size", k).items()],
+        }
         titles = _("Meals by species"), _("Meals by period"), _("Meals by size")
-        for title, (by, eaters) in zip(titles, self.study.meal_eaters.items(), strict=True):
-            shown = [each for each in eaters if by == "period" or each[0] in self.portrayed]
-            if by == "species":
-                shown.sort(key=lambda each: eaters[each].argmax())
-            if shown:
-                names = [Name(*each, italic=by != "period") for each in shown]
-                shares = row_proportions([eaters[each] for each in shown])
-                bars = replace(diets(shares, names, list(key), colors=key), axis=_("Stomachs (%)"))
-                caption = _("The share of the stomachs in each kind of meal.")
+        caption = _("The share of the stomachs in each kind of meal. Their number is in brackets.")
+        for (by, rows), title in zip(groups.items(), titles, strict=True):
+            named = {Name(k, f"{of} ({meals.among(at).sum()})"): at for k, of, at in rows}
+            if named:
+                bars = self._of_meals(meal_bars(meals, named))
                 yield self._figure(f"meals-by-{by}", title, caption, bars)
 
-    def of_overall_map(self) -> Iterator[Figure]:
-        meals, diet_map = self.study.meals, self.study.overall_map
-        largest = diet_map.unit_diets.argmax(axis=1)
-        rows = [Name(diet_map.survey.foods[largest[unit]], str(unit), False) for unit in meals.used]
-        caption = _("The units that hold stomachs, each with its largest food and its number.")
-        tree = _tree(meals.clustering, rows, self.colors.meals)
-        yield self._figure("dendrogram", _("Dendrogram of the units"), caption, tree)
-        yield self._figure(
-            "component-planes",
-            _("Component planes"),
-            _("The share of each main food across the map."),
-            _component_planes(diet_map),
-            NARROW,
+    def _classes(self, by: str, name: str) -> dict[str, Indices]:
+        found, survey = self.study.samples[by].get(name, {}), self.study.survey
+        return {size_name(survey, k) if by == "size" else k: rows for k, rows in found.items()}
+
+    def crossings(self) -> Iterator[Figure]:
+        """Yield the best sampled species whose diets change, on a small map for each class."""
+        study = self.study
+        caption = _(
+            "A disc's area is the share of the class's stomachs on that unit. An arrow leads from "
+            "the middle of the first class to that of this one. Colours are the kinds of meal."
         )
+        titles = {"size": _("{species} by size"), "period": _("{species} by period")}
+        for by, title in titles.items():
+            for name in study.shifted[by][:MOST_CROSSINGS]:
+                maps = self._of_meals(crossing(study.meals, self._classes(by, name)), across=4)
+                file = f"crossing-by-{by}-{_slug(name)}"
+                yield self._figure(file, title.format(species=name), caption, maps, SMALL)
+
+    def planes(self) -> Iterator[Figure]:
+        meals, caption = self.study.meals, _("The share of each main food across the map.")
+        planes = _component_planes(meals)
+        yield self._figure("component-planes", _("Component planes"), caption, planes, NARROW)
+        yield self._u_matrix("meals-u-matrix", meals.som, meals.of_units)
+
+    def _u_matrix(self, name: str, som: SOM, regions: Indices) -> Figure:
+        tiles, caption = u_matrix(som), _("Dark cells lie between unlike diets.")
+        most = tiles.scale.high if tiles.scale else 0
+        scale = Scale("distance", 0, most, _("distance"), ("0", number(most, 2)))
+        tiles = replace(tiles, regions=regions, scale=scale)
+        return self._figure(name, _("U-matrix"), caption, tiles, MEDIUM)
+
+    def _of_meals(self, *parts: Panel | Scene, across: int | None = None) -> Scene:
+        """Return a scene in which each kind of meal has this study's colour for it."""
+        shown = scene(*parts, across=across)
+        for panel in shown.panels:
+            panel.palette = list(self.colors.meals.values())
+        return shown
 
     def of_period(self, period: Period) -> Iterator[Figure]:
-        """Yield the diets and the maps of one period, unless there are too many periods."""
+        """Yield the overlap and the maps of one period, unless there are too many periods."""
         if len(self.study.periods) > MOST_DETAILED_PERIODS:
             return
         prefix, diet_map = self._prefix(period), period.map
-        species = [each for each in period.by_guild if each.name in self.portrayed]
-        if species:
-            table = diet_table(species)
-            rows, guilds = [Name(s.name) for s in species], [guild_name(s.guild) for s in species]
-            yield from self._diets(f"{prefix}diets", _("Mean diets"), table, rows, guilds)
-            if 1 < len(species) <= ROWS_PER_PAGE:
-                shared = schoener_overlap(table[:, None], table)
-                yield self._figure(
-                    f"{prefix}overlap",
-                    _("Diet overlap"),
-                    _("The part of their diets that two species share."),
-                    overlap(shared, rows, label=_("Schoener's overlap")),
-                )
+        species = self.study.by_guild(period)
+        if 1 < len(species) <= ROWS_PER_PAGE:
+            table, rows = diet_table(species), [Name(each.name) for each in species]
+            shared = schoener_overlap(table[:, None], table)
+            grid = overlap(shared, rows, label=_("Schoener's overlap"))
+            caption = _("The part of their diets that two species share.")
+            yield self._figure(f"{prefix}overlap", _("Diet overlap"), caption, grid)
         yield self._figure(
             f"{prefix}labels",
             _("Label map"),
-            _("The guilds' regions. Each species is listed at the unit with most of its stomachs."),
+            _("Each food's region. Each species is listed at the unit with most of its stomachs."),
             _label_map(diet_map, self.colors.guilds),
         )
         pies = _("The diet that each unit stands for. Lines bound the regions.")
         yield self._figure(f"{prefix}pie-plane", _("Pie plane"), pies, self._pies(diet_map))
-        dark = _("Dark cells lie between unlike diets.")
-        yield self._figure(f"{prefix}u-matrix", _("U-matrix"), dark, _u_matrix(diet_map))
+        yield self._u_matrix(f"{prefix}u-matrix", diet_map.som, diet_map.unit_guilds)
         if split := period.split:
-            title = _("Sub-guilds of {guild}").format(guild=guild_name(split.guild))
+            title = _("Finer diets: {guild}").format(guild=call_name(split.guild))
             yield self._figure(f"{prefix}subguild-pie-plane", title, pies, self._pies(split.map))
 
     @cached_property
@@ -241,25 +270,34 @@ class Gallery:
         def figure(kind: str, title: str, caption: str, panel: Panel | Scene) -> tuple[str, Figure]:
             return kind, self._figure(f"{kind}-{_slug(name)}", title, caption, panel, MEDIUM)
 
-        caption = _("Its stomachs on each unit. Lines bound the kinds of meal.")
-        yield figure("hits", _("Hit map"), caption, _hit_map(study, name))
+        caption = _("A disc's area is the share of its stomachs on that unit.")
+        (hits,) = crossing(study.meals, {name: rows}).panels
+        yield figure("hits", _("Hit map"), caption, self._of_meals(hits.titled(Name(hits.title))))
         if survey.is_summarised:
             return
         prey, amounts = survey.prey, survey.prey.amounts[rows]
         hues = self.colors.foods
         colors = {name: hues[group] for name, group in prey.guild_of.items() if group in hues}
         often, much = occurrence(amounts), prey_specific_abundance(amounts)
+        (plot,) = amundsen([often], [much], [name], prey.foods, colors=colors).panels
+        eaten = {prey.food_guilds[at] for at in np.flatnonzero(often)}
+        key = {food: hue for food, hue in hues.items() if food in eaten}
+        first = len(plot.palette)
+        plot.legend = [LegendEntry(food, first + at) for at, food in enumerate(key)]
+        plot.legend += [LegendEntry(_("(other foods)"), MUTED)] * (len(key) < len(eaten))
+        plot.palette = [*plot.palette, *key.values()]
         yield figure(
             "amundsen",
             _("Amundsen plot"),
             _("Top right: the species specialises. Top left: a few fish do. Low: a lesser food."),
-            amundsen([often], [much], [name], prey.foods, colors=colors),
+            plot,
         )
-        curve, caption = study.prey_curves[name], _("The mean over every order of sampling.")
+        curve = study.prey_curves[name]
+        caption = _("The mean over every order of sampling, in its 95% band.")
         yield figure("prey-curves", _("Cumulative prey curve"), caption, _prey_curve(name, curve))
         measured = rows[survey.lengths[rows] > 0]
         if len(measured) >= 2 * study.settings.min_stomachs:
-            steps = self._diet_by_length(measured).titled(Name(name))
+            steps = self._diet_by_length(measured).titled(Name(name, f"(n = {len(measured)})"))
             caption = _("Each step holds about as many fish.")
             yield figure("lengths", _("Diet against length"), caption, steps)
 
@@ -277,22 +315,14 @@ class Gallery:
         top = 100 * parts.cumsum(axis=1)[step, food]
         bottom, left, right = top - 100 * parts[step, food], edges[step], edges[step + 1]
         corners = np.array([(left, bottom), (right, bottom), (right, top), (left, top)])
-        axes, box = (survey.length_column, _("Mean diet (%)")), [[edges[0], 0], [edges[-1], 100]]
-        return _chart(Areas(corners.transpose(2, 0, 1), food), np.array(box), axes, **keyed(key))
+        axes, box = (length_name(survey), _("Mean diet (%)")), [[edges[0], 0], [edges[-1], 100]]
+        return _chart([Areas(corners.transpose(2, 0, 1), food)], np.array(box), axes, **keyed(key))
 
     def _pies(self, diet_map: DietMap) -> Tiles:
         parts, key = colored_parts(diet_map.unit_diets, diet_map.survey.foods, self.colors.foods)
         lattice = diet_map.som.lattice_
         pies = unit_pies(lattice, parts, range(len(key)))
         return Tiles(lattice, marks=[pies], regions=diet_map.unit_guilds, **keyed(key))
-
-    def _diets(
-        self, name: str, title: str, table: Matrix, rows: Sequence[Name], headings: Sequence[str]
-    ) -> Iterator[Figure]:
-        foods, colors = self.study.survey.foods, self.colors.foods
-        for suffix, page in _pages(len(rows), ROWS_PER_PAGE + 20):
-            bars = diets(table[page], rows[page], foods, guilds=headings[page], colors=colors)
-            yield self._figure(name + suffix, title, _("Every stomach counts equally."), bars)
 
     def _figure(
         self, name: str, title: str, caption: str, shown: Panel | Scene, width: float = WIDE
@@ -314,6 +344,7 @@ def _tree(found: DietClustering, rows: Sequence[Name], colors: Mapping[int, str]
     texts = [str(each or "–") for each in numbers]
     marks: list[Mark] = [
         replace(branches, color=MUTED, bold=False),
+        line([(found.cut, 0.5), (found.cut, 0.5 - len(tips))], INK, dashed=True),
         Points(np.column_stack([np.full(len(tips), -0.04), heights]), "unit", -heights),
         Texts(np.column_stack([np.full(len(tips), -0.13), heights]), texts),
     ]
@@ -328,13 +359,6 @@ def _tree(found: DietClustering, rows: Sequence[Name], colors: Mapping[int, str]
     )
 
 
-def _region_map(
-    diet_map: DietMap, regions: Indices, texts: Sequence[str], key: Mapping[str, str]
-) -> Tiles:
-    """Return each unit in the colour of its region, an index into the key."""
-    return Tiles(diet_map.som.lattice_, colors=regions, regions=regions, texts=texts, **keyed(key))
-
-
 def _label_map(diet_map: DietMap, colors: Mapping[str, str]) -> Scene:
     """Return the guilds' regions, with a letter on the unit where each species is commonest."""
     homes: dict[int, list[str]] = {}
@@ -345,46 +369,33 @@ def _label_map(diet_map: DietMap, colors: Mapping[str, str]) -> Scene:
     texts = [letters.get(unit, "") for unit in range(len(diet_map.hits))]
     key = TextTable([(letter, Name(some_of(homes[unit], 30))) for unit, letter in letters.items()])
     present, regions = np.unique(diet_map.guild_names, return_inverse=True)
-    tiles = _region_map(diet_map, regions, texts, {name: colors[name] for name in present.tolist()})
+    legend = keyed({name: colors[name] for name in present.tolist()})
+    tiles = Tiles(diet_map.som.lattice_, colors=regions, regions=regions, texts=texts, **legend)
     return scene(tiles, key, across=1)
 
 
-def _hit_map(study: Study, species: str) -> Tiles:
-    diet_map = study.overall_map
-    tiles = hits(diet_map.som, diet_map.units[diet_map.survey.by_species[species]])
-    most = int(np.nanmax(np.asarray(tiles.values)))
-    tiles.scale = Scale("heat", 1, most, ends=("1", number(most)))
-    tiles.legend = [LegendEntry(_("no stomach"), FAINT, "cell")]
-    return replace(tiles, title=Name(species), regions=study.meals.of_units)
-
-
-def _u_matrix(diet_map: DietMap) -> Tiles:
-    tiles = u_matrix(diet_map.som)
-    most = tiles.scale.high if tiles.scale else 0
-    scale = Scale("distance", 0, most, ends=("0", number(most, 2)))
-    return replace(tiles, regions=diet_map.unit_guilds, scale=scale)
-
-
-def _component_planes(diet_map: DietMap) -> Scene:
+def _component_planes(meals: Meals) -> Scene:
     """Return the share of each of the largest foods across the map."""
-    table, panels = diet_map.unit_diets, []
+    table, panels = meals.som.weights_, []
     for food in np.argsort(-table.sum(axis=0), kind="stable")[:MOST_PLANES]:
-        shares, title = table[:, food], diet_map.survey.foods[food]
+        shares, title = table[:, food], meals.survey.foods[food]
         if shares.max() >= min(0.01, table.max()):
             scale = Scale("heat", 0, shares.max(), ends=("0", percent(shares.max())))
-            panels.append(Tiles(diet_map.som.lattice_, shares, title=title, scale=scale))
-    return scene(*panels, across=3)
+            panels.append(Tiles(meals.som.lattice_, shares, title=title, scale=scale))
+    return scene(*panels, across=4)
 
 
 def _prey_curve(species: str, curve: PreyCurve) -> Plane:
-    path = line(np.vstack([(0, 0), np.column_stack([curve.stomachs, curve.prey])]), 0, bold=True)
-    box = np.array([[0, 0], [max(curve.stomachs[-1], 4), max(1.08 * curve.prey[-1], 4)]])
+    x, y, margin = (np.r_[0, each] for each in (curve.stomachs, curve.prey, 1.96 * curve.error))
+    band = np.column_stack([np.r_[x, x[::-1]], np.r_[y + margin, (y - margin)[::-1]].clip(min=0)])
+    marks: list[Mark] = [Areas(band), line(np.column_stack([x, y]), 0, bold=True)]
+    box = np.array([[0, 0], np.maximum(band.max(axis=0) * (1, 1.05), 4)])
     axes = _("Stomachs"), _("Kinds of prey")
-    return _chart(path, box, axes, title=Name(species), palette=[next(distinct_colors())])
+    return _chart(marks, box, axes, title=Name(species), palette=[next(distinct_colors())])
 
 
-def _chart(mark: Mark, box: Matrix, axes: Sequence[str], **parts: Any) -> Plane:
-    return Plane([mark], box, False, axes, _ticks(*box[:, 0]), _ticks(*box[:, 1]), **parts)
+def _chart(marks: list[Mark], box: Matrix, axes: Sequence[str], **parts: Any) -> Plane:
+    return Plane(marks, box, False, axes, _ticks(*box[:, 0]), _ticks(*box[:, 1]), **parts)
 
 
 def _ticks(low: float, high: float) -> dict[float, str]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-import numpy as np
 from rich.console import Console
 from rich.table import Table
 
@@ -14,12 +13,11 @@ from neuralkit.scenes.gallery import StudyColors
 from neuralkit.terminal.canvas import Canvas
 from neuralkit.terminal.console import make_console, progress, table
 from neuralkit.terminal.painter import category_map
-from neuralkit.trophic import DietMap, Period, Species, Study, corumba
+from neuralkit.trophic import Period, Species, Study, corumba
 from neuralkit.trophic.analysis.maps import Watcher
-from neuralkit.trophic.reporting import wording
+from neuralkit.trophic.reporting import answers, wording
 from neuralkit.trophic.reporting.tables import error_rows
 
-MAP_HEIGHT = 17  # two whole lines for each row of units, so that the rows are evenly spaced
 MOST_PERIODS, MOST_ROWS = 6, 80  # past these, the report has the rest
 
 
@@ -41,19 +39,19 @@ def showing_training() -> Iterator[Watcher]:
         yield watch
 
 
-def guild_map(diet_map: DietMap, colors: dict[str, str], width: int = 78) -> Canvas:
-    """Return a picture of the map, with each unit in the colour of its guild."""
-    present, indices = np.unique(diet_map.guild_names, return_inverse=True)
-    names = present.tolist()
-    inks = [int(colors[name][1:], 16) for name in names]
-    lattice = diet_map.som.lattice_
-    return category_map(lattice, indices, names, width=width, height=MAP_HEIGHT, colors=inks)
+def meal_picture(study: Study, width: int) -> Canvas:
+    """Return a picture of the map, with each unit in the colour of its kind of meal."""
+    meals, inks = study.meals, [int(hue[1:], 16) for hue in StudyColors(study).meals.values()]
+    names, grid = [kind.name for kind in meals.kinds], meals.som.lattice_
+    return category_map(
+        grid, meals.of_units, names, width=width, height=2 * grid.shape[0] + 1, colors=inks
+    )
 
 
 def show_study(study: Study, console: Console | None = None) -> None:
-    """Print each period's map and species, the guilds found, the changes, and the findings."""
+    """Print the map of meals, the guilds, each period's species, and the other findings."""
     console = console or make_console()
-    colors, mark = StudyColors(study), (" " + _("(simulated)")) * study.simulated
+    mark = (" " + _("(simulated)")) * study.simulated
 
     def section(title: str, *parts: str | Table | Canvas) -> None:
         if parts:
@@ -61,20 +59,19 @@ def show_study(study: Study, console: Console | None = None) -> None:
         for part in parts:
             console.print(part)
 
-    for period in study.periods if len(study.periods) <= MOST_PERIODS else []:
-        picture = guild_map(period.map, colors.guilds, min(console.width, 100))
-        title = f"{study.survey.name}: {wording.period_name(period.name)}"
-        section(title, picture, "", _calls(study, period))
+    topics, picture = wording.findings(study), meal_picture(study, min(console.width, 100))
+    section(
+        f"{study.survey.name}: {_('Kinds of meal')}", picture, "", *answers.meal_findings(study)
+    )
+    section(_("Guilds"), _clusters(study), *topics.pop(_("Guilds")))
     if len(study.periods) <= MOST_PERIODS:
-        key = _(
-            "Share: of stomachs in one guild, with its 90% interval. ? marks a provisional call."
-        )
-        console.print(key, style="dim")
+        for period in study.periods:
+            section(wording.period_name(period.name), _calls(study, period))
+        console.print(_("? marks a provisional call."), style="dim")
+    if corumba.is_corumba(study.survey):
         section(_("Map quality"), _errors(study))
-    topics, found = wording.findings(study), _("Guilds found in the data")
-    section(found, _clusters(study), *topics.pop(found))
     if any(change.changed or change.shifted for change in study.changes):
-        section(_("Species that changed guild or diet"), _changes(study))
+        section(_("Species that changed call or diet"), _changes(study))
     section(_("Left out"), *wording.exclusion_lines(study)[:MOST_ROWS] or [_("Nothing.")])
     for topic, sentences in topics.items():
         section(topic, *sentences)
@@ -90,24 +87,21 @@ def _shortened(header: list[str], rows: list[list[object]], right: tuple[int, ..
     return table(header, rows, right=right)
 
 
-def _call_cells(study: Study, each: Species) -> list[object]:
-    sample = f"{each.stomachs}/{each.hauls}" if study.survey.haul_columns else str(each.stomachs)
-    guild = wording.guild_name(each.guild) + "?" * (not each.firm)
-    share = f"{wording.percent(each.share)}\xa0({wording.span(each.interval)})"
-    diet = wording.mixture({each.main: each.main_share})
-    return [sample, guild, share, "; ".join(filter(None, [diet, wording.pooled_diet(study, each)]))]
+def _call_cells(study: Study, period: Period, each: Species) -> list[object]:
+    sample = f"{each.stomachs or '–'}" + f"/{each.hauls}" * bool(study.survey.haul_columns)
+    cluster = study.cluster(period.name, each.name)[0]
+    call = wording.call_name(each.guild) + "?" * (not each.firm)
+    last = wording.main_diet(each, 1)
+    if corumba.is_corumba(study.survey):
+        last = wording.call_name(corumba.published_guilds(period.name)[each.name])
+    return [each.name, sample, cluster.number if cluster else "–", call, last]
 
 
 def _calls(study: Study, period: Period) -> Table:
     sample = _("n/hauls") if study.survey.haul_columns else "n"
-    header = [_("Species"), sample, _("Guild"), _("Share"), _("Main diet")]
-    rows = [[each.name, *_call_cells(study, each)] for each in period.by_guild]
-    if corumba.is_corumba(study.survey):
-        header[2], header[4] = _("Simulated"), _("Published")
-        published = corumba.published_guilds(period.name)
-        for row, each in zip(rows, period.by_guild, strict=True):
-            row[4] = wording.guild_name(published.get(each.name, ""))
-    return _shortened(header, rows, (1, 3))
+    last = _("Published") if corumba.is_corumba(study.survey) else _("Main diet")
+    rows = [_call_cells(study, period, each) for each in study.by_guild(period)]
+    return _shortened([_("Species"), sample, _("Guild"), _("Call"), last], rows, (1, 2))
 
 
 def _clusters(study: Study) -> Table:
@@ -132,9 +126,9 @@ def _changes(study: Study) -> Table:
     rows: list[list[object]] = []
     for change in study.changes:
         if change.changed or change.shifted:
-            guilds = [wording.guild_name(change.guilds[name]) for name in change.classified_in]
+            guilds = [wording.call_name(change.guilds[name]) for name in change.classified_in]
             path = (" → " if study.survey.chronological else ", ").join(dict.fromkeys(guilds))
             rows.append(
                 [change.name, path, wording.number(change.shift, 2), wording.p_value(change.q)]
             )
-    return _shortened([_("Species"), _("Guild"), _("Diet shift"), "q"], rows, (2, 3))
+    return _shortened([_("Species"), _("Call"), _("Diet shift"), "q"], rows, (2, 3))

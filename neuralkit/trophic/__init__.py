@@ -14,6 +14,7 @@ from neuralkit.trophic.analysis.indices import (
     iri_share,
     levins_breadth,
     mean_diet,
+    mixing,
     occurrence,
     pianka_overlap,
     pooled_amount,
@@ -27,6 +28,7 @@ from neuralkit.trophic.analysis.indices import (
     vacuity,
 )
 from neuralkit.trophic.analysis.maps import DietMap, protocol
+from neuralkit.trophic.analysis.meals import Meals, find_meals
 from neuralkit.trophic.analysis.settings import StudySettings
 from neuralkit.trophic.analysis.statistics import (
     benjamini_hochberg,
@@ -49,6 +51,7 @@ from neuralkit.trophic.survey import Survey
 
 __all__ = [
     "DietMap",
+    "Meals",
     "Period",
     "Species",
     "Study",
@@ -61,10 +64,12 @@ __all__ = [
     "diet_interval",
     "feeding_index",
     "find_clusters",
+    "find_meals",
     "indicator_values",
     "iri_share",
     "levins_breadth",
     "mean_diet",
+    "mixing",
     "occurrence",
     "pianka_overlap",
     "pooled_amount",

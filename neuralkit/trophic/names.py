@@ -12,7 +12,7 @@ from itertools import combinations
 from typing import TypeAlias
 
 from neuralkit.io import name_key, some_of
-from neuralkit.language import _
+from neuralkit.language import N_, _
 
 Names: TypeAlias = str | Sequence[str]  # a list, or one text with commas between the names
 
@@ -48,6 +48,37 @@ _FILLER = re.compile(
     r"tissues?|contents?|conteudo|fragment\w*|parts?|partly|partially|semi|well|fully|highly|"
     r"others?|outr[oa]s?|otr[oa]s?|misc\w*|and|or|e|y|de|g|mg|ml|vol\w*|weight|\d+"
 )
+
+# The starts of words, in English, Portuguese, Spanish and Latin. A short one must be a whole word,
+# since a genus may start with anything: Nematoscelis is a krill, and Echinogammarus no urchin.
+_GROUPS = {
+    N_("detritus"): r"detrit[uo]|sediment|sand( grains?)?$|mud$|areia$|organic mat|materia organ",
+    N_("algae"): r"alga[els]?\b|diatom|\w*phyce|chlorophyt|cyano[bp]|(phy|fi)topl|peri(ph|f)[iy]t",
+    N_("zooplankton"): r"zoopl|copepod|calan(us|oid)|cladoc|daphn|rotif|naupl|ostracod|microcrust",
+    N_("shrimps and crabs"): (
+        r"shrimp|prawn|crabs?\b|crayfish|lobster|dec[ao]pod|pena?ea?(us|id)|palaemon|callinect|"
+        r"caride|crangon|brach[yi]?ur|anomur|pagur|portun|camar[ao]|caranguej|cangrej|siri\b"
+    ),
+    N_("small crustaceans"): r"amphipod|anfipod|gammar|isopod|mysid|krill|euphaus|cumac",
+    N_("insects"): (
+        r"inse[ct]|(di|coleo|ephemero|tricho|hemi|homo|hymeno|lepido|ortho|pleco|iso)pter|"
+        r"chironom|culicid|odonat|ants?\b|beetle|\w*fl(y|ies)\b|formig|formicid"
+    ),
+    N_("molluscs"): (
+        r"moll?us?[ck]|bivalv|gastropod|snails?\b|clams?\b|mussel|oysters?\b|squid|cephalopod|"
+        r"octop(us|od)|cuttlefish"
+    ),
+    N_("worms"): r"(pol[yi]|oligo)(ch[ae]+t|quet)|an+el[iy]d|worms?\b|nemerte|nerei[sd]|vermes?\b",
+    N_("echinoderms"): r"e[cq][hu]ino(derm|id)|ophiur|asteroid|starfish|urchin|holothur",
+    N_("fish"): (
+        r"(?!jelly|cray|cuttle|shell|star|silver)\w*fish|peixe|pe(z|ces)\b|pisces|teleost|"
+        r"actinopter|osteich|scales?\b|escama|otolit|eels?\b"
+    ),
+    N_("plants"): (
+        r"plant(s|as?|ae)?\b|veget|seeds?\b|sement|semill|frui?t[aos]*\b|lea(f|ves)\b|folhas?\b|"
+        r"\w*grass(es)?\b|macro[pf]h?[iy]t"
+    ),
+}
 
 Key: TypeAlias = tuple[float, ...]
 
@@ -87,7 +118,9 @@ def code_key(cell: str) -> str:
 
 def header_words(header: str) -> list[str]:
     """Return the words of a name such as "tblHaulID" or "haul_no."."""
-    return re.findall(r"[^\W_]+", plain(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header)))
+    return re.findall(
+        r"[^\W_]+", plain(re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=ID)(?=[A-Z][a-z])", " ", header))
+    )
 
 
 def describes_the_fish(header: str) -> bool:
@@ -111,6 +144,13 @@ def can_name_a_guild(name: str) -> bool:
     words = " ".join(header_words(name))
     rest, found = re.subn(rf"\b({_NO_FOOD.pattern})\b", "", words)
     return not (found and is_vague(rest)) and not re.search(r"\bparasit[eao]s?\b", words)
+
+
+def suggested_group(prey: str) -> str | None:
+    """Return the group that a prey's name suggests, unless it suggests two, as "worm eel" does."""
+    name = " ".join(header_words(prey))
+    fitting = [group for group, clue in _GROUPS.items() if re.search(rf"\b(?:{clue})", name)]
+    return _(fitting[0]) if len(fitting) == 1 else None
 
 
 def is_vague(name: str) -> bool:

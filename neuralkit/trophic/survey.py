@@ -23,7 +23,15 @@ from neuralkit.matrix import (
     group_sums,
     row_proportions,
 )
-from neuralkit.trophic.names import are_sizes, can_name_a_guild, in_order, is_unidentified, listing
+from neuralkit.trophic.names import (
+    are_sizes,
+    can_name_a_guild,
+    in_order,
+    is_unidentified,
+    is_vague,
+    listing,
+    suggested_group,
+)
 
 # The fields of a survey that hold one value for each stomach.
 BY_STOMACH = (
@@ -71,6 +79,7 @@ class Survey:
     counts: Matrix | None = None  # (stomachs, foods) numbers of prey
     ungrouped: "Survey | None" = None  # see `prey`
     length_column: str = ""
+    length_unit: str = ""  # if the file or the user tells it
     measure: str = "weight"  # what the amounts are: one of MEASURES
     vouched: tuple[str, ...] = ()  # foods, whatever their names suggest
     name: str = "survey"
@@ -166,9 +175,9 @@ class Survey:
         return shares
 
     def mean_diets(self, owners: Indices) -> Matrix:
-        """Return the mean diet of each owner, such as a species, given each stomach's number."""
-        n_owners = int(owners.max()) + 1
-        return row_proportions(group_sums(self.amounts, owners, n_owners, 1 / self.totals))
+        """Return the mean diet of each owner, given each stomach's owner, or -1 for none."""
+        sums = group_sums(self.amounts, owners, owners.max() + 2, 1 / self.totals)
+        return row_proportions(sums[:-1])
 
     @cached_property
     def totals(self) -> Vector:
@@ -220,6 +229,23 @@ class Survey:
     def pooling(self) -> Matrix:
         """The (foods, guilds) table of ones and zeros that sums foods into their guilds."""
         return membership(self.food_guilds)
+
+    @cached_property
+    def kinship(self) -> Mask:
+        """The (foods, guilds) table of which foods may be of one kind with a guild.
+
+        A prey that the user has put in no group may belong with any that its name does not rule
+        out. Five copepods are one kind of food, though no file says so.
+        """
+        grouped = {group for prey, group in self.prey.guild_of.items() if prey != group}
+        grouped |= {food for food, guild in self.guild_of.items() if food != guild}
+        foods, guilds = (
+            np.array([suggested_group(name) or "" for name in names])
+            for names in (self.foods, self.guilds)
+        )
+        may_join = np.equal.outer(foods, guilds) | (foods == "")[:, None]
+        is_loose = np.array([food not in grouped and not is_vague(food) for food in self.foods])
+        return np.asarray((self.pooling > 0) | (may_join & is_loose[:, None]))
 
     @cached_property
     def by_species(self) -> dict[str, Indices]:

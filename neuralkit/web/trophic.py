@@ -15,7 +15,7 @@ from neuralkit.scenes.gallery import Figure, Gallery
 from neuralkit.trophic import Study, corumba, summary, tables
 from neuralkit.trophic.analysis.clusters import STABLE
 from neuralkit.trophic.reading.groups import write_groups
-from neuralkit.trophic.reporting import methods, wording
+from neuralkit.trophic.reporting import answers, methods, wording
 from neuralkit.trophic.reporting.tables import Row, error_rows, stomach_by_prey
 from neuralkit.web.page import write_page
 
@@ -54,6 +54,7 @@ def write_results(study: Study, folder: PathLike, formats: Sequence[str] = ()) -
         title=title + " " + _("(simulated)") if study.simulated else title,
         study=study,
         words=wording,
+        answers=answers,
         italic=_italicising(study.survey.by_species),
         methods=methods,
         stable=STABLE,
@@ -64,8 +65,9 @@ def write_results(study: Study, folder: PathLike, formats: Sequence[str] = ()) -
         errors=list(error_rows(study)),
         portraits=gallery.portraits,
         cluster_figures=saved(gallery.of_clusters()),
-        meal_figures=saved(gallery.of_meals()),
-        map_figures=saved(gallery.of_overall_map()),
+        opening=saved([gallery.opening()]),
+        crossings=saved(gallery.crossings()),
+        meal_figures=saved([*gallery.of_meals(), *gallery.planes()]),
         period_figures={each.name: saved(gallery.of_period(each)) for each in study.periods},
         tables=written,
     )

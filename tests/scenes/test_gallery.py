@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from neuralkit import plots
-from neuralkit.scenes.drawing import WHITE, Area, Text
+from neuralkit.scenes.drawing import Text
 from neuralkit.scenes.gallery import Gallery
 from neuralkit.terminal import make_console
 from neuralkit.terminal.trophic import show_study
@@ -36,8 +36,8 @@ def test_no_two_guilds_share_a_colour_and_the_terminal_has_the_same(gallery):
         gallery.study,
         make_console(file=screen, force_terminal=True, color_system="truecolor", no_color=False),
     )
-    for guild in set(gallery.study.periods[0].map.guild_names):
-        assert "2;{};{};{}".format(*bytes.fromhex(guilds[guild][1:])) in screen.getvalue()
+    for color in gallery.colors.meals.values():
+        assert "2;{};{};{}".format(*bytes.fromhex(color[1:])) in screen.getvalue()
 
 
 def test_every_species_is_on_the_label_map(gallery):
@@ -46,11 +46,11 @@ def test_every_species_is_on_the_label_map(gallery):
     assert {f"species{number}" for number in range(31)} <= set(written)
 
 
-def test_the_hit_maps_key_gives_none_the_colour_of_units_with_none(gallery):
-    drawing = gallery.portraits["Genus species20"]["hits"].drawing
-    fills = [shape.fill for shape in drawing.shapes if isinstance(shape, Area)]
-    assert (fills[:48].count(WHITE), fills[48]) == (47, WHITE)
-    assert texts(drawing)[1:3] == ["10", "no stomach"]
+def test_the_hit_maps_key_gives_the_colour_and_the_share_of_its_discs(gallery):
+    drawing = gallery.portraits["Genus species0"]["hits"].drawing
+    *_, disc, key = (shape.fill for shape in drawing.shapes if hasattr(shape, "fill"))
+    assert disc == key == gallery.colors.meals[1]
+    assert texts(drawing) == ["Genus species0, n = 60", "100% food 1"]
 
 
 def test_an_amundsen_plot_has_ticks_prey_and_an_italic_title(gallery):

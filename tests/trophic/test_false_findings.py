@@ -310,7 +310,7 @@ def test_a_card_says_that_it_pools_periods_and_the_methods_cite_their_sources(co
     options = f"{WIDE} --period season {QUICK} --out o"
     assert command(CASES / "haul_haul.csv", *shlex.split(options))[0] == 0
     page = Path("o/report.html").read_text("utf-8")
-    assert "the table of prey pool wet, dry." in page
+    assert "What follows pools wet, dry." in page
     for author in ("Kohonen", "Hyslop", "Kawakami", "Levins", "Schoener", "Pianka", "Anderson"):
         assert f"({author}" in page or f"; {author}" in page
         assert f">{author}, " in page

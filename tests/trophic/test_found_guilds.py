@@ -116,7 +116,7 @@ def test_planted_guilds_are_counted_named_and_stable():
     (species, *_) = trophic.summary(study)["periods"][0]["species"]
     assert (species["guild"], species["cluster"]) == ("generalist", 1)
     assert sorted(species["mix"].split(" + ")[:2]) == ["a", "b"]
-    assert {kind.name for kind in study.meals.clustering.clusters} == set("abcd")
+    assert {kind.name for kind in study.meals.kinds} == set("abcd")
 
 
 def test_mixed_feeders_are_a_guild_named_for_their_mixture():
@@ -196,8 +196,7 @@ def test_north_sea_whiting_go_from_crustaceans_to_fish(outside_data):
     (whiting,) = (each for each in study.sizes if each.name.startswith("Merlangius"))
     assert [each.guild for each in whiting.classes.values()][::2] == ["Arthropoda", "generalist"]
     assert told == [
-        "Merlangius merlangus goes from Arthropoda (76%) at <15 to generalist (Chordata 56% + "
-        "Arthropoda 36%) at 25–40."
+        "Merlangius merlangus, from <15 cm to 25–40 cm: Chordata 12% → 56%, Arthropoda 76% → 36%."
     ]
 
 

@@ -100,8 +100,8 @@ def test_a_chosen_guild_is_split(study):
 def test_changes(study):
     changes = {each.name: each for each in study.changes}
     assert {name: each.status for name, each in changes.items()} == {
-        "grazer": "same guild",
-        "switcher": "changed guild",
+        "grazer": "same call",
+        "switcher": "changed call",
         "newcomer": "appeared",
         "browser": "vanished",
         "omnivore": "vanished",
@@ -115,7 +115,7 @@ def test_changes(study):
         True,
     )
     assert not changes["grazer"].shifted
-    assert len(study.shared.units) == 162 + 67
+    assert study.meals.hits().sum() == sum(map(len, study.fed_rows.values()))
 
 
 def test_every_stomach_is_analysed_or_listed(study):
@@ -127,7 +127,7 @@ def test_every_stomach_is_analysed_or_listed(study):
 def test_the_seed_fixes_the_result(study):
     again, other = (analyse(study.survey, seed=seed, **QUICK) for seed in (0, 1))
     assert trophic.summary(again) == trophic.summary(study)
-    assert not np.array_equal(other.shared.som.weights_, study.shared.som.weights_)
+    assert not np.array_equal(other["after"].map.som.weights_, study["after"].map.som.weights_)
 
 
 @pytest.mark.parametrize(
@@ -148,14 +148,14 @@ def test_other_methods_find_plain_guilds(study, choice):
 def test_equal_weight_gives_a_scarce_species_more_of_the_map():
     survey = survey_of(("common", "", (400, 0, 0, 0)), ("scarce", "", (0, 0, 0, 10)))
     plain, equal = (
-        analyse(survey, equal_weight=flag, **QUICK).overall_map for flag in (False, True)
+        analyse(survey, equal_weight=flag, **QUICK).periods[0].map for flag in (False, True)
     )
     assert plain.guild_names.count("piscivore") < 16 < equal.guild_names.count("piscivore")
 
 
 def test_hellinger_units_are_read_as_proportions():
     survey = Survey.from_arrays([[9, 16]] * 20, ["a"] * 20)
-    diet_map = analyse(survey, hellinger=True, maps=1).overall_map
+    diet_map = analyse(survey, hellinger=True, maps=1).periods[0].map
     assert diet_map.som.weights_[diet_map.units[0]] == approx([0.6, 0.8])
     assert diet_map.unit_diets[diet_map.units[0]] == approx([0.36, 0.64])
 
@@ -227,7 +227,7 @@ def test_mad_island(outside_data):
     period = runs[0].periods[0]
     assert (len(period.species), period.stomachs, survey.empty.sum()) == (31, 3245, 693)
     assert period["Lepisosteus spatula"].guild == "piscivore"
-    assert "'Menida peninsulae' and 'Menidia peninsulae'" in runs[0].notes[-1]
+    assert '--rename "Menida peninsulae=Menidia peninsulae"' in runs[0].notes[-1]
     calls = [np.array([each.guild for each in run.periods[0].species]) for run in runs]
     assert np.mean([first == second for first, second in combinations(calls, 2)]) >= 0.95
 

@@ -231,7 +231,7 @@ def test_one_haul_a_season_cannot_be_tested():
     assert (change.status, change.p, change.firm) == ("cannot be tested", None, False)
     assert change.hauls == {"wet": 1, "dry": 1}
     (change,) = study_of("haul.csv", foods="krill:fish", period="season", haul="none").changes
-    assert (change.status, change.p) == ("changed guild", 0.001)
+    assert (change.status, change.p) == ("changed call", 0.001)
 
 
 @pytest.mark.parametrize(
@@ -305,7 +305,7 @@ def test_foods_that_nobody_ate_leave_the_breadth_alone():
 
 def test_only_time_makes_a_species_appear():
     changes = study_of("period_order.csv", foods="algae:fish", period="phase").changes
-    assert [each.status for each in changes] == ["appeared", "same guild", "vanished"]
+    assert [each.status for each in changes] == ["appeared", "same call", "vanished"]
     sizes = study_of("size.csv", foods="krill:fish", period="size")
     assert [period.name for period in sizes.periods] == ["10-20", "20-30", "30-40"]
     assert sizes.changes[0].status == "only in 30-40"

@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from neuralkit.cli import main
-from neuralkit.trophic.reading.groups import suggested_group
+from neuralkit.trophic.names import suggested_group
 
 ODD = "<b>=[red]$x^$"  # markup for a page, a spreadsheet, rich and matplotlib
 
@@ -139,7 +139,7 @@ def test_one_species_and_one_food(run, tmp_path):
     code, out, _ = run(rows, "--species=sp", "--foods=fish:sand", "--ignore=sand")
     page = (tmp_path / "trophic-results/report.html").read_text(encoding="utf-8")
     assert "left out first, with no effect on vacuity: sand." in page
-    assert (code, "belongs to one guild" in out) == (0, True)
+    assert (code, "is of one kind" in out) == (0, True)
     assert (tmp_path / "trophic-results/figures/u-matrix.svg").is_file()
 
 
@@ -160,7 +160,7 @@ def test_two_periods_in_the_terminal_tables_and_methods(run, tmp_path):
     rows = [["sp", "when", "fish", "mite"], ["C", "dry", 0, 0]]
     rows += [[name, when, 1, 2e-8] for name in "AB" for when in ("dry", "wet")] * 10
     out = run(rows, "--species=sp", "--foods=fish:mite", "--period=when", "--order=dry,wet")[1]
-    lines = out.split("s.csv: wet\n")[1].splitlines()
+    lines = out.split("s.csv: Kinds of meal\n")[1].splitlines()
     drawn = [at for at, line in enumerate(lines) if "AAA" in line]
     assert len({below - above for above, below in pairwise(drawn)}) == 1  # evenly spaced rows
     assert "Vanished (no stomach examined in wet): 1 species." in out
@@ -174,7 +174,7 @@ def test_two_periods_in_the_terminal_tables_and_methods(run, tmp_path):
 def test_suggested_groups_go_by_the_whole_name():
     names = "Sand", "sand eel", "Sand shrimp", "cuttlefish", "jellyfish", "catfish"
     groups = ["detritus", "fish", "shrimps and crabs", "molluscs", None, "fish"]
-    assert [suggested_group(name, set()) for name in names] == groups
+    assert [suggested_group(name) for name in names] == groups
 
 
 def test_bad_input_is_one_message_and_no_folder(run, tmp_path):

@@ -1,6 +1,6 @@
-"""Guilds found in the data: clusters of species, or of a map's units, that live on the same foods.
+"""Guilds found in the data: clusters of species that live on the same foods.
 
-owners  (stomachs,) the species, or the unit, that each stomach belongs to
+owners  (stomachs,) the species that each stomach belongs to, or -1 for one that takes no part
 diets   (owners, foods) each owner's mean diet
 labels  (owners,) each owner's cluster, from 0, or UNASSIGNED
 
@@ -9,7 +9,6 @@ The diets are joined in a tree, which is cut where the mean silhouette is highes
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,16 +18,13 @@ from neuralkit.clustering.agglomerative import merge_by_table, merges_from_pairs
 from neuralkit.language import _
 from neuralkit.matrix import (
     Indices,
-    Labels,
     Matrix,
     Vector,
     as_matrix,
     cross_counts,
     group_sums,
-    nearest_rows,
     row_proportions,
 )
-from neuralkit.trophic.analysis.maps import DietMap
 from neuralkit.trophic.analysis.statistics import RESAMPLES, SIGNIFICANT
 from neuralkit.trophic.survey import UNRESOLVED, Survey, numbered
 
@@ -40,6 +36,7 @@ BOOTSTRAPS = 100  # or fewer for a tree of over 100 leaves
 STABLE = 0.75  # a mean Jaccard similarity (Hennig, 2007)
 
 STAPLE = 0.1  # a food names a cluster only if it is this much of its diet
+MAJOR = 1 / 3  # and from this much, even if the cluster is too small for its test
 MOST_IN_A_NAME = 3
 
 
@@ -48,7 +45,7 @@ class Indicator:
     food: str
     share: float  # of the cluster's diet
     value: float  # IndVal, from 0 to 1
-    p: float | None  # None if the food indicates another cluster better
+    p: float | None  # None for a kind of meal, or if the food indicates another cluster better
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +71,8 @@ class DietClustering:
     merges: Matrix  # the tree, as `clustering.linkage` gives one
     silhouette: float  # the mean, at the cut
     resamples: int
+    cut: float  # the height at which the tree is cut
+    overlaps: Matrix  # (owners, clusters) the mean part of its diet shared with each other member
 
     def of(self, owner: int) -> DietCluster | None:
         return None if self.labels[owner] == UNASSIGNED else self.clusters[int(self.labels[owner])]
@@ -106,20 +105,17 @@ def silhouettes(distances: Matrix, labels: Indices) -> Vector:
     return np.asarray(np.where(is_alone & (b < a), 0, (b - a) / np.maximum(a, b)))
 
 
-def find_clusters(
-    survey: Survey, owners: Indices, seed: int = 0, assign_all: bool = False
-) -> DietClustering:
-    """Return the clusters of the owners of some non-empty stomachs.
-
-    An owner whose silhouette is negative fits no cluster, and gets none unless `assign_all`.
-    """
+def find_clusters(survey: Survey, owners: Indices, seed: int = 0) -> DietClustering:
+    """Return the owners' clusters. One whose silhouette is negative fits none, and gets none."""
     diets, rng = survey.mean_diets(owners), np.random.default_rng(seed)
     # Among owners with as many stomachs, chance chooses, and not the alphabet.
-    leaves = np.sort(np.lexsort([rng.random(len(diets)), -np.bincount(owners)])[:MOST_LEAVES])
-    merges, distances = diet_tree(diets[leaves]), bray_curtis(diets[leaves], diets[leaves])
+    sizes = np.bincount(owners[owners >= 0])
+    leaves = np.sort(np.lexsort([rng.random(len(diets)), -sizes])[:MOST_LEAVES])
+    merges, to_leaves = diet_tree(diets[leaves]), bray_curtis(diets, diets[leaves])
     # A silhouette knows no scale, and would part diets that are all but the same.
     most = min(1 + int(np.sum(merges[:, 2] > ALIKE)), MOST_CLUSTERS)
-    fits = {k: silhouettes(distances, cut_tree(merges, k)) for k in range(min(2, most), most + 1)}
+    counts = range(min(2, most), most + 1)
+    fits = {k: silhouettes(to_leaves[leaves], cut_tree(merges, k)) for k in counts}
     count = max(fits, key=lambda k: fits[k].mean().round(9))
 
     def cut(diets: Matrix) -> Indices:
@@ -130,13 +126,15 @@ def find_clusters(
         return labels
 
     labels, fitting = cut(diets), np.ones(len(diets), dtype=bool)
-    fitting[leaves] = assign_all | (fits[count] > -1e-9)
+    fitting[leaves] = fits[count] > -1e-9
     by_size = np.argsort(-np.bincount(labels[fitting], minlength=count), kind="stable")
     labels = np.where(fitting, np.argsort(by_size)[labels], UNASSIGNED)
 
-    rounds = min(BOOTSTRAPS, BOOTSTRAPS**2 // len(leaves))
+    rounds = min(BOOTSTRAPS, BOOTSTRAPS**2 // len(leaves)) if count > 1 else 0
     again = [cut(drawn) for drawn in _resampled_diets(survey, owners, rounds, rng)]
-    of_clusters, of_owners = _stability(labels, again)
+    of_clusters, of_owners = stabilities(labels, again)
+    # Resampling cannot move a diet that comes from one haul, and so proves nothing about it.
+    is_sampled = _sampling_units(survey, owners) > 1
     clusters = [
         DietCluster(
             number=index + 1,
@@ -144,17 +142,38 @@ def find_clusters(
             members=np.flatnonzero(labels == index).tolist(),
             diet=diets[labels == index].mean(axis=0),
             indicators=named_for,
-            stability=of_clusters[index],
+            stability=of_clusters[index] if is_sampled[labels == index].any() else None,
         )
         for index, named_for in enumerate(indicators(diets[fitting], labels[fitting], survey, rng))
     ]
-    score = float(fits[count].mean())
-    return DietClustering(clusters, labels, of_owners, leaves, merges, score, len(again))
+    is_member = np.equal.outer(labels[leaves], range(count))
+    is_other = np.not_equal.outer(range(len(diets)), leaves)
+    company = np.where(is_other @ is_member, 1.0 * is_other @ is_member, np.nan)
+    return DietClustering(
+        clusters=clusters,
+        labels=labels,
+        stability=np.where(is_sampled, np.array(of_owners), np.array(None)).tolist(),
+        leaves=leaves,
+        merges=merges,
+        silhouette=float(fits[count].mean()),
+        resamples=len(again),
+        cut=float(np.r_[0, merges[:, 2], 1][len(leaves) - count :][:2].mean()),
+        overlaps=1 - to_leaves @ is_member / company,
+    )
+
+
+def _sampling_units(survey: Survey, owners: Indices) -> Vector:
+    """Return the hauls behind each owner's diet or, if a row is a whole diet, the stomachs."""
+    counted = owners >= 0
+    if survey.is_summarised:
+        return np.bincount(owners[counted], survey.sample_sizes[counted])
+    return np.bincount(np.unique([owners[counted], survey.hauls[counted]], axis=1)[0]) * 1.0
 
 
 def _name(foods: list[str], non_foods: set[str]) -> str:
-    name = " + ".join(food for food in foods if food not in non_foods)
-    return name or f"{_(UNRESOLVED)} ({foods[0]})"
+    if foods[0] in non_foods:
+        return f"{_(UNRESOLVED)} ({foods[0]})"
+    return " + ".join(food for food in foods if food not in non_foods)
 
 
 def _resampled_diets(
@@ -165,10 +184,10 @@ def _resampled_diets(
     Each haul gets a random weight (Rubin's Bayesian bootstrap). Unlike drawing hauls with
     replacement, that never loses a species.
     """
-    stomachs, foods = np.nonzero(survey.amounts)
+    stomachs, foods = np.nonzero((survey.amounts > 0) & (owners >= 0)[:, None])
     shares = survey.amounts[stomachs, foods] / survey.totals[stomachs]
     hauls, width = numbered(survey.hauls, len(survey))[stomachs], len(survey.foods)
-    is_sample = (survey.sample_sizes > 1).all() if survey.is_summarised else hauls.any()
+    is_sample = (survey.sample_sizes[stomachs] > 1).all() if survey.is_summarised else hauls.any()
     for _round in range(rounds if is_sample else 0):
         if survey.is_summarised:
             drawn = rng.gamma(shares * survey.sample_sizes[stomachs])
@@ -178,7 +197,7 @@ def _resampled_diets(
         yield row_proportions(sums.reshape(-1, width))
 
 
-def _stability(
+def stabilities(
     labels: Indices, again: list[Indices]
 ) -> tuple[list[float | None], list[float | None]]:
     """Return how well each cluster, and each owner's place in it, outlast resampling."""
@@ -230,54 +249,8 @@ def indicators(
     for mean, value, eaten in zip(means, values, is_staple, strict=True):
         ranked = np.argsort(-mean, kind="stable")[: eaten.sum()].tolist()
         own = {at: float(p_values[at]) for at in ranked if value[at] >= values[:, at].max()}
-        chosen = [at for place, at in enumerate(own) if place == 0 or own[at] <= SIGNIFICANT]
+        chosen = [*own][:1] + [k for k in [*own][1:] if own[k] <= SIGNIFICANT or mean[k] >= MAJOR]
         yield [
             Indicator(survey.foods[at], float(mean[at]), float(value[at]), own.get(at))
             for at in (chosen or ranked)[:MOST_IN_A_NAME]
         ]
-
-
-@dataclass(frozen=True, eq=False)
-class Meals:
-    """The clusters of the units that hold stomachs, found as those of species are."""
-
-    map: DietMap
-
-    @cached_property
-    def used(self) -> Indices:
-        """The units that hold stomachs. They are the clustering's owners."""
-        return np.flatnonzero(self.map.hits)
-
-    @cached_property
-    def clustering(self) -> DietClustering:
-        owners = np.searchsorted(self.used, self.map.units)
-        return find_clusters(self.map.survey, owners, self.map.settings.seed, assign_all=True)
-
-    @cached_property
-    def of_units(self) -> Indices:
-        """Each unit's kind, from 0. One with no stomach takes that of the most alike unit."""
-        weights = self.map.som.weights_
-        return self.clustering.labels[nearest_rows(weights, weights[self.used])[0]]
-
-    def eaten_by(self, labels: Labels) -> dict[str, Indices]:
-        """Return how many meals of each kind there are among the stomachs of each label."""
-        names, rows = np.unique(labels, return_inverse=True)
-        kinds = self.of_units[self.map.units]
-        counts = cross_counts(rows, kinds, (len(names), len(self.clustering.clusters)))
-        return dict(zip(names.tolist(), counts, strict=True))
-
-    def keenest(self, number: int) -> dict[str, float]:
-        """Return the three species that eat a kind of meal most often, and how often."""
-        shares = {
-            k: float(n[number - 1] / n.sum()) for k, n in self.by_species.items() if n[number - 1]
-        }
-        return {name: shares[name] for name in sorted(shares, key=lambda name: -shares[name])[:3]}
-
-    @cached_property
-    def by_species(self) -> dict[str, Indices]:
-        return self.eaten_by(self.map.survey.species)
-
-    def among(self, survey: Survey) -> Indices:
-        """Return how many meals of each kind there are among any non-empty stomachs."""
-        kinds = self.of_units[self.map.place(survey)]
-        return np.bincount(kinds, minlength=len(self.clustering.clusters))

@@ -11,7 +11,7 @@ import numpy as np
 
 from neuralkit.language import N_, _
 from neuralkit.matrix import Indices, Labels, Vector
-from neuralkit.trophic.analysis.guilds import Judge, Period, Species, diet_table
+from neuralkit.trophic.analysis.guilds import Judge, Period, Species, allowing_for_names, diet_table
 from neuralkit.trophic.analysis.indices import schoener_overlap
 from neuralkit.trophic.analysis.settings import StudySettings
 from neuralkit.trophic.analysis.statistics import (
@@ -67,14 +67,14 @@ class Change:
     def status(self) -> str:
         is_compared = len(self.classified_in) > 1
         events = {
-            _("changed guild"): self.changed and self.p is not None,
+            _("changed call"): self.changed and self.p is not None,
             _("cannot be tested"): is_compared and self.p is None,
             _("appeared"): self.appeared,
             _("vanished"): self.vanished,
             _("only in {periods}").format(periods=", ".join(self.only_in)): bool(self.only_in),
         }
         happened = ", ".join(event for event, is_so in events.items() if is_so)
-        return happened or (_("same guild") if is_compared else _("too few to compare"))
+        return happened or (_("same call") if is_compared else _("too few to compare"))
 
 
 def compare_periods(survey: Survey, periods: list[Period], seed: int) -> list[Change]:
@@ -213,7 +213,9 @@ def size_changes(survey: Survey, settings: StudySettings) -> list[SizeChange]:
     for number, rows in enumerate(samples):
         numbers[rows] = number
     judge = Judge(replace(survey.bare(), species=numbers).take(numbers >= 0), settings)
-    calls = judge.species(judge.largest[None])
+    calls = (
+        allowing_for_names(each, survey, settings) for each in judge.species(judge.largest[None])
+    )
     compared = {k: np.concatenate([*each.values()]) for k, each in classes.items() if len(each) > 1}
     tests, changes = diet_tests(survey, compared, numbers, settings.seed), []
     for name, rows_of in classes.items():

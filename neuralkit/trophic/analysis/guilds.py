@@ -45,11 +45,12 @@ class Species:
     """One species in one period."""
 
     name: str
-    stomachs: int  # non-empty ones
+    stomachs: int  # non-empty ones; 0 for a whole diet whose sample size is not given
+    leading: int  # those in which one guild is the largest: its own, if it is a specialist
     hauls: int  # that caught them; as many as the stomachs if hauls are not known
     guild: str  # or "generalist"
     share: float  # D: the largest share of its stomachs in one region, averaged over the maps
-    interval: tuple[float, float]  # the 90% interval of D
+    interval: tuple[float, float] | None  # the 90% interval of D, given two stomachs or more
     firm: bool  # whether the call holds throughout both intervals
     region: str  # the guild of the region that holds D
     runner_up: str | None  # the guild of the next region, if any stomach falls there
@@ -57,11 +58,12 @@ class Species:
     agreement: float  # the part of the maps that, each alone, make the same call
     main: str  # the largest guild in its mean diet, generalist or not
     main_share: float
-    main_interval: tuple[float, float]  # 90%
+    main_interval: tuple[float, float] | None  # 90%
     main_by_weight: str  # the largest guild when all its stomachs' contents are put together
     weight_share: float  # of that guild
     mix: dict[str, float]  # the guilds that make up most of its diet, the largest first
     diet: dict[str, float]  # mean proportion of each food
+    may_be_narrow: bool = False  # a generalist, but perhaps only for want of groups of prey
 
     @property
     def is_specialist(self) -> bool:
@@ -185,9 +187,12 @@ class Judge:
             second = float(shares[index, others[0]]) if others else 0.0
             main = calls[index] if calls[index] >= 0 else self.eaten[index].argmax()
             at_home = (votes[:, rows] == home).mean(axis=0)
-            stomachs = max(round(survey.sample_sizes[rows].sum()), 1)
+            stomachs = round(survey.sample_sizes[rows].sum())
+            leading = np.bincount(self.largest[rows], minlength=len(survey.guilds))
             if survey.is_summarised:
-                lows, highs = wilson_limits(self.eaten[index, [home, main]], stomachs, CONFIDENCE)
+                lows, highs = wilson_limits(
+                    self.eaten[index, [home, main]], stomachs or 1, CONFIDENCE
+                )
             else:
                 main_part = self.contents[rows, main] / survey.totals[rows]
                 lows, highs = self._intervals(rows, at_home, main_part)
@@ -196,18 +201,19 @@ class Judge:
             yield Species(
                 name=name,
                 stomachs=stomachs,
+                leading=int(leading[main] if calls[index] >= 0 else leading.max()),
                 hauls=len(np.unique(survey.hauls[rows])),
                 guild=self.names[calls[index]],
                 share=float(shares[index, home]),
-                interval=(float(lows[0]), float(highs[0])),
-                firm=bool(is_firm and calls[index] != _UNRESOLVED),
+                interval=(float(lows[0]), float(highs[0])) if stomachs > 1 else None,
+                firm=bool(is_firm and calls[index] != _UNRESOLVED and stomachs > 1),
                 region=self.names[home],
                 runner_up=self.names[others[0]] if second else None,
                 runner_up_share=second,
                 agreement=float(agreement[index]),
                 main=self.names[main],
                 main_share=float(self.eaten[index, main]),
-                main_interval=(float(lows[1]), float(highs[1])),
+                main_interval=(float(lows[1]), float(highs[1])) if stomachs > 1 else None,
                 main_by_weight=self.names[by_weight[index].argmax()],
                 weight_share=float(by_weight[index].max()),
                 mix=self._mix(self.eaten[index]),
@@ -290,12 +296,6 @@ class Period:
             found.setdefault(each.guild, []).append(each)
         return found
 
-    @property
-    def by_guild(self) -> list[Species]:
-        """The species, guild after guild. Generalists with the same main region are together."""
-        blocks = (sorted(members, key=lambda each: each.region) for members in self.guilds.values())
-        return [each for block in blocks for each in block]
-
     @cached_property
     def baseline(self) -> dict[str, str]:
         """Each species' call with no map: every stomach counts for its own largest guild."""
@@ -324,7 +324,8 @@ def analyse_period(
     main = DietMap.online(survey, settings, rng, label + _("main map"), epochs, watch, training)
     judge = Judge(survey, settings)
     votes = judge.votes_on_many(main, rng)
-    species = [_allowing_for_losses(each, source, name, settings) for each in judge.species(votes)]
+    species = [allowing_for_names(each, source, settings) for each in judge.species(votes)]
+    species = [_allowing_for_losses(each, source, name, settings) for each in species]
     home = judge.calls(judge.shares(votes))[judge.owners]
     astray = (home >= 0) & (main.unit_guilds[main.units] != home)
     split = None
@@ -348,6 +349,14 @@ def analyse_period(
         n_maps=len(votes),
         split=split,
     )
+
+
+def allowing_for_names(call: Species, source: Survey, settings: StudySettings) -> Species:
+    """Return a call that is firm only if grouping the prey could not make it a specialist."""
+    most = (diet_table([call]) @ source.kinship).max()
+    if call.guild == GENERALIST and most >= max(settings.threshold, call.main_share + 1e-9):
+        return replace(call, firm=False, may_be_narrow=True)
+    return call
 
 
 def _allowing_for_losses(

@@ -71,6 +71,20 @@ def prey_specific_abundance(amounts: ArrayLike) -> Vector:
     return np.asarray(fed.sum(axis=0) / np.where(contents > 0, contents, 1))
 
 
+def mixing(amounts: ArrayLike) -> float:
+    """Return the part of a diet's variety, 1 - Σ P², that lies within single stomachs.
+
+    It is 1 if every stomach holds the whole mixture, and 0 if each holds one food. This is
+    Roughgarden's within-individual part of a niche, with Simpson's index.
+
+    >>> mixing([[1, 1], [3, 3]]), mixing([[1, 0], [0, 3]])
+    (1.0, 0.0)
+    """
+    stomachs = row_proportions(_with_food(amounts))
+    within, whole = 1 - np.vecdot(stomachs, stomachs), 1 - np.square(stomachs.mean(axis=0)).sum()
+    return float(within.mean() / whole) if whole > 1e-12 else 1.0
+
+
 def levins_breadth(diet: ArrayLike) -> Array:
     """Return B = 1 / Σ P²: the number of foods that, eaten equally, would be as varied."""
     return np.asarray(1 / np.square(_shares(diet)).sum(axis=-1))
@@ -124,6 +138,7 @@ class PreyCurve:
 
     stomachs: Vector
     prey: Vector
+    error: Vector  # the standard error of `prey`, were the survey made again (Colwell et al., 2004)
     slope: float | None  # new prey per further stomach at its end; one haul cannot give one
 
     @property
@@ -154,8 +169,12 @@ def prey_curve(amounts: Matrix, hauls: Indices | None = None) -> PreyCurve:
     left = n - np.arange(n)[:, None]
     unseen = np.cumprod((1 - frequencies / left).clip(min=0), axis=0)
     shown = np.unique(np.geomspace(1, n, MOST_POINTS).round().astype(int))
-    slope = int(np.sum(holding == 1)) / len(amounts) if n > 1 else None
-    return PreyCurve(shown * len(amounts) / n, (1 - unseen[shown - 1]) @ kinds, slope)
+    once, twice = int(np.sum(holding == 1)), int(np.sum(holding == 2))
+    all_prey = len(holding) + (1 - 1 / n) * once * (once - 1) / (2 * twice + 2)  # Chao's estimate
+    seen = 1 - unseen[shown - 1]
+    prey, slope = seen @ kinds, once / len(amounts) if n > 1 else None
+    error = np.sqrt((seen**2 @ kinds - prey**2 / all_prey).clip(min=0))
+    return PreyCurve(shown * len(amounts) / n, prey, error, slope)
 
 
 def _rows(survey: Survey, rows: Indices) -> list[PreyRow]:

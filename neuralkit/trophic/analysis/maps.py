@@ -9,7 +9,16 @@ import numpy as np
 
 from neuralkit.clustering import validity_table
 from neuralkit.core import Trace
-from neuralkit.matrix import Indices, Labels, Mask, Matrix, Vector, group_sums, row_proportions
+from neuralkit.matrix import (
+    Indices,
+    Labels,
+    Mask,
+    Matrix,
+    Vector,
+    chunks,
+    group_sums,
+    row_proportions,
+)
 from neuralkit.som import SOM, Phase, find_regions
 from neuralkit.trophic.analysis.settings import FULL_EPOCHS, SHAPE, TRAINING_SHARE, StudySettings
 from neuralkit.trophic.survey import Survey
@@ -51,6 +60,14 @@ def map_rows(survey: Survey, settings: StudySettings, chosen: Mask | Indices) ->
     """Return some stomachs as a map sees them."""
     rows = survey.proportions_of(chosen)
     return np.sqrt(rows, out=rows) if settings.hellinger else rows
+
+
+def winning_units(som: SOM, survey: Survey, rows: Indices, hellinger: bool = False) -> Indices:
+    """Return some stomachs' units. A large survey has no room for all its proportions at once."""
+    parts = (
+        survey.proportions_of(rows[part]) for part in chunks(len(rows), len(survey.foods), 1 << 20)
+    )
+    return np.concatenate([som.predict(np.sqrt(part) if hellinger else part) for part in parts])
 
 
 def stomach_weights(species: Labels, settings: StudySettings) -> Vector:
@@ -107,7 +124,8 @@ class DietMap:
     @cached_property
     def units(self) -> Indices:
         """Each stomach's unit."""
-        return self.place(self.survey)
+        rows = np.arange(len(self.survey))
+        return winning_units(self.som, self.survey, rows, self.settings.hellinger)
 
     @cached_property
     def hits(self) -> Indices:
@@ -145,12 +163,6 @@ class DietMap:
     def guild_names(self) -> list[str]:
         """Each unit's guild by name, as the figures take it."""
         return [self.survey.guilds[guild] for guild in self.unit_guilds]
-
-    def place(self, survey: Survey) -> Indices:
-        """Return the unit of each non-empty stomach of a survey that has the same foods."""
-        if survey.foods != self.survey.foods:
-            raise ValueError(f"The map's foods are {self.survey.foods}; got {survey.foods}.")
-        return self.som.predict(map_rows(survey, self.settings, survey.fed))
 
 
 def _new_map(rng: np.random.Generator, phases: list[Phase], **how: Any) -> SOM:

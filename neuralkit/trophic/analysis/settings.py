@@ -7,7 +7,7 @@ from neuralkit.matrix import check_choice, check_count, check_flag, check_number
 from neuralkit.som import REGION_METHODS
 
 REGION_RULES = ("dominant", *REGION_METHODS)
-SHAPE = (8, 6)
+SHAPE, MOST_SIDE = (8, 6), 20
 FULL_EPOCHS = 350
 TRAINING_SHARE = 0.7
 
@@ -28,6 +28,8 @@ class StudySettings:
     seed          the same seed gives the same result
     size_classes  the lengths that part the classes; without them, each species gets even classes
     compare       species to test against each other, or "all"
+    meals         how many kinds of meal to find; without it, as many as fit best
+    shape         the rows and columns of the map of meals
     """
 
     min_stomachs: int = 10
@@ -42,6 +44,8 @@ class StudySettings:
     seed: int = 0
     size_classes: Sequence[float] = ()
     compare: str | Sequence[str] = ()
+    meals: int | None = None
+    shape: tuple[int, int] = SHAPE
 
     def __post_init__(self) -> None:
         check_count("min_stomachs", self.min_stomachs)
@@ -53,6 +57,10 @@ class StudySettings:
         for name, low, high in (("n_regions", 2, 24), ("epochs", 2, 10_000), ("maps", 1, 1000)):
             if getattr(self, name) is not None:
                 check_count(name, getattr(self, name), low, high)
+        if self.meals is not None:
+            check_count("meals", self.meals, high=MOST_SIDE)
+        if len(self.shape) != 2 or not all(2 <= side <= MOST_SIDE for side in self.shape):
+            raise ValueError(f"--shape takes two sides from 2 to {MOST_SIDE}, as in 10x8.")
         limits = [check_number("size_classes", limit) for limit in self.size_classes]
         if limits != sorted(set(limits)):
             raise ValueError("--size-classes must rise, as in 15,25,40.")

@@ -1,5 +1,7 @@
 """The whole analysis: from a survey to each period's guilds, and the changes between them."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,7 +11,7 @@ import numpy as np
 from neuralkit.io import name_key
 from neuralkit.language import N_, _
 from neuralkit.matrix import Indices, Mask
-from neuralkit.trophic.analysis.clusters import DietCluster, DietClustering, Meals, find_clusters
+from neuralkit.trophic.analysis.clusters import DietCluster, DietClustering, find_clusters
 from neuralkit.trophic.analysis.comparisons import (
     Change,
     Difference,
@@ -20,13 +22,13 @@ from neuralkit.trophic.analysis.comparisons import (
 )
 from neuralkit.trophic.analysis.guilds import Period, Species, analyse_period
 from neuralkit.trophic.analysis.indices import PreyCurve, PreyRow, prey_curve, prey_table
-from neuralkit.trophic.analysis.maps import DietMap, Watcher, epochs_for
+from neuralkit.trophic.analysis.maps import Watcher, epochs_for
+from neuralkit.trophic.analysis.meals import Meals, find_meals
 from neuralkit.trophic.analysis.settings import StudySettings
 from neuralkit.trophic.names import chosen_names, listing, near_duplicates
 from neuralkit.trophic.survey import GENERALIST, UNRESOLVED, Exclusion, Survey
 
 MOST_PERIODS, MOST_SPECIES, MOST_FOODS = 40, 2000, 2000
-SHARED_STEPS = 100_000  # train the map of all periods, on which no call rests
 MOST_COMPARED = 60  # species, which make 1,770 pairs
 EMPTY = N_("empty stomach")
 UNWEIGHED = N_("stomach whose main prey may be one with no amount")
@@ -42,7 +44,6 @@ class Study:
     settings: StudySettings
     epochs: int  # of each period's main map
     periods: list[Period]
-    shared: DietMap | None  # one map of all the periods, if there are several
     excluded: list[Exclusion]
     notes: list[str]
 
@@ -55,11 +56,6 @@ class Study:
     @property
     def simulated(self) -> bool:
         return self.survey.simulated
-
-    @property
-    def overall_map(self) -> DietMap:
-        """The map of every analysed stomach: the shared one, or the only period's."""
-        return self.shared or self.periods[0].map
 
     @cached_property
     def changes(self) -> list[Change]:
@@ -76,14 +72,14 @@ class Study:
     @cached_property
     def found(self) -> DietClustering:
         """The guilds found in the data. One clustering serves all periods, so numbers compare."""
-        survey = self.overall_map.survey
-        keys = zip(survey.periods.tolist(), survey.species.tolist(), strict=True)
-        owners = np.array([self._owners[key] for key in keys])
-        return find_clusters(survey, owners, self.settings.seed)
+        owners = np.full(len(self.survey), -1)
+        for owner, (period, each) in enumerate(self.calls):
+            owners[self.fed_in(period.name, each.name)] = owner
+        return find_clusters(self.survey, owners, self.settings.seed)
 
     def cluster(self, period: str, species: str) -> tuple[DietCluster | None, float | None]:
         """Return a species' guild found in the data, if any, and how often resampling keeps it."""
-        owner = self._owners[period, species]
+        owner = self.owners[period, species]
         return self.found.of(owner), self.found.stability[owner]
 
     def examined(self, period: str, species: str) -> Indices:
@@ -91,13 +87,23 @@ class Study:
         rows = self.survey.by_species[species]
         return np.asarray(rows[self.survey.periods[rows] == period])
 
+    def fed_in(self, period: str, species: str) -> Indices:
+        rows = self.examined(period, species)
+        return np.asarray(rows[self.survey.fed[rows]])
+
+    def by_guild(self, period: Period) -> list[Species]:
+        """Return a period's species in the order of the guilds found, the unassigned last."""
+        places = self.found.labels % len(self.calls)
+        return sorted(period.species, key=lambda each: places[self.owners[period.name, each.name]])
+
     def species_in(self, cluster: DietCluster) -> list[str]:
         return sorted({self.calls[owner][1].name for owner in cluster.members})
 
     @cached_property
     def meals(self) -> Meals:
-        """The kinds of meal on the overall map."""
-        return Meals(self.overall_map)
+        """The kinds of meal among the non-empty stomachs of the species that were classified."""
+        chosen = np.isin(self.survey.species, list(self.fed_rows))
+        return find_meals(self.survey, self.settings.meals, self.settings.shape, chosen=chosen)
 
     @cached_property
     def sizes(self) -> list[SizeChange]:
@@ -105,20 +111,23 @@ class Study:
         return size_changes(self.survey, self.settings) if self.survey.length_column else []
 
     @cached_property
-    def meal_eaters(self) -> dict[str, dict[tuple[str, str], Indices]]:
-        """The meals of each kind by "species", "period" and "size". A size's key names both."""
-        meals, survey = self.meals, self.survey.bare()
-        periods = meals.eaten_by(meals.map.survey.periods)
-        return {
-            "species": {(name, ""): counts for name, counts in meals.by_species.items()},
-            "period": {(p.name, ""): periods[p.name] for p in self.periods if len(periods) > 1},
-            "size": {
-                (change.name, size): meals.among(survey.take(rows))
-                for change in self.sizes
-                for size, rows in change.rows.items()
-                if len(change.rows) > 1
-            },
+    def samples(self) -> dict[str, dict[str, dict[str, Indices]]]:
+        """The stomachs by "size" and by "period": of each species, in each class that it has."""
+        periods: dict[str, dict[str, Indices]] = {}
+        for period, each in self.calls if len(self.periods) > 1 else []:
+            periods.setdefault(each.name, {})[period.name] = self.fed_in(period.name, each.name)
+        sizes = {each.name: each.rows for each in self.sizes if len(each.rows) > 1}
+        return {"size": sizes, "period": dict(sorted(periods.items()))}
+
+    @cached_property
+    def shifted(self) -> dict[str, list[str]]:
+        """The species whose diet changes with "size", and with "period"; the best sampled first."""
+        tests: dict[str, Sequence[Change | SizeChange]] = {
+            "size": self.sizes,
+            "period": self.changes,
         }
+        names = {by: [each.name for each in found if each.shifted] for by, found in tests.items()}
+        return {by: sorted(names[by], key=lambda name: -len(self.fed_rows[name])) for by in names}
 
     @cached_property
     def differences(self) -> list[Difference]:
@@ -146,11 +155,12 @@ class Study:
 
     def work_out(self) -> None:
         """Do now the clustering and the tests, which otherwise wait until they are asked for."""
-        for name in ("found", "changes", "sizes", "differences"):
+        for name in ("meals", "found", "changes", "sizes", "differences"):
             getattr(self, name)
 
     @cached_property
-    def _owners(self) -> dict[tuple[str, str], int]:
+    def owners(self) -> dict[tuple[str, str], int]:
+        """The index into `calls` of each period and species."""
         return {(period.name, each.name): at for at, (period, each) in enumerate(self.calls)}
 
 
@@ -167,14 +177,8 @@ def analyse(survey: Survey, *, watch: Watcher | None = None, **choices: Any) -> 
     for name in survey.period_names:
         if (chosen := usable & (survey.periods == name)).any():
             periods.append(analyse_period(survey, bare.take(chosen), settings, epochs, watch))
-    shared = None
-    if len(periods) > 1:
-        rng, title = np.random.default_rng(settings.seed), _("shared map of all periods")
-        analysed = bare if usable.all() else bare.take(usable)
-        shorter = min(epochs, SHARED_STEPS / len(analysed))
-        shared = DietMap.online(analysed, settings, rng, title, shorter, watch)
     notes = [*survey.notes, *_remarks(survey, periods, settings)]
-    return Study(survey, settings, epochs, periods, shared, [*survey.excluded, *excluded], notes)
+    return Study(survey, settings, epochs, periods, [*survey.excluded, *excluded], notes)
 
 
 def _check(survey: Survey, settings: StudySettings) -> None:
@@ -234,34 +238,37 @@ def _usable(survey: Survey, min_stomachs: int) -> tuple[Mask, list[Exclusion]]:
         where = " in any one period" * (len(survey.period_names) > 1)
         raise ValueError(
             f"No species has {min_stomachs} non-empty stomachs{where}; the most is {most}. Lower "
-            "--min-stomachs: use 1 for a table with one row per species."
+            "--min-stomachs: use 1 for a table with one row per species. If the species' names are "
+            "ids, such as COD_12, give that column as --species-from-id."
         )
     return usable, excluded
 
 
 def _remarks(survey: Survey, periods: list[Period], settings: StudySettings) -> list[str]:
     alike = _(
-        "{first!r} and {second!r} look alike, and were kept apart. If they are the same, correct "
-        "the file."
+        "{first!r} and {second!r} look alike, and were kept apart. If they are the same, add "
+        '--rename "{second}={first}".'
     )
-    notes = [
-        alike.format(first=first, second=second)
-        for names in (survey.by_species, survey.foods, survey.period_names)
-        for first, second in near_duplicates(names)
-    ]
+    counts = Counter([*survey.species.tolist(), *survey.periods.tolist()])
+    counts.update(dict(zip(survey.foods, np.count_nonzero(survey.amounts, axis=0), strict=True)))
+    notes = []
+    for names in (survey.by_species, survey.foods, survey.period_names):
+        for pair in near_duplicates(names):
+            commoner, rarer = sorted(pair, key=lambda name: -counts[name])
+            notes.append(alike.format(first=commoner, second=rarer))
     analysed = [period.name for period in periods]
     if lost := [name for name in survey.period_names if name not in analysed]:
         note = _("No species has enough stomachs in {periods}, so it has no map.")
         notes.append(note.format(periods=listing(lost)))
     if settings.split and (whole := [period.name for period in periods if not period.split]):
-        note = _("No species is in the guild {guild!r} in {periods}, so none was split.")
+        note = _("No species has the call {guild!r} in {periods}, so none was split.")
         notes.append(note.format(guild=settings.split, periods=listing(whole)))
     if np.count_nonzero(survey.eaten @ survey.pooling) == 1:
-        notes.append(_("All the food eaten belongs to one guild, so every species is in it."))
+        notes.append(_("All the food eaten is of one kind, so every species is its specialist."))
     named = {each.main for period in periods for each in period.species}
     if doubtful := sorted(named & survey.non_foods):
         note = _(
-            "Some species hold mainly {foods}, which names no guild. Leave it out with --ignore, "
+            "Some species hold mainly {foods}, which is no food. Leave it out with --ignore, "
             "give it a group, or take it for a food with --keep."
         )
         notes.append(note.format(foods=listing(doubtful)))

@@ -4,15 +4,15 @@ import os
 import re
 import shlex
 from collections.abc import Mapping
-from itertools import groupby
+from itertools import compress, groupby, pairwise
 from typing import Any
 
 import numpy as np
 
-from neuralkit.io import Table, is_total, is_unnamed, name_key
-from neuralkit.trophic.names import describes_the_fish, listing
+from neuralkit.io import Table, is_total, is_unnamed
+from neuralkit.trophic.names import describes_the_fish, header_words, listing, suggested_group
 from neuralkit.trophic.reading.hauls import combinations, tells_when_or_where
-from neuralkit.trophic.reading.sheet import NOTHING
+from neuralkit.trophic.reading.layout import NOTHING
 from neuralkit.trophic.reading.wide_table import (
     FEWEST_ROWS,
     find_sums,
@@ -21,58 +21,59 @@ from neuralkit.trophic.reading.wide_table import (
     is_sparse,
 )
 
-# Words in headers, in English, Portuguese and Spanish, the surest first.
+# Patterns for the words of a header, in English, Portuguese and Spanish, the surest first.
+_FISH, _PREY = "(predator|predador|pred|fish|peixe|consumer)", "(prey|presa|food|alimento|item)"
+_NAME, _ID = (
+    r"(species|especie|spp?|name|nome|nombre|taxon|aphia ?id)\b",
+    r"(id|no|number|code|num)\b",
+)
 CLUES = {
     "species": (
-        r"(predator|predador|fish|consumer).?(sp|name)",
-        r"^(?!prey).*(species|esp[eé]cie)",
-        r"^(predator|predador|consumer|taxon|sp\b)(?!.*(id|no|number)$)|(aphia|code).*predator",
+        rf"^(?!.*{_PREY})(?=.*{_FISH}).*\b{_NAME}",
+        rf"^(?!.*{_PREY}).*\b(species|especie|spp?|taxon|scientific ?name)\b",
+        rf"^{_FISH}( code)?$",
     ),
-    "prey": (
-        r"(aphia|code).*prey|prey.?(id|code)$",
-        r"^(prey|presa|food)?.?(item|name|taxon|species)?$",
-        r"prey|presa|item|food|alimento",
+    "prey": (rf"^{_PREY}( item)?( {_NAME}| code| id)?$|^aphia ?id ?prey$", rf"\b{_PREY}"),
+    "period": (r"^(period|periodo|season|estacao|estacion|phase|fase)$",),
+    "amount": (
+        r"\b(vol|volume|weight|wgt|wt|mass|biomass|peso|amount|quantidade|ml|m?g)\b",
+        r"\b(percent\w*|pct|number|count|n)\b",
     ),
-    "period": (r"^(period|per[ií]odo|season|esta[cç][aã]o|estaci[oó]n|phase|fase)$",),
-    "amount": (r"volume|weight|mass|peso|amount|quantidade", r"percent|%|number|count"),
     "stomach": (
-        r"^(?!aphia).*predator.*id$",
-        r"^(stomach|est[oô]mago|fish|peixe|gut|specimen|sample).?(id|no\.?|number|code)?$",
-        r"\bid\b|_id|#|individ",
+        rf"^(?!.*(aphia|{_PREY})).*\b({_FISH}|stomach|estomago|gut|specimen|individu\w+)\b.*\b{_ID}",
+        rf"^(stomach|estomago|gut|specimen|individu\w+|sample|amostra)( {_ID})?$|identifier",
+        rf"^(?!.*(aphia|{_PREY})).*\b(id|call)\b",
     ),
+    "sample_size": (r"^(nb?|no|number)( of)? (guts|stomachs)$|^sample size$",),
 }
 
 
 def suggestion(table: Table, paths: list[str], chosen: Mapping[str, Any]) -> str:
-    """Return a message that lists the columns and proposes a command. Given options are kept."""
+    """Return a message that lists the columns and proposes a command. Given options are kept.
+
+    A header only puts a column forward. It is suggested if it alone fits and the rows bear it out.
+    """
     given = {
-        name: ", ".join(value) if isinstance(value, list | tuple) else str(value or "")
+        name: ", ".join(value) if isinstance(value, list | tuple) else str(value)
         for name, value in chosen.items()
+        if value
     }
-    numeric = [column for column in table.columns if table.is_numeric(column)]
-    worded = [column for column in table.columns if column not in numeric]
-    species = given["species"] or _guess("species", worded) or _guess("species", numeric)
-    hint = "" if species else "If the fish are all of one species, add a column that names it.\n"
-    if not given.get("period") and (period := _guess("period", table.columns)):
+    found = species_columns(table)
+    layout: dict[str, str | None] = dict(found) if len(found) == 1 else {"species": None}
+    if given.keys() & {"species", "species_from_id"}:
+        layout = {name: given[name] for name in ("species", "species_from_id") if name in given}
+    (species,) = layout.values()
+    long = _long_layout(table, species if table.matches(species or "") else None)
+    if given.keys() & {"prey", "amount"} or long:
+        layout |= long or dict.fromkeys(["stomach", "prey", "amount"])
+    else:
+        layout |= _wide_layout(table, species)
+    hint = "" if species else "If the fish are all of one species, leave --species out.\n"
+    if "period" not in given and (period := _only(_headed("period", table.columns))):
         hint += f"To compare its periods, add --period {_quoted(period)}.\n"
-    coded = [column for column in numeric if re.search(CLUES["prey"][0], name_key(column))]
-    filled = [column for column in worded if table.missing(column).mean() < 0.8]
-    pools = {"stomach": table.columns, "prey": filled + coded, "amount": numeric}
-    layout = {
-        part: given[part] or _guess(part, [column for column in pool if column != species])
-        for part, pool in pools.items()
-    }
-    is_long = layout["prey"] and (layout["amount"] or layout["stomach"])
-    if not (given["prey"] or given["amount"]) and (given["foods"] or not is_long):
-        layout = {"foods": given["foods"] or _food_range(table, numeric, species)}
-    elif not layout["stomach"] and _is_one_row_each(table, species, layout["prey"]):
-        del layout["stomach"]  # one diet for each species
-    layout = {"species": species} | layout
-    options = layout | {name: value for name, value in given.items() if name not in layout}
     words = [
         f"--{name.replace('_', '-')} {_quoted(value) if value else 'COLUMN'}"
-        for name, value in options.items()
-        if value or name in layout
+        for name, value in (layout | given).items()
     ]
     command = " ".join(["neuralkit trophic", *map(_quoted, paths), *words])
     return (
@@ -83,41 +84,121 @@ def suggestion(table: Table, paths: list[str], chosen: Mapping[str, Any]) -> str
     )
 
 
-def _guess(part: str, columns: list[str]) -> str | None:
-    found = (
-        column for clue in CLUES[part] for column in columns if re.search(clue, name_key(column))
-    )
-    return next(found, None)
+def species_columns(table: Table) -> list[tuple[str, str]]:
+    """Return the columns whose headers speak of the fish's species, each after its option."""
+    found = []
+    for column in _headed("species", table.columns):
+        cells = set(table.text(column)) - {""}
+        starts = set(map(id_prefix, cells))
+        are_ids = "" not in starts and 1 < len(starts) <= len(cells) / FEWEST_ROWS
+        found.append(("species_from_id" if are_ids else "species", column))
+    return found
 
 
-def _is_one_row_each(table: Table, species: str | None, prey: str | None) -> bool:
-    columns = [table.text(each) for each in (species, prey) if each and table.matches(each)]
-    return len(columns) == 2 and combinations(*columns).max() + 1 == len(table)
+def id_prefix(cell: str) -> str:
+    """Return the "COD" of "COD_12" or "COD-2019-7b", or "" if the id has no such start."""
+    found = re.match(r"(\D*[^\W\d_])[\W_]*\d", cell)
+    return found[1] if found else ""
 
 
-def _food_range(table: Table, numeric: list[str], species: str | None) -> str | None:
+def _headed(part: str, columns: list[str]) -> list[str]:
+    """Return the columns that fit the surest clue that any fits."""
+    words = {column: " ".join(header_words(column)) for column in columns}
+    fitting = ([each for each in columns if re.search(clue, words[each])] for clue in CLUES[part])
+    return next(filter(None, fitting), [])
+
+
+def _only(columns: list[str]) -> str | None:
+    return columns[0] if len(columns) == 1 else None
+
+
+def _long_layout(table: Table, species: str | None) -> dict[str, str | None]:
+    """Return the options for a table with a row per prey, or none if this seems to be wide."""
+
+    def kinds(*columns: str | None) -> int:
+        """Return how many different rows these columns have between them."""
+        return (
+            int(combinations([0] * len(table), *map(table.text, filter(None, columns))).max()) + 1
+        )
+
+    others = [each for each in table.columns if each != species and not table.missing(each).all()]
+    numeric = list(filter(table.is_numeric, others))
+    coded = [each for each in numeric if re.search(r"(?i)id|code", each)]
+    named = _headed("prey", [each for each in others if each not in numeric or each in coded])
+    ids = [each for each in _headed("stomach", others) if each not in named]
+    repeated = [each for each in ids if kinds(each) < len(table)]
+    if not (named or repeated) or (_wide_layout(table, species).get("foods") and not named):
+        return {}
+    prey, stomach = _only(named), _only(repeated or ids)
+    # What is the same all through a stomach describes the fish, as its own weight does.
+    varying = [
+        each
+        for each in numeric
+        if each not in ids
+        and not (stomach in repeated and kinds(stomach, species, each) == kinds(stomach, species))
+    ]
+    layout = {"stomach": stomach, "prey": prey, "amount": _only(_headed("amount", varying))}
+    if prey and stomach and kinds(stomach, species, prey) < 0.7 * len(table):
+        layout["stomach"] = None  # a prey would come again and again in one stomach
+    if stomach and not prey and kinds(stomach, species) > kinds(stomach):
+        layout["species"] = None  # it differs within an id, and so may be the prey's
+    sizes = _only(_headed("sample_size", numeric))
+    if prey and not ids and (sizes or kinds(species, prey) == len(table)):  # whole diets
+        layout = {
+            "prey": prey,
+            "amount": _only(_headed("amount", [c for c in varying if c != sizes])),
+        }
+        layout |= {"sample_size": sizes} if sizes else {}
+    return layout
+
+
+def _wide_layout(table: Table, species: str | None) -> dict[str, str | None]:
     """Return the run of columns that are sparse, as foods are and measurements are not."""
-    blank = [column for column in table.columns if table.missing(column).all()]
     columns = [
         column
-        for column in numeric
+        for column in filter(table.is_numeric, table.columns)
         if not (column == species or table.values(column).doubt or is_unnamed(column))
-        and not (describes_the_fish(column) or tells_when_or_where(column) or is_total(column))
+        and not (tells_when_or_where(column) or is_total(column))
     ]
-    if not columns:
-        return None
+    if pair := _paired_patterns(columns):
+        return pair
+    if len(columns) < 2:
+        return {"foods": None}
     amounts = np.array([table.parse(each, blank=np.nan, words=NOTHING)[0] for each in columns]).T
-    if len(table) >= FEWEST_ROWS and not is_sparse(amounts).any():
-        return None
-    unlike_food = (is_dense(amounts) & (len(table) >= FEWEST_ROWS)) | (amounts < 0).any(axis=0)
-    unlike_food |= is_score(np.nan_to_num(amounts))
-    unlike_food[[column for column, _parts in find_sums(amounts)]] = True
-    foods = set(np.array(columns)[~unlike_food].tolist())
+    is_long_enough, sums = len(table) >= FEWEST_ROWS, [at for at, _parts in find_sums(amounts)]
+    is_named = np.array(list(map(describes_the_fish, columns)))
+    is_prey = np.array([bool(suggested_group(column)) for column in columns])
+    is_full = is_dense(amounts) & (is_long_enough | is_named)
+    is_other = (amounts < 0).any(axis=0) | is_score(np.nan_to_num(amounts))
+    is_other[sums] = True
+    # Where a column's name and its numbers disagree, it may be a food or not.
+    is_odd = np.where(is_full, is_prey & ~is_named, is_named) & ~is_other
+    foods, odd = ({*compress(columns, each)} for each in (~is_full & ~is_other | is_odd, is_odd))
     # A prey that nobody ate does not end a run.
-    filled = [each for each in table.columns if each not in blank or is_unnamed(each)]
+    filled = [each for each in table.columns if not table.missing(each).all() or is_unnamed(each)]
     runs = [list(run) for is_food, run in groupby(filled, foods.__contains__) if is_food]
-    # Sparse columns that stand apart may be foods or not, so the choice is left to the user.
-    return ":".join(dict.fromkeys([runs[0][0], runs[0][-1]])) if len(runs) == 1 else None
+    runs = [run for run in runs if not odd.issuperset(run)]
+    if (
+        len(runs) != 1
+        or odd & {runs[0][0], runs[0][-1]}
+        or (is_long_enough and not is_sparse(amounts).any())
+    ):
+        return {"foods": None}
+    return {"foods": ":".join(dict.fromkeys([runs[0][0], runs[0][-1]]))}
+
+
+def _paired_patterns(columns: list[str]) -> dict[str, str | None]:
+    """Return the options for headers such as "krill_n, krill_g, fish_n, fish_g", if any."""
+    for first, second in pairwise(columns):
+        shared = re.match(r"(.*)(?=[\W_]).*\n\1[\W_]", f"{first}\n{second}")
+        endings = [each[len(shared[1]) if shared else 0 :] for each in (first, second)]
+        stems = [{c.removesuffix(end) for c in columns if c.endswith(end)} for end in endings]
+        if shared and stems[0] == stems[1] and len(stems[0]) > 1:
+            patterns = [f"*{ending}" for ending in endings]
+            weights = _only(_headed("amount", patterns))
+            counts = _only([each for each in patterns if each != weights])
+            return {"foods": weights, "count": counts}
+    return {}
 
 
 def _quoted(word: str) -> str:

@@ -12,7 +12,7 @@ import numpy as np
 
 from neuralkit.io import Table, name_key, read_table, write_csv
 from neuralkit.io.files import PathLike
-from neuralkit.language import N_, _
+from neuralkit.language import _
 from neuralkit.matrix import Vector
 from neuralkit.trophic.names import (
     Names,
@@ -24,6 +24,7 @@ from neuralkit.trophic.names import (
     one_spelling,
     plain,
     row_ranges,
+    suggested_group,
 )
 from neuralkit.trophic.reading.layout import with_column
 from neuralkit.trophic.survey import TRACE, UNIDENTIFIED, Survey
@@ -34,35 +35,6 @@ HEADINGS = (
     ("group", "food group", "prey group", "grupo", "categor"),
     ("guild", "trophic", "gremio"),
 )
-
-# The starts of words, in English, Portuguese, Spanish and Latin. The first group to fit is taken.
-CLUES = {
-    N_("detritus"): r"detrit|sediment|sand( grains?)?$|mud$|silt|areia|organic mat|materia organ",
-    N_("algae"): r"alga|diatom|\w*phyce|chlorophyt|cyano|phytopl|fitopl|peri[pf]h?[iy]t|dinofl",
-    N_("zooplankton"): r"zoopl|\w*copepod|calan|cladoc|daphn|rotif|naupl|zoea|ostracod|microcrust",
-    N_("shrimps and crabs"): (
-        r"shrimp|prawn|crab|crayfish|lobster|dec[ao]pod|\w*pena?ea?[iu]|palaemon|callinect|carid|"
-        r"crangon|brach[yi]?ur|anomur|pagur|portun|xanthid|camar[ao]|caranguej|cangrej|siri\b"
-    ),
-    N_("small crustaceans"): r"amphipod|anfipod|gammar|isopod|mysid|krill|euphaus|cumac|crust",
-    N_("insects"): (
-        r"inse[ct]|\w*ptera|\w*pter[oa]s|chironom|odonat|ants?\b|beetle|\w*fl(y|ies)\b|"
-        r"formig|formic|arachn|spider|aranh"
-    ),
-    N_("molluscs"): (
-        r"moll?us?[ck]|bivalv|gastropod|snail|clam|mussel|oyster|squid|cephalop|octop|"
-        r"cuttle|shellfish"
-    ),
-    N_("worms"): r"pol[yi][cq]|oligo[cq]|an+el[iy]d|worms?$|nemat|nemert|nerei|verme",
-    N_("echinoderms"): r"e[cq][hu]ino|ophiur|asteroid|starfish|urchin|holothur",
-    N_("fish"): (
-        r"(?!jelly)\w*fish|peix|pe(z|ces)\b|pisc|teleost|actinopt|osteich|\w*iformes|scale|escama|"
-        r"otol|eel"
-    ),
-    N_("plants"): (
-        r"plant|veget|seed|sement|semill|fru[it]|lea(f|ves)|folha|\w*grass|macro[pf]h?[iy]t"
-    ),
-}
 
 
 @dataclass(frozen=True)
@@ -271,25 +243,16 @@ class Taxa:
         return best if found[best] else None
 
 
-def suggested_group(prey: str, predators: set[str]) -> str | None:
-    """Return the group that a prey's name suggests. One of the predators' genera is a fish."""
-    name = plain(prey)
-    for group, clue in CLUES.items():
-        if re.search(rf"\b(?:{clue})", name):
-            return _(group)
-    return _("fish") if predators & set(name.split()) else None
-
-
 def write_groups(survey: Survey, path: Path) -> None:
     """Write the file, the largest prey first. A prey with no suggestion is its own group."""
-    prey, predators = survey.prey, {name_key(name).split(" ")[0] for name in survey.by_species}
+    prey, suggested = survey.prey, _("suggested by its name: check it") * (not survey.is_grouped)
     shares = (1 / survey.totals) @ prey.amounts / max(int(survey.fed.sum()), 1)
     stomachs, guilds = np.count_nonzero(prey.amounts, axis=0), survey.guild_of
     rows = []
     for at in np.argsort(-shares, kind="stable").tolist():
         name = prey.foods[at]
-        group = prey.food_guilds[at] if survey.is_grouped else suggested_group(name, predators)
+        group = prey.food_guilds[at] if survey.is_grouped else suggested_group(name)
         guild = guilds.get(prey.food_guilds[at]) if survey.guilds != survey.foods else None
-        remark = None if group else _("no suggestion: fill this in")
+        remark = suggested if group else _("no suggestion: fill this in")
         rows.append([name, group or name, guild, round(100 * shares[at], 3), stomachs[at], remark])
     write_csv(path, ["prey", "group", "guild", "percent_of_diet", "stomachs", "remark"], rows)

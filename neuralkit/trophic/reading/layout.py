@@ -11,14 +11,20 @@ from typing import Any
 
 import numpy as np
 
-from neuralkit.io import BETWEEN, Table, name_key, read_text
+from neuralkit.io import BETWEEN, DASHES, Table, name_key, read_text
 from neuralkit.io.files import PathLike
 from neuralkit.matrix import check_choice
-from neuralkit.trophic.names import Names, listed, listing
+from neuralkit.trophic.names import EMPTY_WORDS, Names, listed, listing
 from neuralkit.trophic.survey import MEASURES
 
 # The columns that are made here. No file has such names.
 SPECIES, AMOUNT, SAMPLE_SIZE, ROW = "(species)", "(amount)", "(sample size)", "(row)"
+
+NOTHING = dict.fromkeys([*EMPTY_WORDS, *DASHES], 0.0)
+NOT_AN_AMOUNT = (
+    "is not an amount. Write a number: a small one for a trace, and 0, a blank or Empty for "
+    "nothing eaten."
+)
 
 PATHS = ("files", "predators", "groups", "taxa")  # these count from the TOML file's own folder
 
@@ -29,7 +35,8 @@ class Layout:
 
     Parameters
     ----------
-    species : the column of the predator
+    species : the column of the predator, or "none". A survey of one species needs none
+    species_from_id : a column of ids that start with the species, as "COD_12" does
     foods : the food columns of a table with a row per stomach
     stomach : the columns of a stomach's id. Without it, a long table holds a diet per species
     prey, amount : the columns of a table with a row per prey; lists, if they repeat along the row
@@ -42,13 +49,14 @@ class Layout:
     period : the columns whose values are analysed apart and compared
     order : the periods, earliest first
     haul : the columns that name a haul, or "none". By default, the file's haul, date and site
-    length : the column of the fish's length
+    length, length_unit : the column of the fish's length, and its unit if the file gives none
     groups : a table of prey, group and, if wanted, guild
     group_by : a column of the survey that gives each prey's group
     taxa, rank : a table that names the codes of prey and predators, and its column to group by
     ignore : prey or groups to leave out
     keep : real foods that were taken for measurements or for unidentified matter
     skip : rows to leave out, each as "COLUMN=VALUE"
+    rename : species, prey or periods to merge, each as "OLD=NEW"
     """
 
     species: str | None = None
@@ -73,6 +81,9 @@ class Layout:
     keep: Names = ()
     skip: Names = ()
     measure: str | None = None
+    species_from_id: str | None = None
+    rename: Names = ()
+    length_unit: str | None = None
 
     def __post_init__(self) -> None:
         if self.foods and (self.prey or self.amount or self.group_by):
@@ -82,6 +93,8 @@ class Layout:
             )
         if self.measure:
             check_choice("--measure", self.measure, tuple(MEASURES))
+        if self.species and self.species_from_id:
+            raise ValueError("Give --species or --species-from-id, and not both.")
         if self.rank and not self.taxa:
             raise ValueError("--rank names a column of the --taxa table, so give that too.")
         if self.predators and not self.stomach:
@@ -93,7 +106,7 @@ class Layout:
     def is_complete(self) -> bool:
         if self.species_columns:
             return bool(self.prey)
-        return bool(self.species and (self.foods or (self.prey and self.amount)))
+        return bool(self.foods or (self.prey and self.amount))
 
 
 def columns_named(table: Table, names: Names) -> list[str]:
@@ -137,6 +150,9 @@ def _species_into_rows(table: Table, layout: Layout) -> tuple[Table, Layout]:
             raise ValueError(f"--sample-size: {prey[0]!r} has no row {layout.sample_size!r}.")
         sizes = {name: table.text(name)[is_size.argmax()] for name in species}
         table = table.without(is_size, table.totals)
+    for name in species:  # while a wrong cell still has its own column's name
+        for row in np.flatnonzero(table.parse(name, blank=0, words=NOTHING)[1])[:1]:
+            raise table.error(row, name, NOT_AN_AMOUNT)
     long = _interleaved(table, {AMOUNT: species})
     long = with_column(long, SPECIES, species * len(table))
     if sizes:

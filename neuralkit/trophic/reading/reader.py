@@ -2,38 +2,47 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from neuralkit.io import Reading, Table, name_key, read_rows, read_table
+from neuralkit.io import Reading, Table, TableError, name_key, read_rows, read_table
 from neuralkit.io.files import PathLike
-from neuralkit.matrix import Matrix
-from neuralkit.trophic.names import chosen_names, code_key, in_order, listed, one_spelling
-from neuralkit.trophic.reading.advice import suggestion
+from neuralkit.language import _
+from neuralkit.matrix import Matrix, group_sums, row_proportions
+from neuralkit.trophic.analysis.settings import StudySettings
+from neuralkit.trophic.names import chosen_names, code_key, in_order, listed, listing, one_spelling
+from neuralkit.trophic.reading.advice import id_prefix, species_columns, suggestion
 from neuralkit.trophic.reading.groups import FoodGroups, Taxa, pooled
+from neuralkit.trophic.reading.hauls import combinations, tells_when_or_where
 from neuralkit.trophic.reading.layout import (
     SPECIES,
     Layout,
     as_long,
     columns_named,
+    read_setup,
     wildcard_matches,
     with_column,
 )
 from neuralkit.trophic.reading.long_table import read_long
 from neuralkit.trophic.reading.sheet import NINES, Sheet, measure_of, read_lengths
 from neuralkit.trophic.reading.wide_table import note_foods_left_out, read_wide
-from neuralkit.trophic.survey import BY_STOMACH, WHOLE, Survey
+from neuralkit.trophic.survey import BY_STOMACH, TRACE, WHOLE, Survey, membership
 
 
 def read_survey(path: PathLike | Sequence[PathLike], **options: Any) -> Survey:
     """Return the survey in a text file or workbook. Several files, or sheets, become periods.
 
     The options are the command's: the fields of `Layout`, and those of `io.read_table`. A wide
-    table needs `species` and `foods`. A long one needs `species`, `stomach`, `prey` and `amount`.
+    table needs `foods`. A long one needs `stomach`, `prey` and `amount`. The path may also be a
+    `setup.toml`, which names the files and their options.
     """
     given = {name: value for name, value in options.items() if value is not None}
+    if str(path).lower().endswith(".toml"):
+        given = _options_in(Path(str(path))) | given
+        path = given.pop("files")
     reading: Any = {name: given.pop(name) for name in Reading.__annotations__ if name in given}
     layout = Layout(**given)
     paths = list(path) if isinstance(path, list | tuple) else [path]
@@ -51,10 +60,31 @@ def read_survey(path: PathLike | Sequence[PathLike], **options: Any) -> Survey:
         first = next(iter(tables.values()))[1]
         raise ValueError(suggestion(first, list(map(str, paths)), vars(layout) | reading))
     survey = stacked({name: reader.survey(*part, header) for name, part in tables.items()})
+    survey = reader.with_prey_renamed(survey)
     survey = pooled(survey, reader.groups(survey.foods), layout.ignore, _kept(layout, header))
     if layout.order:
         return survey.ordered(chosen_names("--order", layout.order, survey.period_names))
     return survey
+
+
+def _options_in(setup: Path) -> dict[str, Any]:
+    """Return the options of a set-up that describe the files, and not those of the analysis."""
+    lists = [name for name, default in vars(Layout()).items() if default == ()] + [
+        "files",
+        "missing",
+    ]
+    wanted = [*lists, *vars(Layout()), *Reading.__annotations__]
+    written = read_setup(setup, [*wanted, *vars(StudySettings()), "figures", "lang"])
+    if "files" not in written:
+        raise ValueError(f"{setup} names no files. For the case study, use simulate_corumba().")
+    options: dict[str, Any] = {
+        name: words if name in lists else ",".join(words)
+        for name, words in written.items()
+        if name in wanted
+    }
+    if "header" in options:
+        options["header"] = int(options["header"].replace("none", "0"))
+    return options
 
 
 def _sheets(path: Path, names: list[str]) -> list[str]:
@@ -98,6 +128,34 @@ class _Reader:
     reading: Reading
     taxa: Taxa | None
     grouped_rows: list[tuple[str, str]] = field(default_factory=list)  # prey and group, as met
+    renamed: set[str] = field(default_factory=set)  # the old names that were met, by name_key
+
+    @cached_property
+    def new_names(self) -> dict[str, str]:
+        """What --rename calls each old name, by its name_key."""
+        pairs = [[part.strip() for part in text.split("=")] for text in listed(self.layout.rename)]
+        if not all(len(pair) == 2 and all(pair) for pair in pairs):
+            raise ValueError('--rename takes one "OLD=NEW" at a time.')
+        return {name_key(old): new for old, new in pairs}
+
+    def rename(self, names: list[str]) -> list[str]:
+        keys = {name: name_key(name) for name in set(names)}
+        self.renamed.update(keys.values())
+        return [self.new_names.get(keys[name], name) for name in names]
+
+    def with_prey_renamed(self, survey: Survey) -> Survey:
+        """Return the survey with any prey that now share a name added up."""
+        names = self.rename(survey.foods)
+        if unmet := sorted(self.new_names.keys() - self.renamed):
+            raise ValueError(f"--rename: no species, prey or period is called {listing(unmet)}.")
+        if names == survey.foods:
+            return survey
+        foods, columns = list(dict.fromkeys(names)), membership(names).argmax(axis=1)
+        amounts, counts = (
+            None if table is None else group_sums(table.T, columns, len(foods)).T
+            for table in (survey.amounts, survey.counts)
+        )
+        return replace(survey, amounts=amounts, counts=counts, foods=foods, food_guilds=foods)
 
     def survey(self, path: Path, table: Table, header: Table) -> Survey:
         """Return one table's survey, before any prey is left out or grouped."""
@@ -113,6 +171,10 @@ class _Reader:
             groups = np.where(table.missing(layout.group_by), "", table.text(layout.group_by))
             prey = table.text(_one(table, layout.prey))
             self.grouped_rows += zip(prey, groups.tolist(), strict=True)
+        are_diets = bool(layout.sample_size and not layout.stomach)
+        if are_diets and not layout.foods:  # each site or date may have its own diet
+            places = columns_named(table, layout.haul) or filter(tells_when_or_where, table.columns)
+            layout = replace(layout, stomach=list(places), haul="none")
         if layout.predators:
             fish = self._fish(self._predators(path), layout)
             # The predators' table tells all about the fish, and this one only what they ate.
@@ -122,6 +184,8 @@ class _Reader:
             survey = linked(fish, meals, _contents(meals, layout))
         else:
             survey = _contents(self._fish(table, layout), layout)
+        if are_diets and not survey.is_summarised:
+            survey = one_diet_each(survey)
         # The case study's survey.csv keeps its mark when it is read again.
         simulated = "data" in table.columns and "simulated" in table.text("data")
         headers = columns_named(table, layout.amount or layout.foods)
@@ -147,8 +211,13 @@ class _Reader:
         return read_table(survey, str(place), **self.reading)
 
     def _fish(self, table: Table, layout: Layout) -> Sheet:
-        if self.taxa and layout.species:
-            table = self.taxa.named(table, table.find(layout.species))
+        if (layout.species or "none").lower() == "none":
+            table, layout = _with_species(table, layout), replace(layout, species=SPECIES)
+        species = table.find(layout.species or "")
+        if self.taxa:
+            table = self.taxa.named(table, species)
+        for column in [species, *columns_named(table, layout.period)] if layout.rename else []:
+            table = with_column(table, column, self.rename(table.text(column)))
         sheet = Sheet.open(table, replace(layout, foods=()) if layout.predators else layout)
         if layout.length:
             sheet.length_column = table.find(layout.length)
@@ -156,6 +225,54 @@ class _Reader:
         if layout.sample_size:
             sheet.sample_sizes = sheet.amounts(table.find(layout.sample_size))
         return sheet
+
+
+def _with_species(table: Table, layout: Layout) -> Table:
+    """Return the table with a column of species: the starts of the ids, or one for all fish."""
+    if column := layout.species_from_id:
+        ids = table.text(column)
+        if wrong := [row for row, cell in enumerate(ids) if cell and not id_prefix(cell)]:
+            raise table.error(wrong[0], column, "is not a species and a number, as COD_12 is.")
+        return with_column(table, SPECIES, list(map(id_prefix, ids)))
+    eaten = columns_named(table, [*listed(layout.foods), *listed(layout.prey)])
+    found = (
+        [] if layout.species else [each for each in species_columns(table) if each[1] not in eaten]
+    )
+    names = [_("the predator")]
+    for option, column in found[:1]:
+        names = list(dict.fromkeys(table.text(column)))
+        if len(names) > 1:
+            cause = _("{source}: column {column!r} may tell several species apart.")
+            flag = option.replace("_", "-")
+            advice = f'If it does, add --{flag} "{column}". If not, add --species none.'
+            raise TableError(
+                cause.format(source=table.source, column=column), advice, **{option: [column]}
+            )
+    if not (found or layout.species):
+        note = _(
+            "All the fish count as one species. If they are not, name their column with --species."
+        )
+        table = replace(table, notes=[*table.notes, note])
+    return with_column(table, SPECIES, names * len(table))
+
+
+def one_diet_each(survey: Survey) -> Survey:
+    """Return each species' diet in each period, from several that count by their sample sizes."""
+    owners = combinations(survey.species.tolist(), survey.periods.tolist())
+    firsts, sizes = np.unique(owners, return_index=True)[1], survey.sample_sizes
+    if not sizes.all():
+        raise ValueError(f"The diet in row {survey.rows[sizes.argmin()]} has no sample size.")
+    diets = row_proportions(np.nan_to_num(survey.amounts, nan=TRACE))
+    note = _("A species' several diets were pooled, each weighted by its number of stomachs.")
+    return replace(
+        survey.take(firsts),
+        amounts=100 * row_proportions(group_sums(diets, owners, len(firsts), sizes)),
+        counts=None if survey.counts is None else group_sums(survey.counts, owners, len(firsts)),
+        sample_sizes=np.bincount(owners, sizes),
+        hauls=np.arange(len(firsts)),
+        haul_columns=(),
+        notes=(*survey.notes, note),
+    )
 
 
 def _contents(sheet: Sheet, layout: Layout) -> Survey:

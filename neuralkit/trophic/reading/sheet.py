@@ -10,7 +10,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from neuralkit.io import DASHES, Table, TableError, is_total, name_key
+from neuralkit.io import Table, TableError, is_total, name_key
 from neuralkit.language import N_, _
 from neuralkit.matrix import Indices, Labels, Mask, Matrix, Vector, group_sums
 from neuralkit.trophic.names import (
@@ -26,7 +26,7 @@ from neuralkit.trophic.names import (
     says_unexamined,
 )
 from neuralkit.trophic.reading.hauls import DITTO, Hauls, combinations, find_hauls, tells_when
-from neuralkit.trophic.reading.layout import Layout, columns_named
+from neuralkit.trophic.reading.layout import NOT_AN_AMOUNT, NOTHING, Layout, columns_named
 from neuralkit.trophic.survey import WHOLE, Exclusion, Survey
 
 TOTALS = N_("row of totals")
@@ -34,12 +34,7 @@ NO_SPECIES, NO_PERIOD = N_("row with no species"), N_("row with no period")
 SKIPPED, UNEXAMINED = N_("row left out on request"), N_("stomach that could not be examined")
 NINES = (9, 99, 99.9, 99.99, 999, 999.9, 999.99, 9999, 99999, 999999)  # common codes for "unknown"
 YES = ("1", "y", "yes", "true", "x", "s", "sim", "si")
-NOTHING = dict.fromkeys([*EMPTY_WORDS, *DASHES], 0.0)
 AS_ABOVE = "seems to mean 'as above'. Unmerge any cells, and fill the name in on every row."
-NOT_AN_AMOUNT = (
-    "is not an amount. Write a number: a small one for a trace, and 0, a blank or Empty for "
-    "nothing eaten."
-)
 
 MASSES = {"kg": 1e3, "g": 1.0, "gr": 1.0, "mg": 1e-3, "μg": 1e-6, "ug": 1e-6, "gram": 1.0}
 MASSES |= {"grams": 1.0, "milligram": 1e-3, "milligrams": 1e-3}
@@ -74,6 +69,7 @@ class Sheet:
     excluded: list[Exclusion] = field(default_factory=list)
     is_linked: bool = False  # whether a table of the fish vouches for the ids
     length_column: str = ""
+    length_unit: str = ""
     lengths: Vector | None = None
     sample_sizes: Vector | None = None
 
@@ -194,6 +190,7 @@ class Sheet:
             if self.sample_sizes is None
             else self.sample_sizes[rows],
             length_column=self.length_column,
+            length_unit=self.layout.length_unit or self.length_unit,
             haul_columns=tuple(self.hauls.columns),
             excluded=tuple(self.excluded),
             notes=tuple(self.notes),
@@ -380,6 +377,8 @@ def read_lengths(sheet: Sheet, column: str) -> Vector:
         "species, they are millimetres among centimetres. Check row {rows}."
     )
     sheet.note_rows(tenfold, note)
+    told = ["cm"] if tenfold.any() else [*header_words(column), sheet.table.units.get(column, "")]
+    sheet.length_unit = next((word for word in told if word in ("mm", "cm")), "")
     return np.where(tenfold, lengths / 10, lengths)
 
 

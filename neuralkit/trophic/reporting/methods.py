@@ -1,9 +1,9 @@
-"""The methods of a study, in paragraphs that a paper can start from."""
+"""The methods of a study, as a paper would give them."""
 
 from neuralkit import __version__
 from neuralkit.language import _
+from neuralkit.trophic.analysis.maps import MOST_BATCH_ROWS
 from neuralkit.trophic.analysis.study import Study
-from neuralkit.trophic.names import listing
 from neuralkit.trophic.reporting.wording import by_measure, number, percent, share_symbol
 from neuralkit.trophic.survey import IGNORED, TRACE, UNIDENTIFIED
 
@@ -19,6 +19,8 @@ REFERENCES = (
     "Brown, S. C., Bizzarro, J. J., Cailliet, G. M. and Ebert, D. A. (2012). Breaking with "
     "tradition: redefining measures for diet description. Environmental Biology of Fishes 95, "
     "3–20.",
+    "Colwell, R. K., Mao, C. X. and Chang, J. (2004). Interpolating, extrapolating, and comparing "
+    "incidence-based species accumulation curves. Ecology 85, 2717–2727.",
     "Cortés, E. (1997). A critical review of methods of studying fish feeding based on analysis of "
     "stomach contents. Canadian Journal of Fisheries and Aquatic Sciences 54, 726–738.",
     "Dufrêne, M. and Legendre, P. (1997). Species assemblages and indicator species: the need for "
@@ -46,9 +48,14 @@ REFERENCES = (
 
 
 def paragraphs(study: Study) -> list[str]:
-    parts = (part(study) for part in (_data, index_sentences, _clusters, _maps, _calls, _tests))
+    parts = (
+        part(study) for part in (_data, index_sentences, _clusters, _meals, _maps, _calls, _tests)
+    )
     closing = _("The analysis used neuralkit {version} with seed {seed}.")
-    return [*map(" ".join, parts), closing.format(version=__version__, seed=study.settings.seed)]
+    return [
+        *filter(None, map(" ".join, parts)),
+        closing.format(version=__version__, seed=study.settings.seed),
+    ]
 
 
 def references(study: Study) -> list[str]:
@@ -92,45 +99,48 @@ def _data(study: Study) -> list[str]:
         sentences.append(_("Each row of the data was the whole diet of a species."))
     else:
         sentence = _(
-            "Of {examined} stomachs examined, {empty} were empty and {analysed} were analysed. A "
-            "species needed {least} non-empty stomachs in a period. Contents were expressed as "
-            "proportions, and a species' diet was the mean of its stomachs."
+            "Of {examined} stomachs examined, {empty} were empty and {analysed} were analysed. "
+            "Contents were expressed as proportions, and a species' diet was the mean of its "
+            "stomachs, of which it needed at least {least}."
         )
         sentences.append(
             sentence.format(
                 examined=number(len(survey)),
                 empty=number(survey.empty.sum()),
-                analysed=number(len(study.overall_map.survey)),
+                analysed=number(sum(period.stomachs for period in study.periods)),
                 least=study.settings.min_stomachs,
             )
         )
+    if len(study.periods) > 1:
+        sentence = _("Each period ({periods}) had its own mean diets and calls.")
+        sentences.append(sentence.format(periods=", ".join(each.name for each in study.periods)))
     if survey.is_grouped:
-        sentence = _(
-            "The {prey} prey were summed into {foods} foods, and those into {guilds} guilds."
-        )
-        sizes = len(survey.prey.foods), len(survey.foods), len(survey.guilds)
-        sentences.append(sentence.format(prey=sizes[0], foods=sizes[1], guilds=sizes[2]))
-    if left_out := [each.name for each in study.excluded if each.reason in (IGNORED, UNIDENTIFIED)]:
+        sentence = _("The {prey} prey were summed into {foods} foods.")
+        sentences.append(sentence.format(prey=len(survey.prey.foods), foods=len(survey.foods)))
+    if any(each.reason == UNIDENTIFIED for each in study.excluded):
+        sentences.append(_("Unidentified matter was set aside, with no effect on vacuity."))
+    if left_out := [each.name for each in study.excluded if each.reason == IGNORED]:
         sentence = _("These items were left out first, with no effect on vacuity: {items}.")
         sentences.append(sentence.format(items=", ".join(left_out)))
     if survey.unweighed.any() or (survey.prey.amounts == TRACE).any():
         sentence = _(
-            "A prey with no amount counted as a trace, unless its median amount was at least that "
-            "of the rest of its stomach. Stomachs left out for that reason: {count}."
+            "A prey with no amount counted as a trace. If its median amount was at least that of "
+            "the rest of its stomach, the stomach was left out (n = {count})."
         )
         sentences.append(sentence.format(count=number(survey.unweighed.sum())))
     return sentences
 
 
 def _clusters(study: Study) -> list[str]:
+    if len(study.fed_rows) == 1:
+        return []
     method = _(
-        "To find guilds, the mean diets of each species in each period were joined by average "
-        "linkage on Bray–Curtis distances. The tree was cut, no lower than 1/3, at the highest "
-        "mean silhouette ({silhouette}; Rousseeuw, 1987). A species that was alone was scored as "
-        "if its cluster lay at 2/3, and no less than 0. One with a negative silhouette was left "
-        "unassigned. Clusters were named for their indicator foods (IndVal; Dufrêne and Legendre, "
-        "1997), with 999 permutations. The clusters come from the same diets, so these p-values "
-        "rank the foods and do not test the clusters."
+        "To find guilds, the mean diets of the species were joined by average linkage on "
+        "Bray–Curtis distances. The tree was cut, no lower than 1/3, at the highest mean "
+        "silhouette ({silhouette}; Rousseeuw, 1987). A species that was alone was scored as if its "
+        "guild lay at 2/3, and no less than 0. One with a negative silhouette was left unassigned. "
+        "Guilds were named for their indicator foods (IndVal; Dufrêne and Legendre, 1997), whose "
+        "p-values, from 999 permutations, rank the foods and do not test the guilds."
     )
     stability = _(
         "Stability was the mean Jaccard similarity (Hennig, 2007) over {count} Bayesian bootstrap "
@@ -141,15 +151,34 @@ def _clusters(study: Study) -> list[str]:
     return [found, stability.format(count=count)] if count else [found]
 
 
+def _meals(study: Study) -> list[str]:
+    method = _(
+        "To find kinds of meal, the proportions in {trained} samples trained a hexagonal "
+        "self-organizing map (Kohonen, 1982) of {rows} × {columns} units, from their principal "
+        "components, for 20 epochs of the batch rule. The units, each weighted by its samples, "
+        "were joined by Ward's linkage and cut into kinds (k = {count}), which were named by "
+        "IndVal (Dufrêne and Legendre, 1997)."
+    )
+    chosen = _(
+        "That count had the highest silhouette, measured to the kinds' means, among cuts into at "
+        "most 8 kinds that each held 3% of the samples and differed by a third of their diets."
+    )
+    (rows, columns), trained = study.settings.shape, min(study.meals.hits().sum(), MOST_BATCH_ROWS)
+    sizes = {"rows": rows, "columns": columns, "count": len(study.meals.kinds)}
+    found = method.format(trained=number(trained), **sizes)
+    if trained < study.meals.hits().sum():
+        found += " " + _("Those samples were drawn at random, and then all were placed on the map.")
+    return [found] if study.settings.meals else [found, chosen]
+
+
 def _maps(study: Study) -> list[str]:
     settings = study.settings
+    if study.survey.is_summarised:
+        return []
     method = _(
-        "A self-organizing map (Kohonen, 1982) is a grid of units that each hold a diet: every "
-        "stomach draws the nearest unit, and its neighbours, towards itself. Following Francisco "
-        "(2004), a hexagonal map of 8 × 6 units was trained for each period on 70% of each "
-        "species' stomachs, for {epochs} epochs: a seventh of them at a rate of 0.5 and a radius "
-        "from 2 to 1, and the rest at 0.05 and from 1 to 0. The units of a map of all periods were "
-        "clustered into kinds of meal, as the species were."
+        "To measure specialisation, following Francisco (2004), a hexagonal map of 8 × 6 units was "
+        "trained on 70% of each species' stomachs, for {epochs} epochs: a seventh of them "
+        "at a rate of 0.5 and a radius from 2 to 1, and the rest at 0.05 and from 1 to 0."
     )
     sentences = [method.format(epochs=study.epochs)]
     if settings.hellinger:
@@ -158,16 +187,16 @@ def _maps(study: Study) -> list[str]:
         sentences.append(_("Every species had equal weight in training."))
     if settings.regions == "dominant":
         regions = _(
-            "Each unit joined the guild with the largest summed weight. A stomach counted for its "
-            "unit's guild or, if that was under a third of it, for its own largest guild."
+            "Each unit joined the class of food with the largest weight. A stomach counted for its "
+            "unit's class or, if that was under a third of it, for its own largest class."
         )
     else:
         regions = _(
             "Units were grouped into regions by the rule “{rule}”, and each region joined the "
-            "largest guild in its diet."
+            "largest class of food in its diet."
         ).format(rule=settings.regions)
     counts = sorted({period.n_maps for period in study.periods})
-    averaged = _("Maps averaged for each period, the further ones by the batch rule: {count}.")
+    averaged = _("Shares were averaged over this and further batch maps (n = {count}).")
     return [
         *sentences,
         regions,
@@ -177,13 +206,11 @@ def _maps(study: Study) -> list[str]:
 
 def _calls(study: Study) -> list[str]:
     if study.survey.is_summarised:
-        rule = _(
-            "A species was a specialist if one guild made up at least {threshold} of its diet."
-        )
+        rule = _("A species was a specialist if one food made up at least {threshold} of its diet.")
     else:
         rule = _(
-            "A species was a specialist if one guild held at least {threshold} of its stomachs and "
-            "half of its mean diet, and otherwise a generalist."
+            "A species was a specialist if one class of food held at least {threshold} of its "
+            "stomachs and half of its mean diet, and otherwise a generalist."
         )
     firm = _(
         "A call was firm if it held throughout the 90% intervals of these shares. Intervals were "
@@ -194,17 +221,15 @@ def _calls(study: Study) -> list[str]:
 
 def _tests(study: Study) -> list[str]:
     survey = study.survey
-    if survey.haul_columns:
-        sentences = [
-            _("The sampling unit was the haul ({columns}).").format(
-                columns=listing(survey.haul_columns)
-            )
-        ]
-    else:
+    if survey.is_summarised:
+        return []
+    hauls = _("The sampling unit was the haul (n = {count}).")
+    sentences = [hauls.format(count=number(len(set(survey.hauls.tolist()))))]
+    if not survey.haul_columns:
         sentences = [_("The sampling unit was the stomach.")]
-    if study.sizes:
+    if study.sizes and len(study.periods) > 1:
         sentences.append(
-            _("Size classes pooled all periods, and each stomach counted for its largest guild.")
+            _("Size classes pooled all periods, and each stomach counted for its largest food.")
         )
     if study.changes or study.sizes or study.differences:
         sentences.append(
@@ -220,7 +245,7 @@ def _tests(study: Study) -> list[str]:
     sentences.append(
         _(
             "A cumulative prey curve was taken to have levelled off if its last step added at most "
-            "0.05 new prey per stomach."
+            "0.05 new prey per stomach. Its band is 1.96 standard errors (Colwell et al., 2004)."
         )
     )
     return sentences

@@ -1,5 +1,6 @@
 """A study as plain data: a summary for JSON, and tables for spreadsheets."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
 from functools import partial
@@ -15,6 +16,7 @@ from neuralkit.trophic.analysis import indices
 from neuralkit.trophic.analysis.clusters import DietCluster
 from neuralkit.trophic.analysis.comparisons import Change, SizeChange
 from neuralkit.trophic.analysis.guilds import Period, Species, diet_table
+from neuralkit.trophic.analysis.meals import Meals
 from neuralkit.trophic.analysis.statistics import diet_interval
 from neuralkit.trophic.analysis.study import Study
 from neuralkit.trophic.names import row_ranges
@@ -53,14 +55,15 @@ def tables(study: Study) -> dict[str, Iterator[Row]]:
             for size, call in change.classes.items()
         ),
         "differences": _differences(study),
-        "meals": (row for kind in study.meals.clustering.clusters for row in _indicators(kind)),
+        "meals": (row for kind in study.meals.kinds for row in _indicators(kind)),
         "meal-eaters": _meal_eaters(study),
+        "meal-units": _meal_units(study.meals),
         "diets": _diets(study),
         "overlap": _each_period(study, partial(_overlap, most=MOST_PAIRS // len(study.calls))),
         "changes": map(_change, study.changes),
         "errors": error_rows(study),
         "units": _each_period(study, _units),
-        "stomachs": _each_period(study, _stomachs),
+        "stomachs": _each_period(study, partial(_stomachs, study)),
         "excluded": (vars(each) | {"rows": row_ranges(each.rows, None)} for each in study.excluded),
     }
     mark = {"data": "simulated"} if study.simulated else {}
@@ -113,12 +116,27 @@ def _differences(study: Study) -> Iterator[Row]:
 
 
 def _meal_eaters(study: Study) -> Iterator[Row]:
-    kinds = [kind.heading for kind in study.meals.clustering.clusters]
-    for by, eaters in study.meal_eaters.items():
-        for (name, size), counts in eaters.items():
-            species, period = ("", name) if by == "period" else (name, WHOLE)
-            row: Row = {"species": species, "period": period, "size": size}
-            yield row | dict(zip(kinds, counts.tolist(), strict=True))
+    """Yield the stomachs of each kind in each species, period, and species' period and size."""
+    groups: dict[tuple[str, str, str], Any] = {
+        (k, WHOLE, ""): at for k, at in study.fed_rows.items()
+    }
+    for period in study.periods if len(study.periods) > 1 else []:
+        groups["", period.name, ""] = study.survey.periods == period.name
+    for name, periods in study.samples["period"].items():
+        groups |= {(name, period, ""): rows for period, rows in periods.items()}
+    for name, sizes in study.samples["size"].items():
+        groups |= {(name, WHOLE, size): rows for size, rows in sizes.items()}
+    header = ["species", "period", "size", *(kind.heading for kind in study.meals.kinds)]
+    for names, rows in groups.items():
+        yield dict(zip(header, [*names, *study.meals.among(rows).tolist()], strict=True))
+
+
+def _meal_units(meals: Meals) -> Iterator[Row]:
+    units = np.arange(len(meals.of_units))
+    row, column = divmod(units, meals.som.lattice_.shape[1])
+    return _by_row(
+        unit=units, row=row, column=column, stomachs=meals.hits(), meal=meals.of_units + 1
+    )
 
 
 def _prey(study: Study) -> Iterator[Row]:
@@ -129,8 +147,8 @@ def _prey(study: Study) -> Iterator[Row]:
 
     tables = {(WHOLE, name): table for name, table in study.prey_tables.items()}
     for period, species in study.calls if len(survey.period_names) > 1 else []:
-        rows = study.examined(period.name, species.name)
-        tables[period.name, species.name] = indices.prey_table(survey, rows[survey.fed[rows]])
+        rows = study.fed_in(period.name, species.name)
+        tables[period.name, species.name] = indices.prey_table(survey, rows)
     for (when, name), table in tables.items():
         for group, prey, *values in table:
             row = {"period": when, "species": name, "group": group, "prey": prey or "(subtotal)"}
@@ -161,8 +179,7 @@ def _diets(study: Study) -> Iterator[Row]:
     """Yield each species' mean diet in each period, and the indices that its sample allows."""
     survey = study.survey
     for period, species in study.calls:
-        rows, (diet,) = study.examined(period.name, species.name), diet_table([species])
-        rows = rows[survey.fed[rows]]
+        rows, (diet,) = study.fed_in(period.name, species.name), diet_table([species])
         eaten = np.argsort(-diet, kind="stable")[: np.count_nonzero(diet)]
         amounts, hauls = survey.amounts[rows], survey.hauls[rows]
         found = {"food": np.array(survey.foods), "mean_proportion": diet}
@@ -218,10 +235,15 @@ def _units(period: Period) -> Iterator[Row]:
     return _by_row(**place, stomachs=diet_map.hits, region=diet_map.guild_names, **foods)
 
 
-def _stomachs(period: Period) -> Iterator[Row]:
+def _stomachs(study: Study, period: Period) -> Iterator[Row]:
     survey, units = period.map.survey, period.map.units
+    names = [each.name for each in period.species]
+    rows = np.sort(np.concatenate([study.fed_in(period.name, name) for name in names]))
     regions = np.take(period.map.guild_names, units)
-    return _by_row(file_row=survey.rows, species=survey.species, unit=units, region=regions)
+    meals = {"meal_unit": study.meals.units[rows], "meal": study.meals.of_stomachs[rows] + 1}
+    return _by_row(
+        file_row=survey.rows, species=survey.species, unit=units, region=regions, **meals
+    )
 
 
 def summary(study: Study) -> Row:
@@ -237,8 +259,8 @@ def summary(study: Study) -> Row:
             _cluster(each) | {"species": study.species_in(each)} for each in study.found.clusters
         ],
         "meals": [
-            _cluster(each) | {"units": study.meals.used[each.members].tolist()}
-            for each in study.meals.clustering.clusters
+            _cluster(each) | {"units": each.members, "stomachs": count}
+            for each, count in zip(study.meals.kinds, study.meals.among().tolist(), strict=True)
         ],
         "measure": study.survey.measure,
         "haul_columns": list(study.survey.haul_columns),
@@ -282,20 +304,21 @@ def verdict_row(study: Study, species: Species) -> Row:
     measure = study.survey.measure
     pooled_by = measure if measure in ("number", "occurrence") else "weight"
     return {
-        "stomachs": species.stomachs,
+        "stomachs": species.stomachs or None,
         "hauls": species.hauls if study.survey.haul_columns else None,
         "guild": species.guild,
         "share": species.share,
-        "share_low": species.interval[0],
-        "share_high": species.interval[1],
+        "share_low": species.interval and species.interval[0],
+        "share_high": species.interval and species.interval[1],
         "firm": species.firm,
         "main": species.main,
         "main_share": species.main_share,
-        "main_low": species.main_interval[0],
-        "main_high": species.main_interval[1],
+        "main_low": species.main_interval and species.main_interval[0],
+        "main_high": species.main_interval and species.main_interval[1],
         f"main_by_{pooled_by}": species.main_by_weight,
         f"{pooled_by}_share": species.weight_share,
         "mix": " + ".join(species.mix),
+        "leading_stomachs": None if study.survey.is_summarised else species.leading,
     }
 
 
@@ -303,6 +326,7 @@ def species_row(study: Study, period: Period, species: Species) -> Row:
     survey, curve = study.survey, study.prey_curves.get(species.name)
     examined, (diet,) = study.examined(period.name, species.name), diet_table([species])
     cluster, stability = study.cluster(period.name, species.name)
+    stomachs = survey.amounts[examined]
     row = verdict_row(study, species) | {
         "cluster": cluster and cluster.number,
         "cluster_name": cluster and cluster.name,
@@ -320,6 +344,7 @@ def species_row(study: Study, period: Period, species: Species) -> Row:
         "unidentified": survey.unidentified_share(examined),
         "prey_curve_slope": curve and curve.slope,
         "sample_suffices": curve and curve.suffices,
+        "mixing": None if survey.is_summarised else indices.mixing(stomachs),
     }
     if corumba.is_corumba(study.survey):
         row["published_guild"] = corumba.published_guilds(period.name).get(species.name)
@@ -341,5 +366,5 @@ def _test(change: SizeChange) -> Row:
 
 
 def plain_status(change: Change) -> str:
-    with speaking("en"):  # programs read it
-        return change.status
+    with speaking("en"):  # programs read it, and know a call by the name of its column, "guild"
+        return re.sub("^(changed|same) call", r"\1 guild", change.status)

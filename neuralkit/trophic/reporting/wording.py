@@ -9,13 +9,13 @@ import numpy as np
 from neuralkit.io import some_of
 from neuralkit.language import N_, _, ngettext
 from neuralkit.trophic import corumba
-from neuralkit.trophic.analysis.clusters import STABLE
+from neuralkit.trophic.analysis.clusters import STABLE, STAPLE
 from neuralkit.trophic.analysis.comparisons import Contrast, SizeChange, contrasts
 from neuralkit.trophic.analysis.guilds import Period, Species, diet_table
 from neuralkit.trophic.analysis.statistics import SIGNIFICANT
 from neuralkit.trophic.analysis.study import EMPTY, TOO_FEW, Study
-from neuralkit.trophic.names import listing, row_ranges
-from neuralkit.trophic.survey import GENERALIST, MEASURES, UNRESOLVED, WHOLE, Exclusion
+from neuralkit.trophic.names import header_words, listing, row_ranges
+from neuralkit.trophic.survey import GENERALIST, MEASURES, UNRESOLVED, WHOLE, Exclusion, Survey
 
 MOST_TOLD = 6  # species that get a sentence of their own, on any one topic
 UNIDENTIFIED_SHARE = N_(
@@ -31,25 +31,22 @@ def caveat(study: Study) -> str:
 
 
 def findings(study: Study) -> dict[str, list[str]]:
-    """Return the sentences of each topic. Without groups, the guilds in the data come first."""
+    """Return the sentences of each topic."""
     topics = [
-        (_("Guilds found in the data"), cluster_findings(study)),
+        (_("Guilds"), cluster_findings(study)),
         (_("Specialists and generalists"), call_findings(study)),
-    ]
-    topics = topics[::-1] if study.survey.is_grouped else topics
-    topics += [
         (_("Diet and size"), size_findings(study)),
         (_("Between periods"), change_findings(study)),
         (_("Between species"), difference_findings(study)),
         (_("Sampling"), sampling_findings(study)),
-        (_("What the map adds"), map_findings(study)),
     ]
     return {topic: sentences for topic, sentences in topics if sentences}
 
 
 def cluster_findings(study: Study) -> list[str]:
     clusters = study.found.clusters
-    named = [f"{each.name} ({len(study.species_in(each))})" for each in clusters]
+    sized = _("{guild} ({count} species)")
+    named = [sized.format(guild=each.name, count=len(study.species_in(each))) for each in clusters]
     found = ngettext(
         "By their diets, the species make one guild: {guilds}.",
         "By their diets, the species fall into {count} guilds: {guilds}.",
@@ -67,21 +64,15 @@ def cluster_findings(study: Study) -> list[str]:
 
 
 def call_findings(study: Study) -> list[str]:
-    if len(study.periods) <= MOST_TOLD:
-        sentences = [period_finding(study, period) for period in study.periods]
-    else:
-        sentence = _("{species} species were classified, in {periods} periods.")
-        sentences = [
-            sentence.format(species=number(len(study.fed_rows)), periods=len(study.periods))
-        ]
+    sentences = [period_finding(study, period) for period in study.periods[:MOST_TOLD]]
     if not study.survey.is_grouped and len(study.survey.foods) > 20:
         sentences.append(
-            _("With no groups, each prey is a guild, and a fish that eats several is a generalist.")
+            _("The prey are not grouped, so a fish that eats several alike ones is a generalist.")
         )
     # A large meal of something else matters most where it belies a specialist's name.
     belied = [
-        f"{each.name} ({pooled_diet(study, each)})"
-        for _period, each in study.calls
+        f"{each.name} ({pooled_diet(study, period, each.name)})"
+        for period, each in study.calls
         if each.is_specialist and each.main_by_weight != each.guild
     ]
     if belied:
@@ -93,14 +84,12 @@ def call_findings(study: Study) -> list[str]:
 def period_finding(study: Study, period: Period) -> str:
     """Return what one period's calls come to."""
     total = len(period.species)
-    sizes = [f"{guild_name(guild)} ({len(members)})" for guild, members in period.guilds.items()]
-    sentence = _(
-        "{total} species classified from {stomachs}: {guilds}. Firm calls: {firm}."
-    ).format(
-        total=number(total),
-        stomachs=_("their diets") if study.survey.is_summarised else stomachs(period.stomachs),
-        guilds=", ".join(sizes if len(sizes) < 10 else [*sizes[:7], "…", sizes[-1]]),
-        firm=number(sum(each.firm for each in period.species)),
+    sentence = _("Specialists: {narrow}. Generalists: {broad}. Firm calls: {firm} of {total}.")
+    sentence = sentence.format(
+        narrow=sum(each.is_specialist for each in period.species),
+        broad=sum(each.guild == GENERALIST for each in period.species),
+        firm=sum(each.firm for each in period.species),
+        total=total,
     )
     if corumba.is_corumba(study.survey):
         planted = corumba.published_guilds(period.name)
@@ -127,15 +116,7 @@ def size_findings(study: Study) -> list[str]:
 def size_finding(study: Study, change: SizeChange) -> str:
     """Return how a species' smallest class differs from its largest."""
     (small, first), *_between, (large, last) = change.classes.items()
-    if first.guild != last.guild:
-        sentence = _("{species} goes from {first} at {small} to {last} at {large}.")
-        young, old = (
-            f"{each.guild} ({percent(each.main_share)})"
-            if each.is_specialist
-            else f"{guild_name(each.guild)} ({main_diet(each)})"
-            for each in (first, last)
-        )
-        return sentence.format(species=change.name, first=young, small=small, last=old, large=large)
+    small, large = (size_name(study.survey, size) for size in (small, large))
     early, late = diet_table([first, last])
     foods = food_changes(contrasts(early, late, study.survey.foods)[:3])
     sentence = _("{species}, from {small} to {large}: {foods}.")
@@ -151,7 +132,7 @@ def change_findings(study: Study) -> list[str]:
     if tested := [each for each in changes if each.p is not None]:
         sentence = _(
             "Of the {tested} species that can be tested, {shifted} shifted diet (q ≤ 0.05), and "
-            "{changed} changed guild, {firm} of them between firm calls."
+            "{changed} changed call, {firm} of them between firm calls."
         )
         sentences.append(
             sentence.format(
@@ -230,46 +211,6 @@ def sampling_findings(study: Study) -> list[str]:
     return sentences
 
 
-def map_findings(study: Study) -> list[str]:
-    same = sum(period.baseline[each.name] == each.guild for period, each in study.calls)
-    calls = _(
-        "With no map, counting each stomach's largest guild gives the same call in {same} of "
-        "{total} cases. The guilds found in the data use no map."
-    )
-    meals = _("The map shows the meals, and who eats them. Kinds of meal: {count}.")
-    return [
-        calls.format(same=number(same), total=number(len(study.calls))),
-        meals.format(count=len(study.meals.clustering.clusters)),
-    ]
-
-
-def species_findings(study: Study, name: str) -> list[str]:
-    """Return what was examined of one species, over all periods, and whether that suffices."""
-    survey, rows = study.survey, study.survey.by_species[name]
-    sentences, seen = [], set(survey.periods[rows].tolist())
-    if len(seen) > 1:
-        sentence = _(
-            "These sentences, the figures and the table of prey pool {periods}. Only the table of "
-            "calls keeps the periods apart."
-        )
-        periods = [period for period in survey.period_names if period in seen]
-        sentences.append(sentence.format(periods=some_of(periods, 8)))
-    if survey.is_summarised:
-        return sentences
-    sentence = _("Stomachs examined: {count}, of which {vacuity} were empty.")
-    vacuity = percent(survey.empty[rows].mean())
-    sentences.append(sentence.format(count=number(len(rows)), vacuity=vacuity))
-    if share := survey.unidentified_share(rows):
-        sentences.append(_(UNIDENTIFIED_SHARE).format(share=percent(share)))
-    curve = study.prey_curves[name]
-    verdict = {
-        None: _("One haul cannot show whether the sample suffices."),
-        True: _("The sample suffices: a further stomach would add {slope} new prey."),
-        False: _("The sample does not suffice: a further stomach would add {slope} new prey."),
-    }[curve.suffices]
-    return [*sentences, verdict.format(slope=number(curve.slope, 3))]
-
-
 def exclusion_lines(study: Study) -> list[str]:
     """Return a line for each reason in each period, which names what it left out."""
     alike: dict[tuple[str, str], list[Exclusion]] = defaultdict(list)
@@ -316,8 +257,8 @@ def trace(percentage: float) -> str:
     return f"<{number(0.1, 1)}" if 0 < percentage < 0.05 else number(percentage, 1)
 
 
-def span(limits: tuple[float, float]) -> str:
-    return f"{100 * limits[0]:.0f}–{100 * limits[1]:.0f}"
+def span(limits: tuple[float, float] | None) -> str:
+    return f"({100 * limits[0]:.0f}–{100 * limits[1]:.0f})" if limits else ""
 
 
 def p_value(p: float | None) -> str:
@@ -334,18 +275,17 @@ def period_name(name: str) -> str:
     return _("Whole survey") if name == WHOLE else name
 
 
-def guild_name(guild: str) -> str:
-    """Return a guild as it is shown. The user's own names are never translated."""
-    return _(guild) if guild in (GENERALIST, UNRESOLVED) else guild
+def call_name(guild: str) -> str:
+    """Return a call, such as "specialist (fish)". The user's own names are never translated."""
+    narrow = _("specialist ({food})")
+    return _(guild) if guild in (GENERALIST, UNRESOLVED) else narrow.format(food=guild)
 
 
-def mixture(shares: Mapping[str, float]) -> str:
-    return " + ".join(f"{name} {percent(share)}" for name, share in shares.items())
-
-
-def main_diet(species: Species) -> str:
-    """Return a specialist's main guild, or what a generalist mixes, with the shares."""
-    return mixture({species.main: species.main_share} if species.is_specialist else species.mix)
+def main_diet(species: Species, most: int = 3) -> str:
+    """Return the largest foods of a mean diet, with their shares."""
+    first, *rest = sorted(species.diet.items(), key=lambda each: -each[1])[:most]
+    told = [first, *(each for each in rest if each[1] >= STAPLE)]
+    return " + ".join(f"{food} {percent(share)}" for food, share in told)
 
 
 def by_measure(study: Study) -> str:
@@ -359,11 +299,23 @@ def by_measure(study: Study) -> str:
     }[study.survey.measure]
 
 
-def pooled_diet(study: Study, species: Species) -> str:
-    """Return the main guild in all its contents together if that tells another story, or ""."""
-    if not species.weight_differs:
-        return ""
-    return f"{percent(species.weight_share)} {species.main_by_weight} {by_measure(study)}"
+def pooled_diet(study: Study, period: Period, name: str) -> str:
+    """Return the main food in all of a species' contents together."""
+    amounts = study.survey.amounts[study.fed_in(period.name, name)].sum(axis=0)
+    food = study.survey.foods[amounts.argmax()]
+    return f"{percent(amounts.max() / amounts.sum())} {food} {by_measure(study)}"
+
+
+def length_name(survey: Survey) -> str:
+    """Return the name of an axis of lengths, with their unit."""
+    if survey.length_unit in header_words(survey.length_column):
+        return survey.length_column
+    unit = survey.length_unit or _("unit not given")
+    return f"{survey.length_column} ({unit})"
+
+
+def size_name(survey: Survey, size: str) -> str:
+    return f"{size} {survey.length_unit}".strip()
 
 
 def share_symbol(study: Study) -> str:

@@ -3,6 +3,8 @@ import { element } from "./dom.js";
 
 const chooser = /** @type {HTMLSelectElement} */ (document.getElementById("chooser"));
 const finder = /** @type {HTMLInputElement} */ (document.querySelector(".finder"));
+const unfound = /** @type {HTMLElement} */ (document.getElementById("unfound"));
+const names = [...document.querySelectorAll("option")].filter((each) => each.closest("#names"));
 
 /** @param {string} id */
 function choose(id) {
@@ -20,12 +22,15 @@ function followAddress() {
 
 function find() {
   const wanted = finder.value.trim().toLowerCase();
-  const options = [...chooser.options];
+  const partly = names.filter((option) => option.value.toLowerCase().includes(wanted));
   const match =
-    options.find((option) => option.text.toLowerCase() === wanted) ??
-    options.find((option) => option.text.toLowerCase().includes(wanted));
-  if (wanted && match) {
-    location.hash = match.value;
+    partly.find((option) => option.value.toLowerCase() === wanted) ??
+    partly.find((option) => !option.dataset.why) ??
+    partly.at(0);
+  unfound.textContent = (wanted && (match ? match.dataset.why : unfound.dataset.absent)) ?? "";
+  const card = [...chooser.options].find((option) => option.text === match?.value);
+  if (wanted && card) {
+    location.hash = card.value;
     followAddress();
   }
 }

@@ -1,0 +1,162 @@
+"""Kinds of meal: a Kohonen map of single stomachs, whose units are joined in a tree and cut.
+
+stomachs  (n, foods) the proportions in each non-empty stomach
+diets     (used, foods) the mean of the stomachs on each unit that holds any
+hits      (used,) how many stomachs that is
+labels    (used,) each such unit's kind, from 0
+
+The map sees only what was eaten: no species, no length and no guild.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from neuralkit.clustering import cut_tree
+from neuralkit.clustering.agglomerative import merge_by_table, merges_from_pairs
+from neuralkit.language import _
+from neuralkit.matrix import (
+    Indices,
+    Mask,
+    Matrix,
+    check_count,
+    group_sums,
+    nearest_rows,
+    pairwise_distances,
+    row_proportions,
+)
+from neuralkit.som import SOM, Phase
+from neuralkit.trophic.analysis.clusters import (
+    ALIKE,
+    MOST_IN_A_NAME,
+    STAPLE,
+    DietCluster,
+    Indicator,
+    bray_curtis,
+    indicator_values,
+    stabilities,
+)
+from neuralkit.trophic.analysis.maps import MOST_BATCH_ROWS, winning_units
+from neuralkit.trophic.analysis.settings import SHAPE
+from neuralkit.trophic.survey import Survey, numbered
+
+EMPTY = -1  # the unit, and the kind, of a stomach with no food or not chosen
+MOST_KINDS, RAREST = 8, 0.03  # of a count that is not given; the rarest kind's share of stomachs
+INDICATES = 0.25  # the IndVal from which a food marks a kind out (Dufrêne and Legendre, 1997)
+BOOTSTRAPS = 20
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Meals:
+    """The result of `find_meals`. `kinds[0]` has the number 1, and is the commonest."""
+
+    survey: Survey
+    som: SOM
+    kinds: list[DietCluster]  # their members are units
+    units: Indices  # (stomachs,) each one's unit, or EMPTY
+    of_units: Indices  # (units,) each one's index into `kinds`
+    merges: Matrix  # the tree of the units that hold stomachs
+
+    @property
+    def of_stomachs(self) -> Indices:
+        """Each stomach's index into `kinds`, or EMPTY."""
+        return np.where(self.units == EMPTY, EMPTY, self.of_units[self.units])
+
+    def hits(self, chosen: Mask | Indices | slice = slice(None)) -> Indices:
+        """Return how many of some stomachs lie on each unit."""
+        units = self.units[chosen]
+        return np.bincount(units[units != EMPTY], minlength=len(self.of_units))
+
+    def among(self, chosen: Mask | Indices | slice = slice(None)) -> Indices:
+        """Return how many of some stomachs are of each kind, as `among(survey.lengths > 30)`."""
+        return np.bincount(self.of_units, self.hits(chosen)).astype(np.intp)
+
+
+def find_meals(
+    survey: Survey,
+    count: int | None = None,
+    shape: tuple[int, int] = SHAPE,
+    *,
+    som: SOM | None = None,
+    chosen: Mask | bool = True,
+) -> Meals:
+    """Return `count` kinds of meal, or as many as fit best, on a new map or on a `som` of yours.
+
+    A new map starts from the principal components and learns by the batch rule, so it needs no
+    seed. A large survey is judged by a sample of its `chosen` stomachs, and then all are placed.
+
+    >>> survey = Survey.from_arrays([[9, 1], [8, 0], [0, 3]], ["cod"] * 3, ["crabs", "fish"])
+    >>> [kind.heading for kind in find_meals(survey).kinds]
+    ['1. crabs', '2. fish']
+    """
+    fed, rng = np.flatnonzero(survey.fed & chosen), np.random.default_rng(0)
+    sample = np.sort(rng.permutation(fed)[:MOST_BATCH_ROWS])
+    stomachs = survey.proportions_of(sample)
+    if som is None:
+        phases = [Phase(10, radius=(max(shape) / 3 + 1, 1)), Phase(10, radius=(1, 0.3))]
+        som = SOM(shape, "hexagonal", algorithm="batch", phases=phases, random_state=0)
+        som.fit(stomachs)
+    units = np.full(len(survey), EMPTY)
+    units[fed] = winning_units(som, survey, fed)
+
+    used, owners, hits = np.unique(units[sample], return_inverse=True, return_counts=True)
+    diets = row_proportions(group_sums(stomachs, owners, len(used)))
+    merges = ward_tree(diets, hits)
+    if count is None:
+        count = best_count(stomachs, owners, merges)
+    elif check_count("count", count) > len(used):
+        raise ValueError(f"The stomachs lie on {len(used)} units: too few for {count} kinds.")
+    labels = cut_tree(merges, count)
+
+    # A unit with no stomach takes the kind of the most alike unit. Then kinds are ranked by size.
+    of_units = labels[nearest_rows(som.weights_, som.weights_[used])[0]]
+    of_units[used] = labels
+    rank = np.argsort(np.argsort(-np.bincount(of_units[units[fed]]), kind="stable"))
+    labels, of_units = rank[labels], rank[of_units]
+
+    hauls = numbered(survey.hauls[sample], len(sample))
+    weights = rng.exponential(size=(BOOTSTRAPS if hauls.any() else 0, hauls.max() + 1))
+    again = [cut_tree(ward_tree(diets, np.bincount(owners, w[hauls])), count) for w in weights]
+    stability = stabilities(labels[owners], [each[owners] for each in again])[0]
+
+    means = row_proportions(group_sums(stomachs, labels[owners], count))
+    kinds: list[DietCluster] = []
+    for at, values in enumerate(indicator_values(stomachs, labels[owners])):
+        ranked = np.argsort(-means[at], kind="stable")[:MOST_IN_A_NAME].tolist()
+        foods = [Indicator(survey.foods[k], means[at, k], values[k], None) for k in ranked]
+        marking = [each for each in foods if each.share >= STAPLE and each.value >= INDICATES]
+        name = " + ".join(each.food for each in marking)
+        if name in ("", *(kind.name for kind in kinds)):  # no food is its own
+            staples = [each.food for each in foods if each.share >= STAPLE]
+            name = " + ".join(staples if len(staples) > 1 else [*staples, _("various prey")])
+        members = used[labels == at].tolist()
+        kinds.append(DietCluster(at + 1, name, members, means[at], marking or foods, stability[at]))
+    return Meals(survey, som, kinds, units, of_units, merges)
+
+
+def ward_tree(diets: Matrix, hits: ArrayLike) -> Matrix:
+    """Return Ward's tree, in which a unit weighs as much as its stomachs."""
+    sizes = np.array(hits, dtype=float)
+    pairs = 2 * np.outer(sizes, sizes) / np.add.outer(sizes, sizes)
+    table = pairwise_distances(diets, diets) * np.sqrt(pairs)
+    return merges_from_pairs(*merge_by_table(table, "ward", sizes))
+
+
+def best_count(stomachs: Matrix, owners: Indices, merges: Matrix) -> int:
+    """Return the cut with the highest silhouette, before a kind gets rare or two get alike.
+
+    A stomach's silhouette is (b - a) / max(a, b). Here a is its distance to the mean of its own
+    kind, and b to the nearest other mean.
+    """
+    scores = {1: -1.0}
+    for count in range(2, min(MOST_KINDS, len(merges) + 1) + 1):
+        kinds = cut_tree(merges, count)[owners]
+        means = row_proportions(group_sums(stomachs, kinds, count))
+        closest = bray_curtis(means, means)[np.triu_indices(count, 1)].min()
+        if closest < ALIKE or np.bincount(kinds).min() < RAREST * len(kinds):
+            break
+        distances, is_own = pairwise_distances(stomachs, means), np.eye(count, dtype=bool)[kinds]
+        a, b = distances[is_own], np.where(is_own, np.inf, distances).min(axis=1)
+        scores[count] = np.mean((b - a) / np.maximum(a, b))
+    return max(scores, key=scores.__getitem__)

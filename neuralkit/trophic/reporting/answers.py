@@ -1,0 +1,199 @@
+"""The sentences that a reader meets first: a study's three headlines, and each species' answer."""
+
+from itertools import combinations, islice
+
+import numpy as np
+
+from neuralkit.io import some_of
+from neuralkit.language import _, ngettext
+from neuralkit.matrix import row_proportions
+from neuralkit.trophic.analysis.guilds import Period
+from neuralkit.trophic.analysis.indices import mixing
+from neuralkit.trophic.analysis.study import Study
+from neuralkit.trophic.reporting import wording
+from neuralkit.trophic.reporting.wording import MOST_TOLD, number, percent, stomachs
+from neuralkit.trophic.survey import GENERALIST, UNRESOLVED
+
+MIXED = 1 / 2  # from this `mixing`, most of a diet's variety lies within single stomachs
+CROSSES = 0.1  # the least gain, in a kind's share of the stomachs, that is told
+
+
+def headlines(study: Study) -> dict[str, str]:
+    """Return three findings by their topics: meals, guilds, and what only single stomachs show."""
+    (meals, *others), (period, only) = meal_findings(study), study.calls[0]
+    found = {_("Kinds of meal"): meals, _("Guilds"): wording.cluster_findings(study)[0]}
+    if len(study.calls) == 1:
+        found = {_("Kinds of meal"): meals, _("Diet"): answer(study, period, only.name)}
+    if others:
+        return found | {_("Single stomachs"): others[0]}
+    return found | {_("Specialists and generalists"): wording.call_findings(study)[0]}
+
+
+def meal_findings(study: Study) -> list[str]:
+    meals, counts = study.meals, study.meals.among()
+    kinds = [f"{k.name} ({percent(counts[k.number - 1] / counts.sum())})" for k in meals.kinds]
+    found = ngettext(
+        "In {sample}, the map finds one kind of meal: {kinds}.",
+        "In {sample}, the map finds {count} kinds of meal: {kinds}.",
+        len(kinds),
+    )
+    sample = (
+        _("the species' whole diets") if study.survey.is_summarised else stomachs(int(sum(counts)))
+    )
+    sentences = [found.format(sample=sample, count=len(kinds), kinds=some_of(kinds, 4))]
+    if study.survey.is_summarised:
+        return sentences
+    for by, names in study.shifted.items():
+        moves = filter(None, (_crossing(study, by, name) for name in names))
+        sentences.append(" ".join(islice(moves, 2)))
+    broad = {each.name for _period, each in study.calls if each.guild == GENERALIST}
+    ranked = sorted(broad, key=lambda name: (-len(study.fed_rows[name]), name))
+    mixers = [name for name in ranked if _mixes(study, name)]
+    ways = {
+        _("Generalists whose single meals are mixed: {species}."): mixers,
+        _("Generalists whose stomachs are unlike each other: {species}."): [
+            name for name in ranked if name not in mixers
+        ],
+    }
+    sentences.append(" ".join(k.format(species=some_of(v, 4)) for k, v in ways.items() if v))
+    if counts.sum() < 2 * len(meals.of_units):
+        sentence = _("The map has {units} units and only {stomachs}. Try a smaller --shape.")
+        sentences.append(sentence.format(units=len(meals.of_units), stomachs=sample))
+    return list(filter(None, sentences))
+
+
+def single_stomachs(study: Study, name: str) -> list[str]:
+    """Return how a species crosses the map, and whether a generalist's meals are mixed."""
+    sentences = [_crossing(study, by, name) for by, names in study.shifted.items() if name in names]
+    is_broad = any(period[name].guild == GENERALIST for period in study.periods if name in period)
+    if is_broad and not study.survey.is_summarised:
+        rows = study.fed_rows[name]
+        sentence = _("Its stomachs are unlike: {count} of {total} are over 90% one food.")
+        if _mixes(study, name):
+            sentence = _("Its meals are mixed: {count} of {total} stomachs are over 90% one food.")
+        pure = np.sum(study.survey.proportions_of(rows).max(axis=1) > 0.9)
+        sentences.append(sentence.format(count=number(pure), total=number(len(rows))))
+    return sentences
+
+
+def _mixes(study: Study, name: str) -> bool:
+    return mixing(study.survey.amounts[study.fed_rows[name]]) >= MIXED
+
+
+def _crossing(study: Study, by: str, name: str) -> str:
+    """Return which kind of meal gains most from one class of a species to a later one, if any."""
+    classes = study.samples[by][name]
+    shares = row_proportions([study.meals.among(rows) for rows in classes.values()])
+    # Sizes run from the smallest to the largest. Of periods, any two may be the most unlike.
+    pairs = [(0, len(shares) - 1)] if by == "size" else combinations(range(len(shares)), 2)
+    first, last = max(pairs, key=lambda pair: (shares[pair[1]] - shares[pair[0]]).max())
+    kind = int(np.argmax(shares[last] - shares[first]))
+    names = [wording.size_name(study.survey, k) if by == "size" else k for k in classes]
+    sentence = _(
+        "{species} crosses the map towards {kind}: from {start} of its stomachs ({first}) to "
+        "{end} ({last})."
+    )
+    moved = sentence.format(
+        species=name,
+        kind=study.meals.kinds[kind].name,
+        start=percent(shares[first, kind]),
+        end=percent(shares[last, kind]),
+        first=names[first],
+        last=names[last],
+    )
+    return moved if shares[last, kind] - shares[first, kind] >= CROSSES else ""
+
+
+def keenest(study: Study, kind: int) -> dict[str, float]:
+    """Return the species with the largest shares of their stomachs in a kind of meal."""
+    kinds = study.meals.of_stomachs
+    shares = {name: float(np.mean(kinds[rows] == kind)) for name, rows in study.fed_rows.items()}
+    ranked = sorted(shares, key=lambda name: -shares[name])[:MOST_TOLD]
+    return {name: shares[name] for name in ranked if shares[name] >= 0.01}
+
+
+def answer(study: Study, period: Period, name: str) -> str:
+    """Return one sentence with a species' guild, how specialised it is, and why."""
+    each, cluster = period[name], study.cluster(period.name, name)[0]
+    sentence = _("{species} fits no guild, and is {call}: {why}.")
+    if len(study.fed_rows) == 1:  # a guild takes other species
+        sentence = _("{species} is {call}: {why}.")
+    elif cluster:
+        sentence = _("{species} is in guild {number}, {guild}, and is {call}: {why}.")
+    calls = {GENERALIST: _("a generalist"), UNRESOLVED: _("unresolved")}
+    call = _("a specialist") if each.is_specialist else calls[each.guild]
+    why = _("its diet is {diet}, and no food leads in more than {count} of its {total} stomachs")
+    if study.survey.is_summarised:
+        why = _("its diet is {diet}")
+    elif each.is_specialist:
+        why = _("its diet is {diet}, and {count} of its {total} stomachs hold mainly {main}")
+    main = each.main if each.main in each.diet else _("“{name}” foods").format(name=each.main)
+    counts = {"count": number(each.leading), "total": number(each.stomachs)}
+    return sentence.format(
+        species=name,
+        number=cluster and cluster.number,
+        guild=cluster and cluster.name,
+        call=f"{call} ({wording.firmness(each)})",
+        why=why.format(main=main, diet=wording.main_diet(each), **counts),
+    )
+
+
+def evidence(study: Study, period: Period, name: str) -> list[str]:
+    """Return what a reader needs in order to defend a species' answer, or to doubt it."""
+    each, (own, stays) = period[name], study.cluster(period.name, name)
+    overlaps, sentences = study.found.overlaps[study.owners[period.name, name]], []
+    if own and len(own.members) > 1 and len(study.fed_rows) > 1:
+        sentence = _("On average, it shares {share} of its diet with the rest of its guild.")
+        sentences.append(sentence.format(share=percent(overlaps[own.number - 1])))
+    others = [cluster for cluster in study.found.clusters if cluster is not own]
+    if others and len(study.fed_rows) > 1:
+        near = max(others, key=lambda cluster: overlaps[cluster.number - 1])
+        sentence = _("The nearest guild that it is not in, {guild}, shares {share} of its diet.")
+        sentences.append(sentence.format(guild=near.name, share=percent(overlaps[near.number - 1])))
+        if stays is not None:
+            sentence = _("It stays in its guild in {share} of resampled surveys.")
+            sentences.append(sentence.format(share=percent(stays)))
+    if each.may_be_narrow:
+        sentences.append(_("Its prey may be of one kind. Group them, and it may be a specialist."))
+    if each.weight_differs and not study.survey.is_summarised:
+        sentence = _("Every stomach counts equally here. Pooled, large meals would make it {diet}.")
+        sentences.append(sentence.format(diet=wording.pooled_diet(study, period, name)))
+    return sentences
+
+
+def sample_findings(study: Study, name: str) -> list[str]:
+    """Return what was examined of one species, over all periods, and whether that suffices."""
+    survey, rows = study.survey, study.survey.by_species[name]
+    sentences, seen = [], set(survey.periods[rows].tolist())
+    if len(seen) > 1:
+        periods = some_of([period for period in survey.period_names if period in seen], 8)
+        sentences.append(_("What follows pools {periods}.").format(periods=periods))
+    if survey.is_summarised:
+        return sentences
+    sentence = _("Stomachs examined: {count}, of which {vacuity} were empty.")
+    vacuity = percent(survey.empty[rows].mean())
+    sentences.append(sentence.format(count=number(len(rows)), vacuity=vacuity))
+    if share := survey.unidentified_share(rows):
+        sentences.append(_(wording.UNIDENTIFIED_SHARE).format(share=percent(share)))
+    curve = study.prey_curves[name]
+    verdict = {
+        None: _("One haul cannot show whether the sample suffices."),
+        True: _("The sample suffices: a further stomach would add {slope} new prey."),
+        False: _("The sample does not suffice: a further stomach would add {slope} new prey."),
+    }[curve.suffices]
+    return [*sentences, verdict.format(slope=number(curve.slope, 3))]
+
+
+def why_left_out(study: Study, name: str) -> str:
+    sentence = _("{species} was left out. Its non-empty stomachs: {count}. A period needs {least}.")
+    count = study.survey.sample_sizes[study.survey.fed & (study.survey.species == name)].sum()
+    return sentence.format(species=name, count=number(count), least=study.settings.min_stomachs)
+
+
+def baseline(study: Study) -> str:
+    same = sum(period.baseline[each.name] == each.guild for period, each in study.calls)
+    sentence = _(
+        "These maps follow Francisco (2004). With no map, counting each stomach's largest food "
+        "gives the same call in {same} of {total} cases. The guilds use no map."
+    )
+    return sentence.format(same=number(same), total=number(len(study.calls)))
