@@ -259,11 +259,14 @@ class Kit:
         """Show the spy the list of arguments in each call of a function. It may replace them."""
 
         def spied_on(*arguments: Any, **named: Any) -> Any:
-            bound = signature(own[name]).bind(*arguments, **named)
-            bound.apply_defaults()
-            spy(listed := list(bound.args))
-            return own[name](*listed, **bound.kwargs)
+            if named or len(arguments) < len(form().parameters):
+                bound = form().bind(*arguments, **named)
+                bound.apply_defaults()
+                arguments, named = bound.args, bound.kwargs
+            spy(listed := list(arguments))
+            return own[name](*listed, **named)
 
+        form = cache(lambda: signature(own[name]))  # slower to find than most calls are to make
         own = {name: self.names[name]} if name in self.names else {}
         self.names.update(dict.fromkeys(own, spied_on))
         try:
