@@ -26,9 +26,9 @@ def run_cell(codes: Codes) -> dict[str, Any]:
     """Run the last of a lesson's cells so far, on the values that the others leave."""
     lesson, (cells, places) = _lesson(), _cells(codes)
     lesson.drawn_by = ()
-    if problem := _attempt(partial(lesson.catch_up, cells[:-1]), places, films=False)[1]:
+    if problem := _attempt(partial(lesson.catch_up, cells), places, films=False)[1]:
         return {"problem": problem}
-    pieces, problem = _attempt(partial(lesson.cells.run, cells[-1]), places)
+    pieces, problem = _attempt(partial(lesson.run_last, cells), places)
     lesson.drawn_by, lesson.figures = codes, [piece.figure for piece in pieces if piece.figure]
     return _reply(pieces, problem)
 
@@ -113,21 +113,24 @@ class _Lesson:
         self.drawn_by: Codes = ()  # the cells that gave the values, and the figures
         self.figures: list[LiveFigure] = []
 
-    def catch_up(self, above: list[Cell]) -> None:
-        """Make the values what these cells leave, running as few of them as need be."""
+    def catch_up(self, cells: list[Cell]) -> None:
+        """Make the values what all but the last cell leave, running as few as need be."""
         self.left_by = {
             ran: values
             for ran, values in self.left_by.items()
-            if all(one == other for one, other in zip(ran, above, strict=False))
+            if all(one == other for one, other in zip(ran, cells, strict=False))
         }
-        done = max((ran for ran in self.left_by if len(ran) <= len(above)), key=len)
+        done = max((ran for ran in self.left_by if len(ran) < len(cells)), key=len)
         self.cells.values.clear()  # the cells' functions hold on to this very dictionary
         self.cells.values.update(_copied(self.left_by[done]))
-        for cell in above[len(done) :]:
-            self.cells.run(cell)
-            done += (cell,)
-            with suppress(TypeError):  # a generator cannot be copied, so its cell will run again
-                self.left_by[done] = _copied(self.cells.values)
+        for count in range(len(done) + 1, len(cells)):
+            self.run_last(cells[:count])
+
+    def run_last(self, cells: list[Cell]) -> None:
+        """Run the last of these cells, and keep what it leaves for the next."""
+        self.cells.run(cells[-1])
+        with suppress(Exception):  # a generator cannot be copied, so its cell will run again
+            self.left_by[tuple(cells)] = _copied(self.cells.values)
 
 
 _lesson = cache(_Lesson)  # a worker serves one page
