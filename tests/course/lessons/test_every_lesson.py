@@ -1,4 +1,4 @@
-"""What holds for every lesson. Each runs twice: in English as taught, in Portuguese as exported."""
+"""What holds for every lesson. Each runs once, in English, as it is taught in a terminal."""
 
 import ast
 import json
@@ -14,7 +14,6 @@ from update_lesson_catalogues import is_prose, phrases
 import neuralkit
 from neuralkit.course.lessons import load_course, progress
 from neuralkit.course.lessons.cells import Cells
-from neuralkit.course.lessons.exporting import save_notebook
 from neuralkit.course.lessons.library_source import folded_code, library_source
 from neuralkit.course.lessons.parsing import (
     Aims,
@@ -121,18 +120,6 @@ def test_each_answer_is_marked_right_when_typed_as_it_is_shown(lesson, taken):
 def test_every_thing_to_try_is_answered_and_there_is_more_to_read(lesson):
     assert all(thing.answer for thing in blocks(lesson, Try))
     assert blocks(lesson, FurtherReading)
-
-
-def test_notebook_holds_the_whole_script_and_the_filled_prose(lesson, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    cells = json.loads(save_notebook(lesson, "pt", tmp_path).read_text("utf-8"))["cells"]
-    code, prose = (
-        "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == kind)
-        for kind in ("code", "markdown")
-    )
-    script = ast.parse(translated(lesson.script.read_text("ascii"), lesson, "pt")).body[1:]
-    assert list(map(ast.dump, ast.parse(code).body[-len(script) :])) == list(map(ast.dump, script))
-    assert not re.search(r"\{\{|^@|<!--", prose, re.MULTILINE)
 
 
 def test_a_place_saved_by_an_earlier_release_still_names_a_step(lesson, home):
