@@ -5,6 +5,24 @@ import pytest
 from course.samples import DOUBLE, SUMS, TOML, write
 
 from neuralkit.cli import main
+from neuralkit.course import wheel
+
+
+@pytest.fixture(scope="package", autouse=True)
+def _compress_each_wheel_once():
+    """Every assignment comes with a wheel, whose packing would be half of the time of `assign`."""
+    packed, write_zip = {}, wheel.write_zip
+
+    def write_once(path, files):
+        if (content := tuple(files.items())) in packed and path.suffix == ".whl":
+            path.write_bytes(packed[content])
+        else:
+            write_zip(path, files)
+            packed[content] = path.read_bytes()
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(wheel, "write_zip", write_once)
+        yield
 
 
 @pytest.fixture
