@@ -55,11 +55,19 @@ def working():
         w, b = w + error * row, b + error
 
 
+def carried(outputs):
+    rows = np.column_stack([ROWS, np.ones(4)])
+    path = np.cumsum([[*START, BIAS], *((TARGETS - outputs)[:, None] * rows)], axis=0)
+    fires = (path[:4] * rows).sum(axis=1) > 0
+    return {"outputs": fires, "weights": path[4, :2], "bias": path[4, 2]}
+
+
 exercise = Exercise(
     kind="by hand",
     checks=[Answer("outputs"), Answer("weights"), Answer("bias")],
     draw=draw,
     working=working,
+    carried=carried,
     library=["neuralkit.feedforward"],
     hints=[
         "Keep a table with a line for each row: sum, output, error, weights, bias.",

@@ -54,11 +54,18 @@ def working():
         yield f"  w = {written(w)} - {RATE}×{term(slope)} = {written(moved)}"
 
 
+def carried(slopes, weights):
+    starts = np.array([START, weights[0]])
+    errors = np.outer(starts, INPUTS) - TARGETS
+    return {"slopes": (errors * INPUTS).mean(axis=1), "weights": starts - RATE * slopes}
+
+
 exercise = Exercise(
     kind="by hand",
     checks=[Answer(name, tolerance=0.006) for name in ("loss", "slopes", "weights")],
     draw=draw,
     working=working,
+    carried=carried,
     library=["neuralkit.feedforward"],
     hints=[
         "Start each step with the two errors, output minus target, at the newest weight.",

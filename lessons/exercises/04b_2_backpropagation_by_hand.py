@@ -60,11 +60,20 @@ def working():
         yield f"  {term(given)}×{term(before[0])} = {written(slope)}"
 
 
+def carried(output_deltas, hidden_deltas):
+    h = np.array(HIDDEN)
+    return {
+        "hidden_deltas": (WEIGHTS @ output_deltas) * h * (1 - h),
+        "slopes": hidden_deltas[0] * np.array(INPUTS),
+    }
+
+
 exercise = Exercise(
     kind="by hand",
     checks=[Answer(name, tolerance=0.002) for name in ("output_deltas", "hidden_deltas", "slopes")],
     draw=draw,
     working=working,
+    carried=carried,
     library=["neuralkit.feedforward"],
     hints=[
         "With the cross-entropy, an output's delta is just output minus target.",

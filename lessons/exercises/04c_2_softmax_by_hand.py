@@ -55,11 +55,19 @@ def working():
         yield f"  δ = {term(links[i] @ last)}×{gates[i]} = {written(hidden_deltas[i])}"
 
 
+def carried(outputs, output_deltas):
+    return {
+        "output_deltas": outputs - np.eye(3)[LABEL],
+        "hidden_deltas": (WEIGHTS @ output_deltas) * (np.array(HIDDEN_SUMS) > 0),
+    }
+
+
 exercise = Exercise(
     kind="by hand",
     checks=[Answer("outputs"), Answer("output_deltas"), Answer("hidden_deltas")],
     draw=draw,
     working=working,
+    carried=carried,
     library=["neuralkit.feedforward"],
     hints=[
         "Each output is its power over the total. The target is 1 at LABEL, and 0 elsewhere.",

@@ -51,11 +51,17 @@ def working():
     yield f"E = -1/2 × {term(probe @ activations)} = {written(energy)}"
 
 
+def carried(weights, activations):
+    probe = 2 * np.array(PROBE) - 1
+    return {"activations": weights @ probe, "energy": -probe @ activations / 2}
+
+
 exercise = Exercise(
     kind="by hand",
     checks=[Answer("weights"), Answer("activations"), Answer("energy")],
     draw=draw,
     working=working,
+    carried=carried,
     library=["neuralkit.memory"],
     hints=[
         "Each pattern adds +1 to a pair that agrees in it, and -1 to a pair that differs.",

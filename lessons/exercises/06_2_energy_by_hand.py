@@ -69,6 +69,15 @@ def working():
     yield from level(now)
 
 
+def carried(fields, final_state):
+    now, met = np.array(STATE, dtype=float), []
+    for unit in ORDER:
+        met.append(WEIGHTS[unit] @ now)
+        now[unit] = final_state[unit]
+    signs = np.sign(fields)[np.argsort(ORDER)]
+    return {"fields": met, "final_state": signs, "energy_after": -(now @ WEIGHTS @ now) / 2}
+
+
 exercise = Exercise(
     kind="by hand",
     checks=[
@@ -79,6 +88,7 @@ exercise = Exercise(
     ],
     draw=draw,
     working=working,
+    carried=carried,
     library=["neuralkit.memory"],
     hints=[
         "Write the state out again after every turn, and use the newest one.",

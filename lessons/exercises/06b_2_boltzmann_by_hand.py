@@ -46,11 +46,16 @@ def working():
     yield f"  {round(awake * len(DATA))} / {len(DATA)} - {written(chances[3])} = {written(slope)}"
 
 
+def carried(probabilities):
+    return {"slope": np.mean([v0 * v1 for v0, v1 in DATA]) - probabilities[3]}
+
+
 exercise = Exercise(
     kind="by hand",
     checks=[Answer("probabilities", tolerance=0.002), Answer("slope", tolerance=0.002)],
     draw=draw,
     working=working,
+    carried=carried,
     library=["neuralkit.memory"],
     hints=[
         "exp turns a sum into a product. The state (0, 0) has the energy 0, and exp(0) is 1.",

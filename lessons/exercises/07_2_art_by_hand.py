@@ -66,6 +66,13 @@ def working():
             return
 
 
+def carried(choices, matches, winner):
+    return {
+        "winner": np.argmax(choices * (matches >= VIGILANCE)),
+        "new_template": np.array(TEMPLATES[int(winner)]) & PATTERN,
+    }
+
+
 exercise = Exercise(
     kind="by hand",
     checks=[
@@ -76,6 +83,7 @@ exercise = Exercise(
     ],
     draw=draw,
     working=working,
+    carried=carried,
     library=["neuralkit.competitive"],
     hints=[
         "Write the pattern under each template, and count the places where both have a 1.",

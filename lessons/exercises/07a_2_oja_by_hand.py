@@ -31,8 +31,10 @@ from neuralkit.scenes.arithmetic import term
 
 def draw(random):
     a, b = (size * random.choice([-1, 1]) for size in random.sample([3, 4], 2))
-    pairs = [[i, j] for i in range(-5, 6) for j in range(-5, 6) if abs(a * i + b * j) in (10, 15)]
-    rate = random.choice([0.02, 0.05])
+    pairs = [
+        [i, j] for i in range(-5, 6) for j in range(-5, 6) if abs(a * i + b * j) in (10, 15, 20)
+    ]
+    rate = random.choice([0.01, 0.02, 0.03, 0.05])
     return {"WEIGHTS": [a / 5, b / 5], "INPUT": random.choice(pairs), "RATE": rate}
 
 
@@ -46,11 +48,19 @@ def working():
         yield f"  {term(grown[i])} - {RATE}×{term(y)}²×{term(w[i])} = {written(after_oja[i])}"
 
 
+def carried(output, after_hebb):
+    return {
+        "after_hebb": WEIGHTS + RATE * output * np.array(INPUT),
+        "after_oja": after_hebb - RATE * output**2 * np.array(WEIGHTS),
+    }
+
+
 exercise = Exercise(
     kind="by hand",
     checks=[Answer(name, tolerance=0.002) for name in ("output", "after_hebb", "after_oja")],
     draw=draw,
     working=working,
+    carried=carried,
     library=["neuralkit.projection"],
     hints=[
         "Both rules start from WEIGHTS, and use the same output.",

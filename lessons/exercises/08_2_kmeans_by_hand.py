@@ -74,6 +74,15 @@ def working():
     yield "  " + added(squares(POINTS, moved_centres)[range(6), labels])
 
 
+def carried(labels, moved_centres):
+    apart = squares(POINTS, moved_centres)
+    return {
+        "moved_centres": means(POINTS, labels),
+        "error": apart[range(6), labels.astype(int)].sum(),
+        "next_labels": apart.argmin(axis=1),
+    }
+
+
 exercise = Exercise(
     kind="by hand",
     checks=[
@@ -84,6 +93,7 @@ exercise = Exercise(
     ],
     draw=draw,
     working=working,
+    carried=carried,
     library=["neuralkit.clustering"],
     hints=[
         "Make a table of squared distances, six points by two centres. You need no square roots.",

@@ -60,6 +60,16 @@ def working():
         yield f"  {unit}: {moved(weights[unit], RATE, SAMPLE)}"
 
 
+def carried(squared_distances, winner, movers):
+    grid = np.column_stack(np.divmod(np.arange(6), 3))
+    moves = np.isin(range(6), movers)[:, None]
+    return {
+        "winner": squared_distances.argmin(),
+        "movers": np.flatnonzero(abs(grid - grid[int(winner)]).max(axis=1) <= 1),
+        "new_weights": WEIGHTS + RATE * moves * np.subtract(SAMPLE, WEIGHTS),
+    }
+
+
 exercise = Exercise(
     kind="by hand",
     checks=[
@@ -70,6 +80,7 @@ exercise = Exercise(
     ],
     draw=draw,
     working=working,
+    carried=carried,
     library=["neuralkit.som", "neuralkit.matrix.nearest"],
     hints=[
         "The squared distance from (a, b) to (x, y) is (x - a)² + (y - b)². The smallest wins.",

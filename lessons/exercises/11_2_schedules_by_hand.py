@@ -39,6 +39,7 @@ with_falling_rate = follow([1, 1 / 2, 1 / 3])  # SOLUTION
 influences = [exp(-(DISTANCE**2) / (2 * radius**2)) for radius in radii]  # SOLUTION
 
 # CHECKS
+import numpy as np
 from neuralkit.course.exercises import Answer, Exercise, Mistake
 from neuralkit.course.exercises.arithmetic import moved, written
 
@@ -61,6 +62,14 @@ def working():
         yield f"       h = exp(-{DISTANCE}² / (2×{written(radius)}²)) = {written(h)}"
 
 
+def carried(with_constant_rate, with_falling_rate):
+    constant, falling = (np.append(START, it[:2]) for it in (with_constant_rate, with_falling_rate))
+    return {
+        "with_constant_rate": constant + (SAMPLES - constant) / 2,
+        "with_falling_rate": falling + (SAMPLES - falling) / [1, 2, 3],
+    }
+
+
 exercise = Exercise(
     kind="by hand",
     checks=[
@@ -70,6 +79,7 @@ exercise = Exercise(
     ],
     draw=draw,
     working=working,
+    carried=carried,
     library=["neuralkit.som", "neuralkit.core.schedules"],
     hints=[
         "Each step starts from the weight that the last one left. A rate of 0.5 goes halfway to "

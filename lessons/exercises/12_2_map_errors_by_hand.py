@@ -65,6 +65,10 @@ def working():
     yield told.format(count=sum(abs(best - second) > 1), share=topographic_error)
 
 
+def carried(winners):
+    return {"quantization_error": abs(np.take(WEIGHTS, winners.astype(int)) - SAMPLES).mean()}
+
+
 exercise = Exercise(
     kind="by hand",
     checks=[
@@ -75,6 +79,7 @@ exercise = Exercise(
     ],
     draw=draw,
     working=working,
+    carried=carried,
     library=["neuralkit.som"],
     hints=[
         "Draw a number line, mark each unit at its weight, and join 0 to 1, 1 to 2 and so on.",

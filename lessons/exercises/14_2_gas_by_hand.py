@@ -73,11 +73,25 @@ def working():
     yield told.format(winner=winner, second=second, age=MAX_AGE)
 
 
+def carried(nearest_two):
+    winner, second = nearest_two.astype(int)
+    rates = np.zeros((4, 1))
+    rates[[a + b - winner for a, b, _age in LINKS if winner in (a, b)]] = 0.1
+    rates[winner] = 0.5
+    ages = {(a, b): age + (winner in (a, b)) for a, b, age in LINKS}
+    ages[min(winner, second), max(winner, second)] = 0
+    return {
+        "new_weights": WEIGHTS + rates * np.subtract(SAMPLE, WEIGHTS),
+        "new_links": [[a, b, age] for (a, b), age in ages.items() if age <= MAX_AGE],
+    }
+
+
 exercise = Exercise(
     kind="by hand",
     checks=[Answer("nearest_two"), Answer("new_weights"), Answer("new_links", up_to="order")],
     draw=draw,
     working=working,
+    carried=carried,
     library=["neuralkit.som"],
     hints=[
         "Sketch the units and their links. Squared distances are enough to find the nearest two.",

@@ -73,11 +73,22 @@ def working():
         yield f"  {moved(before[unit], rate, sample)}"
 
 
+def carried(winners, after_first):
+    nearest, afters = [], []
+    for turn, before in enumerate([np.array(PROTOTYPES), after_first]):
+        steps, unit = SAMPLES[turn] - before, int(winners[turn])
+        sign = 1 if PROTOTYPE_CLASSES[unit] == SAMPLE_CLASSES[turn] else -1
+        nearest.append((steps**2).sum(axis=1).argmin())
+        afters.append(before + sign * RATE * steps * (np.arange(3) == unit)[:, None])
+    return {"winners": nearest, "after_first": afters[0], "after_second": afters[1]}
+
+
 exercise = Exercise(
     kind="by hand",
     checks=[Answer("winners"), Answer("after_first"), Answer("after_second")],
     draw=draw,
     working=working,
+    carried=carried,
     library=["neuralkit.competitive"],
     hints=[
         "Find the winner by squared distance alone. Look at the classes only afterwards.",

@@ -51,11 +51,17 @@ def working():
     yield f"({won} - {lost}) / ({won} + {lost} + 1) = {written(weight)}"
 
 
+def carried(firing):
+    signs = 2 * np.array(FISH_EATER) - 1
+    return {"weight": signs @ firing / (firing.sum() + 1)}
+
+
 exercise = Exercise(
     kind="by hand",
     checks=[Answer("firing"), Answer("weight", tolerance=0.002)],
     draw=draw,
     working=working,
+    carried=carried,
     library=["neuralkit.feedforward"],
     hints=[
         "First turn each share into a degree of truth. A fuzzy AND is the lesser of the two.",

@@ -53,6 +53,10 @@ def working():
         yield f"IAi = {written(product)} / {written(products.sum())} = {written(index)}"
 
 
+def carried(occurrence, volume):
+    return {"feeding_index": occurrence * volume / (occurrence @ volume)}
+
+
 exercise = Exercise(
     kind="by hand",
     checks=[
@@ -63,6 +67,7 @@ exercise = Exercise(
     ],
     draw=draw,
     working=working,
+    carried=carried,
     library=["neuralkit.trophic"],
     hints=[
         "F counts the stomachs in a column that are not 0. V adds the column up.",

@@ -31,6 +31,7 @@ COMMANDS = [
     student.hint,
     student.solution,
     student.reset,
+    student.drill,
     instructor.assign,
     instructor.grade,
     instructor.term,

@@ -1,4 +1,4 @@
-"""A student's commands: init, check, watch, run, hint, solution and reset."""
+"""A student's commands: init, check, watch, run, hint, solution, reset and drill."""
 
 import sys
 from collections.abc import Iterator
@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from neuralkit.cli import options
+from neuralkit.cli.lessons import in_course
 from neuralkit.cli.options import COURSE, JSON, flag, option, together
 from neuralkit.cli.output import print_json
 from neuralkit.language import N_, _, speaking
@@ -115,3 +117,23 @@ def solution(exercise: str | None, folder: Path, lang: str | None) -> None:
 def reset(exercise: str, folder: Path, lang: str | None) -> None:
     with _tutor(folder, lang) as tutor:
         tutor.reset(tutor.one(exercise))
+
+
+@click.command(help=N_("Practise an exercise by hand, with fresh numbers each time."))
+@click.argument(
+    "wanted",
+    metavar="[EXERCISE]",
+    required=False,
+    help=N_("An exercise, a lesson or an exam. Default: what you got wrong, or saw longest ago."),
+)
+@option("--seed", "N", N_("The same number gives the same question."), type=int)
+@flag("--solved", N_("Print it with its worked solution, and ask nothing."))
+@COURSE
+@options.LANG
+def drill(
+    wanted: str | None, seed: int | None, solved: bool, course: Path | None, lang: str | None
+) -> None:
+    from neuralkit.course.exercises.tutor import drill_in_terminal
+
+    with in_course(course, lang) as opened:
+        drill_in_terminal(opened, wanted, seed, solved=solved)

@@ -4,6 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from neuralkit.course.exercises.drill import is_drill
 from neuralkit.course.exercises.master import Master
 from neuralkit.course.exercises.solutions import build_task, worked_solution
 from neuralkit.course.lessons.catalogue import split_name
@@ -37,6 +38,7 @@ def write_exercise(site: Site, path: Path) -> ExerciseCard:
                 f"{language}/exercise-{task.name}.html",
                 "exercise.html",
                 card=card,
+                is_drill=is_drill(master),
                 exercise=page_of(task),
                 file=task.path if master.is_project else path.name,
                 solution="\n".join(worked_solution(master, task)).strip(),

@@ -7,6 +7,7 @@ running, process      running a student's file: here, or in a process with limit
 marks, feedback       what the file earns, and that put into words
 workspace, notebook   where a student works
 tutor                 the student's commands
+drill                 an exercise done by hand, with fresh numbers each time
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -143,6 +144,11 @@ class Exercise:
     in_place
         By function, the one parameter that it may change. With `{}`, changing any argument fails
         the check, and with None that is not looked at.
+    carried
+        Carries a slip forward, in an exercise done by hand. Its parameters are named as answers,
+        and get the student's own as arrays. It returns the later answers that follow from those,
+        by name. Like a judge it travels as text, but it also sees the file's constants and
+        functions.
     """
 
     kind: str
@@ -155,6 +161,7 @@ class Exercise:
     files: Sequence[str] = ()
     milestones: Sequence[Milestone] = ()
     in_place: Mapping[str, str] | None = None
+    carried: Callable[..., dict[str, Any]] | None = None
 
 
 def project(*milestones: Milestone, in_place: Mapping[str, str] | None = None) -> Exercise:

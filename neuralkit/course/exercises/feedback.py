@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from neuralkit.course.exercises import translated
-from neuralkit.course.exercises.marks import Mark, Verdict, same
+from neuralkit.course.exercises.marks import CARRIED, WRONG, Mark, Verdict, same
 from neuralkit.course.exercises.task import BLANK, FAILED, decode, shape
 from neuralkit.language import N_, _
 from neuralkit.text import printable
@@ -111,6 +111,19 @@ def _nudge(verdict: Verdict) -> str | None:
     return told.format(count=len(wrong), total=expected.size, place=place)
 
 
+def credit_of(verdict: Verdict) -> str:
+    """Return what a wrong answer still earns, and why, or nothing."""
+    entries = verdict.entries
+    if not entries or not verdict.credit:
+        return ""
+    if WRONG not in entries:
+        return _("It follows rightly from your earlier numbers, so it counts.")
+    told = _("{count} of its {total} numbers count.")
+    if CARRIED in entries:
+        told = _("{count} of its {total} numbers are right, or follow from your earlier ones.")
+    return told.format(count=len(entries) - entries.count(WRONG), total=len(entries))
+
+
 def _failure(verdict: Verdict, fault: str, answers: bool) -> list[str]:
     check = verdict.check
     if check.arguments is not None:
@@ -127,7 +140,10 @@ def _failure(verdict: Verdict, fault: str, answers: bool) -> list[str]:
     if check.up_to:
         lines += paragraph(_(UP_TO[check.up_to]))
     if verdict.value == FAILED or not verdict.mistake:  # an error says where it happened
-        lines += paragraph(fault)
+        lines += paragraph(fault) * (verdict.credit < 1)
+    if CARRIED in verdict.entries and not answers:
+        lines += paragraph(_("An earlier answer has a slip, which carries on into this one."))
+    lines += paragraph(credit_of(verdict)) * answers
     cause = verdict.mistake and _("Likely cause: {cause}").format(cause=verdict.mistake)
     return lines + paragraph(cause or "")
 
@@ -160,9 +176,10 @@ def explain(marked: Mark, most: int = sys.maxsize, *, answers: bool = False) -> 
         return lines + paragraph(marked.problem)
     if marked.task.milestones:
         return lines + _milestones(marked, most)
-    # A failure that has a name teaches most, and an answer left blank least.
+    # A failure that has a name teaches most, and one that is blank or only carried on least.
     failures = sorted(
-        marked.failures, key=lambda one: (not one.mistake, one.value == BLANK, one.check.hidden)
+        marked.failures,
+        key=lambda one: (not one.mistake, one.value == BLANK, one.credit == 1, one.check.hidden),
     )
     first_of_each: dict[tuple[str, str], Verdict] = {}
     for one in failures:
@@ -195,6 +212,9 @@ def headline(marked: Mark, file: str) -> str:
         return told.format(file=file, number=marked.milestone + 1, total=total)
     if not marked.passed:
         told = _("FAIL  {file}: {passes} of {checks} checks")
-        return told.format(file=file, passes=marked.passes, checks=len(marked.verdicts))
+        if any(one.credit for one in marked.failures):
+            told += " " + _("(but {share:.0%} of the points)")
+        counts = {"passes": marked.passes, "checks": len(marked.verdicts)}
+        return told.format(file=file, share=marked.share, **counts)
     told = _("FILLED IN  {file}") if marked.task.form_only else _("PASS  {file}")
     return told.format(file=file)

@@ -6,6 +6,7 @@ import re
 import sys
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from inspect import signature
 from typing import Any
 
 import numpy as np
@@ -63,6 +64,8 @@ _CAUSES = {
 }
 _REASONS["_ArrayMemoryError"] = _REASONS["MemoryError"]
 _HARMLESS = (sys.stdlib_module_names | {"numpy"}) - {"importlib", "pkgutil", "sys"}
+RIGHT, CARRIED, WRONG = "right", "carried", "wrong"
+CARRIED_TOLERANCE = 0.005  # a slip can lead to decimals that the right numbers do not have
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,14 @@ class Verdict:
     value: Any = field(default_factory=FAILED.copy)
     mistake: str | None = None
     call: str | None = None  # in a project, the call that raised an error
+    entries: tuple[str, ...] = ()  # RIGHT, CARRIED or WRONG for each number of a failed answer
+
+    @property
+    def credit(self) -> float:
+        """The share of this check's points that it earns."""
+        if self.entries:
+            return 1 - self.entries.count(WRONG) / len(self.entries)
+        return float(self.fault is None)
 
 
 @dataclass(frozen=True)
@@ -98,6 +109,11 @@ class Mark:
     @property
     def passes(self) -> int:
         return len(self.verdicts) - len(self.failures)
+
+    @property
+    def share(self) -> float:
+        """The share of the exercise's points that it earns."""
+        return sum(verdict.credit for verdict in self.verdicts) / len(self.verdicts)
 
     @property
     def passed(self) -> bool:
@@ -144,7 +160,57 @@ def mark(task: Task, run: Run) -> Mark:
         told = _("The numbers in this file are not the ones that were given: {names}.")
         remark = told.format(names=", ".join(changed))
     skipped = next(filter(None, (why_no_value(record, task.limits) for record in loading)), None)
+    verdicts = _by_entry(task, verdicts) if task.by_entry else verdicts
     return Mark(task, _without_luck(verdicts), None, remark or skipped, run.output)
+
+
+def _by_entry(task: Task, verdicts: list[Verdict]) -> list[Verdict]:
+    """Mark each number of the wrong answers. One that follows from an earlier slip counts."""
+    attempts = {one.check.name: decode(one.value) for one in verdicts if _is_attempt(one)}
+    right = {check.name: decode(check.expected) for check in task.checks}
+    followed, marked = carried_forward(task, right | attempts), list(verdicts)
+    for place, one in enumerate(verdicts):
+        value = attempts.get(one.check.name)
+        is_copy = any(same(value, given) for given in task.numbers.values())
+        if value is not None and (one.mistake or not is_copy):
+            entries = _entries(one.check, value, followed.get(one.check.name))
+            # A cause is named where the slip was made, and not again at each answer it spoils.
+            mistake = one.mistake if WRONG in entries else None
+            marked[place] = replace(one, entries=entries, mistake=mistake)
+    return marked
+
+
+def _is_attempt(verdict: Verdict) -> bool:
+    """Return whether a wrong answer has the right form, and is not just one number repeated."""
+    check, value = verdict.check, decode(verdict.value)
+    if not verdict.fault or check.judge or check.arguments is not None or shape(value) is None:
+        return False
+    fits = shape(value) == shape(decode(check.expected)) or check.up_to == "order"
+    return fits and (np.size(value) == 1 or len(np.unique(value)) > 1 or bool(verdict.mistake))
+
+
+def carried_forward(task: Task, answers: dict[str, Any]) -> dict[str, Any]:
+    """Return the later answers that follow from these, as far as the exercise can tell."""
+    if not task.carried:
+        return {}
+    with suppress(Exception), np.errstate(all="ignore"):  # as when there is no such unit
+        exec(task.carried, names := {"np": np, **task.numbers})
+        follow = names.popitem()[1]
+        found = follow(*(np.array(answers[name]) for name in signature(follow).parameters))
+        # What follows from an empty entry is NaN, which another empty one must not match.
+        return {name: np.nan_to_num(it, nan=sys.maxsize) for name, it in found.items()}
+    return {}
+
+
+def _entries(check: Check, value: Any, followed: Any) -> tuple[str, ...]:
+    slack = max(check.tolerance, CARRIED_TOLERANCE)
+    if check.up_to:  # its numbers have no places of their own
+        return (CARRIED if same(value, followed, slack, check.up_to) else WRONG,)
+    numbers = np.broadcast(value, decode(check.expected), followed)
+    return tuple(
+        RIGHT if same(own, right, check.tolerance) else CARRIED if same(own, due, slack) else WRONG
+        for own, right, due in numbers
+    )
 
 
 def _usual_cause(error: str) -> str | None:

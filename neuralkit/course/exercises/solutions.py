@@ -17,7 +17,7 @@ import numpy as np
 
 from neuralkit.course.exercises import KINDS, Answer, Call, Exercise, Mistake, in_each_language
 from neuralkit.course.exercises.feedback import UP_TO, show
-from neuralkit.course.exercises.marks import fault, mark
+from neuralkit.course.exercises.marks import carried_forward, fault, mark
 from neuralkit.course.exercises.master import Master, constants_in, parse, with_plain_texts
 from neuralkit.course.exercises.running import Kit, importing_from, qualified_names
 from neuralkit.course.exercises.task import (
@@ -310,6 +310,8 @@ def _outline(master: Master, exercise: Exercise, checks: list[Check]) -> Task:
             for name, node in _functions(master.body).items()
             if (in_place := exercise.in_place) is not None
         },
+        by_entry=exercise.kind == "by hand",
+        carried=_source(master, exercise.carried, master.body),
     )
 
 
@@ -362,11 +364,11 @@ def _values(
     return values
 
 
-def _source(master: Master, function: Callable[..., Any] | None) -> str | None:
-    """Return the text of a judge or a trial, after that of the checks' functions that it uses."""
+def _source(master: Master, function: Callable[..., Any] | None, also: str = "") -> str | None:
+    """Return a function's text, after that of those that it uses from the checks and `also`."""
     if function is None:
         return None
-    defined, helpers = _functions(master.body + master.checks), _functions(master.checks)
+    defined, helpers = _functions(master.body + master.checks), _functions(also + master.checks)
     if function.__name__ not in defined:
         raise ValueError(f"the judge {function.__name__} must be a top-level def in this file.")
     needed = [function.__name__]
@@ -400,6 +402,10 @@ def prove(master: Master, task: Task) -> None:
             f"{master.path}: the file that students would get already passes a check. Is a "
             "solution marker missing?"
         )
+    right = carried_forward(task, {check.name: decode(check.expected) for check in task.checks})
+    again = [(check, encode(right[check.name])) for check in task.checks if check.name in right]
+    if task.carried and (not again or any(fault(*pair, task.given) for pair in again)):
+        raise ValueError(f"{master.path}: given the right answers, `carried` must return them.")
     for failed in solved.failures:
         raise ValueError(
             f"{master.path}: with only what students get, the solution fails at "

@@ -158,6 +158,8 @@ class Task:
     milestones: list[dict[str, Any]] = field(default_factory=list)  # a "title" and "hints" each
     # By function, the names of its parameters, with "" for one that it may change in place.
     read_only: dict[str, list[str]] = field(default_factory=dict)
+    by_entry: bool = False  # whether each number of an answer earns its share. None did in 0.2.0
+    carried: str | None = None  # the source of the function that carries a slip forward
 
     @classmethod
     def from_stored(cls, data: dict[str, Any]) -> "Task":
@@ -193,7 +195,7 @@ class Task:
             if check.arguments is None or not check.hidden
         ]
         mistakes = self.mistakes if any(check.wrong for check in checks) else []
-        task = replace(self, checks=checks, mistakes=mistakes)
+        task = replace(self, checks=checks, mistakes=mistakes, by_entry=False, carried=None)
         bare = [{"title": milestone["title"], "hints": []} for milestone in self.milestones]
         return task if hints else replace(task, hints=[], milestones=bare)
 

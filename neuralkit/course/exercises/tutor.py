@@ -1,4 +1,4 @@
-"""What a student sees on checking, watching, and asking for a hint."""
+"""What a student sees on checking, watching, asking for a hint, and drilling."""
 
 import traceback
 from collections.abc import Iterable
@@ -8,22 +8,29 @@ from pathlib import Path
 from time import sleep
 from typing import Any
 
+from rich.columns import Columns
 from rich.console import Console
+from rich.text import Text
 
-from neuralkit.course.exercises import translated
+from neuralkit import history
+from neuralkit.course.exercises import Wording, translated
+from neuralkit.course.exercises.drill import Blank, Drill, drills_of, most_needed, named
 from neuralkit.course.exercises.feedback import advice, explain, headline, paragraph
-from neuralkit.course.exercises.marks import Mark, mark, why_no_value
+from neuralkit.course.exercises.marks import CARRIED, RIGHT, WRONG, Mark, mark, why_no_value
 from neuralkit.course.exercises.process import in_parallel, run
 from neuralkit.course.exercises.running import run_as_program
 from neuralkit.course.exercises.solutions import worked_solution
 from neuralkit.course.exercises.task import Task
 from neuralkit.course.exercises.workspace import Workspace
-from neuralkit.course.lessons.catalogue import KIT
+from neuralkit.course.lessons.catalogue import KIT, Course
+from neuralkit.course.lessons.prompt import is_quit
+from neuralkit.course.lessons.screen import LeavingError, Screen
 from neuralkit.language import _
 from neuralkit.terminal import make_console, progress
 
 POLL_SECONDS = 0.3
 PRINTED_LINES = 5
+_ENTRY_STYLES = {RIGHT: ("green", "{}"), CARRIED: ("yellow", "({})"), WRONG: ("bold red", "!{}!")}
 
 
 @dataclass
@@ -269,3 +276,67 @@ class Tutor:
         if backup:
             kept = backup.relative_to(self.space.folder)
             self.tell(_("Your version is kept in {file}"), file=kept)
+
+
+def drill_in_terminal(
+    course: Course, wanted: str | None, seed: int | None, *, solved: bool
+) -> None:
+    """Set one question after another. With nobody to answer, print just one."""
+    masters, screen = drills_of(course, wanted), Screen(pause=not solved)
+    with suppress(LeavingError):
+        while True:
+            drill = Drill(masters[most_needed(list(masters), history.notes("drill"), seed)], seed)
+            screen.turn_page()
+            screen.note(drill.title, "bold")
+            screen.note(f"neuralkit drill {drill.master.name} --seed {drill.seed}\n", "dim")
+            given = [Text(named(name, value)) for name, value in drill.given.items()]
+            screen.note(f"{drill.statement}\n", "")
+            screen.console.print(Columns(given, padding=(0, 3)), "")
+            if screen.pauses:
+                _mark_drill(screen, drill)
+            for blank in [] if screen.pauses else drill.blanks:
+                screen.note("\n".join([*paragraph(blank.form, "# "), f"{blank.name} = ..."]), "")
+            if screen.pauses or solved:
+                screen.note("\n" + "\n".join(drill.solution()), "")
+            if not screen.pauses or is_quit(screen.read(_("Enter sets another one, q quits"))):
+                return
+            seed = None
+
+
+def _mark_drill(screen: Screen, drill: Drill) -> None:
+    hints = list(drill.task.hints)
+    screen.note(_("Type numbers with spaces between. ? gives a hint, Enter skips, q quits."), "dim")
+    marked = drill.marked([_answer(screen, blank, hints) for blank in drill.blanks])
+    history.note("drill", drill.master.name, marked["score"])
+    screen.note(f"\n{marked['headline']}", "bold")
+    for blank, answer in zip(drill.blanks, marked["answers"], strict=True):
+        styled = zip(
+            answer["yours"], map(_ENTRY_STYLES.__getitem__, answer["entries"]), strict=True
+        )
+        numbers = [Text(form.format(text), style) for text, (style, form) in styled]
+        screen.console.print(Text(" ").join([Text(f"{blank.name}:", "bold"), *numbers]))
+        screen.note("\n".join(paragraph(answer["told"])), "")
+    if is_quit(screen.read(_("Enter shows the worked solution, q quits"))):
+        raise LeavingError
+
+
+def _answer(screen: Screen, blank: Blank, hints: list[Wording]) -> list[str]:
+    """Ask for an answer, or for each row of a table, until it can be read."""
+    for line in paragraph(blank.form, "# "):
+        screen.note(line, "dim")
+    typed: list[str] = []
+    while len(typed) < blank.rows:
+        row = f"[{len(typed)}]" * (blank.rows > 1)
+        reply = screen.read_line(f"{blank.name}{row} = ").strip()
+        if is_quit(reply):
+            raise LeavingError
+        try:
+            if reply == "?":
+                raise ValueError(
+                    translated(hints.pop(0)) if hints else _("There are no more hints.")
+                )
+            blank.read([reply] * blank.rows)
+            typed.append(reply)
+        except ValueError as error:
+            screen.note("\n".join(paragraph(str(error))))
+    return typed

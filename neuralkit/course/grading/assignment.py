@@ -7,7 +7,8 @@ import re
 import secrets
 import sys
 import tomllib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
@@ -147,6 +148,18 @@ def ready_assignments() -> dict[str, Path]:
     return {path.stem: path for path in sorted(LESSONS.glob("assignments/*.toml"))}
 
 
+@contextmanager
+def reading_toml(path: Path) -> Iterator[str]:
+    """Yield a file's text, and name the file in any fault that the block finds."""
+    text = re.sub(r"\r\n?", "\n", read_text(path, MAX_SOURCE_BYTES))
+    try:
+        yield text
+    except tomllib.TOMLDecodeError as error:
+        raise ValueError(f"{path} is not valid TOML: {error}.") from None
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"{path}: {error}") from None
+
+
 def read_assignment(wanted: str | Path, students: Path | None = None) -> Assignment:
     """Return the assignment in a TOML file, or the ready one of this name."""
     ready, path = ready_assignments(), Path(wanted)
@@ -156,9 +169,8 @@ def read_assignment(wanted: str | Path, students: Path | None = None) -> Assignm
                 f"{wanted} is neither a TOML file nor a ready assignment ({', '.join(ready)})."
             )
         path = ready[str(wanted)]
-    text = read_text(path, MAX_SOURCE_BYTES).replace("\r\n", "\n").replace("\r", "\n")
     notes: list[str] = []
-    try:
+    with reading_toml(path) as text:
         settings = checked(tomllib.loads(text), SETTINGS)
         exercises, written = settings.pop("exercise", []), settings.pop("question", [])
         if not 0 < len(exercises + written) <= MAX_EXERCISES:
@@ -178,10 +190,6 @@ def read_assignment(wanted: str | Path, students: Path | None = None) -> Assignm
             roster = read_roster(students or path.parent / listed, notes)
         else:
             roster = roster_of([(one, Student()) for one in listed], "students")
-    except tomllib.TOMLDecodeError as error:
-        raise ValueError(f"{path} is not valid TOML: {error}.") from None
-    except (ValueError, RecursionError) as error:
-        raise ValueError(f"{path}: {error}") from None
     seconds = settings.pop("seconds", limits.seconds)
     limits = Limits(seconds, int(settings.pop("memory_mb", limits.memory_mb)))
     if due := settings.get("due"):  # a date alone means the end of that day

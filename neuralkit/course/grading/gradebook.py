@@ -129,6 +129,8 @@ def _exercise(grade: Grade, name: str) -> list[str]:
         return [bare, "  " + _("Your instructor set this mark.")]
     if grade.points[name] is None:
         return [bare, *reasons * score.undecided]
+    if score.mark.task.by_entry:
+        return [bare, *reasons]
     told = _("{file}: {points:g} of {worth:g} ({passes} of {checks} checks)")
     counts = {"passes": score.mark.passes, "checks": len(score.mark.verdicts)}
     return [told.format(file=file, points=score.points, worth=score.worth, **counts), *reasons]

@@ -119,6 +119,8 @@ def _rubric(assignment: Assignment, key: Key, student: str) -> Iterator[str]:
         told = _("Answers: {checks}.")
         if any(check.arguments is not None for check in task.checks):
             told = _("Checks: {checks}, with {hidden} hidden.")
+        elif task.carried:
+            told += " " + _("A slip costs once: what follows rightly from it still counts.")
         what = translated(item.rubric) or translated(task.title) + "."
         name = task.name if "notebook" in key.forms else task.path
         rows.append((f"`{name}`", item.points, f"{what} {told.format(**counts)}"))

@@ -8,6 +8,7 @@ from random import Random
 import numpy as np
 
 from neuralkit.course.exercises import translated
+from neuralkit.course.exercises.drill import named, printed, wanted_form
 from neuralkit.course.exercises.feedback import UP_TO, show
 from neuralkit.course.exercises.marks import fault
 from neuralkit.course.exercises.master import Master
@@ -52,8 +53,8 @@ class Problem:
         """Return the solution as a student's feedback gives it."""
         if isinstance(self.listed, Question):
             return "\n\n".join([*self.statement, self.solution]).strip()
-        given = [_named(name, value) for name, value in self.given.items()]
-        answers = [_named(step.name, step.answer) for step in self.steps if step.answer]
+        given = [named(name, value) for name, value in self.given.items()]
+        answers = [named(step.name, step.answer) for step in self.steps if step.answer]
         return "\n".join([self.title, *given, self.solution, *answers])
 
 
@@ -109,7 +110,7 @@ def _to_do(item: Item, task: Task) -> Problem:
     problem = Problem(item, title, statement, steps, "\n".join(working(item.master, task)))
     problem.is_personal = bool(definition(item.master).draw)
     if task.kind == "by hand":
-        problem.given = {name: _shown(value) for name, value in task.numbers.items()}
+        problem.given = {name: printed(value) for name, value in task.numbers.items()}
     else:
         starter = _without_demonstration(translated(task.starter).partition('\n"""\n')[2])
         problem.code = re.split(r"\s*raise NotImplementedError.*\n*", starter)
@@ -136,14 +137,11 @@ def _step(task: Task, check: Check, points: float) -> Step:
     if check.tolerance > 1e-6:
         marking.append(f"± {check.tolerance:g}")
     marking += [
-        f"{' '.join(_shown(it).split())}: {told}"
+        f"{' '.join(printed(it).split())}: {told}"
         for told, it in slips.items()
         if shape(it) is not None
     ]
-    # The comment above an answer says what form it takes.
-    comment = re.search(rf"(?m)((?:^# .*\n)*)^{check.name} = \.\.\.", translated(task.starter))
-    form = re.sub(r"(?m)^# ", "", comment[1]) if comment else ""
-    return Step(check.name, points, _shown(value), form, marking)
+    return Step(check.name, points, printed(value), wanted_form(task, check), marking)
 
 
 def _to_read(item: Item, task: Task, random: Random) -> Problem:
@@ -160,7 +158,7 @@ def _to_read(item: Item, task: Task, random: Random) -> Problem:
     code = _solution(replace(master, body=master.body.replace(mistake.right, mistake.wrong)), task)
     right = [line for line in _solution(master, task).split("\n") if line not in code.split("\n")]
     call = f"{check.name}({', '.join(show(plain(one)) for one in decode(check.arguments))})"
-    returned, meant = _shown(decode(check.wrong[number])), _shown(decode(check.expected))
+    returned, meant = printed(decode(check.wrong[number])), printed(decode(check.expected))
     trace = _("As the code stands, what does {call} return?").format(call=call)
     steps = [
         Step(_("result"), item.points / 2, returned, trace),
@@ -186,14 +184,3 @@ def _solution(master: Master, task: Task) -> str:
 
 def _without_demonstration(code: str) -> str:
     return code.partition("\nif __name__")[0].strip().replace("\n\n\n", "\n\n")
-
-
-def _shown(value: object) -> str:
-    """Return a value to print, with a table set out in rows."""
-    if shape(value) is None:
-        return show(plain(value))
-    return show(np.array(value, dtype=float).round(6) if shape(value) else round(float(value), 6))  # type: ignore[arg-type]
-
-
-def _named(name: str, value: str) -> str:
-    return f"{name} = " + value.replace("\n", "\n" + " " * (len(name) + 3))

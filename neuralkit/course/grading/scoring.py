@@ -22,7 +22,7 @@ from neuralkit.course.workers import MAX_PROCESSES
 from neuralkit.language import _
 
 MAX_VERSIONS = 5  # of one exercise by one student
-_PASSES = attrgetter("passes")
+_SHARE = attrgetter("share")
 _SECTION = re.compile(r"<!-- neuralkit: (?:question -->\s*## |answer |exercise )(\w+)(?: -->)?")
 _PLACEHOLDER = re.compile(r"\A\s*\*[^*\n]*…\*")
 _AS_IN_JUPYTER = [
@@ -229,7 +229,7 @@ class Score:
 
     @property
     def points(self) -> float:
-        return round(self.worth * self.mark.passes / len(self.mark.verdicts), 2)
+        return round(self.worth * self.mark.share, 2)
 
 
 def score_all(
@@ -271,15 +271,15 @@ def _best_mark(
     distinct = {_identity(one, submission, work): one for one in work.versions[task.name]}
     versions = list(distinct.values())[:MAX_VERSIONS]
     marks = [_mark(key, task, submission, one.file, one.readings[:2]) for one in versions]
-    least, top = min(marks, key=_PASSES), max(marks, key=_PASSES)
+    least, top = min(marks, key=_SHARE), max(marks, key=_SHARE)
     all_tried = top.passed or len(distinct) <= MAX_VERSIONS
-    if not all_tried or (least.passes < top.passes and not best):
+    if not all_tried or (least.share < top.share and not best):
         told = _("There are several versions, and it is not clear which counts: {files}.")
         files = ", ".join(one.file.path for one in versions)
         return replace(least, remark=told.format(files=files)), True
     for one in (one for one in versions if top.failures and one.readings[2:]):
         draft = _mark(key, task, submission, one.file, one.readings[2:])
-        if draft.passes > top.passes:
+        if draft.share > top.share:
             told = _("{file} also holds an earlier version, which would earn more.")
             doubtful = replace(top, remark=told.format(file=one.file.path))
             return (draft, False) if best else (doubtful, True)
@@ -311,7 +311,7 @@ def _mark(
         if marked.failures and marked.remark:  # only what the checks depend on may be blamed
             marks.append(_run(key, task, submission, file, essential(task, code)))
         marks.append(marked)
-    top = max(marks, key=_PASSES)
+    top = max(marks, key=_SHARE)
     if undefined_answer(task):  # which only a key of an earlier release can hold
         return replace(top, remark=_("These numbers have no proper answer."))
     return top

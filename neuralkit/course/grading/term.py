@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from neuralkit.course.exercises.feedback import writable
+from neuralkit.course.grading import assignment
 from neuralkit.course.grading.assignment import FLAG, TEXT, between, checked, is_texts, sections
 from neuralkit.course.grading.grades import EXCUSED, as_typed, half_up, one_student, typed_number
 from neuralkit.course.grading.roster import NameIndex, Roster, Student, merged, read_roster
-from neuralkit.io import read_rows, read_text, write_csv
+from neuralkit.io import read_rows, write_csv
 
 SETTINGS = {
     "title": TEXT,
@@ -151,18 +152,14 @@ def _joined(means: dict[str, Fraction], parts: list[Part], out_of: float = 100) 
 
 def read_term(path: Path, students: Path | None = None) -> Term:
     """Return the term in a TOML file. With no class list, the class is all who have marks."""
-    try:
-        settings = checked(tomllib.loads(read_text(path)), SETTINGS, SETTINGS)
+    with assignment.reading_toml(path) as text:
+        settings = checked(tomllib.loads(text), SETTINGS, SETTINGS)
         parts = [_part(section) for section in settings.pop("part", [])]
         if not parts:
             raise ValueError("it needs a section headed [[part]].")
         for names in ([part.name for part in parts], [one for it in parts for one in it.marks]):
             for name in (name for name in names if names.count(name) > 1):
                 raise ValueError(f"{name} is listed twice.")
-    except tomllib.TOMLDecodeError as error:
-        raise ValueError(f"{path} is not valid TOML: {error}.") from None
-    except (ValueError, RecursionError) as error:
-        raise ValueError(f"{path}: {error}") from None
     notes: list[str] = []
     tables = {name: _rows(path.parent / name) for part in parts for name in part.marks}
     roster: Roster = {}
@@ -222,7 +219,7 @@ def _shares(
             shares[student] = status
         elif not row["total"]:
             shares[student] = "no total"
-        elif out_of := typed_number(row["out of"], math.inf, place):
+        elif out_of := typed_number(row["out of"], math.inf, f"{place}, out of"):
             shares[student] = as_typed(typed_number(row["total"], out_of, place)) / as_typed(out_of)
         else:
             raise ValueError(f"{place}: a mark cannot be out of 0.")

@@ -57,7 +57,7 @@ class AnswerKind:
                 return len(self._chosen(guess)) == self.count
             case "text":
                 return True
-        return bool(_numbers(guess, self.count))
+        return bool(numbers_in(guess, self.count))
 
     def matches(self, guess: str, value: Any) -> bool:
         """Return whether the guess means this value."""
@@ -68,7 +68,7 @@ class AnswerKind:
                 return self._chosen(guess) == set(self.values_in(value))
             case "text":
                 return _words(guess) == _words(str(value))
-        numbers, wanted = _numbers(guess, self.count), np.ravel(value).astype(float)
+        numbers, wanted = numbers_in(guess, self.count), np.ravel(value).astype(float)
         if not numbers or len(numbers) != len(wanted):
             return False
         typed = np.array(numbers, dtype=float)
@@ -162,7 +162,7 @@ def _truth(guess: str) -> bool | None:
     return {"1": True, "0": False}.get(meant[0])
 
 
-def _numbers(guess: str, count: int) -> list[str]:
+def numbers_in(guess: str, count: int) -> list[str]:
     """Return the numbers as they were typed, or none if there are not `count` of them."""
     signs = _(_MINUS_WORDS).split()
     text = _MINUS.sub("-", " ".join("-" if folded(x) in signs else x for x in guess.split()))
