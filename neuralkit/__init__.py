@@ -1,6 +1,7 @@
 """Classic neural networks in plain NumPy, for learning and teaching."""
 
 from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 __version__ = "0.2.0"
@@ -47,6 +48,18 @@ if TYPE_CHECKING:
     from neuralkit.memory import *  # noqa: F403
     from neuralkit.projection import *  # noqa: F403
     from neuralkit.som import *  # noqa: F403
+
+
+def publish(package: dict[str, Any]) -> None:
+    """Give a package an `__all__` of what it imports, so that each public name is listed once.
+
+    It imports them in the form `name as name`, which tells type checkers that they are public.
+    """
+    package["__all__"] = sorted(
+        name
+        for name, value in package.items()
+        if not name.startswith("_") and value is not publish and not isinstance(value, ModuleType)
+    )
 
 
 def __getattr__(name: str) -> Any:

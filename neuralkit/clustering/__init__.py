@@ -1,52 +1,38 @@
 """k-means, hierarchical and spanning-tree clustering, and indices of their validity."""
 
-from neuralkit.clustering.agglomerative import LINKAGES, Agglomerative, cut_tree, linkage
-from neuralkit.clustering.divisive import Divisive, diameter, splinter_group
+from neuralkit import publish
+from neuralkit.clustering.agglomerative import (
+    LINKAGES as LINKAGES,
+    Agglomerative as Agglomerative,
+    cut_tree as cut_tree,
+    linkage as linkage,
+)
+from neuralkit.clustering.divisive import (
+    Divisive as Divisive,
+    diameter as diameter,
+    splinter_group as splinter_group,
+)
 from neuralkit.clustering.kmeans import (
-    KMeans,
-    assign,
-    fill_empty,
-    kmeans_plus_plus,
-    move_centres,
-    total_error,
+    KMeans as KMeans,
+    assign as assign,
+    fill_empty as fill_empty,
+    kmeans_plus_plus as kmeans_plus_plus,
+    move_centres as move_centres,
+    total_error as total_error,
 )
 from neuralkit.clustering.spanning import (
-    SpanningTreeClustering,
-    connected_components,
-    inconsistency,
-    spanning_tree,
+    SpanningTreeClustering as SpanningTreeClustering,
+    connected_components as connected_components,
+    inconsistency as inconsistency,
+    spanning_tree as spanning_tree,
 )
 from neuralkit.clustering.validity import (
-    Validity,
-    adjusted_rand,
-    davies_bouldin,
-    silhouette,
-    silhouette_rows,
-    validity_table,
+    Validity as Validity,
+    adjusted_rand as adjusted_rand,
+    davies_bouldin as davies_bouldin,
+    silhouette as silhouette,
+    silhouette_rows as silhouette_rows,
+    validity_table as validity_table,
 )
 
-__all__ = [
-    "LINKAGES",
-    "Agglomerative",
-    "Divisive",
-    "KMeans",
-    "SpanningTreeClustering",
-    "Validity",
-    "adjusted_rand",
-    "assign",
-    "connected_components",
-    "cut_tree",
-    "davies_bouldin",
-    "diameter",
-    "fill_empty",
-    "inconsistency",
-    "kmeans_plus_plus",
-    "linkage",
-    "move_centres",
-    "silhouette",
-    "silhouette_rows",
-    "spanning_tree",
-    "splinter_group",
-    "total_error",
-    "validity_table",
-]
+publish(globals())

@@ -1,45 +1,29 @@
 """The Model base, the Step trace, schedules, and saving and loading."""
 
+from neuralkit import publish
 from neuralkit.core.model import (
-    Amount,
-    Classifier,
-    Clusterer,
-    Count,
-    Loop,
-    Model,
-    Moment,
-    NotFittedError,
-    Positive,
-    Share,
-    Start,
-    Step,
-    Trace,
-    Training,
-    Transformer,
-    runs_fast,
+    Amount as Amount,
+    Classifier as Classifier,
+    Clusterer as Clusterer,
+    Count as Count,
+    Loop as Loop,
+    Model as Model,
+    Moment as Moment,
+    NotFittedError as NotFittedError,
+    Positive as Positive,
+    Share as Share,
+    Start as Start,
+    Step as Step,
+    Trace as Trace,
+    Training as Training,
+    Transformer as Transformer,
+    runs_fast as runs_fast,
 )
-from neuralkit.core.schedules import SCHEDULES, Schedule, geometric_path
-from neuralkit.core.storage import load
+from neuralkit.core.schedules import (
+    SCHEDULES as SCHEDULES,
+    Schedule as Schedule,
+    geometric_path as geometric_path,
+)
+from neuralkit.core.storage import load as load
 
-__all__ = [
-    "SCHEDULES",
-    "Amount",
-    "Classifier",
-    "Clusterer",
-    "Count",
-    "Loop",
-    "Model",
-    "Moment",
-    "NotFittedError",
-    "Positive",
-    "Schedule",
-    "Share",
-    "Start",
-    "Step",
-    "Trace",
-    "Training",
-    "Transformer",
-    "geometric_path",
-    "load",
-    "runs_fast",
-]
+publish(globals())

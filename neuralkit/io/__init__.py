@@ -1,30 +1,26 @@
 """Files in and out: tables, SOM_PAK files and folders of results."""
 
-from neuralkit.io.cells import BETWEEN, DASHES, MISSING
-from neuralkit.io.files import TableError, is_workbook, read_text
-from neuralkit.io.output import WORKBOOK, OutputFolder, write_csv, write_tables, write_workbook
-from neuralkit.io.reader import Reading, read_rows, read_table
-from neuralkit.io.table import Table, is_unnamed, name_key, some_of
-from neuralkit.io.totals import is_total
+from neuralkit import publish
+from neuralkit.io.cells import BETWEEN as BETWEEN, DASHES as DASHES, MISSING as MISSING
+from neuralkit.io.files import (
+    TableError as TableError,
+    is_workbook as is_workbook,
+    read_text as read_text,
+)
+from neuralkit.io.output import (
+    WORKBOOK as WORKBOOK,
+    OutputFolder as OutputFolder,
+    write_csv as write_csv,
+    write_tables as write_tables,
+    write_workbook as write_workbook,
+)
+from neuralkit.io.reader import Reading as Reading, read_rows as read_rows, read_table as read_table
+from neuralkit.io.table import (
+    Table as Table,
+    is_unnamed as is_unnamed,
+    name_key as name_key,
+    some_of as some_of,
+)
+from neuralkit.io.totals import is_total as is_total
 
-__all__ = [
-    "BETWEEN",
-    "DASHES",
-    "MISSING",
-    "WORKBOOK",
-    "OutputFolder",
-    "Reading",
-    "Table",
-    "TableError",
-    "is_total",
-    "is_unnamed",
-    "is_workbook",
-    "name_key",
-    "read_rows",
-    "read_table",
-    "read_text",
-    "some_of",
-    "write_csv",
-    "write_tables",
-    "write_workbook",
-]
+publish(globals())

@@ -1,69 +1,49 @@
 """Networks that remember: Hopfield's, old and new, the Boltzmann machine and nearest neighbours."""
 
+from neuralkit import publish
 from neuralkit.memory.boltzmann import (
-    BoltzmannMachine,
-    Machine,
-    boltzmann_rule,
-    dream,
-    free_energy,
-    hidden_probabilities,
-    log_partition,
-    visible_probabilities,
+    BoltzmannMachine as BoltzmannMachine,
+    Machine as Machine,
+    boltzmann_rule as boltzmann_rule,
+    dream as dream,
+    free_energy as free_energy,
+    hidden_probabilities as hidden_probabilities,
+    log_partition as log_partition,
+    visible_probabilities as visible_probabilities,
 )
-from neuralkit.memory.capacity import HEBBIAN_CAPACITY, Capacity, capacity_experiment, corrupt
+from neuralkit.memory.capacity import (
+    HEBBIAN_CAPACITY as HEBBIAN_CAPACITY,
+    Capacity as Capacity,
+    capacity_experiment as capacity_experiment,
+    corrupt as corrupt,
+)
 from neuralkit.memory.hopfield import (
-    MAX_UNITS,
-    RULES,
-    Hopfield,
-    activations,
-    contribution_matrix,
-    energy,
-    hebb_weights,
-    opposed,
-    pseudoinverse_weights,
-    settle,
-    storkey_update,
-    sweep_in_turn,
-    update_all,
-    update_unit,
+    MAX_UNITS as MAX_UNITS,
+    RULES as RULES,
+    Hopfield as Hopfield,
+    activations as activations,
+    contribution_matrix as contribution_matrix,
+    energy as energy,
+    hebb_weights as hebb_weights,
+    opposed as opposed,
+    pseudoinverse_weights as pseudoinverse_weights,
+    settle as settle,
+    storkey_update as storkey_update,
+    sweep_in_turn as sweep_in_turn,
+    update_all as update_all,
+    update_unit as update_unit,
 )
-from neuralkit.memory.modern import ModernHopfield, attention, attention_update, modern_energy
-from neuralkit.memory.neighbours import KNeighbors, nearest_examples, vote
-from neuralkit.memory.patterns import Recollection
+from neuralkit.memory.modern import (
+    ModernHopfield as ModernHopfield,
+    attention as attention,
+    attention_update as attention_update,
+    modern_energy as modern_energy,
+)
+from neuralkit.memory.neighbours import (
+    KNeighbors as KNeighbors,
+    nearest_examples as nearest_examples,
+    vote as vote,
+)
+from neuralkit.memory.patterns import Recollection as Recollection
 
-__all__ = [
-    "HEBBIAN_CAPACITY",
-    "MAX_UNITS",
-    "RULES",
-    "BoltzmannMachine",
-    "Capacity",
-    "Hopfield",
-    "KNeighbors",
-    "Machine",
-    "ModernHopfield",
-    "Recollection",
-    "activations",
-    "attention",
-    "attention_update",
-    "boltzmann_rule",
-    "capacity_experiment",
-    "contribution_matrix",
-    "corrupt",
-    "dream",
-    "energy",
-    "free_energy",
-    "hebb_weights",
-    "hidden_probabilities",
-    "log_partition",
-    "modern_energy",
-    "nearest_examples",
-    "opposed",
-    "pseudoinverse_weights",
-    "settle",
-    "storkey_update",
-    "sweep_in_turn",
-    "update_all",
-    "update_unit",
-    "visible_probabilities",
-    "vote",
-]
+publish(globals())

@@ -38,32 +38,7 @@ __all__ = [
     "mark_simulated",
     "new_axes",
     "palette",
-    "plot_amundsen",
-    "plot_capacity",
-    "plot_component_planes",
-    "plot_curves",
-    "plot_decision_regions",
-    "plot_dendrogram",
-    "plot_diets",
-    "plot_graph",
-    "plot_history",
-    "plot_hits",
-    "plot_hits_by_label",
-    "plot_labels",
-    "plot_mesh",
-    "plot_network",
-    "plot_overlap",
-    "plot_patterns",
-    "plot_pie_plane",
-    "plot_regions",
-    "plot_relief",
-    "plot_route",
-    "plot_scatter",
     "plot_scene",
-    "plot_u_matrix",
-    "plot_u_vector",
-    "plot_unit_values",
-    "plot_weights",
     "save_figure",
     "save_gif",
     "set_title",
@@ -161,3 +136,6 @@ def plot_relief(som: Map, *, ax: Axes | None = None) -> Axes:
     solid.set_zlabel(_("distance"), size=FONT_SIZE)
     relief: Axes = solid
     return relief
+
+
+__all__ += [name for name in dir() if name.startswith("plot_") and name not in __all__]

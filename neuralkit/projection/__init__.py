@@ -1,33 +1,21 @@
 """Views of data in fewer dimensions, and measures of what they keep."""
 
+from neuralkit import publish
 from neuralkit.projection.curvilinear import (
-    CurvilinearComponents,
-    continuity,
-    curvilinear_update,
-    stress,
-    trustworthiness,
+    CurvilinearComponents as CurvilinearComponents,
+    continuity as continuity,
+    curvilinear_update as curvilinear_update,
+    stress as stress,
+    trustworthiness as trustworthiness,
 )
 from neuralkit.projection.pca import (
-    PCA,
-    HebbianPCA,
-    hebb_rule,
-    oja_rule,
-    project,
-    reconstruct,
-    sanger_rule,
+    PCA as PCA,
+    HebbianPCA as HebbianPCA,
+    hebb_rule as hebb_rule,
+    oja_rule as oja_rule,
+    project as project,
+    reconstruct as reconstruct,
+    sanger_rule as sanger_rule,
 )
 
-__all__ = [
-    "PCA",
-    "CurvilinearComponents",
-    "HebbianPCA",
-    "continuity",
-    "curvilinear_update",
-    "hebb_rule",
-    "oja_rule",
-    "project",
-    "reconstruct",
-    "sanger_rule",
-    "stress",
-    "trustworthiness",
-]
+publish(globals())

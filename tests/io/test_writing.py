@@ -6,8 +6,7 @@ from pathlib import Path
 import numpy as np
 import openpyxl
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from neuralkit.atomic import new_draft
 from neuralkit.io import OutputFolder, read_table, write_csv, write_tables

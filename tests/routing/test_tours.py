@@ -6,8 +6,7 @@ from itertools import permutations, product
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from neuralkit.routing import RULES, Problem, Router, find_routes, read_problem
 from neuralkit.routing.tour_polish import Tour, polish_tour

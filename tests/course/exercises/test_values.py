@@ -3,8 +3,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from neuralkit.course.exercises.feedback import UP_TO, show
 from neuralkit.course.exercises.marks import same

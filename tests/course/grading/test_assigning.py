@@ -8,8 +8,7 @@ from pathlib import Path
 
 import pytest
 from course.samples import DOUBLE, SUMS, TOML, handed_to, write
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
+from hypothesis import HealthCheck, given, settings, strategies as st
 
 from neuralkit.cli.instructor import READY
 from neuralkit.course.exercises import translated

@@ -10,8 +10,7 @@ from pathlib import Path
 
 import pytest
 from course.samples import RIGHT, TOML, WEIGHED, handed_to, solved_by, write, write_zip
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
+from hypothesis import HealthCheck, given, settings, strategies as st
 
 from neuralkit.course.grading import gradebook, gradescope, scoring, submissions
 from neuralkit.course.grading.key import read_key
