@@ -12,21 +12,19 @@ from neuralkit.course.exercises.running import qualified_names
 from neuralkit.course.exercises.task import stored_text
 from neuralkit.course.grading.key import read_key
 
-READY = zipfile.Path(Path(__file__).parents[1] / "format_1" / "ready_assignments.zip")
+READY = zipfile.ZipFile(Path(__file__).parents[1] / "format_1" / "ready_assignments.zip")
 FORMAT_2 = Path(__file__).parents[1] / "format_2" / "assignments.zip"
 
 
 @pytest.mark.parametrize("name", ["gates", "hopfield", "maps", "trophic"])
 def test_right_and_mistaken_work_earn_what_they_did(command, tmp_path, name):
-    READY.root.extractall(tmp_path)
+    READY.extractall(tmp_path)
     then = json.loads((tmp_path / name / "marks.json").read_text())["students"]
     now = json.loads(command("grade", name, f"{name}/in", "--json").out)["students"]
     assert [row["points"] for row in now] == [row["points"] for row in then]
 
 
-@pytest.mark.parametrize(
-    ("name", "members"), json.loads((READY / "library.json").read_text()).items()
-)
+@pytest.mark.parametrize(("name", "members"), json.loads(READY.read("library.json")).items())
 def test_what_earned_nothing_still_does_wherever_it_has_moved(name, members):
     watched = tuple(f"{home}." for home in qualified_names([name]))
     for member in members:
@@ -42,7 +40,7 @@ def test_a_function_is_found_after_its_file_has_gone():
 
 
 def test_a_library_name_that_is_gone_stops_the_grading(command, tmp_path):
-    READY.root.extractall(tmp_path)
+    READY.extractall(tmp_path)
     key = read_key(tmp_path / "gates")
     next(iter(key.tasks.values()))[""].library.append("neuralkit.memory.gone")
     (tmp_path / "key.json").write_text(stored_text(vars(key), sealed=True))
@@ -51,7 +49,7 @@ def test_a_library_name_that_is_gone_stops_the_grading(command, tmp_path):
 
 
 def test_a_key_that_names_a_module_of_its_day_still_grades(command, tmp_path):
-    READY.root.extractall(tmp_path)
+    READY.extractall(tmp_path)
     key = read_key(tmp_path / "gates")
     name = next(iter(key.tasks))
     key.tasks[name][""].library[:] = ["neuralkit.memory.rules"]
