@@ -13,6 +13,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _keep_out_of_the_real_history(tmp_path_factory):
+    os.environ["NEURALKIT_HOME"] = str(tmp_path_factory.mktemp("home"))
+
+
 @pytest.fixture(scope="session")
 def outside_data():
     """The folder of other people's data files, which are not part of the repository."""
@@ -43,7 +48,7 @@ def new_page(browser):
     pages, errors = [], []
 
     def new_page(**options):
-        pages.append(page := browser.new_page(**options))
+        pages.append(page := browser.new_page(**{"service_workers": "block"} | options))
         page.on("pageerror", lambda error: errors.append(str(error)))
         page.on("console", lambda message: message.type == "error" and errors.append(message.text))
         return page

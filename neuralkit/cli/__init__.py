@@ -19,6 +19,7 @@ from neuralkit.language import N_, _, chosen_language, speaking
 COMMANDS = [
     lessons.lessons,
     lessons.lesson,
+    lessons.progress,
     lessons.glossary,
     lab.lab,
     trophic.trophic,
@@ -44,6 +45,7 @@ neuralkit: classic neural networks that you can read, run and watch.
 
   New here?             neuralkit lesson 1
   The whole course      neuralkit lessons
+  Where you are         neuralkit progress
   Exercises             neuralkit init my-work
   Play with a map       neuralkit lab
   The fish case study   neuralkit trophic

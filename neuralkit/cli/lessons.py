@@ -1,7 +1,7 @@
-"""`neuralkit lessons`, `lesson` and `glossary`."""
+"""`neuralkit lessons`, `progress`, `lesson` and `glossary`."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -35,6 +35,32 @@ def lessons(lang: str | None, course: Path | None, core: bool) -> None:
 
     with in_course(course, lang) as opened:
         say(listing(opened, core_only=core))
+
+
+@click.command(help=N_("Say what you have done, and what to do next."))
+@option("--open source", "FILE", N_("Take in a backup, such as the website's."), type=Path)
+@option("--save", "FILE", N_("Write a backup, which the website also opens."), type=Path)
+@LANG
+@COURSE
+def progress(source: Path | None, save: Path | None, lang: str | None, course: Path | None) -> None:
+    from neuralkit.course.exercises.workspace import Workspace
+    from neuralkit.course.overview import overview
+    from neuralkit.site.backup import open_backup, save_backup
+
+    with in_course(course, lang) as opened:
+        space = Workspace.open(Path(_("my-work")))
+        with suppress(ValueError):
+            space = space if (around := Workspace.find(Path())).handout else around
+        if opened.folder and not space.course:
+            space.follow(opened.folder, lang)
+        if save and save.exists():
+            raise ValueError(_("{path} is there already. Name another file.").format(path=save))
+        if source:
+            open_backup(source, opened, space)
+        if save:
+            save_backup(save, opened, space)
+            say(_("Saved {path}").format(path=save))
+        say(overview(opened, space))
 
 
 @click.command(help=N_("Take a lesson, step by step."))

@@ -52,6 +52,8 @@ def init(folder: Path, notebook: bool, course: Path | None, lang: str | None) ->
         lang = space.follow(course, lang)
     space.speak(lang)
     with speaking(space.language):
+        if not space.files:
+            raise ValueError(_("This course has no exercises."))
         if notebook:
             Tutor(space).welcome_to_notebooks(space.fill_notebooks())
         else:

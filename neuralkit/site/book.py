@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
+from itertools import combinations
 from typing import Any
 
 from markupsafe import Markup
@@ -126,10 +127,8 @@ def _marking(prediction: Settled) -> dict[str, Any]:
     """Return what marks a guess. A choice is marked now, so that it needs no Python later."""
     kind = prediction.kind or AnswerKind("text")
     whys = [(str(prose.phrase(why.text)), why.guess) for why in prediction.whys]
-    settled = {"answer": prediction.answer, "kind": asdict(kind), "whys": whys}
-    settled["expression"] = prediction.expression
-    choices = [_("yes"), _("no")] if kind.name == "yes/no" else []
-    if kind.name == "choice" and kind.count == 1:
-        choices = list(kind.choices.values())
-    verdicts = {choice: mark_guess(settled, choice) for choice in choices}
-    return {"settled": settled, "hint": kind.hint(), "choices": verdicts}
+    marking = asdict(prediction) | {"kind": asdict(kind), "whys": whys}
+    choices = [_("yes"), _("no")] if kind.name == "yes/no" else list(kind.choices.values())
+    guesses = map(", ".join, combinations(choices, kind.count))
+    verdicts = {guess: mark_guess(marking, guess) for guess in guesses}
+    return marking | {"verdicts": verdicts, "hint": kind.hint(), "choices": choices}

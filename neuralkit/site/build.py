@@ -1,6 +1,8 @@
 """Building the whole site. Lessons and exercises are run in other processes, side by side."""
 
+import json
 import shutil
+import zlib
 from collections.abc import Callable
 from concurrent.futures import Executor, Future, as_completed
 from dataclasses import replace
@@ -53,7 +55,16 @@ def build_site(folder: Path, course: Course) -> str | None:
         write_python(site)
         with workers() as pool:
             _write_pages(site, pool)
+        write_service_worker(site)
     return lack
+
+
+def write_service_worker(site: Site) -> None:
+    """List every file with its checksum, for the script that keeps the site working offline."""
+    paths = filter(Path.is_file, sorted(site.folder.rglob("[!.]*")))
+    files = {x.relative_to(site.folder).as_posix(): zlib.crc32(x.read_bytes()) for x in paths}
+    listing = f"self.FILES = {json.dumps(files)};\nself.LANGUAGES = {json.dumps(languages())};\n"
+    site.write("offline.js", listing + 'importScripts("static/site/offline.js");\n')
 
 
 def _write_pages(site: Site, pool: Executor) -> None:
@@ -70,7 +81,7 @@ def _write_pages(site: Site, pool: Executor) -> None:
                 advance()
         jobs.clear()
 
-    start("en", reused, "reference", write_reference)
+    start("en", write_reference)
     start("en", write_manual)
     covers, chapters, labs = {}, {}, {}
     for language in languages():

@@ -14,7 +14,8 @@ from pygments.util import ClassNotFound
 
 from neuralkit.bundled import DOCS
 from neuralkit.course.lessons.prose import coloured
-from neuralkit.site.pages import Site
+from neuralkit.site.pages import Site, templates
+from neuralkit.site.reuse import reused
 
 ROOT = DOCS.parent
 PACKAGES = """feedforward memory clustering projection som competitive core matrix datasets io
@@ -39,17 +40,23 @@ def write_manual(site: Site) -> None:
 
 
 def write_reference(site: Site) -> None:
-    """Write a page for each public package."""
+    """Write a page for each public package, and one that lists every name."""
+    packages = reused(site, "reference", _described)
+    for name in ("", *packages):
+        address = f"api/{name.replace('.', '/') or 'index'}.html"
+        site.page(address, "reference.html", package=name, packages=packages)
+
+
+def _described(site: Site) -> dict[str, tuple[Markup, dict[str, str]]]:
+    """Return each package's text, and the first line on each name in it."""
     import pdoc
 
-    pdoc.render.configure(
-        docformat="numpy",
-        template_directory=Path(__file__).with_name("templates") / "reference",
-    )
+    template, packages = templates().get_template("package.html"), {}
     with warnings.catch_warnings(action="ignore"):  # about annotations that it cannot evaluate
-        names = [f"neuralkit.{name}" for name in PACKAGES.split()]
-        inner_modules = r"!neuralkit\.course\.exercises\."
-        pdoc.pdoc(*names, inner_modules, output_directory=site.folder / "api")
+        for name in PACKAGES.split():
+            page = template.make_module({"pdoc": pdoc, "name": f"neuralkit.{name}"})
+            packages[f"neuralkit.{name}"] = Markup(page), vars(page)["summaries"]
+    return packages
 
 
 def _address(source: Path) -> str:

@@ -1,5 +1,6 @@
 """Writing the site's files. Every address is relative, so the site works under any path."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -9,9 +10,10 @@ from jinja2 import Environment
 
 from neuralkit.course.lessons import Course, prose
 from neuralkit.course.lessons.library_source import library_source
+from neuralkit.course.lessons.progress import stored_name
 from neuralkit.course.wheel import WHEEL
 from neuralkit.labs import LABS
-from neuralkit.language import _, current_language, languages, own_name
+from neuralkit.language import _, current_language, languages, own_name, speaking
 from neuralkit.web.page import templates_of
 
 
@@ -42,15 +44,16 @@ class Site:
             "home": f"{root}{language}/",
             "twin": address.partition("/")[2] if is_translated else "index.html",
         }
-        self.write(address, _environment().get_template(template).render(common | values))
+        self.write(address, templates().get_template(template).render(common | values))
 
 
 @cache
-def _environment() -> Environment:
+def templates() -> Environment:
     environment = templates_of("neuralkit.site")
     names = {code: own_name(code) for code in languages()}
     environment.globals |= {"_": _, "wheel": WHEEL, "languages": names, "labs": LABS}
     environment.globals |= {"library_source": library_source, "kind_of": lambda x: type(x).__name__}
+    environment.globals |= {"each_language": _each_language, "stored_name": stored_name}
     environment.filters |= {
         "paragraph": prose.paragraph,
         "phrase": prose.phrase,
@@ -58,3 +61,9 @@ def _environment() -> Environment:
         "coloured": prose.coloured,
     }
     return environment
+
+
+def _each_language() -> Iterator[str]:
+    for language in languages():
+        with speaking(language):
+            yield language

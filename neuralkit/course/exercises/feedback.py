@@ -14,6 +14,7 @@ from neuralkit.language import N_, _
 from neuralkit.text import printable
 
 WIDTH = 76
+IN_PAGE = sys.platform == "emscripten"  # which may be as narrow as a phone, and wraps prose itself
 MAX_LINES = 12  # of any one value
 UP_TO = {
     "order": N_("Any order would do."),
@@ -52,7 +53,8 @@ def _number(value: float | np.floating[Any]) -> str:
 
 def paragraph(text: str, indent: str = "  ") -> list[str]:
     """Return the text as indented lines that fit a narrow terminal."""
-    return textwrap.wrap(writable(text), WIDTH, initial_indent=indent, subsequent_indent=indent)
+    width = sys.maxsize if IN_PAGE else WIDTH
+    return textwrap.wrap(writable(text), width, initial_indent=indent, subsequent_indent=indent)
 
 
 def writable(text: str) -> str:
@@ -87,7 +89,7 @@ def _values(verdict: Verdict) -> list[str]:
         return _labelled(label, expected)
     yours, actual = _("yours"), show(decode(verdict.value))
     both = _beside(expected, f"{yours}  " + actual.replace("\n", "\n  " + " " * len(yours)))
-    if both and "\n" in expected:
+    if both and "\n" in expected and not IN_PAGE:
         return _labelled(label, both)
     return _labelled(label, expected) + _labelled(yours, actual)
 

@@ -100,7 +100,12 @@ class Tutor:
                 return marked
 
             marks = dict(zip(names, in_parallel(attempt, [*map(space.task, names)]), strict=True))
+        best = history.latest(history.notes("exercise"))  # since only better scores are noted
         for name, marked in marks.items():
+            stages = len(marked.task.milestones)
+            share = 1 if marked.passed else stages and marked.milestone / stages
+            if share > (best[name].score if name in best else 0) and not space.handout:
+                history.note("exercise", name, share)
             space.passed.pop(name, None)
             if marked.passed:
                 space.passed[name] = before[name]

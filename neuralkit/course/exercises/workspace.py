@@ -95,8 +95,6 @@ class Workspace:
         """Each exercise's master file, by name and in order."""
         home = self.folder.resolve()
         course = load_course((home / self.course).resolve() if self.course else None)
-        if not course.exercises:
-            raise ValueError(_("This course has no exercises."))
         if course.folder == home or any(path.parent == home for path in course.exercises):
             raise ValueError(_("This is the course's own folder. Name another."))
         return {split_name(path)[1]: path for path in (*course.exercises, *course.projects)}

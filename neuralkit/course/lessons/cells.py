@@ -84,8 +84,6 @@ class Cells:
 def mark_guess(prediction: dict[str, Any], guess: str) -> dict[str, Any]:
     """Mark a guess at a prediction whose values are written in, without running the lesson."""
     kind = AnswerKind(**prediction["kind"])
-    if not kind.accepts(guess):
-        return {"again": _("Type {wanted}.").format(wanted=kind.hint())}
     whys = [Why(*why) for why in prediction["whys"]]
     cells = Cells(current_language.get(), {"inf": np.inf, "nan": np.nan})
     return asdict(cells.mark(Prediction("", prediction["answer"], kind, whys), guess))

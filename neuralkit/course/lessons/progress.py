@@ -22,6 +22,11 @@ def progress_folder() -> Path:
     return home_folder() / "progress"
 
 
+def stored_name(lesson: Lesson) -> str:
+    """Return what the history and a browser's storage call the lesson."""
+    return lesson.name if is_bundled(lesson.script) else lesson.script.stem
+
+
 def is_done(lesson: Lesson) -> bool:
     """Return whether the reader has ever reached the end of the lesson."""
     return "done" in _marks(lesson)
@@ -33,7 +38,7 @@ def stopped_at(lesson: Lesson) -> int:
     step = next((int(mark) for mark in marks if mark.isdecimal()), 0)
     if not step:
         return 0
-    moves = tomllib.loads(read_text(MOVED_STEPS)).get(_file(lesson).name, {})
+    moves = tomllib.loads(read_text(MOVED_STEPS)).get(place_file(lesson).name, {})
     named = [mark[1:] for mark in marks if mark.startswith("@")]
     key = next(iter(named or moves.get("numbered", "").split()[step - 1 : step]), "")
     key, keys = moves.get("now", {}).get(key, key), lesson.step_keys()
@@ -46,18 +51,18 @@ def record(lesson: Lesson, step: int | None, key: str = "") -> None:
     if step is not None:
         marks += [str(step), f"@{key}"]
     progress_folder().mkdir(parents=True, exist_ok=True)
-    with replacing(_file(lesson)) as draft:
+    with replacing(place_file(lesson)) as draft:
         draft.write_text(" ".join(marks), encoding="utf-8")
 
 
 def _marks(lesson: Lesson) -> list[str]:
     try:
-        return _file(lesson).read_text(encoding="utf-8").split()
+        return place_file(lesson).read_text(encoding="utf-8").split()
     except (OSError, UnicodeError):
         return []
 
 
-def _file(lesson: Lesson) -> Path:
+def place_file(lesson: Lesson) -> Path:
     """Return the lesson's file. An instructor's lesson may share its name with any other."""
     if is_bundled(lesson.script):
         return progress_folder() / lesson.name

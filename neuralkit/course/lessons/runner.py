@@ -8,6 +8,7 @@ from typing import Any
 
 from rich.text import Text
 
+from neuralkit import history
 from neuralkit.course.lessons import parsing, progress
 from neuralkit.course.lessons.catalogue import Course, Lesson, split_name
 from neuralkit.course.lessons.formulas import without_latex
@@ -189,6 +190,9 @@ class _Teacher:
         self._run()
         if guess:
             verdict = state.cells.mark(prediction, guess)
+            if prediction.answer:
+                name = f"{progress.stored_name(self.lesson)}/{state.section.key}"
+                history.note("prediction", name, verdict.right)
             said = Text(verdict.text, style="bold green" if verdict.right else "bold")
             screen.show(said, *([screen.prose(verdict.why)] if verdict.why else []))
 

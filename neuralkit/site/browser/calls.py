@@ -13,7 +13,6 @@ CALLS = {
     "run_cell": "site.browser.editing:run_cell",
     "mark_edited": "site.browser.editing:mark_edited",
     "move_figure": "site.browser.editing:move_figure",
-    "mark_guess": "course.lessons.cells:mark_guess",
     "lab_frame": "site.browser.playing:lab_frame",
     "check_exercise": "site.browser.practising:check_exercise",
     "run_exercise": "site.browser.practising:run_exercise",
@@ -27,6 +26,7 @@ CALLS = {
 def start() -> None:
     """Make the worker fit for the course's code."""
     sys.stdin = io.StringIO()
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
 
 
 def answer(request: str, report: Callable[[str], None]) -> str:

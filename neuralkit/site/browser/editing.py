@@ -1,5 +1,6 @@
 """Running a lesson's cells as the reader has edited them, and moving its live figures."""
 
+import ast
 import copy
 import inspect
 import re
@@ -11,7 +12,7 @@ from typing import Any
 
 from rich.console import Console
 
-from neuralkit.course.lessons.cells import Cells, mark_guess
+from neuralkit.course.lessons.cells import Cells
 from neuralkit.course.lessons.guesses import AnswerKind
 from neuralkit.course.lessons.parsing import Cell, Prediction
 from neuralkit.course.tracebacks import described, last_line
@@ -22,9 +23,11 @@ from neuralkit.site.browser.transcript import Piece, recording
 Codes = Sequence[Sequence[Any]]  # a lesson's cells so far: for each, its step's number and its code
 
 
-def run_cell(codes: Codes) -> dict[str, Any]:
+def run_cell(codes: Codes, show_value: bool = False) -> dict[str, Any]:
     """Run the last of a lesson's cells so far, on the values that the others leave."""
     lesson, (cells, places) = _lesson(), _cells(codes)
+    if show_value:
+        cells[-1] = Cell(showing_value(cells[-1].code), cells[-1].file)
     lesson.drawn_by = ()
     if problem := _attempt(partial(lesson.catch_up, cells), places, films=False)[1]:
         return {"problem": problem}
@@ -35,13 +38,10 @@ def run_cell(codes: Codes) -> dict[str, Any]:
 
 def mark_edited(codes: Codes, prediction: dict[str, Any], guess: str) -> dict[str, Any]:
     """Run a prediction's cell, and mark a guess against what the reader's code gives."""
-    kind = AnswerKind(**prediction["kind"])
-    if not kind.accepts(guess):
-        return {"verdict": mark_guess(prediction, guess)}
     reply = run_cell(codes)
 
     def mark() -> None:  # the lesson's remarks on wrong guesses are about its own numbers
-        asked = Prediction("", prediction["expression"], kind)
+        asked = Prediction("", prediction["expression"], AnswerKind(**prediction["kind"]))
         reply["verdict"] = asdict(_lesson().cells.mark(asked, guess))
 
     reply["problem"] = reply["problem"] or _attempt(mark, {})[1]
@@ -75,6 +75,16 @@ def move_figure(
     return {"problem": _attempt(move, _cells(codes)[1], films=False)[1]} | reply
 
 
+def showing_value(code: str) -> str:
+    """Return code that also shows the value of its last statement, if that is an expression."""
+    with suppress(SyntaxError, ValueError, IndexError, MemoryError, RecursionError):
+        if isinstance(last := ast.parse(code).body[-1], ast.Expr):
+            *above, line = code.encode().splitlines(keepends=True)[: last.lineno]
+            before = b"".join([*above, line[: last.col_offset]]).decode()
+            return f"{before}__import__('sys').displayhook(({ast.get_source_segment(code, last)}))"
+    return code  # running it will report any fault
+
+
 def shown_by(work: Callable[[], object], places: Mapping[str, str]) -> dict[str, Any]:
     """Do the work, and return what it shows. `places` has a name for each of the reader's files."""
     return _reply(*_attempt(work, places))
@@ -84,7 +94,7 @@ def _attempt(
     work: Callable[[], object], places: Mapping[str, str], *, films: bool = True
 ) -> tuple[list[Piece], str]:
     """Return what the work shows, and what went wrong, if anything did."""
-    with recording(films=films) as transcript:
+    with recording(films=films, echo=films) as transcript:
         try:
             work()
         except BaseException as error:

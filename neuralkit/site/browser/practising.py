@@ -34,13 +34,13 @@ from neuralkit.course.exercises.workspace import BACKUPS, HANDOUT, RECORDS, STAT
 from neuralkit.course.lessons.catalogue import KIT, split_name
 from neuralkit.course.wheel import write_zip
 from neuralkit.language import _, current_language, speaking
-from neuralkit.site.browser.editing import shown_by
+from neuralkit.site.browser.editing import showing_value, shown_by
 from neuralkit.site.browser.transcript import recording
 
 OWN_COURSE = LESSONS.with_name("course")  # where the worker finds an instructor's files
 STORAGE = f"{RECORDS}/site.json"
 MAX_UNPACKED_BYTES = 50_000_000
-_IN_FOLDERS = re.compile(r"(assignment/[^/]+/)?(files/.*|sheet)")  # and so not in site.json
+_IN_FOLDERS = re.compile(r"(?s)(assignment/[^/]+/)?(files/.*|sheet)")  # and so not in site.json
 _STAMP = re.compile(r"# neuralkit: \w*, for (.*)")
 _QUESTION = re.compile(
     r"(?s)(<!-- neuralkit: question -->\s*## (\w+)\s*(.*?)\s*<!-- neuralkit: answer \w+ -->)"
@@ -102,7 +102,7 @@ def check_exercise(
     run = Run.of(wanted, space.files[name], space.source(name), persisting=not wanted.milestones)
     for record in records:
         run.add(json.loads(record))
-    with recording(films=False) as transcript:
+    with recording(films=False, echo=True) as transcript:
         yield 1 + len(wanted.checks)
         yield from [] if run.is_over else map(json.dumps, run.going_on())
     marked = mark(wanted, run)
@@ -122,8 +122,9 @@ def run_exercise(name: str, files: dict[str, str], handout: str | None = None) -
     space = _laid_out(files, handout, name)
     file = space.files[name]
     places = {str(space.files[other]): space.shown(other) for other in space.projects}
+    source = showing_value(space.source(name))
     with chdir(file.parent):
-        return shown_by(lambda: run_as_program(file, space.source(name)), places | {str(file): ""})
+        return shown_by(lambda: run_as_program(file, source), places | {str(file): ""})
 
 
 def _laid_out(files: dict[str, str], handout: str | None, only: str | None = None) -> Workspace:
@@ -137,7 +138,7 @@ def _laid_out(files: dict[str, str], handout: str | None, only: str | None = Non
     elif OWN_COURSE.is_dir():  # it goes along, so that a download can be checked anywhere
         shutil.copytree(OWN_COURSE, folder / RECORDS / "course")
     space = Workspace.open(folder) if handout else _course_in(folder, folder / RECORDS / "course")
-    places = {_stored_path(space, name): file for name, file in space.files.items()}
+    places = {stored_path(space, name): file for name, file in space.files.items()}
     for path, text in files.items():
         file = places.get(path, folder / path)
         file.parent.mkdir(parents=True, exist_ok=True)
@@ -146,12 +147,12 @@ def _laid_out(files: dict[str, str], handout: str | None, only: str | None = Non
     return space
 
 
-def _stored_path(space: Workspace, name: str) -> str:
+def stored_path(space: Workspace, name: str) -> str:
     """Return where the browser keeps an exercise's file, which no renumbering changes."""
     return space.shown(name) if name in space.projects else f"{name}.py"
 
 
-def _course_in(folder: Path, own_course: Path = OWN_COURSE) -> Workspace:
+def _course_in(folder: Path, own_course: Path) -> Workspace:
     """Return a folder as a workspace of this site's course."""
     space = Workspace(folder, current_language.get())
     if own_course.is_dir():
@@ -200,7 +201,7 @@ def pack_work(storage: dict[str, str], prefix: str) -> dict[str, str]:
     return {"name": f"{first.get('student') or first['folder']}.zip", "archive": _zipped(packed)}
 
 
-def unpack_work(archive: str) -> dict[str, str]:
+def unpack_work(archive: str, own_course: Path = OWN_COURSE) -> dict[str, str]:
     """Return, by the storage's keys, what a download, a handout or a zipped workspace holds."""
     root = _empty_folder("opened")
     with (
@@ -211,7 +212,7 @@ def unpack_work(archive: str) -> dict[str, str]:
             raise ValueError(_("That file unpacks to over 50 MB. Zip only the exercises' folder."))
         opened.extractall(root / "unfinished")
         (root / "unfinished").rename(root / "assignment")  # the name of a folder that has none
-    records = [path for name in (STATE, HANDOUT) for path in root.glob(f"assignment/**/{name}")]
+    records = [x for name in (STATE, HANDOUT, STORAGE) for x in root.glob(f"assignment/**/{name}")]
     if not records:
         raise ValueError(
             _(
@@ -225,15 +226,16 @@ def unpack_work(archive: str) -> dict[str, str]:
             with reading_stored(folder / STORAGE, _("Try another download.")) as content:
                 rest = content["storage"].items()
                 entries |= {key: str(text) for key, text in rest if not _IN_FOLDERS.fullmatch(key)}
-        entries |= _assignment(folder) if (folder / HANDOUT).exists() else _work(_course_in(folder))
+        is_handout = (folder / HANDOUT).exists()
+        entries |= _assignment(folder) if is_handout else work_in(_course_in(folder, own_course))
     # A handout that comes from the instructor, and not from a download, may be a correction.
     now = str(time.time_ns() // 1_000_000)
     return {f"time/{key}": now for key in entries if key.endswith("/sheet")} | entries
 
 
-def _work(space: Workspace) -> dict[str, str]:
+def work_in(space: Workspace) -> dict[str, str]:
     """Return the files that hold some work, and their backups."""
-    paths = {file: _stored_path(space, name) for name, file in space.files.items()}
+    paths = {file: stored_path(space, name) for name, file in space.files.items()}
     is_ours = (space.folder / STORAGE).exists()  # so a statement that differs was edited
     untouched = {
         file for name, file in space.files.items() if space.untouched(name, statement_too=is_ours)
@@ -245,7 +247,7 @@ def _work(space: Workspace) -> dict[str, str]:
     backups = sorted(filter(Path.is_file, (space.folder / BACKUPS).rglob("*")), key=_age)
     for number, file in enumerate(backups):
         name = split_name(Path(file.name.partition(".")[0]))[1]
-        path = _stored_path(space, name) if name in space.files else name + file.suffix
+        path = stored_path(space, name) if name in space.files else name + file.suffix
         entries[f"earlier/{path}/{number}"] = read_source(file)
     return entries
 
@@ -257,7 +259,7 @@ def _age(backup: Path) -> tuple[int, str]:
 def _assignment(folder: Path) -> dict[str, str]:
     """Return a handout's sheet, which is all that its pages show, and any work done on it."""
     space = Workspace.open(folder)
-    entries = _work(space)
+    entries = work_in(space)
     with speaking(space.language):
         parts = list(map(page_of, space.handout.values()))
     for file in sorted(folder.glob("*.md")):

@@ -4,10 +4,12 @@ import io
 import json
 import os
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field
 from html import escape
+from typing import TextIO
 
 from rich.ansi import AnsiDecoder
 from rich.color import Color
@@ -68,9 +70,9 @@ class Transcript(io.TextIOBase):
 
     encoding = "utf-8"
 
-    def __init__(self) -> None:
+    def __init__(self, echo: TextIO | None = None) -> None:
         self.pieces: list[Piece] = []
-        self.letters = 0
+        self.letters, self.echo = 0, echo
 
     def isatty(self) -> bool:
         return True
@@ -84,10 +86,13 @@ class Transcript(io.TextIOBase):
             return len(text)
         if not self.pieces or self.pieces[-1].kind != "text":
             self.pieces.append(Piece("text"))
-        self.pieces[-1].printed += text[:MAX_LETTERS]
         self.letters += len(text)
+        kept = text[:MAX_LETTERS]
         if self.letters > MAX_LETTERS:
-            self.pieces[-1].printed += "\n" + _("The rest was too long to show.")
+            kept += "\n" + _("The rest was too long to show.")
+        self.pieces[-1].printed += kept
+        if self.echo:
+            print(kept, end="", file=self.echo, flush=True)
         return len(text)
 
     def watch(self, board: Storyboard) -> None:
@@ -107,10 +112,13 @@ class Transcript(io.TextIOBase):
 
 
 @contextmanager
-def recording(*, films: bool = True) -> Iterator[Transcript]:
-    """Yield the transcript of the block. Without `films`, it holds only what is printed."""
+def recording(*, films: bool = True, echo: bool = False) -> Iterator[Transcript]:
+    """Yield the transcript of the block. Without `films`, it holds only what is printed.
+
+    With `echo`, text also goes to the real output, which a worker passes to its page at once.
+    """
     os.environ.update(_TERMINAL)  # cells make consoles of their own; this process is theirs alone
-    transcript = Transcript()
+    transcript = Transcript(sys.stdout if echo else None)
     host, figures = (transcript.watch, transcript.draw) if films else (_ignore, _ignore)
     with (
         redirect_stdout(transcript),

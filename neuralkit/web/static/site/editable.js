@@ -1,8 +1,9 @@
 // A lesson's cells, which the reader can change and run. Each runs on the code above it as it
 // stands, and whatever was made from other code says so.
 
+import { element } from "../dom.js";
 import { showLive } from "./live.js";
-import { showOutput } from "./output.js";
+import { showOutput, startOutput } from "./output.js";
 import { all, loadEditor, one, recall, relabel, words } from "./page.js";
 import { onceInView, whenNear } from "./player.js";
 import * as python from "./python.js";
@@ -10,6 +11,12 @@ import { write } from "./work.js";
 
 /** @type {Cell[]} */
 const cells = [];
+const LANGUAGES = [document.documentElement.lang, ...all("a[hreflang]").map(({ lang }) => lang)];
+
+/** @param {string} code */
+function lastLine(code) {
+  return code.trimEnd().split("\n").at(-1);
+}
 
 export class Cell {
   /** @type {Promise<import("./editor.js").Editor> | undefined} */
@@ -44,6 +51,7 @@ export class Cell {
     own(".update")[0].onclick = () => this.run();
     this.button.onclick = () => this.run();
     own(".edit")[0].onclick = async () => (await this.edit()).focus();
+    if (box.matches(".scratch")) this.listing.onclick = own(".edit")[0].onclick;
     own(".undo")[0].onclick = async () => {
       const editor = await this.edit();
       editor.text = this.original;
@@ -53,9 +61,11 @@ export class Cell {
     for (const event of ["storage", "pageshow"]) addEventListener(event, () => this.follow());
   }
 
-  /** The code as it was last typed, in this tab or another. */
+  /** The code as it was last typed, in any tab and any language. */
   get kept() {
-    return recall(this.name) ?? this.original;
+    const keys = LANGUAGES.map((language) => `${language}/${this.name}`);
+    const age = (/** @type {string} */ key) => Number(recall(`time/${key}`) ?? (recall(key) && 1));
+    return recall(keys.sort((a, b) => age(b) - age(a))[0]) ?? this.original;
   }
 
   /** Show the code that is kept, so that typing here cannot overwrite work done elsewhere. */
@@ -87,7 +97,7 @@ export class Cell {
         onChange: (code) => {
           if (code === this.code) return; // it came from another tab
           this.code = code;
-          write(this.name, code === this.original ? null : code);
+          write(`${LANGUAGES[0]}/${this.name}`, code === this.original ? null : code);
           for (const cell of cells) cell.refresh();
           python.warm();
         },
@@ -97,22 +107,39 @@ export class Cell {
   }
 
   /** Run it, or stop it. @param {string} [call] @param {object} [more] that call's arguments */
-  async run(call = "run_cell", more = {}) {
-    if (this.#running) return python.stop();
+  async run(
+    call = "run_cell",
+    more = { show_value: lastLine(this.code) !== lastLine(this.original) },
+  ) {
+    if (this.#running) {
+      python.stop();
+      return {};
+    }
     const { codes } = this;
     this.#running = true;
     relabel(this.button, words.stop, "stop");
-    const result = await python.call(call, { codes, ...more }).catch(({ message }) => ({
-      problem: message,
-    }));
+    // A prediction's output is folded in with its answer, which a failure must not give away.
+    const answer = this.output.closest(".answer:not([open])");
+    const early = element("div", { className: "output early" });
+    this.own(".early")[0]?.remove();
+    answer?.before(early);
+    const isSecret = answer && this.code === this.original;
+    const onPrint = isSecret ? undefined : startOutput(answer ? early : this.output);
+    if (!answer) this.#shown = JSON.stringify(codes);
+    const result = await python
+      .call(call, { codes, ...more }, { onPrint })
+      .catch(({ message }) => ({ problem: message }));
     this.#running = false;
     relabel(this.button, words.run, "play");
-    if (result.pieces || result.problem) {
+    if (answer && result.problem)
+      showOutput(early, isSecret ? { problem: result.problem } : result, codes);
+    else {
       this.#shown = JSON.stringify(codes);
-      this.output.closest(".answer")?.setAttribute("open", "");
+      early.remove();
+      answer?.setAttribute("open", "");
       showOutput(this.output, result, codes);
-      this.refresh();
     }
+    this.refresh();
     return result;
   }
 
@@ -140,7 +167,7 @@ export class Cell {
 
 /** Bring the page's cells to life, and return them. */
 export function startCells() {
-  const page = `${document.documentElement.lang}/${one("main").dataset.lesson}`;
+  const page = one("main").dataset.lesson;
   for (const box of all(".cell:not(.try .cell)")) {
     cells.push(new Cell(box, [...cells], `${page}/${box.dataset.name}`));
   }

@@ -3,8 +3,9 @@
 import { element } from "../dom.js";
 import { showAssignedPart } from "./assignments.js";
 import { offerBackup } from "./backup.js";
-import { showOutput } from "./output.js";
-import { all, carried, loadEditor, one, ROOT, relabel, words } from "./page.js";
+import { best, noteBest } from "./history.js";
+import { showOutput, startOutput } from "./output.js";
+import { all, carried, fetchText, loadEditor, one, ROOT, relabel, words } from "./page.js";
 import * as python from "./python.js";
 import { Work } from "./work.js";
 
@@ -17,6 +18,7 @@ const exercise = one("#exercise") ? carried("exercise") : (showAssignedPart() ??
 const { name, path, starter, kind, seconds, handout } = exercise;
 const work = new Work(exercise.prefix);
 const [verdict, output] = [one("#verdict"), one("#output")];
+const stages = all(".stage");
 const checkLabel = one("#check")?.textContent ?? "";
 let isBusy = false;
 let limit = seconds;
@@ -26,7 +28,8 @@ let limit = seconds;
  * @returns {Promise<Verdict>} */
 async function checked() {
   const { files } = work;
-  const task = handout ? "" : await (await fetch(new URL(`tasks/${name}.json`, ROOT))).text();
+  const task = handout ? "" : await fetchText(new URL(`tasks/${name}.json`, ROOT));
+  const onPrint = startOutput(output);
   /** @type {string[]} */
   const records = [];
   let due = 0;
@@ -38,7 +41,7 @@ async function checked() {
   for (;;) {
     try {
       const asked = { name, task, handout, files, records, seconds: limit };
-      return await python.call("check_exercise", asked, { seconds: limit, onReport });
+      return await python.call("check_exercise", asked, { seconds: limit, onReport, onPrint });
     } catch (error) {
       const stopped = error instanceof python.Stopped ? error.reason : "reader";
       if (stopped === "reader" || records.length >= due) throw error;
@@ -48,6 +51,23 @@ async function checked() {
   }
 }
 
+/** Return feedback in which sentences wrap, and lines that hold columns of values do not.
+ * @param {string} reasons */
+function laidOut(reasons) {
+  const lines = reasons.split("\n").map((line) => {
+    const indent = line.search(/\S|$/);
+    const isSentence = indent < 12 && !/^\s*(\S+ ){1,2} /.test(line);
+    const style = `--indent: ${indent}ch`;
+    return isSentence ? element("p", { style }, line.trim()) : element("div", {}, line);
+  });
+  return element("pre", { tabIndex: 0 }, ...lines);
+}
+
+/** @param {number} milestone */
+function showHintsOf(milestone) {
+  for (const [n, hints] of stages.entries()) hints.hidden = n !== milestone;
+}
+
 async function check() {
   const checksums = work.checksums(path);
   const { passed, headline, reasons, checks, milestone, printed } = await checked();
@@ -55,16 +75,19 @@ async function check() {
   const dots = checks.map((isRight) => element("i", { className: isRight ? "right" : "" }));
   const heading = element("header", {}, element("b", {}, headline), element("span", {}, ...dots));
   verdict.className = passed ? "passed" : "failed";
-  verdict.replaceChildren(heading, reasons && element("pre", { tabIndex: 0 }, reasons));
+  verdict.replaceChildren(heading, reasons && laidOut(reasons));
   if (one("#next")) one("#next").hidden = !passed;
-  for (const [n, hints] of all(".stage").entries()) hints.hidden = n !== milestone;
+  showHintsOf(milestone);
+  if (!handout)
+    noteBest("exercise", name, passed ? 1 : kind === "project" ? milestone / stages.length : 0);
   if (printed) showOutput(output, { pieces: [{ kind: "text", content: printed }] });
   verdict.scrollIntoView({ block: "nearest" });
   if (passed && ["implement", "project"].includes(kind)) await run();
 }
 
 async function run() {
-  showOutput(output, await python.call("run_exercise", { name, handout, files: work.files }));
+  const [asked, onPrint] = [{ name, handout, files: work.files }, startOutput(output)];
+  showOutput(output, await python.call("run_exercise", asked, { onPrint }));
 }
 
 /** Do some work with Python, while the button that began it offers to stop it.
@@ -142,4 +165,6 @@ async function openEditor() {
 }
 
 offerBackup();
+if (!handout)
+  showHintsOf(Math.min(Math.round(best("exercise", name) * stages.length), stages.length - 1));
 if (path && "python" in document.body.dataset) openEditor();

@@ -25,3 +25,14 @@ export function notes(kind) {
 export function latest(history) {
   return Object.fromEntries(history.map((each) => [each.name, each]));
 }
+
+/** Return the best score that a name has had, or 0. @param {string} kind @param {string} name */
+export function best(kind, name) {
+  return Math.max(0, ...notes(kind).map((each) => (each.name === name ? each.score : 0)));
+}
+
+/** Note a score only if it is the best so far.
+ * @param {string} kind @param {string} name @param {number} score */
+export function noteBest(kind, name, score) {
+  if (score > best(kind, name)) note(kind, name, score);
+}

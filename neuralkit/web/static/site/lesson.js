@@ -1,76 +1,69 @@
-// A lesson's page: its predictions, its films, and the cells that can be edited.
+// A lesson's page: the reader's place, the predictions, the films, and the cells that can be edited.
 
-import { element } from "../dom.js";
 import { startCells } from "./editable.js";
-import { all, one, words } from "./page.js";
+import { all, one } from "./page.js";
 import { showFilms } from "./player.js";
-import * as python from "./python.js";
-import { showProgress } from "./work.js";
+import { askPrediction } from "./prediction.js";
+import { isDone, showProgress, stoppedAt, write } from "./work.js";
 
-/** @typedef {{right?: boolean, text?: string, why?: string, again?: string}} Verdict */
+const DWELL = 600; // milliseconds at a step before it counts as the reader's place
 
-/** @param {HTMLElement} form @param {import("./editable.js").Cell} cell */
-function askPrediction(form, cell) {
-  const answer = /** @type {HTMLDetailsElement} */ (form.nextElementSibling);
-  const input = form.querySelector("input");
-  const said = one(".verdict", form);
-  const prediction = JSON.parse(form.dataset.settled ?? "");
-
-  /** A choice was marked when the site was built. What is typed or edited takes Python.
-   * @param {HTMLElement | null} button @returns {Promise<Verdict | undefined>} */
-  async function marked(button) {
-    const guess = input?.value ?? button?.textContent;
-    if (cell.isChanged) {
-      const verdict = (await cell.run("mark_edited", { prediction, guess }))?.verdict;
-      return verdict && { ...verdict, why: words.edited };
-    }
-    if (!input) return JSON.parse(button?.dataset.verdict ?? "{}");
-    return python.call("mark_guess", { prediction, guess }).catch(() => {
-      answer.open = true; // without Python, the reader compares
-    });
-  }
-
-  input?.addEventListener("input", python.warm, { once: true });
-  form.onsubmit = async (event) => {
-    event.preventDefault();
-    for (const choice of input ? [] : all("button", form)) {
-      choice.ariaPressed = String(choice === event.submitter);
-    }
-    const code = JSON.stringify(cell.codes);
-    const verdict = await marked(event.submitter);
-    if (!verdict || code !== JSON.stringify(cell.codes)) return;
-    said.dataset.of = code;
-    if (verdict.again) return said.replaceChildren(verdict.again);
-    const remark = element("span", { innerHTML: verdict.why }); // the lesson's own prose
-    const className = verdict.right ? "right" : "";
-    said.replaceChildren(element("b", { className }, verdict.text ?? ""), remark);
-    answer.open = true;
-  };
-}
+const lesson = one("main").dataset.name ?? "";
+const [steps, links] = [all(".step"), all(".contents a")];
+const keys = steps.map((step) => step.dataset.key ?? "");
 
 function revealAnswers() {
   for (const answer of all("details.answer")) answer.setAttribute("open", "");
 }
 
-/** Light the step that is being read, in the list of steps. */
-function followSteps() {
-  const links = all(".contents a");
-  const steps = all(".step");
-  const light = () => {
-    const reached = steps.filter((step) => step.getBoundingClientRect().top < innerHeight / 3);
-    links.forEach((link, n) => {
-      link.ariaCurrent = n === Math.max(reached.length - 1, 0) ? "step" : null;
-    });
-  };
-  addEventListener("scroll", light, { passive: true });
-  light();
+/** Light the step that is being read, and return its number. */
+function lightStep() {
+  const reached = steps.filter((step) => step.getBoundingClientRect().top < innerHeight / 3);
+  const number = Math.max(reached.length, 1);
+  for (const [n, link] of links.entries()) link.ariaCurrent = n === number - 1 ? "step" : null;
+  one("#steps span").textContent = `${number}/${steps.length} ${links[number - 1].textContent}`;
+  for (const other of all("a[hreflang]")) {
+    Object.assign(other, { hash: reached.length ? `step-${number}` : location.hash && "main" });
+  }
+  return number;
+}
+
+/** @param {number} step */
+function keepPlace(step) {
+  const isAtEnd = steps[steps.length - 1].getBoundingClientRect().bottom < innerHeight;
+  const place = `${isDone(lesson) ? "done " : ""}${step} @${keys[step - 1]}`;
+  if (isAtEnd || step > 1) write(`place/${lesson}`, isAtEnd ? "done" : place);
+}
+
+function offerToResume() {
+  const [step, link] = [stoppedAt(lesson, keys), one("#resume")];
+  if (step <= 1 || location.hash) return;
+  link.append(`${step}. ${links[step - 1].textContent}`);
+  Object.assign(link, { hash: `step-${step}`, hidden: false });
+}
+
+/** Put formulas that are too wide for the page into smaller type, within reason. */
+function fitFormulas() {
+  for (const box of all(".formula")) {
+    box.style.removeProperty("--fit");
+    const share = box.clientWidth / box.scrollWidth;
+    if (share < 1) box.style.setProperty("--fit", String(Math.max(0.97 * share, 0.6)));
+  }
 }
 
 for (const cell of startCells()) {
-  for (const form of cell.own(".predict")) askPrediction(form, cell);
+  for (const form of cell.own(".predict"))
+    askPrediction(form, cell, `${lesson}/${form.dataset.key}`);
 }
 one("#reveal").onclick = revealAnswers;
 addEventListener("beforeprint", revealAnswers);
-followSteps();
+let dwelling = 0;
+addEventListener("scroll", () => {
+  clearTimeout(dwelling);
+  dwelling = setTimeout(keepPlace, DWELL, lightStep());
+});
+new ResizeObserver(() => requestAnimationFrame(fitFormulas)).observe(one("main"));
+lightStep();
+offerToResume();
 showProgress();
 showFilms();

@@ -24,7 +24,7 @@ export const words = carried("words");
 
 let fading = 0;
 
-/** Show a line at the foot of the window. @param {string} text @param {number} [seconds] */
+/** Show a line over the bar, where it covers no control. @param {string} text @param {number} [seconds] */
 export function notify(text, seconds) {
   clearTimeout(fading);
   one("#notice").textContent = text;
@@ -92,5 +92,19 @@ export function keep(name, text) {
 /** Return the editor's module, which is fetched only when somebody edits.
  * @returns {Promise<typeof import("./editor.js")>} */
 export function loadEditor() {
-  return import(new URL("vendor/editor.js", ROOT).href);
+  return import(new URL("vendor/editor.js", ROOT).href).catch((error) => {
+    notify(words.unreachable, 10);
+    throw error;
+  });
+}
+
+/** Return one of the site's files, or fail with what to do. @param {string | URL} address */
+export async function fetchText(address) {
+  try {
+    const response = await fetch(address);
+    if (response.ok) return await response.text();
+  } catch {
+    // The browser's own message is only "Failed to fetch".
+  }
+  throw new Error(words.unreachable);
 }

@@ -2,7 +2,7 @@
 
 import { element } from "../dom.js";
 import { Painter } from "../painter.js";
-import { all, relabel, words } from "./page.js";
+import { all, fetchText, relabel, words } from "./page.js";
 
 /** @import { Scene } from "../shapes.js" */
 
@@ -77,7 +77,12 @@ export function showFilms(tallest) {
 /** Fetch a poster's scenes as the reader nears it.
  * @param {HTMLElement} box @param {(scenes: any) => unknown} show */
 export function whenNear(box, show) {
-  onceInView(box, "600px", async () => show(await (await fetch(box.dataset.scenes ?? "")).json()));
+  onceInView(box, "600px", () =>
+    fetchText(box.dataset.scenes ?? "").then(
+      (text) => show(JSON.parse(text)),
+      ({ message }) => box.append(element("p", { className: "problem" }, message)),
+    ),
+  );
 }
 
 /** @param {Element} box @param {string} rootMargin @param {() => unknown} act */

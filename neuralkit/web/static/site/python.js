@@ -13,7 +13,7 @@ export class Stopped extends Error {
   }
 }
 
-/** @typedef {{seconds?: number, onReport?: (report: any) => void}} Options */
+/** @typedef {{seconds?: number, onReport?: (report: any) => void, onPrint?: (text: string) => void}} Options */
 
 /** @type {Promise<Worker> | null} */
 let started = null;
@@ -98,11 +98,12 @@ export function stop() {
 
 /** @param {Worker} worker @param {string} request @param {AbortSignal} signal
  * @param {Options} options */
-function send(worker, request, signal, { seconds, onReport }) {
+function send(worker, request, signal, { seconds, onReport, onPrint }) {
   let timer = 0;
   return new Promise((resolve, reject) => {
     /** @param {Error} reason */
     const abandon = (reason) => {
+      worker.onmessage = null; // or what it has printed would go on arriving
       worker.terminate();
       reject(reason);
     };
@@ -112,7 +113,8 @@ function send(worker, request, signal, { seconds, onReport }) {
     };
     signal.onabort = () => abandon(new Stopped("reader"));
     worker.onmessage = ({ data }) => {
-      if (data.crash) return abandon(new Stopped("ended", data.crash));
+      if (data.crash) return abandon(new Stopped("ended", `${words.crashed}\n${data.crash}`));
+      if ("printed" in data) return onPrint?.(data.printed);
       if (data.report) {
         wind();
         return onReport?.(JSON.parse(data.report));

@@ -3,7 +3,10 @@
 //   files/PATH       a file's text, unless it is still the starter. No path has a lesson's number
 //   earlier/PATH/N   each version of it that was put aside
 //   tick/NAME        the checksums that an exercise's file, and those it imports, passed with
-//   note/...         a mission or a drill that was done: see history.js
+//   LANGUAGE/LESSON/CELL   a lesson's cell, as it was edited in that language
+//   place/LESSON     "done", or the step being read as "3 @its_key", or both, as in progress.py
+//   guess/LESSON/STEP   the latest guess at a prediction
+//   note/...         something that was done: see history.js
 //   time/KEY         when that key was last written
 //
 // The first three start with assignment/ID/ for the work on a handout.
@@ -95,12 +98,20 @@ export function merge(entries) {
   const counts = { taken: 0, aside: 0 };
   for (const [key, text] of Object.entries(entries)) {
     const [here, ours, theirs] = [recall(key), recall(`time/${key}`), entries[`time/${key}`]];
-    if (key.startsWith("time/") || here === text) continue;
+    if (/^(time|passed)\//.test(key) || here === text) continue;
     const [, prefix, kind, path] = FILE.exec(key) ?? [];
     const isNewer = ours === null ? here === null : Number(theirs) >= Number(ours);
     if (kind) new Work(prefix).putAside(path, isNewer && kind === "files" ? here : text);
     if (isNewer && kind !== "earlier") write(key, text, theirs ?? null);
     if (kind === "files") counts[isNewer ? "taken" : "aside"]++;
+    const wasDone = key.startsWith("place/") && [here, text].some((x) => x?.startsWith("done"));
+    if (wasDone && !recall(key)?.startsWith("done")) keep(key, `done ${recall(key)}`);
+  }
+  // A terminal has no checksums of ours: it names each exercise that passed there, and its file.
+  const work = new Work();
+  for (const [key, path] of Object.entries(entries)) {
+    const isSame = key.startsWith("passed/") && work.text(path) === entries[`files/${path}`];
+    if (isSame) work.tick(key.slice("passed/".length), work.checksums(path));
   }
   return counts;
 }
@@ -122,6 +133,18 @@ function migrate() {
     if (bases.every(([, base]) => `mykit/${base}.py` in sums)) work.tick(name, sums);
     keep(`passed/${name}`, null);
   }
+}
+
+/** Return the step, counted from 1, at which a lesson was left; 0 if at none.
+ * @param {string} lesson @param {string[]} keys of its steps, which may have moved since */
+export function stoppedAt(lesson, keys) {
+  const [step, key] = /(\d+)(?: @(.*))?/.exec(recall(`place/${lesson}`) ?? "")?.slice(1) ?? [];
+  return keys.indexOf(key) + 1 || Math.min(Number(step ?? 0), keys.length);
+}
+
+/** Return whether the reader has ever reached a lesson's end. @param {string} lesson */
+export function isDone(lesson) {
+  return Boolean(recall(`place/${lesson}`)?.startsWith("done"));
 }
 
 /** Tick the listed exercises that have passed. */

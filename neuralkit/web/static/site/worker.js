@@ -9,6 +9,14 @@ async function bytes(address) {
   return response.arrayBuffer();
 }
 
+const decoder = new TextDecoder();
+
+/** Send what a program prints to the page, as it runs. @param {Uint8Array} printed */
+function passOn(printed) {
+  postMessage({ printed: decoder.decode(printed, { stream: true }) });
+  return printed.length;
+}
+
 async function load() {
   const archives = Promise.all(["vendor/numpy.zip", "neuralkit.zip"].map(bytes));
   const { loadPyodide } = await import(new URL("vendor/pyodide.mjs", ROOT).href);
@@ -17,6 +25,7 @@ async function load() {
   for (const archive of await archives) pyodide.unpackArchive(archive, "zip", { extractDir });
   const calls = pyodide.pyimport("neuralkit.site.browser.calls");
   calls.start();
+  pyodide.setStdout({ write: passOn });
   return calls.answer;
 }
 
