@@ -1,28 +1,51 @@
 """Lesson 13. Semantic maps. With the prose: neuralkit lesson 13"""
 
 # %% question
-from pathlib import Path
+from dataclasses import replace
 
 import numpy as np
 
 from neuralkit import SOM, datasets, scenes
-from neuralkit.io import read_table
+from neuralkit.matrix import pairwise_distances
+from neuralkit.scenes import Bars, Grid, Pick, Pixels, Scale, live
 from neuralkit.terminal import draw, watch
 
 animals = datasets.load_animals()
 BIRDS = "dove hen duck goose owl hawk eagle"
 MAMMALS = "fox dog wolf cat tiger lion horse zebra cow"
+BODY = "small,medium,big,two legs,four legs,hair,hooves,mane,feathers"
+HABITS = "hunts,runs,flies,swims"
 CONTINENTS = ["Africa", "Americas", "Asia", "Europe", "Oceania"]
 names = np.array(BIRDS.split() + MAMMALS.split())
 
 
 def kinship(som, X, labels):
-    """Return how often two neighbours share a label, and any two rows."""
+    # How often two neighbours share a label, and how often any two rows do.
     homes = som.predict(X)
     close = som.lattice_.distances()[np.ix_(homes, homes)] < 1.1
     same, others = labels[:, None] == labels, ~np.eye(len(X), dtype=bool)
     return same[close & others].mean(), same[others].mean()
 
+
+def checklist(row):
+    # One animal's 13 answers, as a column of cells.
+    traits = BODY.split(",") + HABITS.split(",")
+    scale = Scale("heat", 0, 1, ends=("no", "yes"))
+    words = np.where(row, "yes", "no")[:, None].tolist()
+    return Grid(row[:, None], traits, [""], texts=words, scale=scale)
+
+
+# %% figure inventing
+@live(row=Pixels("your animal", animals.X[0]))
+def inventing(row):
+    differ = pairwise_distances(row[None], animals.X, "sqeuclidean")[0]
+    near = np.argsort(differ, kind="stable")[:8]
+    bars = Bars(differ[near], names[near], 0, span=(0, 8))
+    caption = f"Most like it: {names[near[0]]}"
+    return checklist(row), bars.titled("Answers that differ"), caption
+
+
+draw(inventing)
 
 # %% hand
 fox, wolf, cow = animals.X[[7, 9, 15]].astype(int)
@@ -41,7 +64,9 @@ draw(scenes.labels(zoo, animals.X, names))
 kind = np.unique(animals.labels, return_inverse=True)[1]
 owners = zoo.unit_labels(animals.X, kind, "nearest")
 legend = ["birds", "hunters", "grazers"]
-draw(scenes.labels(zoo, animals.X, names, regions=np.take(legend, owners)))
+realms = np.take(legend, owners)
+territories = scenes.labels(zoo, animals.X, names, regions=realms)
+draw(territories)
 
 # %% bat
 traits = ["small", "two_legs", "hair", "hunts", "flies"]
@@ -51,6 +76,20 @@ its_gap = zoo.quantization_error([bat])
 most = max(zoo.quantization_error([row]) for row in animals.X)
 print(f"distance to the winner: bat {its_gap:.2f}, others up to {most:.2f}")
 
+
+# %% figure landing
+@live(row=Pixels("your animal", bat))
+def landing(row):
+    home, gap = zoo.predict([row])[0], zoo.quantization_error([row])
+    texts, colors = list(territories.texts), territories.colors.copy()
+    texts[home], colors[home] = "YOURS", scenes.ALARM
+    tiles = replace(territories, texts=texts, colors=colors, tallies=())
+    caption = f"Territory: {realms[home]}. Distance to the winner: {gap:.2f}"
+    return scenes.scene(checklist(row), tiles, caption, widths=(3, 5))
+
+
+draw(landing)
+
 # %% countries
 world = datasets.load_countries()
 X, countries = world.X.copy(), np.array(world.row_names)
@@ -59,6 +98,20 @@ atlas = SOM((6, 9), scaling="zscore", random_state=0).fit(X)
 continent = np.unique(world.labels, return_inverse=True)[1]
 tints = np.take(CONTINENTS, continent)
 draw(scenes.labels(atlas, X, countries, groups=tints))
+
+
+# %% figure visiting
+addresses = atlas.predict(X)
+named = scenes.labels(atlas, X, countries, groups=tints)
+continents = replace(named, texts=(), tallies=())
+
+
+@live(unit=Pick("unit", addresses[countries == "Brazil"][0]))
+def visiting(unit):
+    return continents, ", ".join(countries[addresses == unit]) or "No country"
+
+
+draw(visiting)
 
 
 # %% company
@@ -77,20 +130,5 @@ draw(scenes.component_planes(atlas, ["life", "log people", "log income"]))
 crude = SOM((6, 9), random_state=0).fit(world.X)
 company(crude, world.X)
 crude_close = kinship(crude, world.X, continent)[0]
-
-# %% business
-path, agreement = Path("start-business.csv"), {}
-if path.exists():
-    survey = read_table(path)
-    B = survey.matrix(survey.select("procedures_man:paid_in_min"))
-    economies = SOM((15, 15), scaling="zscore", random_state=0).fit(B)
-    for column in ("facility_group", "income_group"):
-        groups = np.array(survey.text(column))
-        near, anywhere = agreement[column] = kinship(economies, B, groups)
-        print(f"{column:15} neighbours {near:.0%}, any two {anywhere:.0%}")
-    codes, ease = survey.text("country_code"), survey.text("facility_group")
-    draw(scenes.labels(economies, B, codes, groups=ease))
-else:
-    print(f"There is no {path} in this folder, so this map is skipped.")
 
 # %% try

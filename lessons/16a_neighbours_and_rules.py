@@ -7,6 +7,7 @@ from neuralkit import (
     CombinatorialNetwork,
     KNeighbors,
     RBFRegressor,
+    datasets,
     scenes,
     trophic,
 )
@@ -17,6 +18,7 @@ from neuralkit.feedforward import (
     reward_and_punish,
 )
 from neuralkit.memory import nearest_examples
+from neuralkit.scenes import Handle, Plane, Points, Slider, live
 from neuralkit.terminal import draw, watch
 
 rng = np.random.default_rng(0)
@@ -36,10 +38,30 @@ labels = np.array([called.get(planted.get(s), "") for s in river.species])
 order = rng.permutation(np.flatnonzero(labels != ""))
 X, y = diets[order[:500]], labels[order[:500]]
 X_new, y_new = diets[order[500:1000]], labels[order[500:1000]]
-print("Simulated stomachs:")
-print(*(f"{food:>9}" for food in foods))
-for shares, label in zip(X[:5], y, strict=False):
-    print(*(f"{share:9.2f}" for share in shares), "  ", label)
+
+# %% figure voting
+few = datasets.make_blobs(40, [[7, 3], [4, 5]], noise=1.3)
+keys = [scenes.LegendEntry(guilds[n], n) for n in (0, 1)]
+
+
+@live(
+    query=Handle("new", (5.5, 4)),
+    k=Slider("k", 3, [1, 3, 5, 9, 15, 25]),
+)
+def voting(query, k):
+    voters = KNeighbors(k).fit(few.X, few.labels)
+    near = voters.neighbours([query])[0]
+    spokes = scenes.arrow(query, few.X[near], few.labels[near], arrows=False)
+    marks = [spokes, Points(few.X, "dot", few.labels)]
+    axes = ["insect (ml)", "fish (ml)"]
+    plane = Plane(marks, [[0, 0], [11, 9]], axes=axes, legend=keys)
+    votes = np.bincount(few.labels[near], minlength=2)
+    answer = guilds[voters.predict([query])[0]]
+    caption = f"By {votes.max()} to {votes.min()}: {answer}"
+    return scenes.scene(plane, caption, simulated=True)
+
+
+draw(voting)
 
 # %% nearest
 known = np.array([[9, 1], [7, 0], [4, 5], [1, 8], [6, 2]])
@@ -47,6 +69,10 @@ eats, stomach = np.array(list("IIFFI")), np.array([[5, 4]])
 print("squared distances:", np.sum((known - stomach) ** 2, axis=1))
 three = eats[nearest_examples(stomach, known, k=3)[0]]
 print("the three nearest:", *three)
+
+# %% figure stomachs
+shares = scenes.Grid(X[:5], y[:5], foods, scale=scenes.Scale("heat", 0, 1))
+draw(scenes.scene(shares, simulated=True))
 
 # %% k
 own, new = {}, {}
@@ -62,6 +88,23 @@ tags = rng.integers(0, 1000, (2, 500))
 tagged = np.column_stack([X, tags[0]]), np.column_stack([X_new, tags[1]])
 fooled = KNeighbors(5).fit(tagged[0], y).score(tagged[1], y_new)
 print(f"{new[5]:.0%} -> {fooled:.0%}  (simulated)")
+
+# %% figure grading
+WORDS = ["low", "medium", "high"]
+steps = np.linspace(0, 1, 9)
+truths = dict(zip(WORDS, fuzzy_evidence(steps[:, None]).T, strict=True))
+triangles = scenes.curves(truths, steps, xlabel="share", ylabel="truth")
+
+
+@live(share=Slider("share", 0.125, steps))
+def grading(share):
+    degrees = fuzzy_evidence(np.array([[share]]))[0]
+    ruler = scenes.line([[share, 0], [share, 1]], scenes.INK, dashed=True)
+    bars = scenes.Bars(degrees, WORDS, np.arange(3), span=(0, 1))
+    return scenes.scene(triangles.plus(ruler), bars, widths=(3, 2))
+
+
+draw(grading)
 
 # %% fuzzy
 for share in (0.0, 0.1, 0.5, 0.8):
@@ -98,8 +141,8 @@ stock = [rng.uniform(0.2, 0.8)]
 for _ in range(599):
     stock.append(3.9 * stock[-1] * (1 - stock[-1]))
 counts = np.array(stock) + rng.normal(0, 0.005, 600)
-for year, value in enumerate(counts[:12]):
-    print(f"{year:4} {value:5.2f}", "#" * round(50 * value))
+chart = scenes.curves({"fish stock": counts[:40]}, xlabel="year")
+draw(scenes.scene(chart, simulated=True))
 
 # %% windows
 before, after = counts[:-1, None], counts[1:]
@@ -122,14 +165,27 @@ for name, size in miss.items():
     print(f"{name} misses by {size:.3f} (simulated)")
 
 # %% horizon
-ahead, misses = counts[300:570], []
+ahead, forecasts, misses = counts[300:570], [], []
 for years in range(1, 21):
     ahead = seer.predict(ahead[:, None])
+    forecasts.append(ahead)
     misses.append(np.abs(ahead - counts[300 + years : 570 + years]).mean())
-for years in (1, 2, 4, 8, 12, 20):
-    print(f"{years:4} {misses[years - 1]:.3f}")
 curves = {"RBF network": misses, "always the mean": [miss["B"]] * 20}
 draw(scenes.curves(curves, xlabel="years ahead", ylabel="miss (simulated)"))
+
+
+# %% figure diverging
+@live(start=Slider("from year", 300, range(300, 320)))
+def diverging(start):
+    paths = {
+        "what happened": counts[start + 1 : start + 21],
+        "forecast": np.array(forecasts)[:, start - 300],
+    }
+    chart = scenes.curves(paths, xlabel="years ahead", ylabel="fish stock")
+    return scenes.scene(chart, simulated=True)
+
+
+draw(diverging)
 
 # %% five
 

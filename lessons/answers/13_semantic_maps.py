@@ -24,3 +24,22 @@ for rows in (animals.X, fierce):
 # %% 4
 two = X[:, [0, 2]]
 company(SOM((6, 9), scaling="zscore", random_state=0).fit(two), two)
+
+# %% 5
+from pathlib import Path
+
+from neuralkit.io import read_table
+
+path, agreement = Path("start-business.csv"), {}
+if path.exists():
+    survey = read_table(path)
+    B = survey.matrix(survey.select("procedures_man:paid_in_min"))
+    economies = SOM((15, 15), scaling="zscore", random_state=0).fit(B)
+    for column in ("facility_group", "income_group"):
+        groups = np.array(survey.text(column))
+        near, anywhere = agreement[column] = kinship(economies, B, groups)
+        print(f"{column:15} neighbours {near:.0%}, any two {anywhere:.0%}")
+    codes, ease = survey.text("country_code"), survey.text("facility_group")
+    draw(scenes.labels(economies, B, codes, groups=ease))
+else:
+    print(f"There is no {path} in this folder, so this map is skipped.")

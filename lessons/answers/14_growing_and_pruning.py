@@ -1,18 +1,18 @@
 # %% 1
-brief = pieces(circles, max_age=2)
-frail = GrowingNeuralGas(60, max_age=2, random_state=0).fit(circles)
+hurried = gases(circles, max_age=2)
+brief, frail = pieces(hurried), hurried[0]
 print(brief, len(frail.weights_))
 
 # %% 2
 found = {}
 for size in (8, 200):
-    gases = [GrowingNeuralGas(size, random_state=s) for s in range(3)]
-    found[size] = [each.fit(circles).n_clusters_ for each in gases]
+    three = [GrowingNeuralGas(size, random_state=s) for s in range(3)]
+    found[size] = pieces(each.fit(circles) for each in three)
 print(found)
 
 # %% 3
 linked = datasets.make_rings().X  # simulated
-apart = pieces(linked)
+apart = pieces(gases(linked))
 print(apart)
 
 # %% 4

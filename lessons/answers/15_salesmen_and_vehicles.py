@@ -19,6 +19,6 @@ print(round(plan.length), "->", round(full.length))
 
 # %% 3
 animals = datasets.load_animals()
-(line,) = solve(Problem(animals.X, closed=False)).routes
-for half in np.array_split(np.array(animals.row_names)[line], 2):
+(path,) = solve(Problem(animals.X, closed=False)).routes
+for half in np.array_split(np.array(animals.row_names)[path], 2):
     print(*half)

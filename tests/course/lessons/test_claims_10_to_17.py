@@ -2,6 +2,7 @@
 
 import shutil
 from contextlib import chdir
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -9,7 +10,14 @@ import pytest
 from neuralkit import datasets, trophic
 from neuralkit.clustering import adjusted_rand, connected_components
 from neuralkit.course.lessons import load_course
-from neuralkit.course.lessons.runner import teach
+from neuralkit.course.lessons.cells import Cells
+from neuralkit.course.lessons.parsing import read_sections, things_to_try
+from neuralkit.course.lessons.rehearsal import unseen
+
+
+def last_number(scene):
+    """Return the number with which a figure's caption ends."""
+    return float(scene.captions[0].split()[-1].rstrip("."))
 
 
 def test_10_reproduces_the_dissertation_but_for_its_last_line(taken):
@@ -102,19 +110,28 @@ def test_13_neighbours_on_the_map_are_of_a_kind(taken):
     assert lesson.its_gap > lesson.most
     assert lesson.close > 1.5 * lesson.chance
     assert lesson.crude_close < 1.25 * lesson.chance
-    assert "skipped" in lesson.printed_
 
 
-def test_13_maps_the_readers_doing_business_table(outside_data, tmp_path):
+def test_13_an_invented_animal_is_compared_and_placed(taken):
+    lesson = taken(13)
+    cat, muddle = lesson.animals.X[10], np.ones(13)
+    bars = lesson.inventing(row=cat).panels[1]
+    assert (bars.names[:2], bars.values[:2].tolist()) == (("cat", "fox"), [0, 2])
+    assert lesson.landing(row=cat).panels[1].texts.index("YOURS") == lesson.homes[10]
+    assert last_number(lesson.landing(row=muddle)) > 2 > last_number(lesson.landing(row=cat))
+    assert "Brazil" in lesson.visiting().captions[0]
+
+
+def test_13_maps_the_readers_doing_business_table(outside_data, tmp_path, taken):
     shutil.copy(outside_data / "start-business.csv", tmp_path)
-    with chdir(tmp_path):
-        agreement = teach(course := load_course(), course.find(13), "pt", tmp_path, pause=False)[
-            "agreement"
-        ]
-    (ease, _), (income, chance) = agreement.values()
+    thing = things_to_try(read_sections(load_course().find(13), "pt"))[-1]
+    cells, drawn = Cells("pt", vars(taken(13))), []
+    with chdir(tmp_path), unseen(drawn.append):
+        cells.run(thing.cell)
+    (ease, _), (income, chance) = cells.values["agreement"].values()
     assert ease > 1.5 * income
     assert income > chance
-    assert (tmp_path / "13_business_pt.png").exists()
+    assert len(drawn) == 1
 
 
 def test_14_a_gas_finds_the_pieces_only_if_it_forgets(taken):
@@ -126,6 +143,47 @@ def test_14_a_gas_finds_the_pieces_only_if_it_forgets(taken):
     assert lesson.errors["D"] < lesson.errors["C"] < min(lesson.errors["A"], lesson.errors["B"])
     assert lesson.usual.count(2) > 2 >= lesson.noisy.count(2)
     assert set(lesson.immortal) == {1}
+
+
+def test_14_the_gas_follows_the_clusters_that_the_reader_drags(taken):
+    lesson = taken(14)
+    shifts = np.random.default_rng(0).uniform(-1, 1, (20, 3, 2))
+    for clusters, places in (
+        (3, lesson.CENTRES + shifts),
+        (2, (lesson.CENTRES + shifts)[:, [0, 1, 1]]),
+    ):
+        found = [last_number(lesson.following(centres=each)) for each in places]
+        assert found.count(clusters) > len(found) / 2
+    assert lesson.linking(x=(1.5, -0.5)).captions[1].endswith("3-2 (1), 3-5 (0)")
+    assert lesson.linking(x=(1.8, -3)).captions[0] == "Winner: 5. Runner-up: 1."
+    nudged = last_number(lesson.moving(centre=(0.5, 2)))
+    assert last_number(lesson.moving()) == lesson.left_behind > 2 * nudged
+
+
+def test_15_the_ring_is_pulled_into_a_tour_and_a_handicap_sheds_customers(taken):
+    lesson = taken(15)
+    assert [last_number(lesson.pulling(radius=each)) for each in (0.3, 5)] == [1, 19]
+    seven = lesson.Problem(lesson.SEVEN)
+    shortest = min(seven.length([[0, *rest]]) for rest in permutations(range(1, 7)))
+    assert last_number(lesson.stretching(epochs=40)) == pytest.approx(shortest, abs=0.05)
+    assert last_number(lesson.bidding(handicap=20)) > last_number(lesson.bidding())
+
+
+def test_16_what_the_figures_ask_for_can_be_done(taken):
+    lesson = taken(16)
+    assert lesson.nudging(b=(3.3, 0)).captions < lesson.nudging().captions
+    assert lesson.teaching().captions == ("The winner is A.", "It backs away.")
+    assert lesson.teaching(label="A").captions[1] == "It steps closer."
+    assert last_number(lesson.blending(tops=[(1.6, 1), (4.7, -1)], width=0.9)) < 0.1
+    assert last_number(lesson.widening()) == pytest.approx(lesson.misses[2], abs=0.005)
+
+
+def test_16a_a_stray_neighbour_is_outvoted(taken):
+    lesson = taken("16a")
+    fish_eaters = lesson.few.X[lesson.few.labels == 1]
+    stray = fish_eaters[fish_eaters[:, 0].argmax()]
+    assert lesson.voting(query=stray, k=1).captions[0].endswith("fish-eater")
+    assert lesson.voting(query=stray, k=9).captions[0].endswith("insect-eater")
 
 
 def test_15_a_ring_beats_nearest_first_and_no_van_is_overloaded(taken):
