@@ -224,7 +224,9 @@ class FigureDesk:
             self._scene = Scene((), captions=(f"{type(error).__name__}: {error}",))
         self._size = canvas.height, canvas.width
         above = textwrap.wrap(self.figure.invitation or self._scene.title, canvas.width)[:3]
-        below = textwrap.wrap("   ".join(self._scene.captions), canvas.width)[:3]
+        warning = self._scene.warning and f"({self._scene.warning})"
+        captions = filter(None, [warning, *self._scene.captions])
+        below = textwrap.wrap("   ".join(captions), canvas.width)[:3]
         rows_of_controls = (len(self.figure.controls) + 1) // 2
         self._caption_rows = max(self._caption_rows, len(below))  # or the picture would jump
         floor = canvas.height - 1 - rows_of_controls - self._caption_rows
@@ -272,7 +274,7 @@ class FigureDesk:
     def _draw_keys(self, canvas: Canvas) -> None:
         keys = [(_("arrows"), _("move"))]
         if any(isinstance(control, Pixels) for control in self.figure.controls.values()):
-            keys.append((_("space"), _("flips")))
+            keys.append((_("space"), _("flips it")))
         if len(self.parts) > 1:
             keys.append(("Tab", _("next")))
         column = 0

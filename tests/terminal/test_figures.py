@@ -7,7 +7,7 @@ from neuralkit import SOM
 from neuralkit.course.lessons import load_course
 from neuralkit.course.lessons.exporting import save_notebook
 from neuralkit.course.own_course import start_course
-from neuralkit.scenes import Bars, Handle, Pick, Pictures, Pixels, Plane, Slider, Tiles, live
+from neuralkit.scenes import Bars, Handle, Pick, Pictures, Pixels, Plane, Slider, Tiles, live, scene
 from neuralkit.terminal import Canvas, draw
 from neuralkit.terminal.figures import FigureDesk
 
@@ -72,6 +72,11 @@ def test_tab_takes_each_point_in_turn_and_the_arrows_keep_it_in_the_box():
     figure = live(p=Handle("p", [[1, 1], [39, 2]]))(lambda p: Plane([], [[0, 0], [40, 20]]))
     pressed(figure, "up", "tab", "right", "right", "down")
     assert figure.values["p"].tolist() == [[1, 1.5], [40, 1.5]]
+
+
+def test_a_figure_that_is_being_moved_still_says_that_its_data_is_simulated():
+    figure = live(p=Handle("p", (1, 1)))(lambda p: scene(Plane([]), "a caption", simulated=True))
+    assert "(Simulated data)   a caption" in str(pressed(figure, "up").draw(Canvas(80, 24)))
 
 
 def test_the_cursor_steps_from_pixel_to_pixel():
