@@ -223,7 +223,7 @@ class FigureDesk:
         except Exception as error:  # the reader's own code may fail at some values
             self._scene = Scene((), captions=(f"{type(error).__name__}: {error}",))
         self._size = canvas.height, canvas.width
-        above = textwrap.wrap(self.figure.invitation or self._scene.title, canvas.width)[:3]
+        above = textwrap.wrap(self.figure.invitation or self._scene.title, canvas.width)[:4]
         warning = self._scene.warning and f"({self._scene.warning})"
         captions = filter(None, [warning, *self._scene.captions])
         below = textwrap.wrap("   ".join(captions), canvas.width)[:3]
