@@ -101,7 +101,7 @@ def melting(total):
 draw(melting)
 
 # %% smooth
-for total in (-5, -1, 0, 1, 5):
+for total in (-5, -1, 0, 1, 5, 100):
     print(f"sum {total:+}   output {sigmoid(total):.2f}")
 
 # %% space

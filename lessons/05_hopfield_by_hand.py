@@ -88,7 +88,7 @@ def voting(state):
     )
     verdict = "Nobody is outvoted: this state is stable."
     if len(outvoted):
-        verdict = "Outvoted neurons: " + ", ".join(map(str, outvoted))
+        verdict = "Outvoted: " + ", ".join(f"neuron {n}" for n in outvoted)
     return as_row(state, "the state"), table, verdict
 
 

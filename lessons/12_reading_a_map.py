@@ -108,7 +108,8 @@ draw(Tiles(som.lattice_, relief, texts=initials, scale=scale))
 
 # %% count
 found = som.clusters(X)
-print(f"penguins: evidence for each border {found.borders.round(1)}")
+for number, evidence in enumerate(found.borders):
+    print(f"cluster {number}, against its closest neighbour: {evidence:.1f}")
 noise = SOM(random_state=0).fit(square).clusters(square)
 print(f"case 2 (simulated): best evidence {noise.splits.max():.3f}")
 faint = weak.clusters(overlapping)

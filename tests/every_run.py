@@ -26,7 +26,7 @@ def recall(detail):
 RUNS = {
     "and": (AND.fire_steps, "1×1 + 1×1 = 2 > 1.5 → 1"),
     "xor": (XOR.fire_steps, "1×(-1) + 1×1 = 0 ≤ 0.5 → 0"),
-    "adder": (HALF_ADDER.fire_steps, "[carry 1]"),
+    "adder": (HALF_ADDER.fire_steps, "[carry: 1]"),
     "perceptron": (lambda: nk.Perceptron(**SEED).fit_steps(BITS, [0, 0, 0, 1]), "Converged"),
     "mlp": (lambda: nk.MLP(16, epochs=30, **SEED).fit_steps(MOONS.X, MOONS.labels), "regions"),
     "mlp wide": (lambda: nk.MLP(8, epochs=5, **SEED).fit_steps(IRIS.X, IRIS.labels), "setosa"),

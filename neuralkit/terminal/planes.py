@@ -311,7 +311,9 @@ def draw_diagram(canvas: Canvas, diagram: shapes.Diagram) -> Drawn:
     extent = [places.min(axis=0) - margin, places.max(axis=0) + margin]
     canvas = canvas[: math.ceil(6 * (extent[1] - extent[0])[1])]
     plot = Plot(canvas, extent, equal=False, downward=True)
-    lamps = {n.place: f"[{f'{n.name} {n.value}'.strip() or ' '}]" for n in diagram.nodes}
+    lamps = {
+        n.place: f"[{': '.join(filter(None, [n.name, n.value])) or ' '}]" for n in diagram.nodes
+    }
     has_room = canvas.height >= 3 * (extent[1] - extent[0])[1]
     for wire in diagram.wires:
         path, sign = np.array(wire.places), np.sign(wire.weight or 0)

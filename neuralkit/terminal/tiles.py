@@ -163,7 +163,7 @@ def draw_grid(canvas: Canvas, grid: shapes.Grid) -> Drawn:
     rows, columns = grid.rows or [*map(str, range(tall))], grid.columns or [*map(str, range(wide))]
     left, top = min(max(map(cell_len, rows)), canvas.width // 3) + 1, 1 + any(grid.axes)
     most = (canvas.width - left) // wide
-    if tall + top > canvas.height or most < 2:
+    if tall + top > canvas.height or most < (1 if any(grid.rows) else 2):
         across, down = draw_picture(canvas, levels, stops)
         return Drawn(across, (down + 1) // 2)
     texts = [[text.replace("−", "-") for text in row] for row in grid.written]
@@ -175,7 +175,7 @@ def draw_grid(canvas: Canvas, grid: shapes.Grid) -> Drawn:
     body.paint(colours, palette.shade(pixels))
     axes = zip("→↓", grid.axes, strict=False)
     canvas.text(0, 0, "   ".join(f"{way} {name}" for way, name in axes if name), GREY)
-    for column, name in enumerate(columns):
+    for column, name in enumerate(columns if size > 1 else ()):
         head = canvas[:, left + size * column : left + size * (column + 1) - (size > 2)]
         head.text(top - 1, size - 2, name, GREY, align=1)
     for row, name in enumerate(rows):
