@@ -20,10 +20,12 @@ OF_THE_TABLE = ("sheet", "header", "sep", "decimal", "encoding", "missing", "low
 @click.argument("name", default="som", help=LABS)
 @option("--table", "FILE", N_("A table of your own to learn from."), type=Path)
 @option("--setup", "TEXT", N_("Settings, such as 'data=moons&units=6'."))
+@flag("--missions", N_("List the lab's missions."))
+@option("--mission", "NAME", N_("Begin one of them."))
 @flag("--paused", N_("Wait for a key to begin."))
 @option("--seed", "N", N_("The same seed gives the same run."), type=SEEDS)
 @LANG
-@option("--patterns", "NAME", "characters, spectra, points, fish.")
+@option("--patterns", "NAME", "points, characters, spectra, fish.")
 @option("--lattice", "SIDES", N_("1, 2 or 3 sides: 9, 3x3 or 2x2x3."))
 @option("--start", "NAME", N_("The first weights: random or plane."))
 @option("--rate", "NUMBER", N_("The first rate, 0 to 1."), type=float)
@@ -40,6 +42,7 @@ def lab(
     name: str,
     table: Path | None,
     setup: str | None,
+    missions: bool,
     paused: bool,
     seed: int | None,
     lang: str | None,
@@ -52,7 +55,8 @@ def lab(
     from neuralkit.io.files import read_bytes
     from neuralkit.labs import open_lab
     from neuralkit.labs.tables import MOST_BYTES
-    from neuralkit.terminal.lab import run_lab
+    from neuralkit.terminal import make_console
+    from neuralkit.terminal.lab.desk import mission_lines, run_lab
 
     settings = given(options)
     reading = {key: settings.pop(key) for key in OF_THE_TABLE if key in settings}
@@ -68,6 +72,10 @@ def lab(
             return
         settings |= given({"seed": seed, "paused": paused or None})
         opened = open_lab(name, setup, wait=0, **settings)
+        if missions:
+            for key, line in mission_lines(name).items():
+                make_console().print(f"{key:<10}{line}")
+            return
         try:
             if table:
                 opened.load_table(str(table), read_bytes(table, MOST_BYTES), **reading)

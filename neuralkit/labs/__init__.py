@@ -15,13 +15,15 @@ from neuralkit.labs.gas import GasLab
 from neuralkit.labs.hopfield import HopfieldLab
 from neuralkit.labs.kmeans import KMeansLab
 from neuralkit.labs.lab import Lab
+from neuralkit.labs.missions import missions_of
 from neuralkit.labs.mlp import MLPLab
 from neuralkit.labs.perceptron import PerceptronLab
 from neuralkit.labs.som import SOMLab
 from neuralkit.labs.tour import TourLab
+from neuralkit.language import _
 from neuralkit.scenes.controls import refusal
 
-__all__ = ["LABS", "Lab", "open_lab"]
+__all__ = ["LABS", "Lab", "missions_of", "open_lab"]
 
 LABS: dict[str, type[Lab]] = {
     lab.name: lab
@@ -40,6 +42,8 @@ def open_lab(
         raise refusal("lab", ", ".join(LABS), name)
     if isinstance(setup, str):
         setup = dict(parse_qsl(setup.lstrip("?#"), keep_blank_values=True))
-    lab = LABS[name]({**setup, **settings})
+    lab = LABS[name]({key: x for key, x in {**setup, **settings}.items() if key != "table"})
     lab.replay(wait)
+    if "table" in setup:
+        lab.notice = _("This link leaves out the table that it was made with. Load it to go on.")
     return lab

@@ -70,8 +70,34 @@ class GasLab(PlaneLab):
             Action("clear", _("Wipe the shape"), "x"),
         ]
 
+    def remark(self) -> str:
+        if self.finished:
+            return _("Draw a shape for the gas to grow over.")
+        if self.has_settled and (count := self.stranded()) >= 3:
+            idle = _("{count} units lie outside the shape. No sample reaches them, so they stay.")
+            return idle.format(count=count)
+        return super().remark()
+
+    def goals(self) -> dict[str, Any]:
+        pieces = connected_components(len(self.gas.weights), self.gas.edges()).max() + 1
+        return {
+            "islands": self.has_settled and pieces >= 3,
+            "strand": self.has_settled and self.stranded() >= 10,
+            "shatter": pieces >= 4,
+            "halve": self.has_settled and self.history[-1] < 0.13 and self.gas.max_units <= 40,
+        }
+
+    @property
+    def has_settled(self) -> bool:
+        """Whether the gas has had time to answer the last change of shape."""
+        return self.t - self.redrawn >= 1500 and not self.finished
+
+    def stranded(self) -> int:
+        """Return how many units lie well clear of the shape."""
+        return int((nearest_rows(self.gas.weights, self.cells[self.ink])[1] > BRUSH).sum())
+
     def start(self) -> None:
-        values, self.rng = self.values, random_generator(self.seed)
+        values, self.rng, self.redrawn = self.values, random_generator(self.seed), 0
         if self.own_table:
             data = self.load_points() + "\ncells, ink, blur = X, np.ones(len(X), bool), 0"
             self.cells, self.ink, self.blur = self.X, np.ones(len(self.X), dtype=bool), 0.0
@@ -91,6 +117,7 @@ class GasLab(PlaneLab):
 
     def _choose_shape(self) -> str:
         """Ink the shape that the settings name, and return the Python that does so."""
+        self.redrawn = self.t
         if (name := self.values["data"]) != "drawn":
             self.ink = REGIONS[name](*CELLS.T)
             return f"ink = REGIONS[{name!r}](*cells.T)"
@@ -133,7 +160,7 @@ class GasLab(PlaneLab):
         under, inks = euclidean(CELLS, at) < BRUSH, tool == "draw"
         if (self.ink[under] != inks).any():
             self.ink = self.drawn_ink = np.where(under, inks, self.ink)
-            self.values["data"] = "drawn"
+            self.values["data"], self.redrawn = "drawn", self.t
             brush = f"euclidean(cells, {at.tolist()}) < {BRUSH}"
             self.script.note(self.t, f"ink[{brush}] = {inks}")
         if not inks:

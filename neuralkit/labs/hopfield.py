@@ -61,9 +61,41 @@ class HopfieldLab(Lab):
             Action("store", _("Store the picture"), "t"),
             Action("take_next", _("Next stored one"), "e"),
             Action("remove", _("Remove that one"), "u"),
+            Action("empty", _("Empty the memory"), "z"),
             Action("overload", _("Store 3 at random"), "o"),
             Action("clear", _("Wipe the picture"), "x"),
         ]
+
+    def remark(self) -> str:
+        if not len(self.stored):
+            return _("The memory is empty. Draw a picture, and store it.")
+        if not self._is_stable(self.stored).all():
+            return _(
+                "× marks a picture that no longer holds: the others outvote some of its pixels, "
+                "being too many or too alike. Remove one, or change the rule."
+            )
+        if self.is_negative:
+            return _("This is the negative of a stored picture, and it is just as stable.")
+        ghost = _("This state is stable, yet nobody stored it: it is a false memory.")
+        return ghost if self.is_ghost else ""
+
+    def goals(self) -> dict[str, Any]:
+        holds = self._is_stable(self.stored)
+        return {
+            "negative": self.is_negative,
+            "ghost": self.is_ghost,
+            "alike": len(holds) <= 3 and not holds.all(),
+            "twenty": len(holds) >= 20 and holds.all(),
+        }
+
+    @property
+    def is_negative(self) -> bool:
+        return self.finished and -PIXELS in self.stored @ self.state
+
+    @property
+    def is_ghost(self) -> bool:
+        """Whether the network rests on neither a stored picture nor the negative of one."""
+        return self.finished and bool((np.abs(self.stored @ self.state) < PIXELS).all())
 
     def start(self) -> None:
         self.state = -np.ones(PIXELS) if self.probe is None else self.probe
@@ -140,9 +172,24 @@ class HopfieldLab(Lab):
     def store(self) -> None:
         if (self.stored == self.state).all(axis=1).any():
             self.notice = _("That picture is stored already.")
-        else:
-            self._add(self.state[None])
-            self.chosen, self.paused = len(self.stored) - 1, False
+            return
+        if bits_text(self.stored > 0) == FIRST_PATTERNS:  # with these, Hebb's rule is nearly full
+            self.empty()
+            self.notice = _("Stored. The three examples have made room for your own pictures.")
+        self._add(self.state[None])
+        self.chosen, self.paused = len(self.stored) - 1, False
+        # Drawings share their background, and a student's first few should hold all the same.
+        is_free = self.allows("rule") and "set rule" not in self.moves and len(self.stored) <= 5
+        if is_free and not self._is_stable(self.stored).all():
+            self.values["rule"] = "pseudoinverse"
+            self._memorise(self.stored)
+            self.notice = _(
+                "These pictures are too alike for Hebb's rule, so the lab has changed to the "
+                "pseudoinverse, which holds them. Change back, to see them fail."
+            )
+
+    def empty(self) -> None:
+        self._memorise(self.stored[:0])
 
     def overload(self) -> None:
         rng = random_generator(self.seed + len(self.stored))  # a restart must not repeat pictures

@@ -56,8 +56,34 @@ class KMeansLab(PlaneLab):
             Slider(_("steps/s"), 1.5, (0.5, 1, 1.5, 3, 10, 30), name="speed"),
         ]
 
-    def what_to_try(self) -> str:
-        return super().what_to_try() if self.has_points else _("Add a point for each centre.")
+    def remark(self) -> str:
+        if not self.has_points:
+            return _("Add a point for each centre.")
+        if self.is_trapped:
+            trap = _(
+                "Trapped: neither move can help, yet another start ends on an error of {best}."
+            )
+            return trap.format(best=number(self.best))
+        if self.finished and self.values["data"] in ("moons", "circles"):
+            straight = _("Points grouped with the other shape: {count}. Every border is straight.")
+            return straight.format(count=self.strays())
+        return super().remark()
+
+    def goals(self) -> dict[str, Any]:
+        return {
+            "trap": self.is_trapped,
+            "lower": self.finished and self.history[-1] < 6,
+            "moons": self.finished and self.strays() <= 5,
+        }
+
+    def strays(self) -> int:
+        """Return how many points lie in a cluster that is mostly of the other class."""
+        members = np.equal.outer(assign(self.X, self.centres), range(len(self.centres)))
+        return int(np.minimum(members[self.y == 0].sum(0), members[self.y == 1].sum(0)).sum())
+
+    @property
+    def is_trapped(self) -> bool:
+        return self.finished and self.history[-1] > 1.2 * self.best + 1e-9
 
     def generate(self, name: str) -> Rows:
         # The points keep one seed, so that the errors of different starts can be compared.
@@ -95,6 +121,8 @@ class KMeansLab(PlaneLab):
             self.labels = self.round.state["labels"]
         assert self.labels is not None
         self.history.append(total_error(self.X, self.labels, self.centres))
+        if self.round.metrics.get("changes") == 0:  # the run is coming to rest
+            self.best = KMeans(len(self.centres), random_state=0).fit(self.X).inertia_
 
     @property
     def centres(self) -> Matrix:

@@ -14,10 +14,11 @@ from urllib.parse import urlencode
 
 import numpy as np
 
+from neuralkit.labs.missions import ALWAYS_ALLOWED, Mission, missions_of
 from neuralkit.labs.record import Script, moves_text, read_moves
 from neuralkit.language import _
 from neuralkit.scenes import Curve, Scene
-from neuralkit.scenes.controls import Action, Setting, Slider, refusal
+from neuralkit.scenes.controls import Action, Choice, Setting, Slider, refusal
 
 FINE = 64  # the resolution that suits a display of pixels
 LAST_SEED = 2**32 - 1
@@ -45,6 +46,8 @@ class Lab:
     drawn_names: ClassVar[tuple[str, ...]] = ()  # the keys of `drawing`
 
     stride = 1  # the steps that make one unit of speed
+    mission: Mission | None = None
+    proof = ""  # the link to the moment at which the mission's goal was reached
     script: Script
     _touched: Sequence[float]
 
@@ -53,11 +56,20 @@ class Lab:
         self.resolution = FINE  # the side of a tinted field; a coarse display may lower it
         self.notice, self.held, self._owed = "", False, 0.0
         given = dict(setup or {})
-        self.seed, paused, last_step = (
+        if "mission" in given:
+            missions = missions_of(self.name)
+            menu = Choice("", "", list(missions), name="mission")
+            self.mission = missions[menu.checked(given.pop("mission"))]
+            self._permit(*given)
+            given = self.mission.setup | given
+        choices = len(self.mission.choices) if self.mission else 0
+        limits = {"seed": LAST_SEED, "paused": 1, "at": 10**9, "guess": choices}
+        self.seed, paused, last_step, self.guess = (
             int(Slider("", 0, (0, most), name=name).checked(given.pop(name, 0)))
-            for name, most in (("seed", LAST_SEED), ("paused", 1), ("at", 10**9))
+            for name, most in limits.items()
         )
-        self.paused, moves = bool(paused), read_moves(str(given.pop("moves", "")))
+        self.paused = bool(paused) or self.awaits_guess or not self.allows("play")
+        moves = read_moves(str(given.pop("moves", "")))
         self.to_replay = deque([*moves, [str(last_step), "end"]])
         self.restore({name: str(given.pop(name)) for name in self.drawn_names if name in given})
         self.values = {each.name: each.default for each in self.settings()}
@@ -69,8 +81,23 @@ class Lab:
         }
         self.restart()
 
+    @property
+    def awaits_guess(self) -> bool:
+        return bool(self.mission and not self.guess)
+
+    def allows(self, name: str) -> bool:
+        """Say whether a control may be used. A mission leaves only a few."""
+        return not self.mission or name in (*ALWAYS_ALLOWED, *self.mission.controls)
+
+    def _permit(self, *names: str) -> None:
+        if barred := [name[:40] for name in names if not self.allows(name)]:
+            raise ValueError(
+                _("This mission does not let you use {name!r}.").format(name=barred[0])
+            )
+
     def set(self, name: str, value: object) -> None:
         """Change a setting. It acts at once."""
+        self._permit(name)
         setting = self._setting(name)
         self.values[name] = setting.checked(value)
         self._record("set", name, self.values[name])
@@ -102,7 +129,7 @@ class Lab:
         is_there = panel in self.touchable and len(place) and all(abs(x) < 1e9 for x in place)
         if event == "release":
             self.held = False
-        elif is_there and (event == "press" or self.held):
+        elif is_there and self.allows("pointer") and (event == "press" or self.held):
             digits = [f"{x:.3f}" for x in place]  # as a link will hold them
             end = [float(x) for x in digits]
             self._record(event, panel, *digits)
@@ -125,7 +152,19 @@ class Lab:
         raise ValueError(_("This lab takes no table."))
 
     def advance(self, elapsed: float, budget: float = 0.02) -> bool:
-        """Take the steps that `elapsed` seconds call for, in at most `budget`. Say if any were."""
+        """Take the steps that `elapsed` seconds call for, in at most `budget`.
+
+        Say whether anything has changed. A mission pauses the lab when its goal is reached.
+        """
+        has_moved = self._advance(elapsed, budget)
+        is_open = self.guess and not (self.proof or self.held or self.to_replay)
+        if self.mission and is_open and self.goals()[self.mission.name]:
+            self.paused, self.notice = True, ""
+            self.proof = self.link()
+            return True
+        return has_moved
+
+    def _advance(self, elapsed: float, budget: float) -> bool:
         if self.to_replay:
             try:
                 self.replay(LONGEST_WAIT)
@@ -176,17 +215,20 @@ class Lab:
         settings = [
             {"name": each.name, "label": each.label, **each.describe(self.now(each.name))}
             for each in self.settings()
-            if each.shown
+            if each.shown and self.allows(each.name)
         ]
         return settings + [{"type": "action", **vars(each)} for each in self.all_actions()]
 
     def view(self) -> str:
         """Return, as JSON, all that a display shows."""
-        plain = ("name", "notice", "paused", "finished", "takes_table", "touchable")
+        plain = ("name", "notice", "paused", "finished", "takes_table", "guess", "proof")
         view = {name: getattr(self, name) for name in plain} | {
             "title": _(self.title),
             "invitation": self.what_to_try(),
             "guide": _(self.guide),
+            "mission": self.mission and self.mission.name,
+            "told": self.mission and self.mission.told(self.guess, bool(self.proof)),
+            "touchable": self.touchable if self.allows("pointer") else (),
             "replaying": bool(self.to_replay),
             "controls": self.controls(),
             "arithmetic": self.arithmetic(),
@@ -195,6 +237,12 @@ class Lab:
         }
         return f'{{"scene":{self.scene().to_json()},{json.dumps(view, ensure_ascii=False)[1:]}'
 
+    def what_to_try(self) -> str:
+        """Return what is happening, if that is worth a remark, or else what to do."""
+        if self.awaits_guess:  # a remark could give the answer away
+            return _("Make your prediction first.")
+        return self.remark() or ("" if self.mission else _(self.invitation))
+
     def python(self) -> str:
         """Return a program that repeats the run so far, with every change made on the way."""
         return self.script.text(self.t)
@@ -202,7 +250,12 @@ class Lab:
     def address(self) -> str:
         """Return the set-up as a query string: it opens the run that a restart would give."""
         seed = {"seed": self.seed} if self.seed else {}
-        return urlencode(self.changed_settings() | seed | self.drawing())
+        if not self.mission:
+            return urlencode(self.changed_settings() | seed | self.drawing())
+        # A mission has defaults of its own, so all that it lets a student change is written out.
+        setup = {"guess": self.guess} | self.values | {"seed": self.seed} | self.drawing()
+        allowed = {name: value for name, value in setup.items() if self.allows(name)}
+        return urlencode({"mission": self.mission.name} | allowed)
 
     def link(self) -> str:
         """Return the query string that opens this very picture, and holds it still."""
@@ -217,13 +270,14 @@ class Lab:
         return {each.name: self.values[each.name] for each in changed}
 
     def all_actions(self) -> list[Action]:
-        return [
+        actions = [
             Action("play", _("Play") if self.paused else _("Pause"), " "),
             Action("step", _("Step"), "s"),
             Action("restart", _("Restart"), "r"),
             Action("new_seed", _("New seed"), "n"),
             *self.actions(),
         ]
+        return [action for action in actions if self.allows(action.name)]
 
     def play(self) -> None:
         self.paused, self.notice = not self.paused, ""
@@ -264,8 +318,13 @@ class Lab:
     def actions(self) -> list[Action]:
         raise NotImplementedError
 
-    def what_to_try(self) -> str:
-        return _(self.invitation)
+    def remark(self) -> str:
+        """Return why the run is going as it is, if there is anything to say."""
+        return ""
+
+    def goals(self) -> dict[str, Any]:
+        """Return whether each mission's goal is met, trusting its rules to have been kept."""
+        raise NotImplementedError
 
     def start(self) -> None:
         """Make the data, the model's loop and the script."""

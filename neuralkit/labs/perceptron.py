@@ -13,7 +13,7 @@ from neuralkit.labs.record import Script, each_step
 from neuralkit.labs.tables import OwnTable, Rows
 from neuralkit.language import N_, _
 from neuralkit.matrix import Indices, Matrix, Vector
-from neuralkit.scenes import INK, LIT, Points, Scene, boundary, line
+from neuralkit.scenes import ALARM, INK, LIT, LegendEntry, Points, Scene, arrow, boundary
 from neuralkit.scenes.arithmetic import perceptron_lines
 from neuralkit.scenes.controls import Setting, Slider
 
@@ -28,6 +28,17 @@ LOOP = each_step("""
     next(step for step in steps if step.event == "sample")
     line = np.append(model.weights_, model.biases_)
 """)
+
+
+def are_separable(X: Matrix, y: Indices) -> bool:
+    """Say whether a line can part two classes.
+
+    It can if all the arrows from one class to the other point into less than half a circle.
+    """
+    arrows = (X[y == 1, None] - X[y == 0]).reshape(-1, 2)
+    angles = np.sort(np.arctan2(arrows[:, 1], arrows[:, 0]))
+    gaps = np.diff(angles, append=angles[:1] + 2 * np.pi)
+    return not len(arrows) or bool(arrows.any(axis=1).all() and gaps.max() > np.pi + 1e-9)
 
 
 class PerceptronLab(PlaneLab):
@@ -48,7 +59,7 @@ class PerceptronLab(PlaneLab):
     def settings(self) -> list[Setting]:
         data = {"apart": _("apart"), "overlapping": _("overlapping"), "xor": "XOR"}
         return [
-            self.class_tool(line=_("draw the line")),
+            self.class_tool(line=_("draw the line")) if self.allows("bias") else self.class_tool(),
             *self.data_settings("apart", data),
             Slider(_("weight 1"), -0.8, STOPS, name="w1"),
             Slider(_("weight 2"), 0.6, STOPS, name="w2"),
@@ -56,6 +67,26 @@ class PerceptronLab(PlaneLab):
             Slider(_("rate"), 0.1, (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1), name="rate"),
             Slider(_("steps/s"), 5, (1, 2, 5, 10, 20, 50, 200), name="speed"),
         ]
+
+    def remark(self) -> str:
+        if len(np.unique(self.y)) < 2:
+            return _("Add points of both colours.")
+        if not self.is_separable:
+            return _(
+                "No straight line can part these colours, so the rule will never rest: "
+                "to mend one point, it must spoil another."
+            )
+        if self.finished:
+            return _("Solved: every point is on its own side, so the rule has nothing to correct.")
+        return super().remark()
+
+    def goals(self) -> dict[str, Any]:
+        return {
+            "part": self.t == 0 and self.finished,
+            "corners": self.t == 0 and self.mistakes() <= len(self.X) / 4,
+            "defeat": len(self.X) <= 4 and not self.is_separable,
+            "squeeze": self.finished and self.corrections >= 40,
+        }
 
     def generate(self, name: str) -> Rows:
         return self.simulated(datasets.make_blobs, n=32, **BLOBS[name], random_state=self.seed)
@@ -74,12 +105,14 @@ class PerceptronLab(PlaneLab):
         model = f"from neuralkit import Perceptron\nmodel = {self.model!r}"
         self.script = Script(data, model, loop=LOOP, end="print(line)")
         self.last: Step | None = None
+        self.is_separable = are_separable(self.X, self.y)
         self._fit_from([self.values[name] for name in WEIGHTS])
         self.history.append(self.mistakes())
 
     def _fit_from(self, start: list[float]) -> None:
         """Give the model the present points, and a line to start from."""
         self.line, code = np.array(start), str(start)
+        self.corrections = 0
         if len(self.X):
             self.model.init = start
             self.steps = self.model.fit_steps(self.X, self.y, detail="sample", classes=[0, 1])
@@ -88,7 +121,8 @@ class PerceptronLab(PlaneLab):
 
     def learn(self) -> None:
         self.last = next(step for step in self.steps if step.event == "sample")
-        self.line = np.append(self.model.weights_, self.model.biases_)
+        before, self.line = self.line, np.append(self.model.weights_, self.model.biases_)
+        self.corrections += not np.array_equal(before, self.line)
         self.history.append(self.mistakes())
 
     def classify(self, points: Matrix) -> Indices:
@@ -115,6 +149,7 @@ class PerceptronLab(PlaneLab):
 
     def points_changed(self, line: str) -> None:
         self.script.note(self.t, line)
+        self.is_separable = are_separable(self.X, self.y)
         self._fit_from(self.line.tolist())
 
     def use(self, tool: str, at: Vector, first: bool) -> None:
@@ -131,18 +166,20 @@ class PerceptronLab(PlaneLab):
 
     def draw(self) -> Scene:
         weights, bias = self.line[:2], self.line[2]
-        plane = self.plane([self.regions(self.classify)])
+        keys = LegendEntry(_("wrong"), ALARM, "wrong"), LegendEntry(_("this step"), LIT, "sample")
+        plane = self.plane([self.regions(self.classify)], *keys)
         if size := weights @ weights:
             foot = -bias / size * weights
-            plane = plane.plus(
-                boundary(weights, bias, INK), line([foot, foot + 0.3 * weights], LIT)
-            )
-        plane = plane.plus(self.dots())
+            plane = plane.plus(boundary(weights, bias, INK), arrow(foot, foot + 0.3 * weights))
+        misses = self.X[self.classify(self.X) != self.y]
+        plane = plane.plus(self.dots(), Points(misses, "wrong", ALARM))
         if self.last and not self.finished:
             plane = plane.plus(Points(self.last.state["inputs"], "sample", LIT))
         wrong = _("{wrong} of {total} wrong").format(wrong=self.mistakes(), total=len(self.X))
         status = _("step {number:,}").format(number=self.t)
-        return Scene(((plane,), self.curve(_("mistakes"))), (5, 2), (wrong,), status=status)
+        corrections = _("corrections {count:,}").format(count=self.corrections)
+        captions = (wrong, corrections) if self.corrections else (wrong,)
+        return Scene(((plane,), self.curve(_("mistakes"))), (5, 2), captions, status=status)
 
     def arithmetic(self) -> list[str]:
         return list(perceptron_lines(self.last.state)) if self.last else []

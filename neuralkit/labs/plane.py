@@ -13,6 +13,7 @@ from neuralkit.language import _
 from neuralkit.matrix import Indices, Matrix, Vector, euclidean
 from neuralkit.scenes import Field, LegendEntry, Mark, Plane, Points, grid_over
 from neuralkit.scenes.controls import Action, Choice, Setting
+from neuralkit.scenes.shapes import OverBox
 
 BOX = np.array([[-1.1, -1.1], [1.1, 1.1]])
 REACH = 0.1  # how near to a point a touch must be, and how far apart a drag drops new ones
@@ -42,10 +43,9 @@ class PlaneLab(TableLab):
         code = rows.code + "\ny = data.labels % 2" * self.has_classes
         return in_square(replace(rows, y=rows.y % 2, code=code))
 
-    def what_to_try(self) -> str:
-        if self.own_table:
-            return _("These are your own rows. Choose which columns to look at.")
-        return super().what_to_try()
+    def remark(self) -> str:
+        hint = _("These are your own rows. Choose which columns to look at.")
+        return hint if self.own_table else ""
 
     def table_rows(self, table: OwnTable) -> Rows:
         """Return the chosen columns of a table, scaled to lie in the square."""
@@ -124,12 +124,15 @@ class PlaneLab(TableLab):
         text = drawing.get("points", "")
         self.drawn = read_numbers("points", text, 3, self.most_points, MOST_CLASSES)
 
-    def plane(self, marks: Iterable[Mark]) -> Plane:
+    def plane(self, marks: Iterable[Mark | OverBox], *keys: LegendEntry) -> Plane:
         """Return the square, under a title that says where its points came from."""
-        title = _("your points") if self.values["data"] == "drawn" else self.rows.note
-        axes = [_("{column}, rescaled").format(column=name) for name in self.rows.columns]
-        legend = [LegendEntry(name, index) for index, name in enumerate(self.rows.classes)]
-        return Plane(tuple(marks), BOX, axes=axes, title=title, legend=legend)
+        rows, axes = self.rows, ["x1", "x2"] * self.has_classes
+        title = _("your points") if self.values["data"] == "drawn" else rows.note
+        axes = [_("{column}, rescaled").format(column=name) for name in rows.columns] or axes
+        classes = rows.classes or (_("class 0"), _("class 1")) * self.has_classes
+        legend = [*(LegendEntry(name, index) for index, name in enumerate(classes)), *keys]
+        plane = Plane(tuple(marks), BOX, axes=axes, title=title, legend=legend)
+        return rows.in_own_units(plane, -1) if rows.columns and rows.bounds is not None else plane
 
     def dots(self) -> Points:
         return Points(self.X, "dot", self.y)

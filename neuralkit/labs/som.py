@@ -102,7 +102,7 @@ class Sides(Choice):
 class SOMLab(TableLab):
     name = "som"
     title = N_("Kohonen lab")
-    invitation = N_("Can you win each letter a unit of its own? Then try the points and the fish.")
+    invitation = N_("Watch the net unfold. Then drag a unit away, or restart with a small radius.")
     guide = N_(
         "The unit nearest to a pattern wins, and moves towards it with its neighbours on the "
         "lattice. The U-matrix shows the gaps between neighbours. Touch one of its tiles to read "
@@ -117,10 +117,10 @@ class SOMLab(TableLab):
         super().__init__(setup)
 
     def settings(self) -> list[Setting]:
-        kind = self.values.get("patterns", "characters")
+        kind = self.values.get("patterns", "points")
         usual, is_flat = USUAL_LATTICE.get(kind, "4x4"), kind == "points"
-        kinds = {"characters": _("letters"), "spectra": _("spectra")}
-        kinds |= {"points": _("points"), "fish": _("fish")}
+        kinds = {"points": _("points"), "characters": _("letters")}
+        kinds |= {"spectra": _("spectra"), "fish": _("fish")}
         regions = {"cross": _("cross"), "square": _("square"), "ring": _("ring"), "ell": "L"}
         formulas = {
             "constant": _("constant"),
@@ -150,27 +150,46 @@ class SOMLab(TableLab):
             Slider(_("radius"), 2.0, radii, name="radius", most=1e6),
             Choice(_("radius falls"), "exponential", formulas, name="radius_schedule"),
             Choice(_("kernel"), "gaussian", kernels, name="kernel"),
-            Slider(_("iterations/s"), 5.0, (0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50), name="speed"),
-            self.data_setting(_("patterns"), "characters", kinds),
+            Slider(_("iterations/s"), 2.0, (0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50), name="speed"),
+            self.data_setting(_("patterns"), "points", kinds),
             Choice(_("region"), "cross", regions, name="region", restarts=True, shown=is_flat),
             Sides(_("lattice"), usual, lattices, name="lattice", restarts=True),
             Choice(_("start"), "random", starts, name="start", restarts=True),
             Choice(_("show"), "units", views, name="view", shown=not is_flat),
         ]
 
+    def changed_settings(self) -> dict[str, Any]:
+        """A link names its patterns, so that it does not depend on which the lab opens on."""
+        changed = super().changed_settings()
+        return changed if self.own_table or not changed else {"patterns": "points"} | changed
+
     def actions(self) -> list[Action]:
         return [Action("finish_iteration", _("One iteration"), "i")]
 
-    def what_to_try(self) -> str:
+    def remark(self) -> str:
         if self.has_run_away:
             return _("The kernel has pushed a unit out of all reach. Restart.")
         if self.values["patterns"] == "spectra":
             return _("Neighbours learn like peaks. Put the units in a line, and see the order.")
-        if self.values["patterns"] == "points":
-            return _("Twist the map: restart with a radius of 0.5. Then raise it to rescue it.")
+        if self.values["patterns"] == "characters":
+            return _("Each picture is a unit, under the letters that it wins. Can each win one?")
         if self.patterns.columns:
             return _("Touch a unit, to see what it has learned and won.")
-        return _(self.invitation)
+        twist = _("The net is twisted, and so small a radius cannot undo that. Raise it.")
+        return twist if self.is_twisted else ""
+
+    def goals(self) -> dict[str, Any]:
+        return {
+            "twist": self.is_twisted,
+            "rescue": self.topographic_error() < 0.03 and self.error() < 0.05,
+            "crush": self.iteration >= 20 and np.ptp(self.weights, axis=0).max() < 0.25,
+            "letters": not misclassified(self.nearest()[:, 0]),
+        }
+
+    @property
+    def is_twisted(self) -> bool:
+        is_set = self.iteration >= 10 and self.falling("radius", self.t) < 0.75
+        return is_set and len(self.lattice.shape) == 2 and self.topographic_error() > 0.25
 
     def start(self) -> None:
         values, table, start = self.values, self.own_table, STARTS[self.values["start"]]
@@ -320,13 +339,11 @@ class SOMLab(TableLab):
         heights = scenes.Tiles(lattice, unit_heights(weights, lattice), title=_("U-matrix"))
         kernel = pull(self.neighborhood, self.falling("radius", self.t))
         if total := len(patterns.names):
-            wrong = misclassified(winners)
-            caption = _("{total} patterns on {units} units: grade {grade}")
-            grade = quality_grade(wrong, total)
-            caption = caption.format(total=total, units=total - wrong, grade=grade)
+            caption = _("{total} patterns on {units} units")
+            caption = caption.format(total=total, units=len(set(winners)))
         else:
             caption = _("topographic error {share:.0%}").format(share=self.topographic_error())
-        if age := self.t - self._searched_at:
+        if self._searched is not weights and (age := self.t - self._searched_at):
             ago = ngettext("{figure}, {count:,} step ago", "{figure}, {count:,} steps ago", age)
             caption = ago.format(figure=caption, count=age)
         status = _("iteration {number:,}").format(number=self.iteration)
@@ -356,7 +373,8 @@ class SOMLab(TableLab):
     def _reading(self, unit: int) -> Iterator[str]:
         """Yield a unit's largest weights by name, and what the rows that it wins are."""
         weights, patterns = self.weights[unit], self.patterns
-        largest = [f"{patterns.columns[at]} {weights[at]:.0%}" for at in np.argsort(-weights)[:3]]
+        first = np.argsort(-weights)[: 3 if patterns.bounds is None else 8]
+        largest = [f"{patterns.columns[at]} {patterns.amount(at, weights[at])}" for at in first]
         yield _("Unit {unit}: {weights}").format(unit=unit, weights=", ".join(largest))
         won = np.flatnonzero(self.nearest()[:, 0] == unit)
         counts = Counter(patterns.classes[patterns.y[row]] for row in won if patterns.classes)
@@ -412,7 +430,8 @@ class MapView:
             marks.append(Points(points[row], "sample", LIT))
         if self.marked is not None:
             marks.append(Points(units[self.marked], "winner", LIT))
-        return paper.plane(self.patterns.note, points, marks)
+        plane = paper.plane(self.patterns.note, points, marks)
+        return self.patterns.in_own_units(plane, 0) if len(self.patterns.columns) == 2 else plane
 
     def _won(self, unit: int) -> str:
         """Return the names of the patterns that a unit wins, or else how many they are."""

@@ -18,6 +18,8 @@ from neuralkit.language import _
 from neuralkit.mapping.choosing import choose_columns, guess_color
 from neuralkit.matrix import Indices, Mask, Matrix, random_generator, unit_range
 from neuralkit.routing.coordinates import find_coordinates
+from neuralkit.scenes import Plane
+from neuralkit.scenes.arithmetic import number
 from neuralkit.scenes.controls import Choice, Setting
 
 MOST_BYTES = 5_000_000
@@ -37,11 +39,26 @@ class Rows:
     columns: tuple[str, ...] = ()
     groups: tuple[str, ...] = ()  # of the columns, which take a colour for each group
     names: tuple[str, ...] = ()  # of the rows, if they are few enough to deserve one each
+    bounds: Matrix | None = None  # each column's lowest and highest value, before it was stretched
 
     def stretched(self) -> "Rows":
         """Return the rows with each column running from 0 to 1."""
         code = "\nfrom neuralkit.matrix import unit_range\nX = unit_range(X)"
-        return replace(self, X=unit_range(self.X), code=self.code + code)
+        bounds = np.array([np.fmin.reduce(self.X), np.fmax.reduce(self.X)])
+        return replace(self, X=unit_range(self.X), code=self.code + code, bounds=bounds)
+
+    def amount(self, column: int, share: float) -> str:
+        """Return a stretched value in its column's own units, or a proportion as a percentage."""
+        if self.bounds is None:
+            return f"{share:.0%}"
+        low, high = self.bounds[:, column]
+        return number(low + share * (high - low), 4)
+
+    def in_own_units(self, plane: Plane, low: float) -> Plane:
+        """Return a plane of two columns that run from `low` to 1, with their names and units."""
+        shares = {low + share * (1 - low): share for share in (0, 0.25, 0.5, 0.75, 1)}
+        x, y = ({at: self.amount(axis, share) for at, share in shares.items()} for axis in (0, 1))
+        return replace(plane, axes=self.columns, x_ticks=x, y_ticks=y)
 
 
 def generated(maker: Callable[..., Dataset], note: str, **settings: Any) -> Rows:
@@ -168,10 +185,11 @@ class TableLab(Lab):
         return self.address() if self.own_table else super().link()
 
     def changed_settings(self) -> dict[str, Any]:
-        """Leave out all that comes from the table."""
+        """Leave out all that comes from the table, and say that there was one."""
         private = [each.name for each in self.column_settings()]
         changed = super().changed_settings().items()
-        return {name: value for name, value in changed if name not in private and value != "own"}
+        kept = {name: value for name, value in changed if name not in private and value != "own"}
+        return kept | ({"table": 1, "paused": 1} if self.own_table else {})
 
     def data_setting(self, label: str, default: str, options: Mapping[str, str]) -> Choice:
         """Return the choice of data."""

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -60,8 +61,18 @@ class TourLab(PlaneLab):
             Action("clear", _("Clear the cities"), "x"),
         ]
 
-    def what_to_try(self) -> str:
-        return _(self.invitation) if self.order else _("Add three cities or more.")
+    def remark(self) -> str:
+        return "" if self.order else _("Add three cities or more.")
+
+    def goals(self) -> dict[str, Any]:
+        is_over = self.finished and len(self.route) == len(self.X)
+        ratio, stops = self.length(self.route) / self.history[-1], self.X[self.route]
+        ahead = [euclidean(stops[n + 1 :], stop) for n, stop in enumerate(stops[:-1])]
+        return {
+            "longest": is_over and ratio >= 2.5,
+            "nearest": is_over and all(gaps[0] <= 1.25 * gaps.min() for gaps in ahead),  # by eye
+            "beat": is_over and ratio < 1 - 1e-9,
+        }
 
     def column_settings(self) -> list[Setting]:
         return [] if self.table and self.table.coordinates else super().column_settings()

@@ -59,6 +59,7 @@ LOOKS: dict[Look, tuple[float, str, dict[str, Any]]] = {
     "sample": (1.3, "o", {**_HOLLOW, "mew": 1.6}),
     "winner": (1.1, "o", _RIMMED),
     "wrong": (1.3, "o", {**_HOLLOW, "mew": 0.8}),
+    "test": (1.3, "o", {**_HOLLOW, "mew": 0.8}),
     "born": (1.2, "P", _RIMMED),
     "pruned": (1.2, "X", _RIMMED),
     "depot": (1.8, "*", _RIMMED),

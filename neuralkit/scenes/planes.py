@@ -193,7 +193,7 @@ def shading(
     return across
 
 
-def confidence(function: Callable[[Matrix], ArrayLike]) -> OverBox:
+def confidence(function: Callable[[Matrix], ArrayLike], opacity: float = Field.opacity) -> OverBox:
     """Return a field in the colour of the likeliest class, as strong as that class is sure.
 
     The function gives each class's probability, or only that of class 1, or True and False.
@@ -205,7 +205,7 @@ def confidence(function: Callable[[Matrix], ArrayLike]) -> OverBox:
             chances = np.concatenate([1 - chances, chances], axis=-1)
         even = 1 / chances.shape[-1]
         sureness = (chances.max(axis=-1) - even) / (1 - even)
-        return Field(chances.argmax(axis=-1), sureness.clip(0, 1))
+        return Field(chances.argmax(axis=-1), sureness.clip(0, 1), opacity=opacity)
 
     return across
 

@@ -36,6 +36,7 @@ Look: TypeAlias = Literal[
     "sample",  # the row being presented
     "winner",
     "wrong",
+    "test",  # rows that are held back from training
     "born",
     "pruned",
     "depot",
@@ -146,6 +147,7 @@ class Field:
     colors: Indices | None = None
     levels: Matrix | None = None
     ramp: Ramp = "heat"
+    opacity: float = 0.3  # on a page, of a colour at its full strength
 
 
 Mark: TypeAlias = Points | Links | Texts | Pies | Areas | Field
@@ -400,6 +402,7 @@ class Node:
     value: str = ""
     color: int | None = None  # LIT or FAINT, once it has an answer
     below: str = ""  # such as its δ
+    picture: Matrix | None = None  # its output over a plane, from 0 to 1, which a page draws in it
 
 
 @dataclass(frozen=True)

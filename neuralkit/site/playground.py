@@ -4,7 +4,7 @@ import json
 import math
 from dataclasses import dataclass
 
-from neuralkit.labs import open_lab
+from neuralkit.labs import missions_of, open_lab
 from neuralkit.language import _, current_language
 from neuralkit.plots import plot_scene
 from neuralkit.scenes import Scene
@@ -33,5 +33,6 @@ def write_lab(site: Site, name: str) -> LabCard:
     scene = Scene(((lab.scene().panels[0],),))
     address = f"{language}/figures/lab-{name}.svg"
     picture = write_figure(site, address, plot_scene(scene), _(lab.title))
-    site.page(f"{language}/lab-{name}.html", "lab.html", view=view, picture=picture)
+    values = {"view": view, "picture": picture, "missions": missions_of(name)}
+    site.page(f"{language}/lab-{name}.html", "lab.html", **values)
     return LabCard(name, _(lab.title), _(lab.invitation), picture)

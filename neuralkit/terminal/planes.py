@@ -23,7 +23,7 @@ SYMBOLS = {
     "stop": ("•", 100), "unit": ("•", 60), "centre": ("◆", math.inf), "sample": ("○", math.inf),
     "winner": ("●", math.inf), "wrong": ("!", math.inf), "born": ("+", math.inf),
     "pruned": ("×", math.inf), "depot": ("D", math.inf), "cloud": ("·", 0), "knot": ("•", 0),
-    "handle": ("(◉)", math.inf), "cell": ("■", math.inf),
+    "handle": ("(◉)", math.inf), "cell": ("■", math.inf), "test": ("t", 100),
 }  # fmt: skip
 _REGION_STAND_INS = np.array(list(" .'`,-:"))
 

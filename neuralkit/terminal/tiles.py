@@ -201,7 +201,7 @@ def draw_pictures(canvas: Canvas, pictures: shapes.Pictures) -> Drawn:
         columns, rows = (room.width + 2) // width, room.height // height
         columns = min(columns, pictures.across or columns)
         wanted = pictures.across or (count if zoom > 2 and count <= 4 else columns)
-        if columns >= wanted and columns * rows >= count:
+        if columns >= wanted and columns * rows >= max(count, 1):
             break
     else:
         room = canvas if pictures.note else canvas[:-1]

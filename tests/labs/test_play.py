@@ -1,7 +1,7 @@
 """What each lab promises its player."""
 
 import re
-from itertools import permutations, takewhile
+from itertools import combinations, permutations, takewhile
 
 import numpy as np
 import pytest
@@ -9,7 +9,10 @@ import pytest
 import neuralkit as nk
 from neuralkit.bundled import LESSONS
 from neuralkit.labs import LABS, open_lab
+from neuralkit.labs.plane import BOX
+from neuralkit.labs.record import read_bits
 from neuralkit.routing import Problem
+from neuralkit.scenes import grid_over
 
 
 def run(lab, steps):
@@ -53,7 +56,7 @@ def test_kmeans_left_alone_is_the_models_own_fit(seed):
 
 
 def test_the_map_left_alone_is_the_models_own_fit():
-    lab = run(open_lab("som", seed=4), 5 * 9)
+    lab = run(open_lab("som", patterns="characters", seed=4), 5 * 9)
     falls = np.exp(-np.arange(5) / 25)
     phases = [nk.Phase(1, 0.3 * fall, 2 * fall, decay="constant") for fall in falls]
     som = nk.SOM((3, 3), "rectangular", init="random", phases=phases, shuffle=False, random_state=4)
@@ -110,6 +113,12 @@ def test_the_line_goes_where_it_is_drawn():
 def test_the_mlp_shows_each_hidden_unit_the_right_way_up():
     lab = open_lab("mlp", layers=2, units=3)
     lab.model.weights_[0][:, 0] = 0, 1  # this unit answers to height alone
+    network = lab.scene().panels[1]
+    assert (network.nodes[2].picture[0] == 1).all() and (network.nodes[2].picture[-1] == 0).all()
+    assert [wire.weight for wire in network.wires] == [
+        weight for layer in lab.model.weights_ for weight in layer.round(3).ravel()
+    ]
+    lab.resolution = 36  # as in a terminal
     units = lab.scene().panels[1]
     assert units.captions == ("1.1", "1.2", "1.3", "2.1", "2.2", "2.3")
     assert (units.levels[0, 0] == 1).all() and (units.levels[0, -1] == 0).all()
@@ -141,6 +150,78 @@ def test_a_picture_heals_until_the_memory_is_overloaded():
     assert lab.scene().panels[1].title == "24 of 24 stable"
 
 
+def test_the_mlps_plane_shows_its_confidence_and_the_test_points():
+    lab = run(open_lab("mlp"), 20)
+    field, _dots, held, *_wrong = lab.scene().panels[0].marks
+    chances = lab.model.predict_proba(grid_over(BOX, len(field.levels)))[:, 1]
+    np.testing.assert_allclose(field.levels.ravel(), abs(2 * chances - 1), atol=1e-12)
+    assert held.look == "test" and np.array_equal(held.xy, lab.X[lab.test])
+
+
+@pytest.mark.parametrize(
+    ("name", "address", "remark"),
+    [
+        ("perceptron", "data=overlapping", "No straight line can part"),
+        ("perceptron", "at=500", "Solved"),
+        ("mlp", "at=90", "Solved"),
+        ("mlp", "activation=relu&rate=3&at=20", "Dead units (×): 4 of 4"),
+        ("mlp", "rate=1&at=40&data=moons", "Lower the rate"),
+        ("mlp", "layers=0&at=200", "stopped falling"),
+        ("hopfield", "stored=", "memory is empty"),
+        ("kmeans", "seed=6&at=99", "error of 9.0"),
+        ("som", "radius=0.5&at=3000", "twisted"),
+        ("gas", "data=drawn", "Draw a shape"),
+    ],
+)
+def test_a_lab_says_what_is_happening(name, address, remark):
+    assert remark in open_lab(name, address).what_to_try()
+
+
+# T, L, O, X, H, A, a house and a dot, as a hand would draw them.
+DRAWINGS = [
+    *("ff18181818181818", "4040404040407e00", "3c4281818181423c", "8142241818244281"),
+    *("4242427e42424200", "182442427e424200", "182442ff425a5a7e", "0000001000000000"),
+]
+
+
+def test_a_students_first_three_pictures_hold_and_their_failure_is_explained():
+    changed = []
+    for three in combinations(DRAWINGS, 3):
+        lab = open_lab("hopfield")
+        for digits in three:
+            lab.act("clear")
+            for pixel in np.flatnonzero(read_bits("", digits, 64, 1, 1)):
+                stroke(lab, (0, *divmod(pixel, 8)))
+            lab.act("store")
+        assert lab.scene().panels[1].title == "3 of 3 stable"
+        changed += [lab] * (lab.now("rule") != "hebb")
+    assert 0 < len(changed) < 28
+    lab = changed[0]
+    assert "too alike for Hebb's rule" in lab.notice
+    lab.set("rule", "hebb")
+    assert "× marks" in lab.what_to_try()
+    lab.act("damage")
+    lab.act("store")
+    assert lab.now("rule") == "hebb"  # what the student chose stands
+    lab.act("empty")
+    assert not len(lab.stored) and not lab.weights.any()
+
+
+def test_a_table_keeps_its_names_and_units_and_its_link_says_that_it_is_left_out():
+    table = "length (cm),mass (g)\n10.5,200\n30.5,1000\n20.5,400\n"
+    for name in ("kmeans", "som"):
+        lab = open_lab(name)
+        lab.load_table("fish.csv", table)
+        plane = lab.scene().panels[0]
+        assert plane.axes == ("length (cm)", "mass (g)")
+        assert plane.y_ticks[lab.X[:, 1].max()] == "1000" and plane.x_ticks[lab.X.min()] == "10.5"
+        shared = open_lab(name, lab.link())
+        assert shared.paused and "leaves out the table" in shared.notice
+    lab.weights[3] = 0.5, 0.25
+    stroke(lab, (3,), panel=1)
+    assert lab.arithmetic()[0] == "Unit 3: length (cm) 20.5, mass (g) 400"
+
+
 def test_a_touched_picture_is_the_one_removed():
     lab = open_lab("hopfield")
     first, _, last = lab.stored
@@ -161,7 +242,7 @@ def test_kmeans_takes_turns_and_rests_where_the_library_does():
 
 
 def test_the_map_is_the_librarys_own_under_changing_settings():
-    lab = open_lab("som", rate_schedule="constant", radius_schedule="constant")
+    lab = open_lab("som", "patterns=characters&rate_schedule=constant&radius_schedule=constant")
     start = lab.weights
     run(lab, 9).set("rate", 0.1)
     lab.set("radius", 0.5)
@@ -253,7 +334,7 @@ def test_damage_adds_up_while_the_lab_is_paused():
 
 
 def test_a_map_rests_when_its_rate_is_spent_and_a_new_radius_wakes_it():
-    lab = run(open_lab("som", rate_schedule="linear"), 2000)
+    lab = run(open_lab("som", patterns="characters", rate_schedule="linear"), 2000)
     assert (lab.finished, lab.iteration) == (True, 100)
     lab.set("radius", 1)
     assert not lab.finished and lab.now("rate") == 0.3

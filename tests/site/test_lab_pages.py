@@ -1,11 +1,12 @@
 """The labs, in Chromium."""
 
 import json
+import re
 
 import pytest
 from browsing import PHONE, call, expect, fits
 
-from neuralkit.labs import LABS, open_lab
+from neuralkit.labs import LABS, missions_of, open_lab
 
 STEPS = 30
 
@@ -30,6 +31,7 @@ def test_a_lab_gives_the_numbers_of_cpython_plays_and_shares_its_picture(visit, 
         lab.act("step")
     page.locator("[name=step]").evaluate(f"step => Array({STEPS}).fill().map(() => step.click())")
     expect(page.locator("#stage header span")).to_have_text(lab.scene().status)
+    expect(page.locator("#arithmetic")).to_have_text("\n".join(lab.arithmetic()))
     assert page.text_content("#arithmetic") == "\n".join(lab.arithmetic())
     assert page.text_content("#code") == lab.python()
     assert picture(page, name)[0] == json.loads(lab.view())["scene"]
@@ -103,6 +105,51 @@ def test_faulty_addresses_and_tables_get_a_message_and_stay_text(visit, tmp_path
     expect(notice).to_contain_text("CSV")
     assert page.locator("main i, main u, main img").count() == 0
     assert "peixes" not in page.url
+
+
+def on_screen(page, selector):
+    """Say whether an element's middle can be seen, with nothing lying over it."""
+    script = """node => {
+        const { x, y, width, height } = node.getBoundingClientRect();
+        return node.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+    }"""
+    return page.locator(selector).first.evaluate(script)
+
+
+def test_a_mission_on_a_phone_from_the_prediction_to_the_proof(visit):
+    page, mission = (
+        opened(visit, "en/lab-hopfield.html", **PHONE),
+        missions_of("hopfield")["twenty"],
+    )
+    told, ticks = page.locator("#told"), page.locator("#missions .tick:visible")
+    for action in open_lab("hopfield").all_actions():
+        assert on_screen(page, f"[name={action.name}]")
+    assert on_screen(page, ".touchable") and on_screen(page, "#invitation")
+
+    page.tap(f"#missions >> text={mission.title}")
+    expect(told).to_have_text(mission.question)
+    expect(page.locator("[name=overload]")).to_be_hidden()
+    page.tap(f"text={mission.choices[0]}")
+    expect(told).to_have_text(mission.goal)
+    for _three in range(6):
+        page.tap("[name=overload]")
+    expect(page.locator("#stage canvas").nth(1)).to_have_accessible_name(re.compile("of 21"))
+    expect(page.locator("#invitation")).to_contain_text("× marks")
+    assert on_screen(page, ".touchable") and on_screen(page, "#invitation") and not ticks.count()
+
+    page.select_option("[name=rule]", "pseudoinverse")
+    expect(told).to_contain_text(f"and the answer is “{mission.choices[1]}”")
+    expect(told).to_contain_text(mission.explanation)
+    assert on_screen(page, "#told") and fits(page)
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.tap("#proof")
+    proof = page.evaluate("navigator.clipboard.readText()")
+    assert open_lab("hopfield", proof.partition("#")[2]).goals()["twenty"]
+
+    page.tap("#next")
+    expect(told).to_have_text(missions_of("hopfield")["negative"].question)
+    page.goto(page.url.partition("#")[0].replace("/en/", "/pt/"))
+    expect(page.locator("#missions a:has(.tick:visible)")).to_have_text("Guarde vinte imagens")
 
 
 def test_a_tile_of_the_u_matrix_tells_of_its_unit(visit):

@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
+from neuralkit import history
 from neuralkit.cli import app
-from neuralkit.labs import LABS, open_lab
+from neuralkit.labs import LABS, missions_of, open_lab
 from neuralkit.language import speaking
 from neuralkit.terminal import Canvas
 from neuralkit.terminal.lab.desk import Desk
@@ -51,7 +52,7 @@ def test_every_control_and_the_help_fit_in_80_by_24(name, language):
 def test_any_keys_and_clicks_in_any_window(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     desk, rng = Desk(open_lab(name)), np.random.default_rng(0)
-    keys = [*"ssrn?acwmdtexuo", "up", "down", "left", "right", "tab", "enter", "shift+left"]
+    keys = [*"ssrn?acwmdtexuozgg120", "up", "down", "left", "right", "tab", "enter", "shift+left"]
     for _ in range(60):
         size = [(80, 24), (80, 24), (130, 40), (20, 5), (70, 14)][rng.integers(5)]
         assert len(screen(desk, *size).split("\n")) == size[1]
@@ -65,6 +66,48 @@ def test_any_keys_and_clicks_in_any_window(name, tmp_path, monkeypatch):
 def test_every_kind_of_pattern_on_every_kind_of_lattice(patterns, lattice):
     desk = Desk(open_lab("som", patterns=patterns, lattice=lattice))
     assert "iteration 1," in press(desk, "s", "i")
+
+
+def words(text):
+    return " ".join(text.split())
+
+
+@pytest.mark.parametrize("language", ["en", "pt"])
+@pytest.mark.parametrize("name", LABS)
+def test_every_stage_of_every_mission_fits_in_80_by_24(name, language):
+    with speaking(language):
+        for digit, mission in enumerate(missions_of(name).values(), 1):
+            desk = Desk(open_lab(name, paused=1))
+            asked = words(press(desk, "g", str(digit)))
+            assert all(text in asked for text in [mission.question, *mission.choices])
+            menu = [line[53:] for line in press(desk, "1").splitlines()]
+            assert mission.goal in words(" ".join(menu))
+            assert mission.hint in words(press(desk, "g"))
+            desk.lab.proof = "reached"
+            assert mission.explanation in words(screen(desk))
+
+
+def test_a_mission_is_done_by_keys_and_clicks_and_remembered(tmp_path, monkeypatch):
+    monkeypatch.setenv("NEURALKIT_HOME", str(tmp_path))
+    desk = Desk(free := open_lab("hopfield"))
+    click(desk, "g Missions")
+    click(desk, "Hold twenty pictures")
+    assert "Could the same 64 units" in words(press(desk, "o", " "))  # nothing works before a guess
+    click(desk, "No, it takes more units")
+    press(desk, *"oooooo")
+    desk.advance(0)
+    assert not history.notes()
+    press(desk, "right", "right")
+    for _ in range(2):
+        desk.advance(0)
+    assert "Mission accomplished! Press g" in screen(desk)
+    assert [note.name for note in history.notes("mission")] == ["hopfield/twenty"]
+    assert "and the answer is “Yes, with other weights”" in words(press(desk, "g"))
+    assert "3 of 3 stable" in press(desk, "0") and desk.lab is free
+
+    listed = CliRunner().invoke(app, ["lab", "hopfield", "--missions"]).stdout.splitlines()
+    assert [line.split()[0] for line in listed] == list(missions_of("hopfield"))
+    assert [line.endswith("(done)") for line in listed] == [False, False, False, True]
 
 
 def test_the_menu_and_the_buttons_take_clicks():
@@ -88,7 +131,7 @@ def test_a_picture_can_be_drawn_and_stored_by_keys_alone():
     desk = Desk(open_lab("hopfield"))
     shown = press(desk, "x", "tab", "enter", "down", "down", *["shift+right"] * 4, "t")
     assert (desk.lab.stored[-1] > 0).sum() == 4
-    assert "of 4 stable" in shown
+    assert "1 of 1 stable" in shown
 
 
 def test_w_writes_a_program_that_repeats_the_run_and_replaces_no_file(tmp_path, monkeypatch):
@@ -112,8 +155,8 @@ def test_the_keys_and_the_mouse_in_a_real_terminal(terminal):
     lab.wait(lambda: re.search(r"iteration ([3-9]|\d\d)", lab.text()))
     lab.press(" r")
     lab.expect("iteration 0, paused", "<0.5", "bubble")
-    lab.press("\x1b[<0;78;9M\x1b[<0;78;9m")  # a click on the patterns
-    lab.expect("simulated spectra")
+    lab.press("\x1b[<0;78;10M\x1b[<0;78;10m")  # a click on the patterns
+    lab.expect("what each unit has learned")
     lab.resize(100, 30)
     lab.wait(lambda: "q Quit" in lab.screen.display[29])
     lab.press("q")
@@ -129,6 +172,18 @@ def test_quitting_tells_the_way_back_to_a_drawing(terminal):
     assert lab.finish() == 0
     link = re.search(rb"neuralkit lab hopfield --setup '(.*)'", lab.raw)[1].decode()
     assert (open_lab("hopfield", link).state == -1).all()
+
+
+def test_quitting_gives_the_line_that_proves_a_mission(terminal, tmp_path):
+    arguments = "-m", "neuralkit", "lab", "hopfield", "--mission", "twenty"
+    lab = terminal(*arguments, NEURALKIT_HOME=str(tmp_path))
+    lab.expect("Make your prediction")
+    lab.press("2" + RIGHT * 2 + "oooooo")
+    lab.expect("Mission accomplished")
+    lab.press("q")
+    assert lab.finish() == 0
+    link = re.search(rb"neuralkit lab hopfield --setup '(.*)'", lab.raw)[1].decode()
+    assert open_lab("hopfield", link).goals()["twenty"]
 
 
 def test_ctrl_c_quits_an_ascii_terminal_without_colour(terminal):
@@ -156,6 +211,7 @@ def test_only_starting_a_lab_loads_textual():
         ("--kernel gauss", "gaussian"),
         ("--patterns birds", "spectra"),
         ("gas --kernel bubble", "no setting 'kernel'"),
+        ("mlp --mission circle", "ring, kill"),
         ("mlp --setup units=99", "1 … 8"),
         ("--headless --rate 0.1", "only --seed and --seeds"),
         ("--headless --seeds 1", "from 2 to"),

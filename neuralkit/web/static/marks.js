@@ -22,9 +22,10 @@ const MOST_NAMES = 300;
 export function drawMarks(pen, marks, frame, area) {
   /** A missing place is NaN, of which a canvas draws nothing. @param {Spot[]} xy */
   const placed = (xy) => xy.map(([x, y]) => frame.toCanvas([x ?? NaN, y ?? NaN]));
+  const isOnColor = marks.some((mark) => mark.type === "Field" && (mark.opacity ?? 0) > 0.5);
   for (const mark of marks) {
     // A point or a text on the edge is drawn whole.
-    if (mark.type === "Points") drawPoints(pen, mark, placed(mark.xy), area);
+    if (mark.type === "Points") drawPoints(pen, mark, placed(mark.xy), area, isOnColor);
     else if (mark.type === "Texts") drawTexts(pen, mark, placed(mark.xy), area);
     else {
       pen.context.save();
@@ -54,12 +55,12 @@ export function colorOf(color, number) {
 }
 
 /** @param {Pen} pen @param {Field} field @param {Area} area */
-function drawField(pen, { colors, levels, ramp }, area) {
+function drawField(pen, { colors, levels, ramp, opacity = 0.3 }, area) {
   const [tints, strengths] = [colors?.toReversed(), levels?.toReversed()];
   if (tints) {
     pen.image(tints, area, (row, column) => {
       const sure = strengths && tints[row][column] !== FAINT;
-      return sure ? 0.03 + 0.3 * (strengths[row][column] ?? 0) : 0.26;
+      return sure ? 0.03 + opacity * (strengths[row][column] ?? 0) : 0.26;
     });
   } else if (strengths) {
     const color = (/** @type {number | null} */ level) =>
@@ -81,13 +82,16 @@ function drawAreas(pen, { color }, polygons) {
   });
 }
 
-/** @param {Pen} pen @param {Points} points @param {Spot[]} spots @param {Area} area */
-function drawPoints(pen, { look, color, levels }, spots, area) {
+/** @param {Pen} pen @param {Points} points @param {Spot[]} spots @param {Area} area
+ * @param {boolean} isOnColor whether a dot needs a rim to stand out */
+function drawPoints(pen, { look, color, levels }, spots, area, isOnColor) {
   const [radius, reach] = [clamp(15 / spots.length ** 0.3, 1.1, 6), inset(area, -3, -3, -3, -3)];
   pen.context.globalAlpha = look === "cloud" ? 0.45 : 1;
   spots.forEach((spot, n) => {
     const ink = levels ? shade(pen.theme.ramps.levels, levels[n]) : colorOf(color, n);
-    if (holds(reach, ...spot)) pen.marker(spot, look, ink, radius);
+    if (!holds(reach, ...spot)) return;
+    pen.marker(spot, look, ink, radius + Number(isOnColor && look === "dot"));
+    if (isOnColor && look === "dot") pen.stroke(pen.theme.paper, 1);
   });
   pen.context.globalAlpha = 1;
 }

@@ -18,7 +18,7 @@ import {
 } from "./cells.js";
 import { barsHeight, drawBars, drawCurve, drawPlane, planeHeight } from "./charts.js";
 import { ALARM, INK, LIGHT, MUTED, themeOf } from "./colors.js";
-import { diagramHeight, drawDiagram } from "./diagrams.js";
+import { diagramHeight, drawDiagram, isPictured } from "./diagrams.js";
 import { element } from "./dom.js";
 import { describe, keyLines } from "./keys.js";
 import { clamp } from "./numbers.js";
@@ -41,9 +41,11 @@ export class Painter {
   #captions = element("p", { className: "scene-captions" });
 
   /** @param {HTMLElement} stage
-   * @param {{tallest?: number, inAll?: number}} [options] the most pixels that a column should
-   * take, and that all should take when a narrow page puts them one under another */
-  constructor(stage, { tallest = 480, inAll = Infinity } = {}) {
+   * @param {{tallest?: number, inAll?: number, fills?: boolean}} [options] the most pixels that a
+   * column should take, and that all should take when a narrow page puts them one under another;
+   * and whether a curve grows as tall as the panel beside it */
+  constructor(stage, { tallest = 480, inAll = Infinity, fills = false } = {}) {
+    this.fills = fills;
     this.stage = stage;
     this.tallest = tallest;
     this.inAll = inAll;
@@ -86,7 +88,7 @@ export class Painter {
       node.style.height = `${area.height}px`;
       node.ariaLabel = describe(panel) || scene.title || scene.captions?.[0] || "";
       view.drawn = draw(
-        new Pen(cleared(node, area, devicePixelRatio * this.zoom), theme),
+        new Pen(cleared(node, area, devicePixelRatio * this.zoom), theme, scene.step),
         panel,
         area,
       );
@@ -197,9 +199,8 @@ export class Painter {
     const heights = panels.map((panel, n) => this.#height(pen, panel, widths[n], tallest));
     const isOneLine = lines.size === 1 && this.scene.columns.every(({ length }) => length === 1);
     const level = Math.min(Math.max(...heights), tallest);
-    return heights.map((own, n) =>
-      isOneLine && stretches(panels[n]) ? Math.max(own, level) : own,
-    );
+    const grows = panels.map((each) => stretches(each) || (this.fills && each.type === "Curve"));
+    return heights.map((own, n) => (isOneLine && grows[n] ? Math.max(own, level) : own));
   }
 
   /** Return a panel's height: what suits its shape, within its share of its column.
@@ -240,8 +241,9 @@ function stretches(panel) {
 }
 
 /** @param {Panel} panel */
-function heft({ type }) {
-  return type === "Curve" || type === "TextTable" ? 0.5 : 1;
+function heft(panel) {
+  if (panel.type === "Diagram" && isPictured(panel)) return 2.2;
+  return panel.type === "Curve" || panel.type === "TextTable" ? 0.5 : 1;
 }
 
 /** @param {Panel} panel */

@@ -40,6 +40,7 @@ const LOOKS = {
   sample: { scale: 1.4, least: 7, shape: null, hollow: true },
   winner: { scale: 1.1, least: 5, shape: null },
   wrong: { scale: 1.5, shape: null, hollow: true },
+  test: { scale: 1.5, shape: null, hollow: true },
   born: { scale: 1.1, least: 5, shape: PLUS },
   pruned: { scale: 1.1, least: 5, shape: CROSS },
   depot: { scale: 1.6, least: 7, shape: polygon(10, [1.5, 0.65]) },
@@ -52,8 +53,9 @@ export class Pen {
   #claimed = [];
   #font = ""; // setting a font is slow, even to the same one
 
-  /** @param {CanvasRenderingContext2D} context @param {Theme} theme */
-  constructor(context, theme) {
+  /** @param {CanvasRenderingContext2D} context @param {Theme} theme @param {number} [step] of the run */
+  constructor(context, theme, step = 0) {
+    this.step = step;
     this.context = context;
     this.theme = theme;
     Object.assign(context, { lineCap: "round", lineJoin: "round", textBaseline: "middle" });
@@ -166,6 +168,7 @@ export class Pen {
     const small = new OffscreenCanvas(image.width, image.height);
     small.getContext("2d")?.putImageData(image, 0, 0);
     this.context.imageSmoothingEnabled = Boolean(opacity) || width < image.width;
+    this.context.imageSmoothingQuality = "high";
     this.context.drawImage(small, x, y, width, height);
   }
 

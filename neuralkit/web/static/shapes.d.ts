@@ -18,6 +18,7 @@ export type Look =
   | "sample"
   | "winner"
   | "wrong"
+  | "test"
   | "born"
   | "pruned"
   | "depot"
@@ -44,7 +45,13 @@ export type Links = {
   /** Extra: in pixels, and with a rim of paper. */
   width?: number;
 };
-export type Field = { type: "Field"; colors: number[][] | null; levels: Table | null; ramp: Ramp };
+export type Field = {
+  type: "Field";
+  colors: number[][] | null;
+  levels: Table | null;
+  ramp: Ramp;
+  opacity?: number;
+};
 export type Areas = { type: "Areas"; corners: Spot[][]; color: Color | Color[] };
 export type Texts = {
   type: "Texts";
@@ -132,6 +139,7 @@ export type Node = {
   side: "left" | "right" | "above";
   inside: string;
   below: string;
+  picture: number[][] | null;
   color: number | null;
 };
 export type Wire = { places: Spot[]; weight: number | null; live: boolean; text: string };
@@ -151,6 +159,7 @@ export type Scene = {
   status?: string;
   progress?: number | null;
   warning?: string;
+  step?: number;
 };
 
 /** A rectangle of a canvas, in CSS pixels. */

@@ -1,8 +1,10 @@
 // Any lab's page. Python takes the inputs and gives a view; this shows it, a frame at a time.
 
+import { asField } from "../diagrams.js";
 import { element } from "../dom.js";
 import { Painter } from "../painter.js";
 import { Controls } from "./controls.js";
+import { showMission } from "./missions.js";
 import { all, carried, copy, one } from "./page.js";
 import { followPointer } from "./pointing.js";
 import * as python from "./python.js";
@@ -21,9 +23,14 @@ import * as python from "./python.js";
  * @property {boolean} paused
  * @property {boolean} finished
  * @property {boolean} replaying
+ * @property {string | null} mission
+ * @property {number} guess counts the mission's choices from 1, or is 0 before the prediction
+ * @property {string[] | null} told what the mission says at this stage
+ * @property {string} proof the link to the moment at which its goal was reached
  */
 
 const MAX_TABLE_BYTES = 20e6;
+const UNDER_PICTURE = 85; // pixels, for the captions and the remark
 
 /** @type {View} */
 let view = carried("view");
@@ -31,10 +38,11 @@ let view = carried("view");
 const inputs = [["open", setupIn(location.href) ?? ""]];
 const surface = one("#surface");
 const program = /** @type {HTMLDetailsElement} */ (one("#program"));
-const painter = new Painter(one("#stage"));
+const painter = new Painter(one("#stage"), { fills: true });
 const controls = new Controls(send);
 let isLooping = false;
 let addressTimer = 0;
+let pointedUnit = -1; // the unit of a network that is under the pointer
 let table = ["", ""]; // the name and the content of the last file that was chosen
 
 /** The set-up follows a #, so it is never sent to a server. Other anchors have no = sign.
@@ -102,15 +110,42 @@ function writeAddress() {
   for (const other of all("a[hreflang]")) Object.assign(other, { hash: addressOf(view) });
 }
 
-function show() {
-  painter.tallest = Math.min(Math.max(380, innerHeight - 350), surface.clientWidth + 40);
+/** The picture takes the height that the window has left. */
+function fit() {
+  const room = innerHeight - (surface.getBoundingClientRect().top + scrollY) - UNDER_PICTURE;
+  painter.tallest = Math.min(Math.max(380, room), surface.clientWidth + 40);
   surface.style.setProperty("--tallest", `${painter.tallest}px`);
-  painter.paint(view.scene);
+}
+
+/** Return the scene, with the output of the unit that is pointed at spread over its plane. */
+function enlarged() {
+  const [[plane], ...others] = view.scene.columns;
+  const network = others.flat().find((panel) => panel.type === "Diagram");
+  const picture = network?.nodes[pointedUnit]?.picture;
+  if (!picture || plane.type !== "Plane") return view.scene;
+  const field = asField(picture.toReversed());
+  const marks = plane.marks.map((mark) => (mark.type === "Field" ? { ...mark, ...field } : mark));
+  return { ...view.scene, columns: [[{ ...plane, marks }], ...others] };
+}
+
+/** @param {PointerEvent} event */
+function pointAtUnit(event) {
+  const found = painter.locate(event);
+  const isUnit = found && view.scene.columns.flat()[found.panel]?.type === "Diagram";
+  const before = pointedUnit;
+  pointedUnit = isUnit ? found.place[0] : -1;
+  if (pointedUnit !== before) painter.paint(enlarged());
+}
+
+function show() {
+  showMission(view);
+  fit();
+  painter.paint(enlarged());
   painter.nodes.forEach((node, n) => {
     node.classList.toggle("touchable", view.touchable.includes(n));
   });
   controls.show(view.controls);
-  one("[name=play]").dataset.icon = view.paused ? "play" : "pause";
+  for (const play of all("[name=play]")) play.dataset.icon = view.paused ? "play" : "pause";
   write("#arithmetic", view.arithmetic.join("\n"));
   const sums = one("#arithmetic"); // it only grows, so that what is under it keeps still
   sums.style.minHeight = `${sums.offsetHeight}px`;
@@ -162,6 +197,14 @@ function takeTables(chooser) {
 }
 
 followPointer(surface, painter, (...touch) => send("pointer", ...touch));
+surface.addEventListener("pointermove", pointAtUnit);
+surface.addEventListener("pointerdown", pointAtUnit);
+addEventListener("resize", show);
+// On a phone the controls lie over the foot of the picture, until the heading has scrolled away.
+one(".panel").onclick = () => {
+  const isCovered = getComputedStyle(one(".panel")).position === "sticky";
+  if (isCovered && surface.getBoundingClientRect().top > 200) one(".table").scrollIntoView();
+};
 surface.addEventListener("keydown", (event) => {
   const action = view.controls.find(({ key }) => key === event.key);
   if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -182,6 +225,7 @@ one("#share").onclick = () => {
     tell(view.notice);
   }
 };
+one("#proof").onclick = () => copy(linkTo(view.proof));
 one("#copy").onclick = () => copy(one("#code").textContent ?? "");
 if (one("#file")) takeTables(/** @type {HTMLInputElement} */ (one("#file")));
 show();
