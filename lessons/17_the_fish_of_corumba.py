@@ -1,15 +1,30 @@
 """Lesson 17. The fish of Corumba. With the prose: neuralkit lesson 17"""
 
 # %% question
+from dataclasses import replace
+
 import numpy as np
 
 from neuralkit import SOM, scenes, trophic
-from neuralkit.clustering import cut_tree, linkage
 from neuralkit.matrix import row_proportions
-from neuralkit.scenes import Bars, Slider, live
+from neuralkit.scenes import Bars, Choice, LegendEntry, Slider, Tiles, live
 from neuralkit.terminal import draw, make_console, table, watch
 
 show = make_console().print
+FOODS = [
+    "microcrustaceans",
+    "aquatic insects",
+    "land insects",
+    "other aquatic inv.",
+    "other land inv.",
+    "fish",
+    "other vertebrates",
+    "algae",
+    "aquatic plants",
+    "land plants",
+    "detritus",
+]
+INSECTS, FISH, PLANTS = 1, 5, 9  # their columns
 EATS = {
     "insectivore": "insects",
     "piscivore": "fish",
@@ -17,25 +32,6 @@ EATS = {
     "detritivore": "detritus",
     "generalist": "a bit of everything",
 }
-
-
-def recovered(period):
-    # The species that were given the guild planted for them.
-    planted = trophic.published_guilds(period.name)
-    return [s for s in period.species if s.guild == planted[s.name]]
-
-
-def trial(name, rule):
-    # Prints and returns the share of guilds that a rule recovers.
-    surveys = [trophic.simulate_corumba(seed) for seed in range(1, 6)]
-    rivers = [each.take(each.periods == "river") for each in surveys]
-    studies = [trophic.analyse(r, epochs=14, maps=1, **rule) for r in rivers]
-    runs = [study["river"] for study in studies]
-    share = np.mean([len(recovered(p)) / len(p.species) for p in runs])
-    counts = [len(set(p.map.regions)) for p in runs]
-    print(f"{name:22} {share:4.0%} right (simulated); regions {counts}")
-    return share
-
 
 # %% stomach
 real = trophic.real_stomachs()
@@ -61,7 +57,7 @@ def feeding(appetite, detritus):
 draw(feeding)
 
 # %% simulation
-survey = trophic.simulate_corumba(random_state=0)
+survey = replace(trophic.simulate_corumba(random_state=0), foods=FOODS)
 river = survey.take(survey.periods == "river")
 
 # %% live
@@ -74,28 +70,40 @@ study = trophic.analyse(survey, epochs=70)
 before, after = study["river"], study["reservoir"]
 legend = [EATS[guild] for guild in survey.guilds]
 trained, named = before.map.som, np.take(legend, before.map.regions)
-draw(scenes.regions(trained, named).titled("The river's map (simulated)"))
-pies = scenes.pie_plane(trained, survey.foods, regions=named)
-draw(scenes.scene(pies, simulated=True))
+pies = scenes.pie_plane(trained, FOODS, regions=named)
+draw(scenes.scene(pies, title="The river's map", simulated=True))
+
+# %% figure landing
+# The best sampled species of each guild.
+examples = [
+    max(members, key=lambda each: each.stomachs).name
+    for members in before.guilds.values()
+]
+
+
+def on_map(eaten):
+    # The regions, with the number of these stomachs on each unit.
+    counts = [hits or "" for hits in trained.hits(eaten).ravel()]
+    key = [LegendEntry(food, n, "cell") for n, food in enumerate(legend)]
+    regions = before.map.regions
+    return Tiles(trained.lattice_, colors=regions, texts=counts, legend=key)
+
+
+@live(name=Choice("species", examples[0], examples))
+def landing(name):
+    eaten = river.proportions[river.fed & (river.species == name)]
+    homes = named[trained.predict(eaten)]
+    inside = [round(100 * np.mean(homes == food)) for food in legend]
+    bars = Bars(inside, legend, range(4), axis="stomachs (%)", span=(0, 100))
+    return scenes.scene(on_map(eaten), bars, simulated=True)
+
+
+draw(landing)
 
 # %% call
-for inside, stomachs in [(8, 10), (80, 100)]:
-    low, high = trophic.wilson_interval(inside / stomachs, stomachs)
-    print(f"{inside} of {stomachs}: between {low:.0%} and {high:.0%}")
-
-# %% hauls
-rng = np.random.default_rng(0)
-haul = np.repeat(range(12), 10)
-season = haul % 2
-alarms = [0, 0]
-for survey_number in range(200):
-    menus = rng.dirichlet([1, 1, 1], size=12)  # one for each haul
-    meals = rng.multinomial(1, menus[haul])
-    for unit, hauls in enumerate([None, haul]):
-        p = trophic.shift_test(meals, season, 99, survey_number, hauls)
-        alarms[unit] += (p <= 0.05) / 200
-print(f"False alarms by stomach (simulated): {alarms[0]:.0%}")
-print(f"False alarms by haul (simulated): {alarms[1]:.0%}")
+stomachs = np.array([7, 3, 2])  # insects, fish, plants
+largest = stomachs.max() / stomachs.sum()
+print(f"{largest:.0%}")
 
 # %% guilds
 rows = [
@@ -104,18 +112,11 @@ rows = [
 ]
 title = "Species (simulated)"
 show(table(["Eats", "River", "Reservoir"], rows, title=title))
-missed = [
-    s for p in study.periods for s in p.species if s not in recovered(p)
-]
-
-# %% both
+right = sum(
+    each.guild == trophic.published_guilds(period.name)[each.name]
+    for period, each in study.calls
+)
 both = [c for c in study.changes if len(c.classified_in) == 2]
-rows = [
-    [food, ", ".join(c.name for c in both if c.guilds["river"] == guild)]
-    for guild, food in EATS.items()
-]
-title = "Caught often in both periods (simulated)"
-show(table(["Ate in the river", "Species"], rows, title=title))
 
 # %% dam
 changed = [change for change in both if change.changed]
@@ -124,44 +125,60 @@ title = "Changes of guild (simulated)"
 show(table(["Species", "River", "Reservoir"], rows, title=title))
 
 # %% found
+diets = np.array([[0.6, 0.4, 0], [0.2, 0.5, 0.3]])
+apart = trophic.bray_curtis(diets, diets)[0, 1]
+print(f"Bray-Curtis distance: {apart:.1f}")
 clusters = study.found.clusters
-rows = [[c.name, len(c.members), f"{c.stability:.2f}"] for c in clusters]
-title = "Guilds found in the data (simulated)"
-show(table(["Indicator foods", "Members", "Stability"], rows, title=title))
+rows = [[c.name, len(c.members)] for c in clusters]
+title = "Guilds from mean diets (simulated)"
+show(table(["Indicator foods", "Members"], rows, title=title))
 
-# %% baseline
-calls = study.calls
-same = sum(period.baseline[s.name] == s.guild for period, s in calls)
-print(f"The same call with no map: {same} of {len(calls)} (simulated)")
+# %% meals
+meals = trophic.find_meals(river, som=trained)
+panels = scenes.meal_map(meals), scenes.meal_tree(meals)
+draw(scenes.scene(*panels, simulated=True))
 
-# %% cut
-merges = linkage(before.map.som.weights_, "single")
-n_groups = cut_tree(merges, height=0.2).max() + 1
-print("groups at height 0.2 (simulated):", n_groups)
-top = scenes.dendrogram(merges, height=0.2, most=30)
-draw(scenes.scene(top, simulated=True))
+# %% twins
 
-# %% why
-sizes, quick = [], trophic.protocol(epochs=14)
-for shape in [(4, 3), (8, 6), (12, 9)]:
-    sized = SOM(shape, init="random", phases=quick, random_state=0)
-    tree = linkage(sized.fit(river.proportions).weights_, "single")
-    window = f"{tree[-4, 2]:.2f} to {tree[-3, 2]:.2f}"
-    sizes.append(
-        [len(tree) + 1, cut_tree(tree, height=0.2).max() + 1, window]
-    )
-header = ["Units", "Groups at 0.2", "Heights that give four"]
-show(table(header, sizes, title="The same stomachs (simulated)"))
+# %% figure mixing
+pure = np.eye(len(FOODS))[[INSECTS, PLANTS]]
 
-# %% rules
-rules = {
-    "A dominant food": {},
-    "B single linkage, 4": {"regions": "single", "n_regions": 4},
-    "C Ward, 4": {"regions": "ward", "n_regions": 4},
-    "D k-means, 4": {"regions": "kmeans", "n_regions": 4},
-    "E k-means, silhouette": {"regions": "kmeans"},
-}
-right = {name[0]: trial(name, rule) for name, rule in rules.items()}
+
+@live(mixed=Slider("mixed meals (%)", 0, range(0, 101, 20)))
+def mixing(mixed):
+    single = (100 - mixed) // 2
+    eaten = np.repeat([*pure, pure.mean(axis=0)], [single, single, mixed], 0)
+    diet = eaten.mean(axis=0)[[INSECTS, PLANTS]]
+    foods = ["insects", "plants"]
+    bars = Bars(diet, foods, [0, 2], axis="mean diet", span=(0, 1))
+    return scenes.scene(on_map(eaten), bars, simulated=True)
+
+
+draw(mixing)
+
+# %% growth
+
+# %% figure growing
+COD = {"up to 15 cm": 20, "25 to 35 cm": 27, "over 50 cm": 62}
+main_food = river.proportions.argmax(axis=1)
+small_prey = river.proportions[main_food == INSECTS]
+large_prey = river.proportions[main_food == FISH]
+
+
+@live(size=Choice("length", "up to 15 cm", list(COD)))
+def growing(size):
+    eaten = np.vstack([large_prey[: COD[size]], small_prey[COD[size] : 100]])
+    caption = f"Meals of fish: {COD[size]} of 100"
+    return scenes.scene(on_map(eaten), caption, simulated=True)
+
+
+draw(growing)
+
+# %% twice
+rng = np.random.default_rng(0)
+first, second = rng.choice(2, size=(2, 100_000), p=[0.8, 0.2])
+chance = 0.8 * 0.8 + 0.2 * 0.2
+print(f"The same food twice (simulated): {np.mean(first == second):.0%}")
 
 # %% yours
 

@@ -105,6 +105,8 @@ class Milestone:
         `trial(kit, *arguments)` runs beside the student's code, and returns what it saw.
     judge
         `judge(seen, *arguments)` returns None, or what is wrong and its likely cause.
+    reveal
+        `reveal(seen)` returns sentences, which are shown once the whole project passes.
     """
 
     title: Wording
@@ -113,6 +115,7 @@ class Milestone:
     trial: Callable[..., Any]
     judge: Callable[..., Wording | None]
     hints: Sequence[Wording] = ()
+    reveal: Callable[..., Sequence[str]] | None = None
 
 
 @dataclass

@@ -2,14 +2,14 @@
 
 import sys
 import textwrap
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import Any
 
 import numpy as np
 
 from neuralkit.course.exercises import translated
 from neuralkit.course.exercises.marks import CARRIED, WRONG, Mark, Verdict, same
-from neuralkit.course.exercises.task import BLANK, FAILED, decode, shape
+from neuralkit.course.exercises.task import BLANK, FAILED, compiled, decode, shape
 from neuralkit.language import N_, _
 from neuralkit.text import printable
 
@@ -203,7 +203,11 @@ def advice(marked: Mark) -> list[str]:
     if marked.passed and marked.task.form_only:
         caution = _("Only grading will tell whether the answers are right.")
         return paragraph(marked.remark or "") + paragraph(caution)
-    return explain(marked, most=5 if marked.task.form_only else 1)
+    lines = explain(marked, most=5 if marked.task.form_only else 1)
+    for one in marked.verdicts:
+        if marked.passed and one.check.reveal:
+            lines += ["", *chain(*map(paragraph, compiled(one.check.reveal)(decode(one.value))))]
+    return lines
 
 
 def headline(marked: Mark, file: str) -> str:

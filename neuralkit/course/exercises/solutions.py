@@ -264,6 +264,7 @@ def _checks(
             hidden=hidden,
             trial=_source(master, milestone.trial),
             milestone=place,
+            reveal=None if hidden else _source(master, milestone.reveal),
         )
         for place, milestone in enumerate(exercise.milestones)
         for hidden in (False, True)

@@ -138,6 +138,7 @@ class Check:
     form_only: bool = False
     trial: str | None = None  # in a project, the source of the function that makes the calls
     milestone: int = 0
+    reveal: str | None = None  # the source of a function that says more, once all has passed
 
 
 @dataclass(frozen=True)

@@ -210,20 +210,43 @@ def test_16_a_teacher_helps_but_only_near_the_data(taken):
     assert np.abs(lesson.third_wave - np.sin(lesson.further[200:, 0])).mean() > 0.5
 
 
-def test_17_planted_guilds_come_back_and_the_printed_cut_does_not(taken):
+def test_17_planted_guilds_come_back_and_a_map_shows_what_means_hide(taken):
     lesson = taken(17)
     assert [0.25, 0.05] in [row[row > 0].tolist() for row in lesson.real.amounts]
     for period in lesson.study.periods:
         planted = trophic.published_guilds(period.name)
         assert np.mean([period[name].guild == guild for name, guild in planted.items()]) > 0.85
     assert len(lesson.after.guilds["piscivore"]) > len(lesson.before.guilds["piscivore"])
-    assert lesson.alarms[0] > 0.3 > 0.1 > lesson.alarms[1]
-    assert (len(lesson.clusters), lesson.same >= len(lesson.calls) - 2) == (5, True)
+    assert (len(lesson.clusters), lesson.apart) == (5, pytest.approx(0.4))
     assert lesson.changed
     assert all(change.guilds["reservoir"] != "piscivore" for change in lesson.changed)
+    assert "does not replicate the study" in " ".join(lesson.printed_.split())
+    assert {"aquatic insects", "land insects"} < {kind.name for kind in lesson.meals.kinds}
+    finer = trophic.find_meals(lesson.river, 8, som=lesson.trained)
+    assert any("+" in kind.name for kind in finer.kinds)
+
+    def counts(tiles):
+        return np.array([int(text or 0) for text in tiles.texts])
+
+    (apart, one), (mixed, other) = (lesson.mixing(mixed=n).panels for n in (0, 100))
+    assert one.values.tolist() == other.values.tolist() == [0.5, 0.5]
+    assert np.count_nonzero(counts(apart)) == 2 and not (counts(apart) * counts(mixed)).any()
+    for size, share in lesson.COD.items():
+        landed = counts(lesson.growing(size=size).panels[0])
+        # A mixed meal may land just over the border.
+        assert landed.sum() == 100 and abs(landed[lesson.named == "fish"].sum() - share) <= 3
+    largest = [lesson.landing(name=name).panels[1].values.max() for name in lesson.examples]
+    assert np.sum(np.less(largest, 67)) == 1
+
+
+def test_17a_hauls_matter_and_the_printed_cut_does_not_travel(taken):
+    lesson = taken("17a")
+    # Seven or more of ten, at even chances, is 176 of 1,024.
+    assert "17% of surveys" in lesson.sampling.scene().captions[0]
+    assert lesson.alarms[0] > 0.3 > 0.1 > lesson.alarms[1]
+    assert lesson.same >= lesson.total - 1
     assert min(lesson.n_groups, *(groups for _, groups, _ in lesson.sizes)) > 6
     single = lesson.right["B"]
     others = [share for rule, share in lesson.right.items() if rule != "B"]
     assert single < min(others)
     assert np.ptp(others) < 0.1
-    assert "does not replicate the study" in " ".join(lesson.printed_.split())
