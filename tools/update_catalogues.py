@@ -15,6 +15,7 @@ from babel.messages.pofile import read_po, write_po
 from neuralkit.course.exercises.master import Master, bundled_masters, bundled_projects
 from neuralkit.course.grading.assignment import read_assignment, ready_assignments
 from neuralkit.language import LOCALE, languages
+from neuralkit.trophic.names import GROUPS
 
 PACKAGE = Path(__file__).parents[1] / "neuralkit"
 PARTS = sorted(
@@ -38,6 +39,8 @@ def sentences(part: str) -> Catalog:
     template = Catalog()
     for _, _, message, _, _ in extract_from_dir(PACKAGE / part, methods, options):
         template.add(message)
+    for group in GROUPS if part == "trophic" else ():  # their names are in words.toml
+        template.add(group)
     return template
 
 

@@ -3,102 +3,32 @@
 import difflib
 import re
 import time
+import tomllib
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import combinations
+from pathlib import Path
 from typing import TypeAlias
 
 from neuralkit.io import name_key, some_of
-from neuralkit.language import N_, _
+from neuralkit.language import _
 
 Names: TypeAlias = str | Sequence[str]  # a list, or one text with commas between the names
 
-EMPTY_WORDS = (
-    "empty", "empty stomach", "nothing", "no food", "no prey", "vazio", "vazia", "estômago vazio",
-    "vacío", "vacio",
-)  # fmt: skip
-
-_OF_THE_FISH = re.compile(
-    r"\b(id|no|number|code|date|year|month|day|site|station|length|sl|tl|mm|cm|weight|mass|sex|age|"
-    r"depth|lat|latitude|lon|long|longitude|stomach|fullness|ano|mes|data|ponto|comprimento|peso)\b"
+_LISTS = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
+WORDS: dict[str, list[str]] = _LISTS["words"]
+# In each of these sections, a list of patterns becomes the one that matches what any of them does.
+REMARKS, GROUPS, MONTHS, STAGES, HEADERS, MEASURE_CLUES = (
+    {name: f"({'|'.join(patterns)})" for name, patterns in _LISTS[section].items()}
+    for section in ("remarks", "groups", "months", "stages", "headers", "measures")
 )
-# In English, Portuguese and Spanish: words for "we could not tell", and words that add nothing.
-_UNKNOWN = re.compile(
-    r"un(id|ident\w*|known|k|determined|defined|recogni\w+|classified)|indet\w*|digest\w*|digeri\w+|"
-    r"(not|non|nao|no) (identif|determin)\w+|n ?i|desconh?[eo]cid\w+|chyme|amorph?o\w*"
-)
-# Words for a stomach whose contents could not be seen.
-_UNEXAMINED = re.compile(
-    r"((stomach|gut|estomago) )?(damaged|lost|rotten|decomposed|everted|evertido|regurgit\w+|"
-    r"danificado|danado|perdido|(not|nao|no) (examin|analy|analis|found)\w*)( stomach| gut)?|"
-    r"(no|sem|sin|missing) (stomach|gut|estomago)( found)?"
-)
-# What is swallowed but not lived on, and names for foods that have nothing in common.
-# Most nematodes in a stomach are its parasites.
-_NO_FOOD = re.compile(
-    r"sand( grains?)?|gravel|stones?|pebbles?|(micro)?plastic\w*|mucus|bait|inorganic\w*|"
-    r"(graos? de )?areia|arena|pedras?|piedras?|muco|isca|carnada|nematod\w*|"
-    r"others?|outr[oa]s?|otr[oa]s?|misc\w*"
-)
-_FILLER = re.compile(
-    r"mat+er\w*|remains?|rest(o|os|s)|items?|itens|foods?|prey|presas?|aliment\w+|organic\w*|animal|"
-    r"tissues?|contents?|conteudo|fragment\w*|parts?|partly|partially|semi|well|fully|highly|"
-    r"others?|outr[oa]s?|otr[oa]s?|misc\w*|and|or|e|y|de|g|mg|ml|vol\w*|weight|\d+"
-)
-
-# The starts of words, in English, Portuguese, Spanish and Latin. A short one must be a whole word,
-# since a genus may start with anything: Nematoscelis is a krill, and Echinogammarus no urchin.
-_GROUPS = {
-    N_("detritus"): r"detrit[uo]|sediment|sand( grains?)?$|mud$|areia$|organic mat|materia organ",
-    N_("algae"): r"alga[els]?\b|diatom|\w*phyce|chlorophyt|cyano[bp]|(phy|fi)topl|peri(ph|f)[iy]t",
-    N_("zooplankton"): r"zoopl|copepod|calan(us|oid)|cladoc|daphn|rotif|naupl|ostracod|microcrust",
-    N_("shrimps and crabs"): (
-        r"shrimp|prawn|crabs?\b|crayfish|lobster|dec[ao]pod|pena?ea?(us|id)|palaemon|callinect|"
-        r"caride|crangon|brach[yi]?ur|anomur|pagur|portun|camar[ao]|caranguej|cangrej|siri\b"
-    ),
-    N_("small crustaceans"): r"amphipod|anfipod|gammar|isopod|mysid|krill|euphaus|cumac",
-    N_("insects"): (
-        r"inse[ct]|(di|coleo|ephemero|tricho|hemi|homo|hymeno|lepido|ortho|pleco|iso)pter|"
-        r"chironom|culicid|odonat|ants?\b|beetle|\w*fl(y|ies)\b|formig|formicid"
-    ),
-    N_("molluscs"): (
-        r"moll?us?[ck]|bivalv|gastropod|snails?\b|clams?\b|mussel|oysters?\b|squid|cephalopod|"
-        r"octop(us|od)|cuttlefish"
-    ),
-    N_("worms"): r"(pol[yi]|oligo)(ch[ae]+t|quet)|an+el[iy]d|worms?\b|nemerte|nerei[sd]|vermes?\b",
-    N_("echinoderms"): r"e[cq][hu]ino(derm|id)|ophiur|asteroid|starfish|urchin|holothur",
-    N_("fish"): (
-        r"(?!jelly|cray|cuttle|shell|star|silver)\w*fish|peixe|pe(z|ces)\b|pisces|teleost|"
-        r"actinopter|osteich|scales?\b|escama|otolit|eels?\b"
-    ),
-    N_("plants"): (
-        r"plant(s|as?|ae)?\b|veget|seeds?\b|sement|semill|frui?t[aos]*\b|lea(f|ves)\b|folhas?\b|"
-        r"\w*grass(es)?\b|macro[pf]h?[iy]t"
-    ),
-}
 
 Key: TypeAlias = tuple[float, ...]
 
-# In English, Portuguese and Spanish.
-_MONTHS = (
-    "jan(uary|eiro)?|ene(ro)?",
-    "feb(ruary|rero)?|fev(ereiro)?",
-    "mar(ch|co|zo)?",
-    "a[pb]r(il)?",
-    "mayo?|maio?",
-    "jun(e|ho|io)?",
-    "jul(y|ho|io)?",
-    "aug(ust)?|ago(sto)?",
-    "sep(t|tember|tiembre)?|set(embro)?",
-    "oct(ober|ubre)?|out(ubro)?",
-    "nov(ember|embro|iembre)?",
-    "dec(ember)?|dez(embro)?|dic(iembre)?",
-)
 _DAY_FIRST, _MONTH_FIRST = ("%d %m %Y", "%d %m %y"), ("%m %d %Y", "%m %d %y")
-_STAGES = ("before|pre|antes", "during|durante", "after|post?|depois|apos|despues")
 _YEAR = r"(?<!\d)(?:1[89]|2[01])\d\d(?!\d)"
 _NUMBER = r"\d+(?:[.,]\d+)?"
 
@@ -125,37 +55,37 @@ def header_words(header: str) -> list[str]:
 
 def describes_the_fish(header: str) -> bool:
     """Return whether a column's name, such as "SL (mm)" or "Site", tells of the fish or catch."""
-    return bool(_OF_THE_FISH.search(" ".join(header_words(header))))
+    return bool(re.search(rf"\b{HEADERS['of_the_fish']}\b", " ".join(header_words(header))))
 
 
 def is_unidentified(name: str) -> bool:
     """Return whether a name tells nothing of what was eaten. "Unidentified fish" does tell."""
-    rest, found = re.subn(rf"\b({_UNKNOWN.pattern})\b", "", " ".join(header_words(name)))
+    rest, found = re.subn(rf"\b{REMARKS['unknown']}\b", "", " ".join(header_words(name)))
     return found > 0 and is_vague(rest)
 
 
 def says_unexamined(words: str) -> bool:
     """Return whether a remark, such as "damaged", says that a stomach could not be examined."""
-    return bool(_UNEXAMINED.fullmatch(" ".join(header_words(words))))
+    return bool(re.fullmatch(REMARKS["unexamined"], " ".join(header_words(words))))
 
 
 def can_name_a_guild(name: str) -> bool:
     """Return whether a name is one kind of food. "Sand" and "Others" are not; "sand eel" is."""
     words = " ".join(header_words(name))
-    rest, found = re.subn(rf"\b({_NO_FOOD.pattern})\b", "", words)
+    rest, found = re.subn(rf"\b{REMARKS['no_food']}\b", "", words)
     return not (found and is_vague(rest)) and not re.search(r"\bparasit[eao]s?\b", words)
 
 
 def suggested_group(prey: str) -> str | None:
     """Return the group that a prey's name suggests, unless it suggests two, as "worm eel" does."""
     name = " ".join(header_words(prey))
-    fitting = [group for group, clue in _GROUPS.items() if re.search(rf"\b(?:{clue})", name)]
+    fitting = [group for group, clue in GROUPS.items() if re.search(rf"\b{clue}", name)]
     return _(fitting[0]) if len(fitting) == 1 else None
 
 
 def is_vague(name: str) -> bool:
     """Return whether a name is no more than "other", "remains" or the like."""
-    return all(map(_FILLER.fullmatch, header_words(name)))
+    return all(re.fullmatch(REMARKS["filler"], word) for word in header_words(name))
 
 
 def one_spelling(names: Sequence[str], notes: list[str]) -> list[str]:
@@ -226,12 +156,12 @@ def in_order(names: Sequence[str]) -> tuple[list[str], bool]:
 
     # 03/04/2020 may be in March or in April. The order stands if every reading agrees on it.
     dates = partial(_date, _DAY_FIRST), partial(_date, _MONTH_FIRST)
-    for readings in (dates, [_year], [partial(_word_among, _STAGES)]):
+    for readings in (dates, [_year], [partial(_word_among, STAGES)]):
         orders = {order for reading in readings if (order := sorted_by(reading))}
         if orders:
             return (list(orders.pop()), True) if len(orders) == 1 else (list(names), False)
     # Months alone may run over a new year.
-    return list(sorted_by(partial(_word_among, _MONTHS)) or sorted_by(_size) or names), False
+    return list(sorted_by(partial(_word_among, MONTHS)) or sorted_by(_size) or names), False
 
 
 def are_sizes(names: Sequence[str]) -> bool:
@@ -244,7 +174,7 @@ def are_sizes(names: Sequence[str]) -> bool:
 def _date(forms: Sequence[str], text: str) -> Key | None:
     """Return the year, month and day of a date in one of these forms. The day may be lacking."""
     parts = re.findall(r"\d+", text)
-    if month := _word_among(_MONTHS, text):  # once named, it is in no doubt
+    if month := _word_among(MONTHS, text):  # once named, it is in no doubt
         parts, forms = [f"{month[0]:.0f}", *parts], ("%m %y", "%m %Y %d", *_MONTH_FIRST)
     for form in (*forms, "%Y %m %d", "%Y %m", "%m %Y", "%Y%m", "%Y%m%d"):
         with suppress(ValueError):
@@ -257,9 +187,9 @@ def _year(text: str) -> Key | None:
     return (int(found[0]),) if found else None
 
 
-def _word_among(patterns: Sequence[str], text: str) -> Key | None:
+def _word_among(patterns: Mapping[str, str], text: str) -> Key | None:
     words = re.findall(r"[a-z]+", text)
-    for number, pattern in enumerate(patterns, 1):
+    for number, pattern in enumerate(patterns.values(), 1):
         if any(re.fullmatch(pattern, word) for word in words):
             return (number,)
     return None

@@ -15,6 +15,7 @@ from neuralkit.io.files import PathLike
 from neuralkit.language import _
 from neuralkit.matrix import Vector
 from neuralkit.trophic.names import (
+    WORDS,
     Names,
     chosen_names,
     code_key,
@@ -30,11 +31,6 @@ from neuralkit.trophic.reading.layout import with_column
 from neuralkit.trophic.survey import TRACE, UNIDENTIFIED, Survey
 
 # A header that starts with one of these words gives its column that part.
-HEADINGS = (
-    ("prey", "item", "presa", "taxon"),
-    ("group", "food group", "prey group", "grupo", "categor"),
-    ("guild", "trophic", "gremio"),
-)
 
 
 @dataclass(frozen=True)
@@ -170,11 +166,12 @@ def _columns(table: Table) -> list[str]:
     """Return the prey, group and perhaps guild columns: by their headers, or else by place."""
     if len(table.columns) < 2:
         raise ValueError(f"{table.source} needs the columns prey and group, and may add guild.")
-    group, guild = (
-        [c for c in table.columns if name_key(c).startswith(words)] for words in HEADINGS[1:]
+    prey, group, guild = (
+        [c for c in table.columns if name_key(c).startswith(tuple(WORDS[part]))]
+        for part in ("prey", "group", "guild")
     )
     others = [column for column in table.columns if column not in group + guild]
-    prey = [column for column in others if name_key(column).startswith(HEADINGS[0])] or others
+    prey = [column for column in others if column in prey] or others
     if prey and (group or guild):
         rest = [column for column in others if column != prey[0]]
         if group:

@@ -9,26 +9,13 @@ import numpy as np
 from neuralkit.io import Table
 from neuralkit.language import _
 from neuralkit.matrix import Indices, Mask
-from neuralkit.trophic.names import header_words, listed, plain, row_ranges
+from neuralkit.trophic.names import HEADERS, WORDS, header_words, listed, plain, row_ranges
 from neuralkit.trophic.reading.layout import Layout, columns_named
 
-_TAG = r"(id|no|nr|n|num|number|numero|code|codigo|cod|name|nome|tbl|of|de|do|da|the)"
-_OF_SAMPLING = r"(sampl\w+|collect\w+|capture|catch|fishing|captura|coleta|amostragem|muestreo)"
-# What a header says, less the words above. In English, Portuguese and Spanish.
-_HAUL = r"haul|tow|set|lance|event|coleta"
-_GEAR = r"trawl|net|gillnet|seine|trap|arrasto|arrastre|rede|red"
-_DATE = r"(date|data|fecha)( ?(and |e |y )?(time|hora))?|time ?stamp|day|dia"
-_SITE = r"site|station|stn|location|locality|local|localidade?|ponto|punto|sitio"
-# These tell hauls apart, but are too broad to make one.
-_BROADER = (
-    r"year|month|season|period|phase|quarter|cruise|trip|campaign|ship|vessel|boat|area|region|"
-    r"habitat|river|lake|ano|mes|estacao|estacion|periodo|fase|epoca|campanha|regiao|rio|barco"
-)
 # The time in a date: as a clock gives it, as a spreadsheet's fraction of a day, or run together.
 _TIME = re.compile(
     r"[ t,]*\d\d?[:h]\d\d[:.\d]* ?([ap]\.?m\.?)?|(?<=^\d{5})[.,]\d+$|(?<=^\d{8})[ t]?\d{4,6}$"
 )
-DITTO = ('"', "”", "''", "〃", "idem", "ditto")
 
 
 class Hauls(NamedTuple):
@@ -39,12 +26,12 @@ class Hauls(NamedTuple):
 
 def tells_when_or_where(header: str) -> bool:
     """Return whether a column, by its name, is one that fish of the same haul must agree on."""
-    return _says(header, "|".join([_HAUL, _GEAR, _DATE, _SITE, _BROADER]))
+    return _says(header, "haul", "gear", "date", "site", "broader")
 
 
 def tells_when(header: str) -> bool:
     """Return whether a column, by its name, holds a date or a part of one."""
-    return _says(header, f"{_DATE}|year|quarter|month|ano|mes")
+    return _says(header, "date", "part_of_date")
 
 
 def find_hauls(table: Table, layout: Layout, notes: list[str]) -> Hauls:
@@ -91,24 +78,24 @@ def _own_columns(table: Table, taken: Sequence[str]) -> list[str]:
     """Return the file's haul, date and site columns, and the broader ones if it has any such."""
     free = [column for column in table.columns if column not in taken]
 
-    def cells_of(pattern: str) -> dict[str, set[str]]:
-        named = (column for column in free if _says(column, pattern))
+    def cells_of(kind: str) -> dict[str, set[str]]:
+        named = (column for column in free if _says(column, kind))
         found = {each: set(np.array(table.text(each))[~_unwritten(table, each)]) for each in named}
         return {column: cells for column, cells in found.items() if cells}
 
     # "Net 3" is a haul, and "gill" a kind of net. "data" is a date in Portuguese alone.
     numbered = [
         column
-        for column, cells in (cells_of(_GEAR) | cells_of(_DATE)).items()
+        for column, cells in (cells_of("gear") | cells_of("date")).items()
         if any(re.search(r"\d|^.$", cell) for cell in cells)
     ]
-    sites = [column for column, cells in cells_of(_SITE).items() if len({*map(plain, cells)}) > 1]
-    columns = [*cells_of(_HAUL), *numbered, *sites]
-    return columns and [*columns, *cells_of(_BROADER)]
+    sites = [column for column, cells in cells_of("site").items() if len({*map(plain, cells)}) > 1]
+    columns = [*cells_of("haul"), *numbered, *sites]
+    return columns and [*columns, *cells_of("broader")]
 
 
 def _unwritten(table: Table, column: str) -> Mask:
-    return np.asarray(table.missing(column) | np.isin(table.text(column), DITTO))
+    return np.asarray(table.missing(column) | np.isin(table.text(column), WORDS["ditto"]))
 
 
 def _filled_down(table: Table, column: str, is_fish: Mask, notes: list[str]) -> list[str]:
@@ -137,7 +124,7 @@ def cell_codes(cells: list[str]) -> Indices:
     return np.array([codes[cell] for cell in cells])
 
 
-def _says(header: str, pattern: str) -> bool:
-    words = [word for word in header_words(header) if not re.fullmatch(_TAG, word)]
-    telling = [word for word in words if not re.fullmatch(_OF_SAMPLING, word)] or words
-    return bool(re.fullmatch(rf"({pattern})(id|no)?", " ".join(telling)))
+def _says(header: str, *kinds: str) -> bool:
+    words = [word for word in header_words(header) if not re.fullmatch(HEADERS["tag"], word)]
+    telling = [word for word in words if not re.fullmatch(HEADERS["sampling"], word)] or words
+    return any(re.fullmatch(f"{HEADERS[kind]}(id|no)?", " ".join(telling)) for kind in kinds)

@@ -14,13 +14,13 @@ import numpy as np
 from neuralkit.io import BETWEEN, DASHES, Table, name_key, read_text
 from neuralkit.io.files import PathLike
 from neuralkit.matrix import check_choice
-from neuralkit.trophic.names import EMPTY_WORDS, Names, listed, listing
+from neuralkit.trophic.names import WORDS, Names, listed, listing
 from neuralkit.trophic.survey import MEASURES
 
 # The columns that are made here. No file has such names.
 SPECIES, AMOUNT, SAMPLE_SIZE, ROW = "(species)", "(amount)", "(sample size)", "(row)"
 
-NOTHING = dict.fromkeys([*EMPTY_WORDS, *DASHES], 0.0)
+NOTHING = dict.fromkeys([*WORDS["empty"], *DASHES], 0.0)
 NOT_AN_AMOUNT = (
     "is not an amount. Write a number: a small one for a trace, and 0, a blank or Empty for "
     "nothing eaten."

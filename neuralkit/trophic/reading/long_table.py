@@ -8,7 +8,7 @@ import numpy as np
 from neuralkit.io import is_total, name_key
 from neuralkit.language import _
 from neuralkit.matrix import Indices, Labels, Matrix, Vector
-from neuralkit.trophic.names import EMPTY_WORDS, header_words, says_unexamined
+from neuralkit.trophic.names import WORDS, header_words, says_unexamined
 from neuralkit.trophic.reading.hauls import cell_codes, tells_when_or_where
 from neuralkit.trophic.reading.sheet import Sheet, labels, row_factors
 from neuralkit.trophic.survey import TRACE, Survey
@@ -16,7 +16,6 @@ from neuralkit.trophic.survey import TRACE, Survey
 MAX_CELLS = 50_000_000  # stomachs times prey
 NAMELESS = "unidentified"
 RESTART = "If ids restart, list every column that identifies a stomach"
-_OF_ONE_FISH = {"sex", "sexo", "gear", "sl", "tl", "fl", "cp"}  # a header's first word
 
 
 def read_long(sheet: Sheet, prey: str, amount: str, count: str | None) -> Survey:
@@ -75,7 +74,7 @@ def _items(sheet: Sheet, prey: str, amount: str) -> tuple[Labels, Vector]:
     nameless = np.isin(items, no_prey) & (values > 0)
     sheet.note_rows(nameless, _("An amount with no prey counts as unidentified: row {rows}."))
     items = np.where(nameless, NAMELESS, items)
-    nothing = np.isin(items, no_prey + [name for name in names if name_key(name) in EMPTY_WORDS])
+    nothing = np.isin(items, no_prey + [name for name in names if name_key(name) in WORDS["empty"]])
     items[nothing], values[nothing] = "", 0
     return items, values
 
@@ -126,7 +125,8 @@ def _refuse_two_fish_of_one_id(sheet: Sheet, stomachs: Indices, measured: list[s
     table, rows = sheet.table, np.flatnonzero(sheet.kept)
     first = np.unique(stomachs, return_index=True)[1][stomachs]  # of each row's stomach
     for column in table.columns:
-        is_setting = tells_when_or_where(column) or _OF_ONE_FISH & {*header_words(column)[:1]}
+        is_of_one_fish = {*header_words(column)[:1]} & {*WORDS["of_one_fish"]}
+        is_setting = tells_when_or_where(column) or is_of_one_fish
         if column in measured or not is_setting:
             continue
         cells = cell_codes(table.text(column))[rows]

@@ -14,7 +14,9 @@ from neuralkit.io import Table, TableError, is_total, name_key
 from neuralkit.language import N_, _
 from neuralkit.matrix import Indices, Labels, Mask, Matrix, Vector, group_sums
 from neuralkit.trophic.names import (
-    EMPTY_WORDS,
+    HEADERS,
+    MEASURE_CLUES,
+    WORDS,
     chosen_names,
     header_words,
     in_order,
@@ -25,7 +27,7 @@ from neuralkit.trophic.names import (
     row_ranges,
     says_unexamined,
 )
-from neuralkit.trophic.reading.hauls import DITTO, Hauls, combinations, find_hauls, tells_when
+from neuralkit.trophic.reading.hauls import Hauls, combinations, find_hauls, tells_when
 from neuralkit.trophic.reading.layout import NOT_AN_AMOUNT, NOTHING, Layout, columns_named
 from neuralkit.trophic.survey import WHOLE, Exclusion, Survey
 
@@ -33,7 +35,6 @@ TOTALS = N_("row of totals")
 NO_SPECIES, NO_PERIOD = N_("row with no species"), N_("row with no period")
 SKIPPED, UNEXAMINED = N_("row left out on request"), N_("stomach that could not be examined")
 NINES = (9, 99, 99.9, 99.99, 999, 999.9, 999.99, 9999, 99999, 999999)  # common codes for "unknown"
-YES = ("1", "y", "yes", "true", "x", "s", "sim", "si")
 AS_ABOVE = "seems to mean 'as above'. Unmerge any cells, and fill the name in on every row."
 
 MASSES = {"kg": 1e3, "g": 1.0, "gr": 1.0, "mg": 1e-3, "μg": 1e-6, "ug": 1e-6, "gram": 1.0}
@@ -41,16 +42,6 @@ MASSES |= {"grams": 1.0, "milligram": 1e-3, "milligrams": 1e-3}
 VOLUMES = {"l": 1e3, "ml": 1.0, "cm3": 1.0, "cc": 1.0, "mm3": 1e-3, "μl": 1e-3, "ul": 1e-3}
 UNITS = MASSES | VOLUMES
 _IN_A_HEADER = re.compile(r".*?[\s_(\[]+(\w+|%)[)\]]?")
-
-_MEASURE_CLUES = {
-    "weight": r"(weights?|\b(wgt|wt|w|(bio)?massa?|peso|[kmμu]?g|grams?))\b",
-    "volume": r"\b(vol\w*|v|[mμu]l|[cm]m3|cc)\b",
-    "occurrence": r"\b(f|o|foo?|occur\w*|ocor\w*|ocur\w*|fre[qc]\w*|presen\w*)\b",
-    "number": r"(counts?|\b(n|no|nb|num\w*|abund\w*|ind|individu\w*))\b",
-}
-_WEIGHT = re.compile(
-    r"(ind|individual|fish|body|total|predator|pred)? ?(wgt|wt|weight|mass|peso)\b"
-)
 
 
 @dataclass(eq=False)
@@ -237,13 +228,13 @@ class Sheet:
                 continue
             cells = np.array(table.text(column))
             remarks = set(cells[bare[~table.missing(column)[bare]]].tolist())
-            empty = {cell for cell in remarks if name_key(cell) in EMPTY_WORDS}
+            empty = {cell for cell in remarks if name_key(cell) in WORDS["empty"]}
             called_empty |= np.isin(cells, list(empty))
             others = remarks - empty - set(cells[~is_bare].tolist()) if empty else set()
             for cell in sorted(remarks):
                 if says_unexamined(cell):
                     found |= is_bare & (cells == cell)
-                elif cell in others or (is_flag and plain(cell) in YES):
+                elif cell in others or (is_flag and plain(cell) in WORDS["yes"]):
                     self.note_rows(is_bare & (cells == cell), note, column=column, cell=cell)
         return found & ~called_empty
 
@@ -282,7 +273,7 @@ def rough_calls(amounts: Matrix, species: Labels) -> Indices:
 
 def measure_of(headers: list[str], amounts: Matrix, has_counts: bool) -> str:
     """Return what some amounts are, as far as all their headers or their numbers show it."""
-    for measure, clue in _MEASURE_CLUES.items():
+    for measure, clue in MEASURE_CLUES.items():
         if all(re.search(clue, " ".join(header_words(each))) for each in headers):
             return measure
     if has_counts:
@@ -306,7 +297,7 @@ def _meeting(table: Table, condition: str) -> Mask:
 def labels(table: Table, column: str, notes: list[str]) -> Labels:
     """Return a column of names, one spelling for each; "" where a cell gives none."""
     cells = table.text(column)
-    if dittos := [cell for cell in dict.fromkeys(cells) if name_key(cell) in DITTO]:
+    if dittos := [cell for cell in dict.fromkeys(cells) if name_key(cell) in WORDS["ditto"]]:
         raise table.error(cells.index(dittos[0]), column, AS_ABOVE)
     given = zip(cells, table.missing(column).tolist(), strict=True)
     names = one_spelling(["" if is_missing else cell for cell, is_missing in given], notes)
@@ -394,7 +385,8 @@ def _ten_times_too_long(sheet: Sheet, lengths: Vector) -> Mask:
     any of its species with a fitting weight.
     """
     table, too_long = sheet.table, np.zeros(len(lengths), dtype=bool)
-    named = (each for each in table.columns if _WEIGHT.match(" ".join(header_words(each))))
+    words = {each: " ".join(header_words(each)) for each in table.columns}
+    named = (each for each in words if re.match(HEADERS["body_weight"], words[each]))
     weight = next(filter(table.is_numeric, named), None)
     if weight is None or not sheet.hauls.columns:
         return too_long

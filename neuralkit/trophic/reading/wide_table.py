@@ -15,7 +15,7 @@ from neuralkit.io import Table, TableError, is_total, is_unnamed, name_key
 from neuralkit.language import N_, _
 from neuralkit.matrix import Indices, Labels, Mask, Matrix, Vector, row_proportions
 from neuralkit.trophic.names import (
-    EMPTY_WORDS,
+    WORDS,
     Names,
     can_name_a_guild,
     describes_the_fish,
@@ -48,7 +48,7 @@ def read_wide(sheet: Sheet) -> Survey:
     columns = columns_named(table, layout.foods)
     names, counted = _names_and_counts(table, layout, columns)
     keep = _among(names, layout.keep)
-    foods = [c for c in columns if c in keep or not (is_total(c) or c.casefold() in EMPTY_WORDS)]
+    foods = [c for c in columns if c in keep or not (is_total(c) or c.casefold() in WORDS["empty"])]
     if not foods:
         raise ValueError(
             f"--foods names no food: {columns[0]!r} is a total or marks empty stomachs."
