@@ -79,3 +79,5 @@ def test_a_key_reveals_the_answer_in_both_windows_and_the_handout_has_none(visit
     page.emulate_media(media="print")
     assert page.locator(".predict:visible").count() == page.locator(".predict").count() > 1
     assert page.locator(".stated:visible").count() == 0
+    headings = page.locator(".slide h2:visible").all_inner_texts()
+    assert len(headings) == len(set(headings)) > 3
