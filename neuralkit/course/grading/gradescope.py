@@ -23,39 +23,14 @@ from neuralkit.language import _, speaking
 
 # Gradescope's default container has 768 MB and half a processor, so exercises run one at a time.
 MEMORY_MB = 650
-SETUP = """\
-#!/usr/bin/env bash
-set -euo pipefail
-# Gradescope unpacks this zip into source/, but may run a copy of this script from elsewhere.
-here="$(cd "$(dirname "$0")" && pwd)"
-for source in "$here" "$here/source" /autograder/source; do
-    if [ -f "$source/key.json" ]; then break; fi
-done
-cd "$source"
-python=python3
-if ! python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
-    python=python3.11  # Ubuntu 22.04 comes with 3.10
-fi
-if ! "$python" -m venv venv; then
-    apt-get update
-    DEBIAN_FRONTEND=noninteractive apt-get install -y "$python" "$python-venv"
-    "$python" -m venv --clear venv
-fi
-venv/bin/python -m pip install --quiet ./*.whl
-# Done once here, so that no student's time goes on listing fonts.
-venv/bin/python -c 'import matplotlib.font_manager'
-"""
-RUN = """\
-#!/usr/bin/env bash
-set -euo pipefail
-root="$(cd "$(dirname "$0")" && pwd)"
-exec "$root/source/venv/bin/python" -P -m neuralkit.course.grading.gradescope "$root"
-"""
+SCRIPTS = "setup.sh", "run_autograder"  # they lie beside this file
 
 
 def write_autograder(key: Key, path: Path) -> None:
     """Write the zip file to upload. It holds the key, so it is as private as the key."""
-    texts = {"setup.sh": SETUP, "run_autograder": RUN, "key.json": key.dumps()}
+    # Read as text, so that a checkout on Windows cannot give them its line ends.
+    texts = {name: Path(__file__).with_name(name).read_text("utf-8") for name in SCRIPTS}
+    texts["key.json"] = key.dumps()
     files = {name: text.encode() for name, text in texts.items()}
     with tempfile.TemporaryDirectory() as scratch:
         files[WHEEL] = write_wheel(Path(scratch)).read_bytes()

@@ -2,6 +2,7 @@
 
 import os
 import re
+import tomllib
 import unicodedata
 from collections.abc import Collection
 from contextlib import suppress
@@ -16,41 +17,11 @@ from neuralkit.language import folded
 
 MAX_STUDENTS = 5000
 MAX_ROSTER_BYTES = 10_000_000
-# Column headings, as `canonical` gives them, with the most telling first.
-HEADINGS = {
-    "id": "studentid sid idnumber numerodeidentificacao matricula sisuserid sisloginid id netid "
-    "userid studentnumber studentno ra username identificacaodeusuario nomedeusuario login ids",
-    "student": "student aluno estudante students alunos estudantes",
-    "email": "email emailaddress enderecodeemail direcciondecorreo adressedecourriel emailadresse",
-    "name": "fullname nomecompleto name nome studentname nomedoaluno nomedoestudante",
-    "first name": "firstname givenname nome nombre prenom vorname",
-    "last name": "lastname surname familyname sobrenome apelido apellidos nomdefamille nachname",
-    "group": "group groups grupo grupos groupe groupes gruppe gruppen",
-    "participant": "identifier identificador",
-    "grade": "grade nota",
-    "maximum": "maximumgrade notamaxima",
-    "handed in": "lastmodifiedsubmission ultimamodificacaoenvio",
-    "comment": "feedbackcomments comentariosdefeedback",
-}
+WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
+HEADINGS: dict[str, list[str]] = WORDS["headings"]
 COPY_NUMBER = re.compile(r" ?\(\d+\)")  # what a browser adds to a second download
 _ID = re.compile(r"[^\W_][\w.@+' -]{0,99}")
 _NO_STUDENT = re.compile(r"points(possible)?|pont(os|uacao)|dat[ae]|classaverage|mediadaturma")
-_TEST_STUDENT = {"studenttest", "teststudent", "alunotestar", "testaraluno", "testealuno"}
-# In English, Portuguese, Spanish, French, German, Italian and Dutch, without accents.
-_MONTHS = [
-    "january janeiro enero janvier gennaio januari",
-    "february fevereiro febrero fevrier febbraio februari",
-    "march marco marzo mars maart mrt",
-    "april abril avril aprile",
-    "mayo maio maggio mei",
-    "june junho junio juin giugno",
-    "july julho julio juillet luglio",
-    "augustus agosto aout",
-    "september setembro septiembre septembre settembre",
-    "october outubro octubre octobre oktober ottobre",
-    "november novembro noviembre novembre",
-    "december dezembro diciembre decembre dezember dicembre",
-]
 _DATES = [
     r"\b(?P<day>\d\d?)(?:\.|er| de)? (?P<month>[a-z]{3,})\.?(?: de)? (?P<year>\d{4})",
     r"(?P<month>[a-z]{3,})\.? (?P<day>\d\d?),? (?P<year>\d{4})",
@@ -102,7 +73,7 @@ def canonical(name: str) -> str:
 def columns(kind: str, header: Collection[str]) -> list[str]:
     """Return the headings of this kind, with the most telling first. `header` may be a row."""
     found = {canonical(heading): heading for heading in header}
-    named = [found[known] for known in HEADINGS[kind].split() if known in found]
+    named = [found[known] for known in HEADINGS[kind] if known in found]
     return named or (_worksheet(header).get(kind, []) if isinstance(header, dict) else [])
 
 
@@ -179,8 +150,8 @@ def _first_student(ids: list[str], path: Path, notes: list[str]) -> int:
 
 
 def _names_ids(heading: str) -> bool:
-    telling = {"id", "login", "number", "numero", "matricula", "username", "user", "codigo"}
-    return not telling.isdisjoint(words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading)))
+    parts = words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading))
+    return any(word in WORDS["id_words"] for word in parts)
 
 
 def _table(
@@ -207,7 +178,8 @@ def _table(
         first = canonical(row[header[0]])
         is_blank = not (cell("email", row) or cell("id", row) or row.get("ID"))
         if platform == "canvas" and (
-            canonical("".join(row[one] for one in header[: header.index("ID")])) in _TEST_STUDENT
+            canonical("".join(row[one] for one in header[: header.index("ID")]))
+            in WORDS["test_students"]
             or re.fullmatch(r"[0-9a-f]{40}", row.get("SIS Login ID", ""))
         ):
             del body[number]
@@ -344,7 +316,11 @@ def read_time(text: str) -> datetime | None:
     date = next(filter(None, (re.search(form, text) for form in _DATES)), None)
     if not date or not (clock := _CLOCK.search(text)):
         return None
-    months = [n for n, names in enumerate(_MONTHS, 1) if re.search(rf"\b{date['month']}", names)]
+    months = [
+        number
+        for number, names in enumerate(WORDS["months"], 1)
+        if any(name.startswith(date["month"]) for name in names)
+    ]
     hour = int(clock[1]) % 12 + 12 * (clock[3] == "p") if clock[3] else int(clock[1])
     with suppress(ValueError):
         [month] = months or [int(date["month"])]
