@@ -1,4 +1,4 @@
-"""How well the guilds found in the data match known ones.
+"""How well the guilds match known ones, and how steady the count of kinds of meal is.
 
 python benchmarks/trophic_clusters.py
 
@@ -6,11 +6,14 @@ The prey are ungrouped, and the truth is each species' largest guild once they a
 species that is left unassigned counts as a cluster of its own.
 """
 
+from collections import Counter
+
 import numpy as np
 
 from neuralkit.clustering import adjusted_rand
 from neuralkit.matrix import group_sums
-from neuralkit.trophic import Survey, find_clusters, read_survey, simulate_corumba
+from neuralkit.trophic import Survey, find_clusters, find_meals, read_survey, simulate_corumba
+from neuralkit.trophic.analysis.meals import trained_map
 
 
 def simulated_survey(rng):
@@ -39,6 +42,13 @@ def score(grouped, least=10, chosen=True):
     truth = (group_sums(grouped.proportions, owners, len(common)) @ grouped.pooling).argmax(axis=1)
     labels = find_clusters(prey, owners).labels
     return adjusted_rand(truth, np.where(labels < 0, -1 - np.arange(len(labels)), labels))
+
+
+def meal_counts(survey, rng):
+    """Return the kinds of meal on 20 maps, each of which meets the stomachs in another order."""
+    stomachs = survey.proportions_of(survey.fed)
+    maps = (trained_map(rng.permutation(stomachs), (8, 6)) for _ in range(20))
+    return dict(Counter(len(find_meals(survey, som=som).kinds) for som in maps))
 
 
 def mad_island(fish):
@@ -92,6 +102,8 @@ if __name__ == "__main__":
         show("Mad Island, 50 random four-fifths", [score(marsh, 8, part) for part in parts])
         show("North Sea, by phylum", [score(north_sea(fish))])
         show("Lavaca Bay, by phylum, from 3 stomachs", [score(lavaca_bay(fish), 3)])
+        for name, survey in ("Mad Island", marsh), ("North Sea", north_sea(fish)):
+            print(f"{name}, kinds of meal:", meal_counts(survey, np.random.default_rng(0)))
     rivers = map(simulate_corumba, range(1, 11))
     show("10 simulated Corumbá rivers", [score(s, chosen=s.periods == "river") for s in rivers])
     show("60 simulated surveys", [score(simulated_survey(rng)) for _ in range(60)])

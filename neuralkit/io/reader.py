@@ -20,7 +20,7 @@ from neuralkit.io.files import (
     split_rows,
     unmarked,
 )
-from neuralkit.io.table import Table, filled, gather, some_of, unique_names
+from neuralkit.io.table import Table, column_letter, filled, gather, some_of, unique_names
 from neuralkit.io.totals import without_totals
 from neuralkit.language import _
 
@@ -156,7 +156,8 @@ def _tabulate(
             names = ["", *names]
     packed, row_numbers = gather(names, _body(chain(body, rows), names, notes), source, separator)
     unit_of = {name: tidy(unit) for name, unit in zip(unique_names(names), units, strict=False)}
-    return Table(source, packed, row_numbers, notes, separator, units=unit_of)
+    letters = {name: column_letter(at) for at, name in enumerate(unique_names(names))}
+    return Table(source, packed, row_numbers, notes, separator, units=unit_of, letters=letters)
 
 
 def _not_blank(rows: Iterable[Row], source: str) -> Iterator[Row]:

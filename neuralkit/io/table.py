@@ -64,6 +64,7 @@ class Table:
     totals: dict[int, str] = field(default_factory=dict)  # skipped rows' numbers, and their names
     units: dict[str, str] = field(default_factory=dict)  # from a row of units under the header
     literal: Sequence[str] = ()  # columns in which -9999 is a number, and <0.01 is 0.01
+    letters: dict[str, str] = field(default_factory=dict)  # as a spreadsheet calls the columns
     _values: dict[str, Values] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:

@@ -77,6 +77,7 @@ class Figure:
     title: str
     caption: str
     drawing: Drawing
+    stacked: Drawing | None = None  # the same panels in fewer columns, for a phone
 
     @cached_property
     def svg(self) -> str:
@@ -175,10 +176,11 @@ class Gallery:
         study, meals = self.study, self.study.meals
         names = sorted(self.portrayed, key=lambda name: meals.among(study.fed_rows[name]).argmax())
         periods = {each.name: study.survey.periods == each.name for each in study.periods}
+        growing = [name for name in names if name in study.shifted["size"]] or names
         groups: dict[str, list[tuple[str, str, Any]]] = {
             "species": [(name, "", study.fed_rows[name]) for name in names],
             "period": [("", *each) for each in periods.items() if len(periods) > 1],
-            "size": [(k, *each) for k in names for each in self._classes("size", k).items()],
+            "size": [(k, *each) for k in growing for each in self._classes("size", k).items()],
         }
         titles = _("Meals by species"), _("Meals by period"), _("Meals by size")
         caption = _("The share of the stomachs in each kind of meal. Their number is in brackets.")
@@ -193,7 +195,7 @@ class Gallery:
         return {size_name(survey, k) if by == "size" else k: rows for k, rows in found.items()}
 
     def crossings(self) -> Iterator[Figure]:
-        """Yield the best sampled species whose diets change, on a small map for each class."""
+        """Yield the species whose diets change most clearly, on a small map for each class."""
         study = self.study
         caption = _(
             "A disc's area is the share of the class's stomachs on that unit. An arrow leads from "
@@ -328,7 +330,10 @@ class Gallery:
         self, name: str, title: str, caption: str, shown: Panel | Scene, width: float = WIDE
     ) -> Figure:
         marked = scene(shown, simulated=self.study.simulated)
-        return Figure(name, title, caption, drawing_of(marked, width))
+        across = int(WIDE // width)
+        narrow = scene(*marked.in_reading_order, across=across, simulated=self.study.simulated)
+        stacked = drawing_of(narrow, width) if len(marked.columns) > across else None
+        return Figure(name, title, caption, drawing_of(marked, width), stacked)
 
     def _prefix(self, period: Period) -> str:
         if len(self.study.survey.period_names) == 1:

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from neuralkit.trophic import Meals
 
 Groups = Mapping[str, Mask | Indices]  # some stomachs of the survey, under each name
-BAND = 2  # the rows that each kind takes up in the tree
+TREE_ROWS = 15  # lines of text that the tree is high, or two for each kind if that is more
 
 
 def meal_map(meals: "Meals") -> Tiles:
@@ -44,10 +44,11 @@ def meal_tree(meals: "Meals") -> Plane:
     order, shares = list(dict.fromkeys(labels[tips].tolist())), row_proportions([meals.among()])[0]
     # Each kind gets a band of the same height, so that there is room for its name.
     edges = np.cumsum([-0.5, *np.bincount(labels)[order]])
-    bands = BAND * np.arange(len(edges))
+    band = max(2, TREE_ROWS / len(order))
+    bands = band * np.arange(len(edges))
     branches.xy[:, 1] = -np.interp(-branches.xy[:, 1], edges, bands)
     names = {
-        -BAND * (place + 0.5): f"{meals.kinds[kind].heading} ({shares[kind]:.0%})"
+        -band * (place + 0.5): f"{meals.kinds[kind].heading} ({shares[kind]:.0%})"
         for place, kind in enumerate(order)
     }
     levels = np.concatenate([[0], meals.merges[:, 2], [1.1 * meals.merges[:, 2].max(initial=1)]])
@@ -68,17 +69,17 @@ def crossing(meals: "Meals", groups: Groups) -> Scene:
     """Draw a small map for each group of stomachs, such as the size classes of one species.
 
     A disc's area is the share of the group on that unit, and an arrow leads from the middle of
-    the first group to that of this one. A key gives the kinds that hold 5% of any group.
+    the first group to that of this one. A key gives the share of each kind that matters.
     """
     lattice, colors = meals.som.lattice_, np.arange(len(meals.kinds))
     hits = row_proportions([meals.hits(chosen) for chosen in groups.values()])
     centres, membership = tile_centres(lattice), np.eye(len(colors))[meals.of_units]
     shares, middles = hits @ membership, hits @ centres
-    told = np.flatnonzero(shares.max(axis=0) >= 0.05).tolist()
+    told = np.flatnonzero(shares.max(axis=0) >= (0.05 if len(groups) > 1 else 0.005)).tolist()
     panels = []
     for at, (name, chosen) in enumerate(groups.items()):
         held = hits[at] > 0
-        radii = 0.7 * np.sqrt(hits[at, held] / hits.max())
+        radii = 0.6 * np.sqrt(hits[at, held] / hits.max())
         marks: list[Mark] = [Pies(centres[held], membership[held], radii, colors)]
         if np.linalg.norm(middles[at] - middles[0]) > 0.5:
             marks.append(arrow(middles[0], middles[at], INK, bold=True))

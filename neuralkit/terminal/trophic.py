@@ -63,7 +63,8 @@ def show_study(study: Study, console: Console | None = None) -> None:
     section(
         f"{study.survey.name}: {_('Kinds of meal')}", picture, "", *answers.meal_findings(study)
     )
-    section(_("Guilds"), _clusters(study), *topics.pop(_("Guilds")))
+    if study.has_guilds:
+        section(_("Guilds"), _clusters(study), *wording.cluster_findings(study)[1:])
     if len(study.periods) <= MOST_PERIODS:
         for period in study.periods:
             section(wording.period_name(period.name), _calls(study, period))
@@ -94,7 +95,7 @@ def _call_cells(study: Study, period: Period, each: Species) -> list[object]:
     last = wording.main_diet(each, 1)
     if corumba.is_corumba(study.survey):
         last = wording.call_name(corumba.published_guilds(period.name)[each.name])
-    return [each.name, sample, cluster.number if cluster else "–", call, last]
+    return [each.name, sample, cluster.number if cluster and study.has_guilds else "–", call, last]
 
 
 def _calls(study: Study, period: Period) -> Table:

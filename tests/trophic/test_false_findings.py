@@ -12,6 +12,7 @@ from pytest import approx
 from scipy import stats
 
 from neuralkit.io import write_workbook
+from neuralkit.trophic import shift_test
 
 CASES = Path(__file__).parent / "cases"
 QUICK = "--epochs=7 --maps=2"
@@ -375,3 +376,9 @@ def test_the_north_seas_counts_are_the_raw_files(command, outside_data):
     assert {row["tblPredatorInformationID"] for row in analysed} <= named
     assert sorted(each["stomachs"] for each in period["species"]) == sorted(sizes.values())
     assert period["hauls"] == len({row["tblHaulID"] for row in analysed})
+
+
+def test_a_species_that_only_ever_eats_one_food_never_shifts():
+    sizes = [1, 2, 9, 1, 14, 3, 1, 1, 2, 1, 20, 5]
+    hauls, seasons = np.repeat(range(12), sizes), np.repeat([0, 1, 2] * 4, sizes)
+    assert shift_test([[1, 0]] * len(hauls), seasons, hauls=hauls) == 1

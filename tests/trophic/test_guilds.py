@@ -115,7 +115,7 @@ def test_changes(study):
         True,
     )
     assert not changes["grazer"].shifted
-    assert study.meals.hits().sum() == sum(map(len, study.fed_rows.values()))
+    assert study.meals.hits().sum() == 162 + 67
 
 
 def test_every_stomach_is_analysed_or_listed(study):

@@ -20,6 +20,7 @@ from neuralkit.matrix import (
     Indices,
     Mask,
     Matrix,
+    Vector,
     check_count,
     group_sums,
     nearest_rows,
@@ -44,6 +45,8 @@ from neuralkit.trophic.survey import Survey, numbered
 EMPTY = -1  # the unit, and the kind, of a stomach with no food or not chosen
 MOST_KINDS, RAREST = 8, 0.03  # of a count that is not given; the rarest kind's share of stomachs
 INDICATES = 0.25  # the IndVal from which a food marks a kind out (Dufrêne and Legendre, 1997)
+AS_GOOD = 0.02  # a silhouette that is this near the best, with fewer kinds, is preferred
+STEPS_PER_UNIT, MOST_EPOCHS = 500, 30  # Kohonen's rule of thumb; the limit of the first phase
 BOOTSTRAPS = 20
 
 
@@ -83,8 +86,7 @@ def find_meals(
 ) -> Meals:
     """Return `count` kinds of meal, or as many as fit best, on a new map or on a `som` of yours.
 
-    A new map starts from the principal components and learns by the batch rule, so it needs no
-    seed. A large survey is judged by a sample of its `chosen` stomachs, and then all are placed.
+    A large survey is judged by a sample of its `chosen` stomachs, and then all are placed.
 
     >>> survey = Survey.from_arrays([[9, 1], [8, 0], [0, 3]], ["cod"] * 3, ["crabs", "fish"])
     >>> [kind.heading for kind in find_meals(survey).kinds]
@@ -93,10 +95,9 @@ def find_meals(
     fed, rng = np.flatnonzero(survey.fed & chosen), np.random.default_rng(0)
     sample = np.sort(rng.permutation(fed)[:MOST_BATCH_ROWS])
     stomachs = survey.proportions_of(sample)
-    if som is None:
-        phases = [Phase(10, radius=(max(shape) / 3 + 1, 1)), Phase(10, radius=(1, 0.3))]
-        som = SOM(shape, "hexagonal", algorithm="batch", phases=phases, random_state=0)
-        som.fit(stomachs)
+    # The order of a file's rows and columns must not matter, so the map meets them in its own.
+    order = np.lexsort(stomachs[:, np.argsort(survey.foods)].T.round(6))
+    som = som or trained_map(stomachs[order], shape)
     units = np.full(len(survey), EMPTY)
     units[fed] = winning_units(som, survey, fed)
 
@@ -121,18 +122,36 @@ def find_meals(
     stability = stabilities(labels[owners], [each[owners] for each in again])[0]
 
     means = row_proportions(group_sums(stomachs, labels[owners], count))
-    kinds: list[DietCluster] = []
-    for at, values in enumerate(indicator_values(stomachs, labels[owners])):
-        ranked = np.argsort(-means[at], kind="stable")[:MOST_IN_A_NAME].tolist()
-        foods = [Indicator(survey.foods[k], means[at, k], values[k], None) for k in ranked]
-        marking = [each for each in foods if each.share >= STAPLE and each.value >= INDICATES]
-        name = " + ".join(each.food for each in marking)
-        if name in ("", *(kind.name for kind in kinds)):  # no food is its own
-            staples = [each.food for each in foods if each.share >= STAPLE]
-            name = " + ".join(staples if len(staples) > 1 else [*staples, _("various prey")])
+    values, kinds = indicator_values(stomachs, labels[owners]), []
+    for at, mean in enumerate(means):
+        name, foods = _named(survey.foods, mean, values[at])
         members = used[labels == at].tolist()
-        kinds.append(DietCluster(at + 1, name, members, means[at], marking or foods, stability[at]))
+        kinds.append(DietCluster(at + 1, name, members, mean, foods, stability[at]))
     return Meals(survey, som, kinds, units, of_units, merges)
+
+
+def _named(names: list[str], mean: Vector, values: Vector) -> tuple[str, list[Indicator]]:
+    """Name a kind for its indicator foods or, if they are not most of it, for all its staples."""
+    ranked = np.argsort(-mean, kind="stable")[:MOST_IN_A_NAME].tolist()
+    foods = [Indicator(names[k], mean[k], values[k], None) for k in ranked]
+    staples = [each for each in foods if each.share >= STAPLE]
+    told = [each for each in staples if each.value >= INDICATES]
+    if sum(each.share for each in told) < 1 - ALIKE:
+        told = staples
+    rest = [_("various prey")] if sum(each.share for each in told) < 1 / 2 else []
+    return " + ".join([*(each.food for each in told), *rest]), told or foods
+
+
+def trained_map(stomachs: Matrix, shape: tuple[int, int]) -> SOM:
+    """Return a map that starts from the principal components, and is then ordered and tuned.
+
+    It learns online. By the batch rule, two foods that once share a unit may never part.
+    """
+    epochs = min(-(-STEPS_PER_UNIT * shape[0] * shape[1] // (3 * len(stomachs))), MOST_EPOCHS)
+    ordering = Phase(epochs, rate=0.5, radius=(max(shape) / 3 + 1, 1))
+    phases = [ordering, Phase(2 * epochs, rate=0.1, radius=(1, 0))]
+    som = SOM(shape, "hexagonal", algorithm="online", engine="fast", phases=phases, random_state=0)
+    return som.fit(stomachs)
 
 
 def ward_tree(diets: Matrix, hits: ArrayLike) -> Matrix:
@@ -144,7 +163,7 @@ def ward_tree(diets: Matrix, hits: ArrayLike) -> Matrix:
 
 
 def best_count(stomachs: Matrix, owners: Indices, merges: Matrix) -> int:
-    """Return the cut with the highest silhouette, before a kind gets rare or two get alike.
+    """Return the cut with the best silhouette, before a kind gets rare or two get alike.
 
     A stomach's silhouette is (b - a) / max(a, b). Here a is its distance to the mean of its own
     kind, and b to the nearest other mean.
@@ -159,4 +178,4 @@ def best_count(stomachs: Matrix, owners: Indices, merges: Matrix) -> int:
         distances, is_own = pairwise_distances(stomachs, means), np.eye(count, dtype=bool)[kinds]
         a, b = distances[is_own], np.where(is_own, np.inf, distances).min(axis=1)
         scores[count] = np.mean((b - a) / np.maximum(a, b))
-    return max(scores, key=scores.__getitem__)
+    return min(count for count in scores if scores[count] >= max(scores.values()) - AS_GOOD)

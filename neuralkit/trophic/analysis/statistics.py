@@ -113,6 +113,8 @@ def shift_test(
     if not _can_be_tested(labels, strata):
         return None
     eaten = group_sums(rows[:, rows.any(axis=0)], sample, len(first))
+    if np.ptp(eaten / np.bincount(sample)[:, None], axis=0).max(initial=0) < 1e-9:
+        return 1.0  # every sample has one diet, and scores would differ only by their sizes
     n_periods = int(labels.max()) + 1
     pseudo_f = PseudoF(eaten, np.bincount(sample), n_periods)
     # Sparse stomachs give many exact ties, and rounding must not break them.

@@ -57,6 +57,11 @@ class Study:
     def simulated(self) -> bool:
         return self.survey.simulated
 
+    @property
+    def has_guilds(self) -> bool:
+        """Whether there are species to group. The survey of one predator has none."""
+        return len(self.fed_rows) > 1
+
     @cached_property
     def changes(self) -> list[Change]:
         """What became of each species across the periods; empty if there is one period."""
@@ -72,10 +77,14 @@ class Study:
     @cached_property
     def found(self) -> DietClustering:
         """The guilds found in the data. One clustering serves all periods, so numbers compare."""
+        return find_clusters(self.survey, self._owner_of_stomachs, self.settings.seed)
+
+    @cached_property
+    def _owner_of_stomachs(self) -> Indices:
         owners = np.full(len(self.survey), -1)
         for owner, (period, each) in enumerate(self.calls):
             owners[self.fed_in(period.name, each.name)] = owner
-        return find_clusters(self.survey, owners, self.settings.seed)
+        return owners
 
     def cluster(self, period: str, species: str) -> tuple[DietCluster | None, float | None]:
         """Return a species' guild found in the data, if any, and how often resampling keeps it."""
@@ -101,8 +110,8 @@ class Study:
 
     @cached_property
     def meals(self) -> Meals:
-        """The kinds of meal among the non-empty stomachs of the species that were classified."""
-        chosen = np.isin(self.survey.species, list(self.fed_rows))
+        """The kinds of meal among the stomachs that were analysed."""
+        chosen = self._owner_of_stomachs >= 0
         return find_meals(self.survey, self.settings.meals, self.settings.shape, chosen=chosen)
 
     @cached_property
@@ -121,13 +130,14 @@ class Study:
 
     @cached_property
     def shifted(self) -> dict[str, list[str]]:
-        """The species whose diet changes with "size", and with "period"; the best sampled first."""
-        tests: dict[str, Sequence[Change | SizeChange]] = {
-            "size": self.sizes,
-            "period": self.changes,
-        }
-        names = {by: [each.name for each in found if each.shifted] for by, found in tests.items()}
-        return {by: sorted(names[by], key=lambda name: -len(self.fed_rows[name])) for by in names}
+        """The species whose diet changes with "size", and with "period"; the clearest first."""
+
+        def ranked(tests: Sequence[Change | SizeChange]) -> list[str]:
+            shifts = {each.name: each.shift or 0 for each in tests if each.shifted}
+            names = [name for name in self.fed_rows if name in shifts]
+            return sorted(names, key=lambda name: -shifts[name] * len(self.fed_rows[name]) ** 0.5)
+
+        return {"size": ranked(self.sizes), "period": ranked(self.changes)}
 
     @cached_property
     def differences(self) -> list[Difference]:

@@ -3,7 +3,7 @@
 import os
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from itertools import compress, groupby, pairwise
 from typing import Any
 
@@ -27,6 +27,7 @@ _NAME, _ID = (
     r"(species|especie|spp?|name|nome|nombre|taxon|aphia ?id)\b",
     r"(id|no|number|code|num)\b",
 )
+_BINOMIAL = re.compile(r"[A-Z][a-z]*\.?[ _][a-z]{2,}\b")
 CLUES = {
     "species": (
         rf"^(?!.*{_PREY})(?=.*{_FISH}).*\b{_NAME}",
@@ -44,7 +45,8 @@ CLUES = {
         rf"^(stomach|estomago|gut|specimen|individu\w+|sample|amostra)( {_ID})?$|identifier",
         rf"^(?!.*(aphia|{_PREY})).*\b(id|call)\b",
     ),
-    "sample_size": (r"^(nb?|no|number)( of)? (guts|stomachs)$|^sample size$",),
+    "sample_size": (r"^(nb?|no|number)( of)? (guts|stomachs|fish)$|^sample size$",),
+    "no food": (r"\b(empty|vazio|vacio|gonad\w*|liver|matur\w*|stage|index|parasit\w*)\b|^n$",),
 }
 
 
@@ -58,8 +60,9 @@ def suggestion(table: Table, paths: list[str], chosen: Mapping[str, Any]) -> str
         for name, value in chosen.items()
         if value
     }
-    found = species_columns(table)
-    layout: dict[str, str | None] = dict(found) if len(found) == 1 else {"species": None}
+    species = _only(_species_columns(table))
+    are_ids = species and _are_ids(set(table.text(species)) - {""})
+    layout = {"species_from_id" if are_ids else "species": species}
     if given.keys() & {"species", "species_from_id"}:
         layout = {name: given[name] for name in ("species", "species_from_id") if name in given}
     (species,) = layout.values()
@@ -68,7 +71,13 @@ def suggestion(table: Table, paths: list[str], chosen: Mapping[str, Any]) -> str
         layout |= long or dict.fromkeys(["stomach", "prey", "amount"])
     else:
         layout |= _wide_layout(table, species)
-    hint = "" if species else "If the fish are all of one species, leave --species out.\n"
+    # The fish are of one species if every column has another job.
+    is_one = {*table.columns} <= {*layout.values()} and not species
+    is_one = is_one and not any(possible_species(table, [layout.get("prey")]))
+    if is_one or "species_columns" in layout:
+        layout.pop("species", None)
+    hint = "If the fish are all of one species, leave --species out. If their ids start with it, "
+    hint = "" if layout.get("species", True) else f"{hint}use --species-from-id.\n"
     if "period" not in given and (period := _only(_headed("period", table.columns))):
         hint += f"To compare its periods, add --period {_quoted(period)}.\n"
     words = [
@@ -77,27 +86,45 @@ def suggestion(table: Table, paths: list[str], chosen: Mapping[str, Any]) -> str
     ]
     command = " ".join(["neuralkit trophic", *map(_quoted, paths), *words])
     return (
-        f"Say which columns of {table.source} to use: --species, and then --foods for a table "
-        "with a column per food, or --stomach, --prey and --amount for one with a row per prey.\n"
+        f"Say which columns of {table.source} to use: --foods for a table with a column per food, "
+        "or --stomach, --prey and --amount for one with a row per prey.\n"
         f"Its columns are {listing(table.columns, 120)}.\n{hint}"
         f"Check this guess, fill in any COLUMN, and run it:\n  {command}"
     )
 
 
-def species_columns(table: Table) -> list[tuple[str, str]]:
-    """Return the columns whose headers speak of the fish's species, each after its option."""
-    found = []
-    for column in _headed("species", table.columns):
-        cells = set(table.text(column)) - {""}
-        starts = set(map(id_prefix, cells))
-        are_ids = "" not in starts and 1 < len(starts) <= len(cells) / FEWEST_ROWS
-        found.append(("species_from_id" if are_ids else "species", column))
-    return found
+def possible_species(table: Table, used: Collection[str | None]) -> Iterator[tuple[str, str]]:
+    """Yield the other columns that may tell species apart, each after its option.
+
+    Their headers need not say so: "Esox lucius" and "COD_12" are enough to raise the doubt.
+    """
+    headed = _species_columns(table)
+    for column in dict.fromkeys([*headed, *table.columns]):
+        cells = set() if column in used else set(table.text(column)) - {""}
+        if _are_ids(cells):
+            yield "species_from_id", column
+        elif cells and (column in headed or all(map(_BINOMIAL.match, cells))):
+            yield "species", column
+
+
+def _species_columns(table: Table) -> list[str]:
+    # A column of amounts, such as "Calanus spp.", has gaps or fractions. One of codes has neither.
+    named = [c for c in table.columns if not table.is_numeric(c) or _holds_codes(table, c)]
+    return _headed("species", named)
+
+
+def _are_ids(cells: set[str]) -> bool:
+    starts = set(map(id_prefix, cells))
+    return "" not in starts and 1 < len(starts) <= len(cells) / FEWEST_ROWS
+
+
+def _holds_codes(table: Table, column: str) -> bool:
+    return all(re.fullmatch(r"[1-9]\d*([.,]0)?", cell) for cell in table.text(column))
 
 
 def id_prefix(cell: str) -> str:
-    """Return the "COD" of "COD_12" or "COD-2019-7b", or "" if the id has no such start."""
-    found = re.match(r"(\D*[^\W\d_])[\W_]*\d", cell)
+    """Return the "COD" of "COD12" or "COD-2019-7b", the "SP3" of "SP3_12", or else nothing."""
+    found = re.match(r"([^\W\d_].*?)[\W_]+\d", cell) or re.match(r"([^\W\d_]\D*)\d", cell)
     return found[1] if found else ""
 
 
@@ -127,15 +154,18 @@ def _long_layout(table: Table, species: str | None) -> dict[str, str | None]:
     named = _headed("prey", [each for each in others if each not in numeric or each in coded])
     ids = [each for each in _headed("stomach", others) if each not in named]
     repeated = [each for each in ids if kinds(each) < len(table)]
-    if not (named or repeated) or (_wide_layout(table, species).get("foods") and not named):
-        return {}
     prey, stomach = _only(named), _only(repeated or ids)
+    if prey and not (ids or species) and kinds(prey) == len(table) and len(numeric) > 1:
+        return {"prey": prey, "species_columns": None}
+    may_be_wide = not named or (ids and not repeated)
+    if not (named or repeated) or (may_be_wide and _wide_layout(table, species).get("foods")):
+        return {}
     # What is the same all through a stomach describes the fish, as its own weight does.
+    stomachs = kinds(stomach, species) if stomach in repeated else 0
     varying = [
         each
         for each in numeric
-        if each not in ids
-        and not (stomach in repeated and kinds(stomach, species, each) == kinds(stomach, species))
+        if each not in ids and (_headed("prey", [each]) or kinds(stomach, species, each) > stomachs)
     ]
     layout = {"stomach": stomach, "prey": prey, "amount": _only(_headed("amount", varying))}
     if prey and stomach and kinds(stomach, species, prey) < 0.7 * len(table):
@@ -166,7 +196,8 @@ def _wide_layout(table: Table, species: str | None) -> dict[str, str | None]:
         return {"foods": None}
     amounts = np.array([table.parse(each, blank=np.nan, words=NOTHING)[0] for each in columns]).T
     is_long_enough, sums = len(table) >= FEWEST_ROWS, [at for at, _parts in find_sums(amounts)]
-    is_named = np.array(list(map(describes_the_fish, columns)))
+    facts = _headed("no food", columns) + _headed("sample_size", columns)
+    is_named = np.array([describes_the_fish(each) or each in facts for each in columns])
     is_prey = np.array([bool(suggested_group(column)) for column in columns])
     is_full = is_dense(amounts) & (is_long_enough | is_named)
     is_other = (amounts < 0).any(axis=0) | is_score(np.nan_to_num(amounts))
@@ -180,11 +211,15 @@ def _wide_layout(table: Table, species: str | None) -> dict[str, str | None]:
     runs = [run for run in runs if not odd.issuperset(run)]
     if (
         len(runs) != 1
+        or len(runs[0]) < 2
         or odd & {runs[0][0], runs[0][-1]}
         or (is_long_enough and not is_sparse(amounts).any())
     ):
         return {"foods": None}
-    return {"foods": ":".join(dict.fromkeys([runs[0][0], runs[0][-1]]))}
+    layout: dict[str, str | None] = {"foods": f"{runs[0][0]}:{runs[0][-1]}"}
+    sizes = _only(_headed("sample_size", columns) or [c for c in columns if c.lower() == "n"])
+    is_diet = species and table.matches(species) and len({*table.text(species)}) == len(table)
+    return layout | {"sample_size": sizes} if sizes and is_diet else layout
 
 
 def _paired_patterns(columns: list[str]) -> dict[str, str | None]:

@@ -21,10 +21,6 @@ from neuralkit.trophic.survey import MEASURES
 SPECIES, AMOUNT, SAMPLE_SIZE, ROW = "(species)", "(amount)", "(sample size)", "(row)"
 
 NOTHING = dict.fromkeys([*WORDS["empty"], *DASHES], 0.0)
-NOT_AN_AMOUNT = (
-    "is not an amount. Write a number: a small one for a trace, and 0, a blank or Empty for "
-    "nothing eaten."
-)
 
 PATHS = ("files", "predators", "groups", "taxa")  # these count from the TOML file's own folder
 
@@ -109,6 +105,17 @@ class Layout:
         return bool(self.foods or (self.prey and self.amount))
 
 
+def not_an_amount(table: Table, row: int, column: str) -> str:
+    """Return what is wrong with a cell that should hold an amount."""
+    if re.match(r"\d{4}-\d\d-\d\d", table.text(column)[row]) and column in table.letters:
+        cell = f"{table.letters[column]}{table.row_numbers[row]}"
+        return f"is a date. A spreadsheet may make one of a number such as 12.05. Retype {cell}."
+    return (
+        "is not an amount. Write a number: a small one for a trace, and 0, a blank or Empty for "
+        "nothing eaten."
+    )
+
+
 def columns_named(table: Table, names: Names) -> list[str]:
     """Return the columns that some options name, each once."""
     found: list[str] = []
@@ -152,7 +159,7 @@ def _species_into_rows(table: Table, layout: Layout) -> tuple[Table, Layout]:
         table = table.without(is_size, table.totals)
     for name in species:  # while a wrong cell still has its own column's name
         for row in np.flatnonzero(table.parse(name, blank=0, words=NOTHING)[1])[:1]:
-            raise table.error(row, name, NOT_AN_AMOUNT)
+            raise table.error(row, name, not_an_amount(table, row, name))
     long = _interleaved(table, {AMOUNT: species})
     long = with_column(long, SPECIES, species * len(table))
     if sizes:

@@ -99,6 +99,7 @@ def _refuse_repeated_prey(sheet: Sheet, prey: str, cells: Indices) -> None:
     again[np.flatnonzero(sheet.kept)[np.unique(cells, return_index=True)[1]]] = False
     problem = (
         "is listed twice for one species. If rows belong to stomachs, name their id with --stomach."
+        " If they are diets by place, name its column with --haul, and give --sample-size."
     )
     sheet.refuse(again, prey, problem)
 

@@ -14,7 +14,7 @@ from neuralkit.language import _
 from neuralkit.matrix import Matrix, group_sums, row_proportions
 from neuralkit.trophic.analysis.settings import StudySettings
 from neuralkit.trophic.names import chosen_names, code_key, in_order, listed, listing, one_spelling
-from neuralkit.trophic.reading.advice import id_prefix, species_columns, suggestion
+from neuralkit.trophic.reading.advice import id_prefix, possible_species, suggestion
 from neuralkit.trophic.reading.groups import FoodGroups, Taxa, pooled
 from neuralkit.trophic.reading.hauls import combinations, tells_when_or_where
 from neuralkit.trophic.reading.layout import (
@@ -169,7 +169,7 @@ class _Reader:
             table = self.taxa.named(table, _one(table, layout.prey))
         if layout.group_by:
             groups = np.where(table.missing(layout.group_by), "", table.text(layout.group_by))
-            prey = table.text(_one(table, layout.prey))
+            prey = self.rename(table.text(_one(table, layout.prey)))
             self.grouped_rows += zip(prey, groups.tolist(), strict=True)
         are_diets = bool(layout.sample_size and not layout.stomach)
         if are_diets and not layout.foods:  # each site or date may have its own diet
@@ -212,7 +212,8 @@ class _Reader:
 
     def _fish(self, table: Table, layout: Layout) -> Sheet:
         if (layout.species or "none").lower() == "none":
-            table, layout = _with_species(table, layout), replace(layout, species=SPECIES)
+            table = _with_species(table, layout)
+            layout = replace(layout, species=SPECIES, species_from_id=None)
         species = table.find(layout.species or "")
         if self.taxa:
             table = self.taxa.named(table, species)
@@ -234,21 +235,17 @@ def _with_species(table: Table, layout: Layout) -> Table:
         if wrong := [row for row, cell in enumerate(ids) if cell and not id_prefix(cell)]:
             raise table.error(wrong[0], column, "is not a species and a number, as COD_12 is.")
         return with_column(table, SPECIES, list(map(id_prefix, ids)))
-    eaten = columns_named(table, [*listed(layout.foods), *listed(layout.prey)])
-    found = (
-        [] if layout.species else [each for each in species_columns(table) if each[1] not in eaten]
-    )
     names = [_("the predator")]
-    for option, column in found[:1]:
-        names = list(dict.fromkeys(table.text(column)))
-        if len(names) > 1:
-            cause = _("{source}: column {column!r} may tell several species apart.")
-            flag = option.replace("_", "-")
-            advice = f'If it does, add --{flag} "{column}". If not, add --species none.'
-            raise TableError(
-                cause.format(source=table.source, column=column), advice, **{option: [column]}
-            )
-    if not (found or layout.species):
+    if not layout.species:
+        others = layout.foods, layout.prey, layout.group_by or (), layout.period, layout.haul
+        used = columns_named(table, [k for each in others for k in listed(each) if k != "none"])
+        for option, column in possible_species(table, used):
+            if len(names := list(filter(None, dict.fromkeys(table.text(column)))) or names) > 1:
+                cause = _("{source}: column {column!r} may tell several species apart.")
+                flag = option.replace("_", "-")
+                advice = f'If it does, add --{flag} "{column}". If not, add --species none.'
+                cause = cause.format(source=table.source, column=column)
+                raise TableError(cause, advice, **{option: [column]})
         note = _(
             "All the fish count as one species. If they are not, name their column with --species."
         )

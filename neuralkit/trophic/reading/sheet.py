@@ -28,7 +28,7 @@ from neuralkit.trophic.names import (
     says_unexamined,
 )
 from neuralkit.trophic.reading.hauls import Hauls, combinations, find_hauls, tells_when
-from neuralkit.trophic.reading.layout import NOT_AN_AMOUNT, NOTHING, Layout, columns_named
+from neuralkit.trophic.reading.layout import NOTHING, Layout, columns_named, not_an_amount
 from neuralkit.trophic.survey import WHOLE, Exclusion, Survey
 
 TOTALS = N_("row of totals")
@@ -111,7 +111,8 @@ class Sheet:
     def amounts(self, column: str, blank: float = 0.0) -> Vector:
         """Return a column's amounts. Rows that were left out give 0, whatever they hold."""
         values, unread = self.table.parse(column, blank=blank, words=NOTHING)
-        self.refuse(unread, column, NOT_AN_AMOUNT)
+        for row in np.flatnonzero(unread & self.kept)[:1]:
+            self.refuse(unread, column, not_an_amount(self.table, row, column))
         values[np.isin(-values, NINES)] = blank  # no amount is negative, so -99 is a code
         self.refuse(values < 0, column, "is negative. Amounts are 0 or more.")
         return np.where(self.kept, values, 0) + 0.0  # adding zero turns -0 into 0

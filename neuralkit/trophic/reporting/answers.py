@@ -21,9 +21,11 @@ CROSSES = 0.1  # the least gain, in a kind's share of the stomachs, that is told
 def headlines(study: Study) -> dict[str, str]:
     """Return three findings by their topics: meals, guilds, and what only single stomachs show."""
     (meals, *others), (period, only) = meal_findings(study), study.calls[0]
-    found = {_("Kinds of meal"): meals, _("Guilds"): wording.cluster_findings(study)[0]}
-    if len(study.calls) == 1:
-        found = {_("Kinds of meal"): meals, _("Diet"): answer(study, period, only.name)}
+    found = {_("Kinds of meal"): meals}
+    if study.has_guilds:
+        found[_("Guilds")] = wording.cluster_findings(study)[0]
+    else:
+        found[wording.period_name(period.name)] = answer(study, period, only.name)
     if others:
         return found | {_("Single stomachs"): others[0]}
     return found | {_("Specialists and generalists"): wording.call_findings(study)[0]}
@@ -40,7 +42,7 @@ def meal_findings(study: Study) -> list[str]:
     sample = (
         _("the species' whole diets") if study.survey.is_summarised else stomachs(int(sum(counts)))
     )
-    sentences = [found.format(sample=sample, count=len(kinds), kinds=some_of(kinds, 4))]
+    sentences = [found.format(sample=sample, count=len(kinds), kinds=some_of(kinds, MOST_TOLD))]
     if study.survey.is_summarised:
         return sentences
     for by, names in study.shifted.items():
@@ -106,8 +108,8 @@ def _crossing(study: Study, by: str, name: str) -> str:
 
 def keenest(study: Study, kind: int) -> dict[str, float]:
     """Return the species with the largest shares of their stomachs in a kind of meal."""
-    kinds = study.meals.of_stomachs
-    shares = {name: float(np.mean(kinds[rows] == kind)) for name, rows in study.fed_rows.items()}
+    counts = {name: study.meals.among(rows) for name, rows in study.fed_rows.items()}
+    shares = {name: each[kind] / each.sum() for name, each in counts.items()}
     ranked = sorted(shares, key=lambda name: -shares[name])[:MOST_TOLD]
     return {name: shares[name] for name in ranked if shares[name] >= 0.01}
 
@@ -116,13 +118,15 @@ def answer(study: Study, period: Period, name: str) -> str:
     """Return one sentence with a species' guild, how specialised it is, and why."""
     each, cluster = period[name], study.cluster(period.name, name)[0]
     sentence = _("{species} fits no guild, and is {call}: {why}.")
-    if len(study.fed_rows) == 1:  # a guild takes other species
+    if not study.has_guilds:
         sentence = _("{species} is {call}: {why}.")
     elif cluster:
         sentence = _("{species} is in guild {number}, {guild}, and is {call}: {why}.")
     calls = {GENERALIST: _("a generalist"), UNRESOLVED: _("unresolved")}
     call = _("a specialist") if each.is_specialist else calls[each.guild]
-    why = _("its diet is {diet}, and no food leads in more than {count} of its {total} stomachs")
+    why = _(
+        "its diet is {diet}, and no kind of food leads in more than {count} of {total} stomachs"
+    )
     if study.survey.is_summarised:
         why = _("its diet is {diet}")
     elif each.is_specialist:
@@ -142,13 +146,13 @@ def evidence(study: Study, period: Period, name: str) -> list[str]:
     """Return what a reader needs in order to defend a species' answer, or to doubt it."""
     each, (own, stays) = period[name], study.cluster(period.name, name)
     overlaps, sentences = study.found.overlaps[study.owners[period.name, name]], []
-    if own and len(own.members) > 1 and len(study.fed_rows) > 1:
+    if own and len(own.members) > 1 and study.has_guilds:
         sentence = _("On average, it shares {share} of its diet with the rest of its guild.")
         sentences.append(sentence.format(share=percent(overlaps[own.number - 1])))
     others = [cluster for cluster in study.found.clusters if cluster is not own]
-    if others and len(study.fed_rows) > 1:
+    if others and study.has_guilds:
         near = max(others, key=lambda cluster: overlaps[cluster.number - 1])
-        sentence = _("The nearest guild that it is not in, {guild}, shares {share} of its diet.")
+        sentence = _("It shares {share} of its diet with the nearest other guild, {guild}.")
         sentences.append(sentence.format(guild=near.name, share=percent(overlaps[near.number - 1])))
         if stays is not None:
             sentence = _("It stays in its guild in {share} of resampled surveys.")

@@ -132,7 +132,7 @@ def _data(study: Study) -> list[str]:
 
 
 def _clusters(study: Study) -> list[str]:
-    if len(study.fed_rows) == 1:
+    if not study.has_guilds:
         return []
     method = _(
         "To find guilds, the mean diets of the species were joined by average linkage on "
@@ -155,17 +155,18 @@ def _meals(study: Study) -> list[str]:
     method = _(
         "To find kinds of meal, the proportions in {trained} samples trained a hexagonal "
         "self-organizing map (Kohonen, 1982) of {rows} × {columns} units, from their principal "
-        "components, for 20 epochs of the batch rule. The units, each weighted by its samples, "
-        "were joined by Ward's linkage and cut into kinds (k = {count}), which were named by "
-        "IndVal (Dufrêne and Legendre, 1997)."
+        "components, for {epochs} epochs. The units, each weighted by its samples, were joined by "
+        "Ward's linkage and cut into kinds (k = {count}), which were named by IndVal (Dufrêne and "
+        "Legendre, 1997)."
     )
     chosen = _(
-        "That count had the highest silhouette, measured to the kinds' means, among cuts into at "
-        "most 8 kinds that each held 3% of the samples and differed by a third of their diets."
+        "That was the fewest kinds whose silhouette, measured to their means, lay within 0.02 of "
+        "the best. Cuts had at most 8 kinds, each with 3% of the samples or more, and differing by "
+        "at least a third of their diets."
     )
     (rows, columns), trained = study.settings.shape, min(study.meals.hits().sum(), MOST_BATCH_ROWS)
     sizes = {"rows": rows, "columns": columns, "count": len(study.meals.kinds)}
-    found = method.format(trained=number(trained), **sizes)
+    found = method.format(trained=number(trained), epochs=len(study.meals.som.history_), **sizes)
     if trained < study.meals.hits().sum():
         found += " " + _("Those samples were drawn at random, and then all were placed on the map.")
     return [found] if study.settings.meals else [found, chosen]

@@ -33,7 +33,6 @@ def caveat(study: Study) -> str:
 def findings(study: Study) -> dict[str, list[str]]:
     """Return the sentences of each topic."""
     topics = [
-        (_("Guilds"), cluster_findings(study)),
         (_("Specialists and generalists"), call_findings(study)),
         (_("Diet and size"), size_findings(study)),
         (_("Between periods"), change_findings(study)),
@@ -94,7 +93,7 @@ def period_finding(study: Study, period: Period) -> str:
     if corumba.is_corumba(study.survey):
         planted = corumba.published_guilds(period.name)
         found = sum(planted.get(each.name) == each.guild for each in period.species)
-        recovered = _("The simulated stomachs give the published guild for {found} of {total}.")
+        recovered = _("The simulated stomachs give the published call for {found} of {total}.")
         sentence += " " + recovered.format(found=found, total=total)
     return sentence if period.name == WHOLE else f"{period.name}: {sentence}"
 

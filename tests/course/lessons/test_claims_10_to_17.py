@@ -221,7 +221,9 @@ def test_17_planted_guilds_come_back_and_a_map_shows_what_means_hide(taken):
     assert lesson.changed
     assert all(change.guilds["reservoir"] != "piscivore" for change in lesson.changed)
     assert "does not replicate the study" in " ".join(lesson.printed_.split())
-    assert {"aquatic insects", "land insects"} < {kind.name for kind in lesson.meals.kinds}
+    named = {food: kind.number for kind in lesson.meals.kinds for food in kind.name.split(" + ")}
+    assert named["aquatic insects"] != named["land insects"]
+    assert named["land plants"] != named["algae"]
     finer = trophic.find_meals(lesson.river, 8, som=lesson.trained)
     assert any("+" in kind.name for kind in finer.kinds)
 
