@@ -32,6 +32,13 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
             draft.unlink()
 
 
+def write_file(path: Path, content: bytes) -> None:
+    """Write a whole file in that way, after making any folder that it needs."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as draft:
+        draft.write_bytes(content)
+
+
 def new_draft(folder: Path, suffix: str = "") -> Path:
     """Return a free name for a draft, after clearing away those that killed commands left."""
     for draft in folder.glob(".draft-*"):
@@ -70,12 +77,10 @@ def _is_abandoned(draft: Path) -> bool:
 
 def save_beside(content: bytes, path: Path) -> Path:
     """Write to `path`, or to name_2, name_3... if a different file is there. Return where."""
-    path.parent.mkdir(parents=True, exist_ok=True)
     target, copies = path, count(2)
     while target.exists() or target.is_symlink():
         if target.is_file() and target.read_bytes() == content:
             return target
         target = path.with_stem(f"{path.stem}_{next(copies)}")
-    with replacing(target) as draft:
-        draft.write_bytes(content)
+    write_file(target, content)
     return target

@@ -2,6 +2,7 @@ import ast
 import subprocess
 import sys
 from graphlib import TopologicalSorter
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -69,6 +70,15 @@ def test_no_file_imports_itself_by_way_of_others():
     graph = {name: set(imported(path)) & set(files) for name, path in files.items()}
     assert graph["neuralkit", "som", "kohonen"]
     TopologicalSorter(graph).prepare()  # raises CycleError, with the files
+
+
+def test_what_a_package_publishes_is_public_to_type_checkers_too():
+    publishers = [x for x in PACKAGE.glob("*/__init__.py") if "publish(" in x.read_text("utf-8")]
+    assert PACKAGE / "som" / "__init__.py" in publishers
+    for path in publishers:
+        nodes = ast.walk(ast.parse(path.read_text("utf-8")))
+        exported = [x.name for x in nodes if isinstance(x, ast.alias) and x.asname == x.name]
+        assert sorted(exported) == import_module(f"neuralkit.{home(path)}").__all__, path
 
 
 def test_algorithms_need_numpy_alone_and_never_print():

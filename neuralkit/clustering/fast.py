@@ -1,7 +1,5 @@
 """The rounds of k-means and the merges of a linkage, for large tables. This is only for speed."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 
 import numpy as np

@@ -18,7 +18,7 @@ from typing import Any
 
 from platformdirs import user_cache_path
 
-from neuralkit.atomic import replacing
+from neuralkit.atomic import write_file
 from neuralkit.bundled import LESSONS
 from neuralkit.course.wheel import WHEEL
 from neuralkit.language import current_language
@@ -37,9 +37,7 @@ def reused(site: Site, name: str, work: Callable[..., Any], *arguments: Any) -> 
     if not (part := _kept(path, maker)):
         part = pickle.dumps(_made(site, work, arguments))
         with suppress(OSError):  # without a cache, the next build is only slower
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with replacing(path) as draft:
-                draft.write_bytes(_checksum(maker, part) + part)
+            write_file(path, _checksum(maker, part) + part)
     result, files = pickle.loads(part)
     for address, content in files.items():
         site.write(address, content)

@@ -15,7 +15,7 @@ from itertools import count
 from pathlib import Path
 
 from neuralkit import __version__
-from neuralkit.atomic import replacing
+from neuralkit.atomic import write_file
 from neuralkit.course.exercises import notebook, translated
 from neuralkit.course.exercises.master import Master, read_source, unknown_exercise
 from neuralkit.course.exercises.solutions import build_task, data_files
@@ -81,7 +81,7 @@ class Workspace:
         """Record the language and the progress."""
         names = "language", "current", "hints", "passed", "course"
         kept = {name: getattr(self, name) for name in names}
-        _write(self.folder / STATE, stored_text(kept).encode())
+        write_file(self.folder / STATE, stored_text(kept).encode())
 
     def follow(self, folder: Path, language: str | None) -> str | None:
         """Take the exercises from the course in this folder. Return the language to speak."""
@@ -198,7 +198,7 @@ class Workspace:
             self._start(name)
         for name, data in self._data([] if self.handout else names).items():
             if not (self.folder / name).exists():
-                _write(self.folder / name, data)
+                write_file(self.folder / name, data)
         return len(missing)
 
     def fill_notebooks(self) -> list[Path]:
@@ -218,7 +218,7 @@ class Workspace:
             ]
             for name in names:
                 cells += notebook.exercise_cells(name, self.master(name).starter())
-            _write(path, notebook_text(cells).encode())
+            write_file(path, notebook_text(cells).encode())
         if not (self.folder / WHEEL).exists():
             write_wheel(self.folder)
         return list(lessons)
@@ -250,21 +250,15 @@ class Workspace:
     def back_up(self, file: Path, content: bytes) -> Path:
         """Keep one more version of a file, and return where."""
         names = (self.folder / BACKUPS / f"{file.stem}.{n}{file.suffix}" for n in count(1))
-        _write(backup := next(path for path in names if not path.exists()), content)
+        write_file(backup := next(path for path in names if not path.exists()), content)
         return backup
 
     def _start(self, name: str) -> None:
         with speaking(self.language):
-            _write(self.files[name], translated(self.starters(name)).encode())
+            write_file(self.files[name], translated(self.starters(name)).encode())
 
 
 def _numbers(file: Path) -> list[str]:
     """Return the short names of a file such as 04a_1_slope.py: 4a and 4a_1."""
     lesson = split_name(file)[0]
     return [lesson, f"{lesson}_{file.stem.split('_')[1]}"] if lesson else []
-
-
-def _write(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as draft:
-        draft.write_bytes(content)

@@ -8,7 +8,7 @@ import shlex
 import tomllib
 from pathlib import Path
 
-from neuralkit.atomic import replacing
+from neuralkit.atomic import write_file
 from neuralkit.bundled import LESSONS
 from neuralkit.course.lessons.catalogue import Course, Lesson, is_bundled, read_text
 from neuralkit.history import home_folder
@@ -50,9 +50,7 @@ def record(lesson: Lesson, step: int | None, key: str = "") -> None:
     marks = ["done"] if step is None or is_done(lesson) else []
     if step is not None:
         marks += [str(step), f"@{key}"]
-    progress_folder().mkdir(parents=True, exist_ok=True)
-    with replacing(place_file(lesson)) as draft:
-        draft.write_text(" ".join(marks), encoding="utf-8")
+    write_file(place_file(lesson), " ".join(marks).encode())
 
 
 def _marks(lesson: Lesson) -> list[str]:
