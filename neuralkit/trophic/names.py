@@ -18,13 +18,17 @@ from neuralkit.language import _
 
 Names: TypeAlias = str | Sequence[str]  # a list, or one text with commas between the names
 
-_LISTS = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
-WORDS: dict[str, list[str]] = _LISTS["words"]
+_FILE = Path(__file__).with_name("words.toml")
+_LISTS: dict[str, dict[str, list[str]]] = tomllib.loads(_FILE.read_text("utf-8"))
+WORDS = _LISTS["words"]
 # In each of these sections, a list of patterns becomes the one that matches what any of them does.
 REMARKS, GROUPS, MONTHS, STAGES, HEADERS, MEASURE_CLUES = (
     {name: f"({'|'.join(patterns)})" for name, patterns in _LISTS[section].items()}
     for section in ("remarks", "groups", "months", "stages", "headers", "measures")
 )
+CLUES = {
+    part: [clue.format_map(HEADERS) for clue in clues] for part, clues in _LISTS["clues"].items()
+}
 
 Key: TypeAlias = tuple[float, ...]
 

@@ -10,7 +10,13 @@ from typing import Any
 import numpy as np
 
 from neuralkit.io import Table, is_total, is_unnamed
-from neuralkit.trophic.names import describes_the_fish, header_words, listing, suggested_group
+from neuralkit.trophic.names import (
+    CLUES,
+    describes_the_fish,
+    header_words,
+    listing,
+    suggested_group,
+)
 from neuralkit.trophic.reading.hauls import combinations, tells_when_or_where
 from neuralkit.trophic.reading.layout import NOTHING
 from neuralkit.trophic.reading.wide_table import (
@@ -21,33 +27,7 @@ from neuralkit.trophic.reading.wide_table import (
     is_sparse,
 )
 
-# Patterns for the words of a header, in English, Portuguese and Spanish, the surest first.
-_FISH, _PREY = "(predator|predador|pred|fish|peixe|consumer)", "(prey|presa|food|alimento|item)"
-_NAME, _ID = (
-    r"(species|especie|spp?|name|nome|nombre|taxon|aphia ?id)\b",
-    r"(id|no|number|code|num)\b",
-)
 _BINOMIAL = re.compile(r"[A-Z][a-z]*\.?[ _][a-z]{2,}\b")
-CLUES = {
-    "species": (
-        rf"^(?!.*{_PREY})(?=.*{_FISH}).*\b{_NAME}",
-        rf"^(?!.*{_PREY}).*\b(species|especie|spp?|taxon|scientific ?name)\b",
-        rf"^{_FISH}( code)?$",
-    ),
-    "prey": (rf"^{_PREY}( item)?( {_NAME}| code| id)?$|^aphia ?id ?prey$", rf"\b{_PREY}"),
-    "period": (r"^(period|periodo|season|estacao|estacion|phase|fase)$",),
-    "amount": (
-        r"\b(vol|volume|weight|wgt|wt|mass|biomass|peso|amount|quantidade|ml|m?g)\b",
-        r"\b(percent\w*|pct|number|count|n)\b",
-    ),
-    "stomach": (
-        rf"^(?!.*(aphia|{_PREY})).*\b({_FISH}|stomach|estomago|gut|specimen|individu\w+)\b.*\b{_ID}",
-        rf"^(stomach|estomago|gut|specimen|individu\w+|sample|amostra)( {_ID})?$|identifier",
-        rf"^(?!.*(aphia|{_PREY})).*\b(id|call)\b",
-    ),
-    "sample_size": (r"^(nb?|no|number)( of)? (guts|stomachs|fish)$|^sample size$",),
-    "no food": (r"\b(empty|vazio|vacio|gonad\w*|liver|matur\w*|stage|index|parasit\w*)\b|^n$",),
-}
 
 
 def suggestion(table: Table, paths: list[str], chosen: Mapping[str, Any]) -> str:

@@ -1,5 +1,7 @@
 """The methods of a study, as a paper would give them."""
 
+from pathlib import Path
+
 from neuralkit import __version__
 from neuralkit.language import _
 from neuralkit.trophic.analysis.maps import MOST_BATCH_ROWS
@@ -8,43 +10,7 @@ from neuralkit.trophic.reporting.wording import by_measure, number, percent, sha
 from neuralkit.trophic.survey import IGNORED, TRACE, UNIDENTIFIED
 
 # Each is listed if the paragraphs name its first author, whose name no language changes.
-REFERENCES = (
-    "Amundsen, P.-A., Gabler, H.-M. and Staldvik, F. J. (1996). A new approach to graphical "
-    "analysis of feeding strategy from stomach contents data. Journal of Fish Biology 48, 607–614.",
-    "Anderson, M. J., Walsh, D. C. I., Clarke, K. R., Gorley, R. N. and Guerra-Castro, E. (2017). "
-    "Some solutions to the multivariate Behrens–Fisher problem for dissimilarity-based analyses. "
-    "Australian and New Zealand Journal of Statistics 59, 57–79.",
-    "Benjamini, Y. and Hochberg, Y. (1995). Controlling the false discovery rate. Journal of the "
-    "Royal Statistical Society B 57, 289–300.",
-    "Brown, S. C., Bizzarro, J. J., Cailliet, G. M. and Ebert, D. A. (2012). Breaking with "
-    "tradition: redefining measures for diet description. Environmental Biology of Fishes 95, "
-    "3–20.",
-    "Colwell, R. K., Mao, C. X. and Chang, J. (2004). Interpolating, extrapolating, and comparing "
-    "incidence-based species accumulation curves. Ecology 85, 2717–2727.",
-    "Cortés, E. (1997). A critical review of methods of studying fish feeding based on analysis of "
-    "stomach contents. Canadian Journal of Fisheries and Aquatic Sciences 54, 726–738.",
-    "Dufrêne, M. and Legendre, P. (1997). Species assemblages and indicator species: the need for "
-    "a flexible asymmetrical approach. Ecological Monographs 67, 345–366.",
-    "Francisco, C. A. C. (2004). Rede de Kohonen: uma ferramenta no estudo das relações tróficas "
-    "entre espécies de peixes. MSc dissertation, Universidade Federal do Paraná.",
-    "Hennig, C. (2007). Cluster-wise assessment of cluster stability. Computational Statistics and "
-    "Data Analysis 52, 258–271.",
-    "Hyslop, E. J. (1980). Stomach contents analysis: a review of methods and their application. "
-    "Journal of Fish Biology 17, 411–429.",
-    "Kawakami, E. and Vazzoler, G. (1980). Método gráfico e estimativa de índice alimentar "
-    "aplicado no estudo de alimentação de peixes. Boletim do Instituto Oceanográfico 29, 205–207.",
-    "Kohonen, T. (1982). Self-organized formation of topologically correct feature maps. "
-    "Biological Cybernetics 43, 59–69.",
-    "Levins, R. (1968). Evolution in Changing Environments. Princeton University Press.",
-    "Pianka, E. R. (1973). The structure of lizard communities. Annual Review of Ecology and "
-    "Systematics 4, 53–74.",
-    "Pinkas, L., Oliphant, M. S. and Iverson, I. L. K. (1971). Food habits of albacore, bluefin "
-    "tuna, and bonito in California waters. Fish Bulletin 152.",
-    "Rousseeuw, P. J. (1987). Silhouettes: a graphical aid to the interpretation and validation of "
-    "cluster analysis. Journal of Computational and Applied Mathematics 20, 53–65.",
-    "Schoener, T. W. (1970). Nonsynchronous spatial overlap of lizards in patchy habitats. Ecology "
-    "51, 408–418.",
-)
+REFERENCES = Path(__file__).with_name("references.txt").read_text("utf-8").splitlines()
 
 
 def paragraphs(study: Study) -> list[str]:
