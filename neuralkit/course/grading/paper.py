@@ -55,7 +55,8 @@ class Problem:
             return "\n\n".join([*self.statement, self.solution]).strip()
         given = [named(name, value) for name, value in self.given.items()]
         answers = [named(step.name, step.answer) for step in self.steps if step.answer]
-        return "\n".join([self.title, *given, self.solution, *answers])
+        faulty = [*self.code, ""] if self.listed.read else []
+        return "\n".join([self.title, *given, *faulty, self.solution, *answers])
 
 
 class Papers:

@@ -149,6 +149,8 @@ def test_the_manuals_quiz_draws_from_its_pool_and_one_student_is_drawn_again(com
     assert not Path("a/handouts").exists()
     assert all("has one fault" in one and "should return" not in one for one in first)
 
+    assert "def assign(" in read_key(Path("a")).solutions["s0"]["kmeans_round"]
+
     assert command("assign", "quiz.toml", "--out", "a", "--overwrite", "--redraw", "s3").status == 0
     second = papers("a/paper.html")
     assert [number for number in range(8) if first[number] != second[number]] == [3]
