@@ -80,9 +80,8 @@ print("groups at height 0.2 (simulated):", n_groups)
 # %% figure cutting
 @live(height=Slider("height", 0.2, np.arange(10, 61, 2) / 100))
 def cutting(height):
-    count = cut_tree(merges, height=height).max() + 1
     tree = scenes.dendrogram(merges, height=height, most=18)
-    return scenes.scene(tree, f"Groups: {count}", simulated=True)
+    return scenes.scene(tree, simulated=True)
 
 
 draw(cutting)

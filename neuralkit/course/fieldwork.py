@@ -55,8 +55,8 @@ class Fieldwork:
     def names(self, kinds: Indices) -> list[str]:
         """Return each kind's main foods."""
         diets = row_proportions(group_sums(self.survey.proportions, kinds, kinds.max() + 1))
-        main = [np.flatnonzero(diet >= min(NAMING, diet.max())) for diet in diets]
-        return [" + ".join(self.survey.foods[food] for food in each) for each in main]
+        foods = np.array(self.survey.foods)
+        return [" + ".join(foods[diet >= NAMING]) or _("various prey") for diet in diets]
 
     def silhouettes(self) -> dict[int, float]:
         """Return the silhouette of each number of kinds."""

@@ -10,7 +10,9 @@ from pytest import approx
 
 from neuralkit.course.exercises.master import bundled_master
 from neuralkit.course.exercises.workspace import Workspace
+from neuralkit.course.fieldwork import Fieldwork
 from neuralkit.course.lake import secrets, simulate_lake
+from neuralkit.trophic import Survey
 
 
 @pytest.fixture
@@ -92,6 +94,12 @@ def test_the_same_steps_run_from_the_setup_that_trophic_wrote(command, tmp_path,
     assert "imulated" not in shown and "two meals of each fish" in shown
     assert "setup.toml" in str(command("run", "lake", "diet.csv").status)
     assert "'Esox'" in str(command("run", "lake", "out/setup.toml", "--species", "Esox").status)
+
+
+def test_a_kind_of_meal_with_no_main_food_is_named_for_none():
+    survey = Survey.from_arrays([[4, 0, 5, 1, 0], *np.eye(5) + 0.1], ["a"] * 6, list("vwxyz"))
+    names = Fieldwork(survey, np.empty(0), {}).names(np.array([0, 1, 1, 1, 1, 1]))
+    assert names == ["v + x", "various prey"]
 
 
 def test_cod_and_whiting_turn_to_fish_in_the_north_sea(command, tmp_path, solved, outside_data):
