@@ -53,7 +53,7 @@ def merge_by_table(table: Matrix, method: str, weights: ArrayLike = 1) -> tuple[
 
     The (n, n) table can be of any distance, and is used up. A row may weigh as several.
     """
-    sizes = np.ones(len(table)) * weights
+    sizes = np.full(len(table), weights, dtype=float)
     np.fill_diagonal(table, np.inf)
     pairs, heights = [], []
     for _ in range(len(table) - 1):

@@ -183,16 +183,16 @@ def _mark(drawing: Drawing, panel: Panel, mark: object, place: Callable[[Array],
             for (x, y), color in reversed([*zip(place(mark.xy), colors, strict=True)]):
                 drawing.add(Dot(x, y, 2.5 if color in ROLES.values() else 4, color))
         case shapes.Links():
-            colors, width = np.array(_hues(panel, mark.color, len(mark.pairs))), 1.2 + mark.bold
-            breaks = (mark.pairs[1:, 0] != mark.pairs[:-1, 1]) | (colors[1:] != colors[:-1])
-            runs = np.split(np.arange(len(colors)), np.flatnonzero(breaks) + 1)
+            inks, width = np.array(_hues(panel, mark.color, len(mark.pairs))), 1.2 + mark.bold
+            breaks = (mark.pairs[1:, 0] != mark.pairs[:-1, 1]) | (inks[1:] != inks[:-1])
+            runs = np.split(np.arange(len(inks)), np.flatnonzero(breaks) + 1)
             for run in filter(len, runs):
                 path = place(mark.xy[[mark.pairs[run[0], 0], *mark.pairs[run, 1]]])
-                drawing.add(Line(path, colors[run[0]], width, mark.dashed))
+                drawing.add(Line(path, inks[run[0]], width, mark.dashed))
                 if mark.arrows:
                     x, y = np.subtract(path[-2], path[-1])
                     head = _wedge(path[-1], 10, math.atan2(x, -y) / math.tau - 0.07, 0.14)
-                    drawing.add(Area(head, colors[run[0]]))
+                    drawing.add(Area(head, inks[run[0]]))
         case shapes.Texts():
             for (x, y), text in zip(place(mark.xy), mark.texts, strict=True):
                 drawing.add(Text(x, y, text, "middle", "bold"))

@@ -17,7 +17,7 @@ from neuralkit.matrix import Indices, Matrix, row_proportions
 from neuralkit.scenes.charts import tree_branches
 from neuralkit.scenes.drawing import MEDIUM, NARROW, WIDE, Drawing, drawing_of, tiled
 from neuralkit.scenes.maps import u_matrix, unit_pies
-from neuralkit.scenes.meals import crossing, meal_bars, meal_map, meal_tree
+from neuralkit.scenes.meals import Groups, crossing, meal_bars, meal_map, meal_tree
 from neuralkit.scenes.planes import line
 from neuralkit.scenes.shapes import (
     INK,
@@ -185,7 +185,7 @@ class Gallery:
         titles = _("Meals by species"), _("Meals by period"), _("Meals by size")
         caption = _("The share of the stomachs in each kind of meal. Their number is in brackets.")
         for (by, rows), title in zip(groups.items(), titles, strict=True):
-            named = {Name(k, f"{of} ({meals.among(at).sum()})"): at for k, of, at in rows}
+            named: Groups = {Name(k, f"{of} ({meals.among(at).sum()})"): at for k, of, at in rows}
             if named:
                 bars = self._of_meals(meal_bars(meals, named))
                 yield self._figure(f"meals-by-{by}", title, caption, bars)

@@ -105,6 +105,19 @@ def test_a_suggestion_is_right_or_leaves_a_blank(name, expected):
     assert expected in suggested(CASES / name)
 
 
+@pytest.mark.parametrize(
+    ("text", "ending"),
+    [
+        ("id,species,prey,prey number\n1,A,x,1\n1,A,y,2\n2,A,y,1\n", "--amount COLUMN"),
+        ("species,algae N,fish N,algae W,fish W\nA,2,0,0.7,0\nA,0,3,0,1.2\n", "--foods COLUMN"),
+        ("species,empty,algae,fish\nA,0,0.7,0\nA,1,0,0\nA,0,0,1.2\n", "--foods COLUMN"),
+    ],
+)
+def test_numbers_that_may_not_be_amounts_leave_a_blank(tmp_path, text, ending):
+    (path := tmp_path / "s.csv").write_text(text)
+    assert suggested(path).endswith(ending)
+
+
 def test_the_number_of_stomachs_is_not_suggested_as_a_food(tmp_path):
     (path := tmp_path / "s.csv").write_text("species,n,algae,fish\nA,31,100,0\nB,52,0,100\n")
     assert suggested(path) == "--species species --foods algae:fish --sample-size n"

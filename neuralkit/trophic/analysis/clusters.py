@@ -162,12 +162,12 @@ def find_clusters(survey: Survey, owners: Indices, seed: int = 0) -> DietCluster
     )
 
 
-def _sampling_units(survey: Survey, owners: Indices) -> Vector:
+def _sampling_units(survey: Survey, owners: Indices) -> Indices:
     """Return the hauls behind each owner's diet or, if a row is a whole diet, the stomachs."""
     counted = owners >= 0
     if survey.is_summarised:
         return np.bincount(owners[counted], survey.sample_sizes[counted])
-    return np.bincount(np.unique([owners[counted], survey.hauls[counted]], axis=1)[0]) * 1.0
+    return np.bincount(np.unique([owners[counted], survey.hauls[counted]], axis=1)[0])
 
 
 def _name(foods: list[str], non_foods: set[str]) -> str:

@@ -165,11 +165,6 @@ class SizeChange:
     def shifted(self) -> bool:
         return self.q is not None and self.q <= SIGNIFICANT
 
-    @property
-    def switched(self) -> bool:
-        """Whether its diet shifts, and its main guild with it."""
-        return self.shifted and len({each.main for each in self.classes.values()}) > 1
-
 
 def class_names(limits: Sequence[float]) -> list[str]:
     """Return names such as "<15", "15–25" and "≥25". A fish at a limit is in the class above."""

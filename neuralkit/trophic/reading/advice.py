@@ -5,6 +5,7 @@ import re
 import shlex
 from collections.abc import Collection, Iterator, Mapping
 from itertools import compress, groupby, pairwise
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ import numpy as np
 from neuralkit.io import Table, is_total, is_unnamed
 from neuralkit.trophic.names import (
     CLUES,
+    MEASURE_CLUES,
     describes_the_fish,
     header_words,
     listing,
@@ -111,7 +113,7 @@ def id_prefix(cell: str) -> str:
 def _headed(part: str, columns: list[str]) -> list[str]:
     """Return the columns that fit the surest clue that any fits."""
     words = {column: " ".join(header_words(column)) for column in columns}
-    fitting = ([each for each in columns if re.search(clue, words[each])] for clue in CLUES[part])
+    fitting = ([k for k in columns if re.search(clue, words[k])] for clue in CLUES[part])
     return next(filter(None, fitting), [])
 
 
@@ -148,6 +150,11 @@ def _long_layout(table: Table, species: str | None) -> dict[str, str | None]:
         if each not in ids and (_headed("prey", [each]) or kinds(stomach, species, each) > stomachs)
     ]
     layout = {"stomach": stomach, "prey": prey, "amount": _only(_headed("amount", varying))}
+    if stomach in repeated and (amount := layout["amount"]):
+        # A "prey number" that runs 1, 2, 3 in every stomach counts rows, and not prey.
+        rows = groupby(zip(table.text(stomach), table.text(amount), strict=True), itemgetter(0))
+        if all(cell == str(at) for _id, run in rows for at, (_id, cell) in enumerate(run, 1)):
+            layout["amount"] = None
     if prey and stomach and kinds(stomach, species, prey) < 0.7 * len(table):
         layout["stomach"] = None  # a prey would come again and again in one stomach
     if stomach and not prey and kinds(stomach, species) > kinds(stomach):
@@ -189,8 +196,12 @@ def _wide_layout(table: Table, species: str | None) -> dict[str, str | None]:
     filled = [each for each in table.columns if not table.missing(each).all() or is_unnamed(each)]
     runs = [list(run) for is_food, run in groupby(filled, foods.__contains__) if is_food]
     runs = [run for run in runs if not odd.issuperset(run)]
+    # "N krill" and "W krill" are two measures of one prey, and only one of them is wanted.
+    measure = "|".join(MEASURE_CLUES.values())
+    stems = {re.sub(measure, "", " ".join(header_words(each))) for run in runs for each in run}
     if (
         len(runs) != 1
+        or len(stems) < len(runs[0])
         or len(runs[0]) < 2
         or odd & {runs[0][0], runs[0][-1]}
         or (is_long_enough and not is_sparse(amounts).any())

@@ -151,10 +151,8 @@ class _Reader:
         if names == survey.foods:
             return survey
         foods, columns = list(dict.fromkeys(names)), membership(names).argmax(axis=1)
-        amounts, counts = (
-            None if table is None else group_sums(table.T, columns, len(foods)).T
-            for table in (survey.amounts, survey.counts)
-        )
+        amounts = group_sums(survey.amounts.T, columns, len(foods)).T
+        counts = None if survey.counts is None else survey.counts @ membership(names)
         return replace(survey, amounts=amounts, counts=counts, foods=foods, food_guilds=foods)
 
     def survey(self, path: Path, table: Table, header: Table) -> Survey:
@@ -245,7 +243,8 @@ def _with_species(table: Table, layout: Layout) -> Table:
                 flag = option.replace("_", "-")
                 advice = f'If it does, add --{flag} "{column}". If not, add --species none.'
                 cause = cause.format(source=table.source, column=column)
-                raise TableError(cause, advice, **{option: [column]})
+                choices: dict[str, list[str | int]] = {option: [column]}
+                raise TableError(cause, advice, **choices)
         note = _(
             "All the fish count as one species. If they are not, name their column with --species."
         )
@@ -265,7 +264,7 @@ def one_diet_each(survey: Survey) -> Survey:
         survey.take(firsts),
         amounts=100 * row_proportions(group_sums(diets, owners, len(firsts), sizes)),
         counts=None if survey.counts is None else group_sums(survey.counts, owners, len(firsts)),
-        sample_sizes=np.bincount(owners, sizes),
+        sample_sizes=np.bincount(owners, sizes).astype(float),
         hauls=np.arange(len(firsts)),
         haul_columns=(),
         notes=(*survey.notes, note),

@@ -104,7 +104,7 @@ def size_findings(study: Study) -> list[str]:
     tested = [each for each in study.sizes if each.p is not None]
     if not tested:
         return [_("No species has enough stomachs and hauls in two size classes to be tested.")]
-    shifted = sorted((each for each in tested if each.shifted), key=lambda each: not each.switched)
+    shifted = [each for name in study.shifted["size"] for each in tested if each.name == name]
     sentence = _(
         "The diet changes with size in {shifted} of the {tested} species that can be tested."
     )
