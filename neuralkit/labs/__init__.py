@@ -7,7 +7,9 @@
 """
 
 import math
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -23,7 +25,7 @@ from neuralkit.labs.tour import TourLab
 from neuralkit.language import _
 from neuralkit.scenes.controls import refusal
 
-__all__ = ["LABS", "Lab", "missions_of", "open_lab"]
+__all__ = ["LABS", "Lab", "is_proved", "missions_of", "open_lab"]
 
 LABS: dict[str, type[Lab]] = {
     lab.name: lab
@@ -47,3 +49,14 @@ def open_lab(
     if "table" in setup:
         lab.notice = _("This link leaves out the table that it was made with. Load it to go on.")
     return lab
+
+
+def is_proved(mission: str, text: str, seconds: float = 30) -> bool | None:
+    """Replay a text's last link to a LAB/MISSION, and say if it ends on the goal. None: no link."""
+    name, goal = mission.split("/")
+    for link in re.findall(rf"mission={goal}&[\w.%&=-]*[\w=-]", text)[-1:]:
+        with suppress(ValueError):
+            lab = open_lab(name, link, wait=seconds, mission=goal)
+            return bool(not lab.to_replay and lab.goals()[goal])
+        return False
+    return None

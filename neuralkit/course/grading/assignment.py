@@ -16,7 +16,7 @@ from random import Random
 from typing import Any
 
 from neuralkit.bundled import LESSONS
-from neuralkit.course.exercises import Call, Wording
+from neuralkit.course.exercises import Call, Wording, in_each_language
 from neuralkit.course.exercises.master import MAX_SOURCE_BYTES, Master, bundled_master, suggestion
 from neuralkit.course.exercises.solutions import build_task, data_files, definition, prove
 from neuralkit.course.exercises.task import PROJECT_LIMITS, Limits
@@ -29,7 +29,8 @@ from neuralkit.course.grading.roster import (
     roster_of,
 )
 from neuralkit.io import read_text
-from neuralkit.language import languages
+from neuralkit.labs import LABS, missions_of
+from neuralkit.language import _, languages
 
 REPORTS = [".pdf", ".docx", ".doc", ".odt", ".rtf", ".md", ".png", ".jpg", ".jpeg"]
 MAX_EXERCISES = 100
@@ -94,6 +95,7 @@ QUESTION_SETTINGS = _MARKING | {
     "answer": _WORDING,
     "file": _text(f"a name that ends in one of {' '.join(REPORTS)}", f".+({'|'.join(REPORTS)})"),
     "criterion": sections("question.criterion"),
+    "mission": TEXT,
 }
 
 
@@ -221,8 +223,9 @@ def _check_exam(items: list[Item], questions: list[Question], *, is_exam: bool) 
     only_on_paper += [one.name for one in questions if one.pool]
     if only_on_paper and not is_exam:
         raise ValueError(f"{only_on_paper[0]}: pool and read are for an exam, so set its minutes.")
-    for question in (one for one in questions if is_exam and one.file):
-        raise ValueError(f"{question.name} asks for a file, which an exam on paper cannot take.")
+    for question in (one for one in questions if is_exam and (one.file or one.mission)):
+        what = "a file" if question.file else "a link"
+        raise ValueError(f"{question.name} asks for {what}, which an exam on paper cannot take.")
 
 
 def _as_marked(question: Question) -> Question:
@@ -279,6 +282,8 @@ def _guidance(settings: dict[str, Any]) -> tuple[Wording, Wording]:
 def _question(section: Any, number: int) -> Question:
     try:
         settings = checked(section, QUESTION_SETTINGS)
+        if "mission" in settings:
+            settings |= _of_mission(settings)
         if "name" not in settings or "prompt" not in settings:
             raise ValueError("it needs a name and a prompt.")
         if ("points" in settings) == bool(settings.get("criterion")):
@@ -298,8 +303,27 @@ def _question(section: Any, number: int) -> Question:
             raise ValueError(f"the name {name} is taken. Choose another.")
     except ValueError as error:
         raise ValueError(f"question {number}: {error}") from None
-    texts = {text: settings.get(text, "") for text in ("file", "private_note", "answer", "pool")}
+    texts = {x: settings.get(x, "") for x in ("file", "private_note", "answer", "pool", "mission")}
     return Question(name, settings["prompt"], criteria=criteria, **texts)
+
+
+def _of_mission(settings: dict[str, Any]) -> dict[str, Any]:
+    """Return the name and the prompt of a question that sets a lab's mission."""
+    known = [f"{lab}/{name}" for lab in LABS for name in missions_of(lab)]
+    if settings["mission"] not in known:
+        raise ValueError(f"mission must be one of {', '.join(known)}.")
+    if settings.keys() & {"prompt", "file", "criterion"}:
+        raise ValueError("a mission takes points, and no prompt, file or criterion.")
+    lab, name = settings["mission"].split("/")
+
+    def prompt() -> str:
+        return _(
+            "Do the mission “{title}”, in the {lab} lab of the website or with `{command}`. Paste "
+            "below the link from “Copy the proof”, or the line that the terminal prints at the end."
+        ).format(title=missions_of(lab)[name].title, lab=lab, command=command)
+
+    command = f"neuralkit lab {lab} --mission {name}"
+    return {"name": settings.get("name", f"{lab}_{name}"), "prompt": in_each_language(prompt)}
 
 
 def _hidden_call(text: str, master: Master) -> Call:

@@ -74,7 +74,8 @@ class Grade:
             given = self.entry.override(name)
             points[name] = earned if given is None else given
         for question in self.key.questions:
-            marks = [self.entry.numbers.get(part.column) for part in question.criteria]
+            given_marks = self.work.marks | self.entry.numbers
+            marks = [given_marks.get(part.column) for part in question.criteria]
             waiting = None in marks and not self.is_missing
             points[question.name] = None if waiting else round(sum(filter(None, marks)), 2)
         return points

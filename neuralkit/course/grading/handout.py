@@ -133,6 +133,8 @@ def _rubric(assignment: Assignment, key: Key, student: str) -> Iterator[str]:
         ).format(total=sum(key.points.values()), **vars(assignment.limits))
     for question in key.questions:
         told = _("Your instructor reads `{name}`, which is worth {points:g} more.")
+        if question.mission:
+            told = _("The mission `{name}` is worth {points:g}, whatever you predict in it.")
         yield told.format(name=question.file or question.name, points=question.points)
         if question.file:
             yield translated(question.prompt).strip()

@@ -41,6 +41,7 @@ class Question:
     private_note: Wording = ""
     answer: Wording = ""  # a model one, which students see with their marks
     pool: str = ""
+    mission: str = ""  # as LAB/MISSION, if the answer is a link that proves one
 
     @property
     def points(self) -> float:

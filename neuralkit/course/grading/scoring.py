@@ -19,6 +19,7 @@ from neuralkit.course.grading.statements import MARKER, Statement, essential, re
 from neuralkit.course.grading.submissions import RUNTIME, File, Submission
 from neuralkit.course.tracebacks import described
 from neuralkit.course.workers import MAX_PROCESSES
+from neuralkit.labs import is_proved
 from neuralkit.language import _
 
 MAX_VERSIONS = 5  # of one exercise by one student
@@ -62,6 +63,7 @@ class Work:
     tasks: dict[str, Task]  # with the numbers that it is marked on
     versions: dict[str, list[Version]] = field(default_factory=dict)  # those to mark, by exercise
     answers: dict[str, list[str | File]] = field(default_factory=dict)  # by question
+    marks: dict[str, float] = field(default_factory=dict)  # of the missions that are beyond doubt
     other_writing: list[str | File] = field(default_factory=list)  # which may hold answers
     unread: list[File] = field(default_factory=list)
     unsure: set[str] = field(default_factory=set)  # exercises of which some work may be missed
@@ -108,6 +110,13 @@ def find_work(key: Key, submission: Submission) -> Work:
         read, rest = set(used), [file for file in rest if file not in used]
     work.unread = rest
     work.other_writing = _other_writing(submission.files, work)
+    for question in (one for one in key.questions if one.mission):
+        written = [one for one in work.answers[question.name] if isinstance(one, str)]
+        cells = [text for file in submission.files for _kind, text, _count in file.cells]
+        verdict = is_proved(question.mission, "\n".join([*cells, *written]))
+        # A link that fails may have been damaged on its way, so it is left to the instructor.
+        if verdict or (verdict is None and not (work.answers[question.name] or work.other_writing)):
+            work.marks[question.name] = question.points if verdict else 0
     return work
 
 
