@@ -160,10 +160,9 @@ class MLPLab(PlaneLab):
         ink = INK if self.resolution >= FINE else self.y[self.test]
         marks: list[Mark | OverBox] = [scenes.confidence(self._chances, opacity=0.62), points]
         marks.append(Points(self.X[self.test], "test", ink))
-        keys = [LegendEntry(_("test"), INK, "test")]
-        if 0 < len(misses := self.X[self.wrong & ~self.test]) <= FEW:
+        if len(misses := self.X[self.wrong & ~self.test]) <= FEW:
             marks.append(Points(misses, "wrong", ALARM))
-            keys.append(LegendEntry(_("wrong"), ALARM, "wrong"))
+        keys = LegendEntry(_("test"), INK, "test"), LegendEntry(_("last errors"), ALARM, "wrong")
         captions = [_("training loss {loss}").format(loss=number(self.history[-1], 2))]
         if self.test_history:
             captions.append(_("test {loss}").format(loss=number(self.test_history[-1], 2)))

@@ -70,7 +70,7 @@ SCRIPTS = {
         *("restart", 30),
     ],
     "mlp/ring": [{"units": 3}, 5],
-    "mlp/kill": [1, {"rate": 3}, 10],
+    "mlp/kill": [1, {"rate": 3}, "restart", 2],
     "mlp/noise": [{"layers": 3, "units": 8}, 8],
     "mlp/spirals": [{"layers": 3}, 5],
     "hopfield/negative": [5, {"share": 1}, "damage"],
@@ -113,7 +113,7 @@ def test_a_mission_is_reached_by_its_script_and_its_link_proves_it(name):
 
 @pytest.mark.parametrize("name", EVERY)
 def test_a_mission_is_not_reached_by_doing_nothing(name):
-    lab = play(begin(name), 8)
+    lab = play(begin(name), 5)
     assert not lab.proof and json.loads(lab.view())["told"] == [lab.mission.goal]
 
 

@@ -242,7 +242,7 @@ function stretches(panel) {
 
 /** @param {Panel} panel */
 function heft(panel) {
-  if (panel.type === "Diagram" && isPictured(panel)) return 2.2;
+  if (panel.type === "Diagram" && isPictured(panel)) return 1.6;
   return panel.type === "Curve" || panel.type === "TextTable" ? 0.5 : 1;
 }
 

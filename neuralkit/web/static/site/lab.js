@@ -130,7 +130,7 @@ function enlarged() {
 
 /** @param {PointerEvent} event */
 function pointAtUnit(event) {
-  const found = painter.locate(event);
+  const found = event.type === "pointerleave" ? null : painter.locate(event);
   const isUnit = found && view.scene.columns.flat()[found.panel]?.type === "Diagram";
   const before = pointedUnit;
   pointedUnit = isUnit ? found.place[0] : -1;
@@ -197,13 +197,14 @@ function takeTables(chooser) {
 }
 
 followPointer(surface, painter, (...touch) => send("pointer", ...touch));
-surface.addEventListener("pointermove", pointAtUnit);
-surface.addEventListener("pointerdown", pointAtUnit);
+for (const type of /** @type {const} */ (["pointermove", "pointerdown", "pointerleave"])) {
+  surface.addEventListener(type, pointAtUnit);
+}
 addEventListener("resize", show);
 // On a phone the controls lie over the foot of the picture, until the heading has scrolled away.
 one(".panel").onclick = () => {
   const isCovered = getComputedStyle(one(".panel")).position === "sticky";
-  if (isCovered && surface.getBoundingClientRect().top > 200) one(".table").scrollIntoView();
+  if (isCovered && surface.getBoundingClientRect().top > 100) one(".table").scrollIntoView();
 };
 surface.addEventListener("keydown", (event) => {
   const action = view.controls.find(({ key }) => key === event.key);
