@@ -4,13 +4,14 @@ from neuralkit import history
 from neuralkit.course.exercises.workspace import Workspace
 from neuralkit.course.lessons import Course, progress
 from neuralkit.course.lessons.catalogue import split_name
+from neuralkit.labs import LABS, missions_of
 from neuralkit.language import _
 
 
 def overview(course: Course, space: Workspace) -> str:
     """Return a line on each kind of work, with the command that goes on with it."""
-    rows = [_lessons(course), _predictions(), *_exercises(course, space), _drills()]
-    return "\n".join(f"{label:<13}{tally:<31} {how}".rstrip() for label, tally, how in rows)
+    rows = [_lessons(course), _predictions(), *_exercises(course, space), _missions(), _drills()]
+    return "\n".join(f"{label:<12} {tally:<23} {how}".rstrip() for label, tally, how in rows)
 
 
 def _tally(done: int, count: int) -> str:
@@ -41,10 +42,21 @@ def _exercises(course: Course, space: Workspace) -> list[tuple[str, str, str]]:
     for label, paths in (_("Exercises"), course.exercises), (_("Projects"), course.projects):
         left = [pair for pair in map(split_name, paths) if scores.get(pair[1]) != 1]
         tally = _tally(len(paths) - len(left), len(paths))
-        name = next((name for lesson, name in left if name in scores or lesson in finished), "")
+        due = [name for lesson, name in left if name in scores or lesson in finished]
+        name = max(due, key=scores.__contains__, default="")
         tally += f", {name} {scores[name]:.0%}" if name in scores else ""
         rows += [(label, tally, name and f"neuralkit check {name}")] if paths else []
     return rows
+
+
+def _missions() -> tuple[str, str, str]:
+    """The next is in the lab that was last played in, while that has any left."""
+    done = [note.name for note in history.notes("mission")]
+    names = [f"{lab}/{name}" for lab in LABS for name in missions_of(lab)]
+    left, lab = [x for x in names if x not in done], "".join(done[-1:]).partition("/")[0]
+    following = min(left, key=lambda name: not name.startswith(f"{lab}/"), default="")
+    how = following and "neuralkit lab " + following.replace("/", " --mission ")
+    return _("Missions"), _tally(len(names) - len(left), len(names)), how
 
 
 def _drills() -> tuple[str, str, str]:

@@ -6,9 +6,9 @@ import os
 from pathlib import Path
 
 from neuralkit import history
-from neuralkit.atomic import replacing
+from neuralkit.atomic import write_file
 from neuralkit.course.exercises.master import read_source
-from neuralkit.course.exercises.task import stored_text
+from neuralkit.course.exercises.task import reading_stored, stored_text
 from neuralkit.course.exercises.workspace import Workspace
 from neuralkit.course.lessons import Course
 from neuralkit.course.lessons.progress import place_file, stored_name
@@ -22,8 +22,10 @@ _NOT_KEPT = "note/", "passed/", "earlier/", "assignment/", "time/assignment/"
 
 def save_backup(path: Path, course: Course, space: Workspace) -> None:
     """Write the history, the place in each lesson, and the files that hold work."""
-    kept, work = history.home_folder() / KEPT, work_in(space)
-    storage = json.loads(kept.read_bytes()) if kept.exists() else {}
+    storage, work = dict[str, str](), work_in(space)
+    if (kept := history.home_folder() / KEPT).exists():
+        with reading_stored(kept, "Delete it.") as content:
+            storage |= content
     for note in history.notes():
         storage[f"note/{note.time}/{note.kind}/{note.name}"] = json.dumps(note._asdict())
     for name in filter(space.has_passed, space.files):
@@ -56,9 +58,11 @@ def open_backup(path: Path, course: Course, space: Workspace) -> None:
         elif key.startswith("place/") and older.startswith("done"):  # which a lesson stays
             newer = "done " + newer.removeprefix("done").strip()
         if newer.strip() != ours.strip():
-            _write(file, newer, max(time, 0 if is_starter else _time_of(file)))
+            write_file(file, newer.encode(errors="replace"))
+            if time and newer == theirs:  # so that it does not pass for new work
+                os.utime(file, ns=(1_000_000 * time,) * 2)
     rest = {key: text for key, text in storage.items() if not key.startswith(_NOT_KEPT)}
-    _write(history.home_folder() / KEPT, json.dumps(rest), 0)
+    write_file(history.home_folder() / KEPT, stored_text(rest).encode())
 
 
 def _files(course: Course, space: Workspace, entries: dict[str, str]) -> dict[str, Path]:
@@ -71,11 +75,3 @@ def _files(course: Course, space: Workspace, entries: dict[str, str]) -> dict[st
 
 def _time_of(file: Path) -> int:
     return file.stat().st_mtime_ns // 1_000_000 if file.exists() else 0
-
-
-def _write(file: Path, text: str, time: int) -> None:
-    """Write a file that keeps the time at which it was last worked on."""
-    file.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(file) as draft:
-        draft.write_text(text, "utf-8", errors="replace")
-        os.utime(draft, ns=(1_000_000 * time,) * 2)

@@ -12,7 +12,7 @@ from neuralkit.course.lessons import Course, prose
 from neuralkit.course.lessons.library_source import library_source
 from neuralkit.course.lessons.progress import stored_name
 from neuralkit.course.wheel import WHEEL
-from neuralkit.labs import LABS
+from neuralkit.labs import LABS, missions_of
 from neuralkit.language import _, current_language, languages, own_name, speaking
 from neuralkit.web.page import templates_of
 
@@ -54,6 +54,7 @@ def templates() -> Environment:
     environment.globals |= {"_": _, "wheel": WHEEL, "languages": names, "labs": LABS}
     environment.globals |= {"library_source": library_source, "kind_of": lambda x: type(x).__name__}
     environment.globals |= {"each_language": _each_language, "stored_name": stored_name}
+    environment.globals["missions_of"] = missions_of
     environment.filters |= {
         "paragraph": prose.paragraph,
         "phrase": prose.phrase,

@@ -250,7 +250,8 @@ class Workspace:
     def back_up(self, file: Path, content: bytes) -> Path:
         """Keep one more version of a file, and return where."""
         names = (self.folder / BACKUPS / f"{file.stem}.{n}{file.suffix}" for n in count(1))
-        write_file(backup := next(path for path in names if not path.exists()), content)
+        backup = next(path for path in names if not path.exists() or path.read_bytes() == content)
+        write_file(backup, content)
         return backup
 
     def _start(self, name: str) -> None:

@@ -9,8 +9,9 @@ import { isDone, stoppedAt, Work } from "./work.js";
 
 /** @typedef {{name: string, number: string, title: string, keys: string[], isCore: boolean}} Lesson */
 /** @typedef {{name: string, lesson: string, kind: string, title: string}} Exercise */
-/** @type {{home: string, lessons: Lesson[], exercises: Exercise[], says: Record<string, string>}} */
-const { home, lessons, exercises, says } = carried("course");
+/** @typedef {{lab: string, name: string, title: string}} Mission */
+/** @type {{home: string, lessons: Lesson[], exercises: Exercise[], missions: Mission[], says: Record<string, string>}} */
+const { home, lessons, exercises, missions, says } = carried("course");
 
 /** @param {string} sentence @param {Record<string, unknown>} values */
 function filled(sentence, values) {
@@ -75,10 +76,20 @@ function showExercises(kind, listed) {
     new Work().hasPassed(name) ? 1 : best("exercise", name);
   const finished = lessons.filter(({ name }) => isDone(name)).map(({ number }) => number);
   const left = listed.filter(({ name }) => share(name) < 1);
-  const first = left.find(({ name, lesson }) => share(name) || finished.includes(lesson));
+  const first =
+    left.find(({ name }) => share(name)) ?? left.find(({ lesson }) => finished.includes(lesson));
   const part = first && share(first.name) ? `, ${Math.round(100 * share(first.name))}%` : "";
   const next = first && { page: `exercise-${first.name}.html`, title: first.title + part };
   return tally(kind, listed.length - left.length, listed.length, next) || Boolean(part);
+}
+
+/** The next is in the lab that was last played in, while that has any left. */
+function showMissions() {
+  const done = notes("mission").map(({ name }) => name);
+  const left = missions.filter(({ lab, name }) => !done.includes(`${lab}/${name}`));
+  const first = left.find(({ lab }) => done.at(-1)?.startsWith(`${lab}/`)) ?? left[0];
+  const next = first && { page: `lab-${first.lab}.html#mission=${first.name}`, title: first.title };
+  return tally("missions", missions.length - left.length, missions.length, next);
 }
 
 function showDrills() {
@@ -100,6 +111,7 @@ function showProgress() {
     showPredictions(),
     showExercises("exercises", others),
     showExercises("projects", projects),
+    showMissions(),
     showDrills(),
   ];
   one("#progress").hidden = !begun.includes(true);

@@ -45,9 +45,11 @@ function offerToResume() {
 /** Put formulas that are too wide for the page into smaller type, within reason. */
 function fitFormulas() {
   for (const box of all(".formula")) {
-    box.style.removeProperty("--fit");
-    const share = box.clientWidth / box.scrollWidth;
-    if (share < 1) box.style.setProperty("--fit", String(Math.max(0.97 * share, 0.6)));
+    let fit = Number(box.style.getPropertyValue("--fit") || 1);
+    while (box.scrollWidth > box.clientWidth && fit > 0.6) {
+      fit *= 0.96;
+      box.style.setProperty("--fit", String(fit));
+    }
   }
 }
 
@@ -61,6 +63,10 @@ let dwelling = 0;
 addEventListener("scroll", () => {
   clearTimeout(dwelling);
   dwelling = setTimeout(keepPlace, DWELL, lightStep());
+});
+addEventListener("resize", () => {
+  for (const box of all(".formula")) box.style.removeProperty("--fit");
+  fitFormulas();
 });
 new ResizeObserver(() => requestAnimationFrame(fitFormulas)).observe(one("main"));
 lightStep();

@@ -5,7 +5,7 @@ import { all, one } from "./page.js";
 
 const input = /** @type {HTMLInputElement} */ (one("#search"));
 
-input.oninput = () => {
+function search() {
   const wanted = folded(input.value).split(/\s+/);
   const holdsAll = (/** @type {string} */ text) => wanted.every((x) => folded(text).includes(x));
   const entries = all("[data-names]");
@@ -14,4 +14,7 @@ input.oninput = () => {
     entry.style.order = holdsAll(entry.dataset.names ?? "") ? "0" : "1"; // names before meanings
   }
   one("#no-match").hidden = entries.some((entry) => !entry.hidden);
-};
+}
+
+input.oninput = search;
+search(); // for what was typed while the page loaded
