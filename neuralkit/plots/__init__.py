@@ -9,7 +9,7 @@ each unit) adds borders. A gas has no grid, so only `plot_mesh` draws it.
 import inspect
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -134,8 +134,7 @@ def plot_relief(som: Map, *, ax: Axes | None = None) -> Axes:
     solid.set_xlabel(_("columns"), size=FONT_SIZE, labelpad=-10)
     solid.set_ylabel(_("rows"), size=FONT_SIZE, labelpad=-10)
     solid.set_zlabel(_("distance"), size=FONT_SIZE)
-    relief: Axes = solid
-    return relief
+    return cast(Axes, solid)
 
 
 __all__ += [name for name in dir() if name.startswith("plot_") and name not in __all__]

@@ -88,16 +88,13 @@ def size_in_points(ax: Axes) -> tuple[float, float]:
 
 def figure_of(drawing: Axes | Figure) -> Figure:
     """Return the whole figure that some axes belong to."""
-    figure: Any = drawing.figure
-    whole: Figure = figure.figure  # the axes may be in a subfigure
-    return whole
+    return drawing.figure.figure  # the axes may be in a subfigure
 
 
 def save_figure(drawing: Axes | Figure, path: str | os.PathLike[str]) -> None:
     """Write a figure, cropped to what is drawn, as .png, .svg or .pdf."""
-    suffix = check_choice(
-        "A figure's file type", Path(path).suffix.lower(), (".png", ".svg", ".pdf")
-    )
+    suffix = Path(path).suffix.lower()
+    check_choice("A figure's file type", suffix, (".png", ".svg", ".pdf"))
     with replacing(path) as draft:
         if suffix == ".svg":
             draft.write_bytes(to_svg(drawing).encode("utf-8"))

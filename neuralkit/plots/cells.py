@@ -85,8 +85,7 @@ class Mosaic:
     @property
     def size(self) -> Vector:
         """The width and height of one panel."""
-        size: Vector = self.box[1] - self.box[0]
-        return size
+        return np.asarray(self.box[1] - self.box[0])
 
     def tiled(self, count: int, columns: int, gaps: tuple[float, float]) -> Self:
         """Return `count` panels in rows, at least `gaps` apart."""
@@ -186,12 +185,8 @@ def draw_sheet(ax: Axes | None, maps: Sequence[Tiles], caption: str, columns: in
 
     Unless they share a labelled scale, each has its note or its own range above it.
     """
-    first, scales = maps[0], [each.scale or Scale("heat", 0, 1) for each in maps]
-    scale = scales[0]
-    captions = [
-        "" if scale.label else each.note or _span(own)
-        for each, own in zip(maps, scales, strict=True)
-    ]
+    first, scale = maps[0], maps[0].scale or Scale("heat", 0, 1)
+    captions = ["" if scale.label else each.note or _span(each.scale or scale) for each in maps]
     ax, cells = _lay_out_panels(ax, first.lattice, [each.title for each in maps], captions, columns)
     if scale.ramp == "heat" and points_per_unit(ax) < SMALLEST_CELL:
         _dot_units(ax, cells, maps)
@@ -332,11 +327,9 @@ def _dot_units(ax: Axes, cells: Mosaic, maps: Sequence[Tiles]) -> None:
 
 
 def _span(scale: Scale) -> str:
-    low, high = scale.low, scale.high
-    # Beside a large end, a tiny one reads better as 0.
-    low, high = (end if abs(end) > 1e-3 * (high - low) else 0 for end in (low, high))
-    first, last = numbers([low, high])
-    return _("{low} to {high}").format(low=first, high=last)
+    tiny = 1e-3 * (scale.high - scale.low)  # beside a large end, such a one reads better as 0
+    low, high = numbers([end if abs(end) > tiny else 0 for end in (scale.low, scale.high)])
+    return _("{low} to {high}").format(low=low, high=high)
 
 
 def _lay_out_panels(

@@ -181,12 +181,8 @@ def _draw_points(ax: Axes, points: Points, hues: Sequence[str]) -> None:
     for turn, (color, xy) in product(range(turns), members.items()):
         if points.look == "centre" and color >= 0:  # among rows of its colour, it needs a dark rim
             style |= {"mec": INK, "mew": 1.2}
-        ax.plot(
-            *xy[turn::turns].T,
-            marker=_marker_of(points.look, color),
-            color=hue(color, hues),
-            **style,
-        )
+        marker = _marker_of(points.look, color)
+        ax.plot(*xy[turn::turns].T, marker=marker, color=hue(color, hues), **style)
 
 
 def _draw_links(ax: Axes, links: Links, hues: Sequence[str]) -> None:

@@ -39,7 +39,7 @@ FONT_SIZE = 9  # points
 LINE_HEIGHT = 1.2  # ems
 
 
-def hue(color: int, hues: Sequence[str] = PALETTE) -> str:
+def hue(color: int, hues: Sequence[str]) -> str:
     """Return what one of a scene's colours looks like on paper."""
     return hues[color % len(hues)] if color >= 0 else ROLES[color]
 
@@ -61,14 +61,12 @@ def category_colors(names: Iterable[Hashable]) -> dict[Any, str]:
 
 def shades(levels: ArrayLike, ramp: str) -> Array:
     """Return an RGBA colour for each level from 0 to 1: clear for NaN."""
-    colors: Array = colormaps[RAMPS.get(ramp, ramp)](np.asarray(levels, dtype=float))
-    return colors
+    return np.asarray(colormaps[RAMPS.get(ramp, ramp)](np.asarray(levels, dtype=float)))
 
 
 def tint(colors: Any, strength: ArrayLike) -> Array:
     """Return the colours mixed with white: 1 leaves them as they are."""
-    mixed: Array = 1 - np.asarray(strength)[..., None] * (1 - to_rgba_array(colors))
-    return mixed
+    return np.asarray(1 - np.asarray(strength)[..., None] * (1 - to_rgba_array(colors)))
 
 
 def ink_on(color: Any) -> str:

@@ -59,9 +59,8 @@ def products(inputs: Iterable[float], weights: Iterable[float], most: int = ALL)
 
 def squares(x: Vector, w: Vector) -> str:
     """Return (x₁ − w₁)² + (x₂ − w₂)² + ..., less any cell that is missing."""
-    return added(
-        f"({figure(a)} − {term(b)})²" for a, b in zip(x, w, strict=True) if not np.isnan(a)
-    )
+    known = ~np.isnan(x)
+    return added(f"({figure(a)} − {term(b)})²" for a, b in zip(x[known], w[known], strict=True))
 
 
 def unit_name(unit: int) -> str:
@@ -144,14 +143,9 @@ def update_lines(
     for depth, deltas in list(enumerate(state["deltas"]))[from_layer:]:
         # A bias is the weight of one more input, which is always 1.
         inputs = np.column_stack([state["layers"][depth], np.ones(count)])
-        before, after, gradients = (
-            np.vstack([state[weights][depth], state[biases][depth]])
-            for weights, biases in (
-                ("weights_before", "biases_before"),
-                ("weights", "biases"),
-                ("weight_gradients", "bias_gradients"),
-            )
-        )
+        before = np.vstack([state["weights_before"][depth], state["biases_before"][depth]])
+        after = np.vstack([state["weights"][depth], state["biases"][depth]])
+        gradients = np.vstack([state["weight_gradients"][depth], state["bias_gradients"][depth]])
         for (source, unit), gradient in np.ndenumerate(gradients):
             origin, old = [*names[depth], _("bias")][source], before.item(source, unit)
             formula = products(inputs[:, source], deltas[:, unit], most)

@@ -86,14 +86,12 @@ def scatter(
 def mesh(som: Map, X: ArrayLike | None = None, labels: ArrayLike | None = None) -> Plane:
     """Draw a map or a gas over the data: each unit at its weights, joined to its neighbours."""
     rows = som.weights_[:0] if X is None else som.scaled_rows(X)
-    paper = Paper.of(
-        rows if len(rows) else som.weights_, som.column_names_, som.scaling_, boxed=True
-    )
+    in_view = rows if len(rows) else som.weights_
+    paper = Paper.of(in_view, som.column_names_, som.scaling_, boxed=True)
     cloud, classes = _by_label(paper.place(rows), "cloud", labels if len(rows) else None)
     units = paper.place(som.weights_)
     links = replace(mesh_links(units, som.lattice_), color=MODEL)  # colours are for the labels
-    marks = cloud, links, Points(units, "knot", INK)
-    return _around_points(paper, marks, _keys(classes))
+    return _around_points(paper, [cloud, links, Points(units, "knot", INK)], _keys(classes))
 
 
 def graph(
@@ -230,15 +228,13 @@ def capacity(results: Capacity | Sequence[Capacity]) -> Plane:
     runs = [results] if isinstance(results, Capacity) else list(results)
     paths = [np.column_stack([run.loads, run.recalled])[np.argsort(run.loads)] for run in runs]
     names = [_("{rule}, {count:,} units").format(rule=run.rule, count=run.n_units) for run in runs]
+    theory = _("Hebb's rule, in theory: {load}").format(load=HEBBIAN_CAPACITY)
     return _chart(
         paths,
         (_("patterns stored per unit"), _("share of patterns recalled")),
         [LegendEntry(name, n) for n, name in enumerate(names)],
         line([(HEBBIAN_CAPACITY, 0), (HEBBIAN_CAPACITY, 1.04)], MUTED, dashed=True),
-        Texts(
-            np.array([HEBBIAN_CAPACITY, 1.09]),
-            [_("Hebb's rule, in theory: {load}").format(load=HEBBIAN_CAPACITY)],
-        ),
+        Texts(np.array([HEBBIAN_CAPACITY, 1.09]), theory),
     )
 
 

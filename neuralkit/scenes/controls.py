@@ -190,14 +190,13 @@ class LiveFigure:
     def __call__(self, **values: Any) -> Scene:
         """Return the scene for these values. The other controls are at their defaults."""
         defaults = {name: control.default for name, control in self.controls.items()}
-        given = {
-            name: self._control(name).checked(value) for name, value in (defaults | values).items()
-        }
+        values = defaults | values
+        given = {name: self._control(name).checked(value) for name, value in values.items()}
         drawn = self.function(**given)
         laid = scene(*drawn) if isinstance(drawn, tuple | list) else scene(drawn)
         for name, control in self.touched_in():
             bare = laid.panels[control.panel]
-            marked = _marked(bare, control, control.checked(values.get(name, control.default)))
+            marked = _marked(bare, control, control.checked(values[name]))
             columns = [[marked if each is bare else each for each in c] for c in laid.columns]
             laid = replace(laid, columns=tuple(map(tuple, columns)))
         return laid

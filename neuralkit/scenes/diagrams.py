@@ -34,9 +34,8 @@ def network(
     """
     if isinstance(model, Gate):
         row = None if inputs is None else as_vector(inputs, "inputs", model.n_features_in_)
-        diagram = circuit(
-            model.wiring(), row, [] if row is None else [*model.fire_steps(row)], names
-        )
+        fired = [] if row is None else list(model.fire_steps(row))
+        diagram = circuit(model.wiring(), row, fired, names)
         note = _("A unit fires when its weighted sum is above its threshold.")
     elif not isinstance(model, Network):
         raise ValueError(

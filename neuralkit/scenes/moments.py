@@ -120,11 +120,8 @@ def _map(run: RunSoFar, more: Iterable[Mark], keys: Sequence[LegendEntry], *metr
     if run.y is not None and "classes" in run.state:
         hues = np.searchsorted(run.state["classes"], run.y[run.shown])
         keys = [LegendEntry(str(name), n, "cloud") for n, name in enumerate(run.state["classes"])]
-    marks = [
-        Points(run.points, "cloud", hues),
-        mesh_links(units, lattice, now.get("unit_clusters")),
-        *more,
-    ]
+    links = mesh_links(units, lattice, now.get("unit_clusters"))
+    marks = [Points(run.points, "cloud", hues), links, *more]
     if "removed" in now:
         marks.append(Points(run.paper.place(now["removed"]), "pruned", ALARM))
     if "sample" in now and "winner" in now:

@@ -94,8 +94,7 @@ class Paper:
             raise ValueError(mixed.format(one=table.shape[-1], other=width))
         table = np.where(np.isinf(table), np.nan, table)  # as when a student's loop blows up
         offsets = table - self.origin if width <= 2 else differences(table, self.origin)
-        places: Matrix = offsets @ self.directions
-        return places
+        return np.asarray(offsets @ self.directions)
 
     def lift(self, points: ArrayLike) -> Matrix:
         """Return the rows, as the model sees them, that lie at points of the plane."""

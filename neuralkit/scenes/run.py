@@ -123,9 +123,8 @@ class RunSoFar:
     @cached_property
     def paper(self) -> Paper:
         """The view of the data's space."""
-        return Paper.of(
-            self.X[self.shown], self.first.get("column_names"), self.first.get("scaling")
-        )
+        names, scaling = self.first.get("column_names"), self.first.get("scaling")
+        return Paper.of(self.X[self.shown], names, scaling)
 
     @cached_property
     def points(self) -> Matrix:

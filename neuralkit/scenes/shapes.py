@@ -453,9 +453,8 @@ class Scene:
 
         Numbers keep about four digits, which is all that a screen can show. NaN becomes null.
         """
-        return json.dumps(
-            as_plain(self), separators=(",", ":"), ensure_ascii=False, allow_nan=False
-        )
+        plain = as_plain(self)
+        return json.dumps(plain, separators=(",", ":"), ensure_ascii=False, allow_nan=False)
 
 
 def scene(

@@ -174,9 +174,8 @@ class Storyboard(Iterator[Step]):
             ending = _("{status}, done") if run.ending == "done" else _("{status}, stopped")
             status = ending.format(status=status)
         progress = run.passes / total if total and not run.ending else None
-        return replace(
-            draw(run), title=self.title, status=status, progress=progress, step=run.taken
-        )
+        drawn = draw(run)
+        return replace(drawn, title=self.title, status=status, progress=progress, step=run.taken)
 
     def film(self, most: int = 50) -> list[Scene]:
         """Take all the steps, and return the scenes of at most `most` of them.

@@ -63,20 +63,13 @@ class Canvas:
     """Cells to draw on, with the origin at the top left. What falls outside is left out."""
 
     def __init__(self, width: int, height: int) -> None:
+        self.width, self.height = int(width), int(height)
         self._pixels = np.full((2 * height, width), DEFAULT)
         self._dots = np.zeros((height, width), dtype=np.uint8)
         self._ink = np.full((height, width), DEFAULT)
         self._stand_ins = np.full((height, width), "", dtype=object)
         self._labels: list[_Label] = []
         self._top = self._left = 0
-
-    @property
-    def width(self) -> int:
-        return int(self._dots.shape[1])
-
-    @property
-    def height(self) -> int:
-        return int(self._dots.shape[0])
 
     def __getitem__(self, window: slice | tuple[slice, slice]) -> Self:
         """Return a window, `canvas[rows]` or `canvas[rows, columns]`, that draws on this canvas."""
@@ -87,6 +80,7 @@ class Canvas:
         part._pixels = self._pixels[2 * top : 2 * bottom, across]
         part._dots, part._ink = self._dots[down, across], self._ink[down, across]
         part._stand_ins = self._stand_ins[down, across]
+        part.height, part.width = part._dots.shape
         return part
 
     def own(self, row: int, column: int) -> tuple[int, int] | None:

@@ -132,11 +132,8 @@ def matrix_table(
 ) -> Table:
     """Return a matrix to print, with the fewest decimals that show it, up to `decimals`."""
     matrix = np.atleast_2d(np.asarray(values, dtype=float)).round(decimals) + 0.0
-    places = next(
-        places
-        for places in range(decimals + 1)
-        if places == decimals or np.array_equal(matrix.round(places), matrix, equal_nan=True)
-    )
+    enough = (n for n in range(decimals) if np.array_equal(matrix.round(n), matrix, equal_nan=True))
+    places = next(enough, decimals)
     names = range(len(matrix)) if rows is None else rows
     header = ["", *(range(matrix.shape[1]) if columns is None else columns)]
     body = [

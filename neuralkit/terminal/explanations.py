@@ -80,9 +80,8 @@ def explain_worked_example(console: Console | None = None) -> Any:
     )
     source = _("Francisco (2004), Annex I. Units are numbered 0-8 row by row on a 3x3 grid.")
     console.print(source, end="\n\n")
-    explain(
-        som.fit_steps(patterns, detail="sample"), limit=len(epochs) * len(patterns), console=console
-    )
+    steps = som.fit_steps(patterns, detail="sample")
+    explain(steps, limit=len(epochs) * len(patterns), console=console)
     gap = np.abs(som.weights_ - epochs[-1]["weights_printed"]).max()
     units = ", ".join(map(str, som.predict(patterns)))
     console.print(_("The patterns now fall on units {units}.").format(units=units))

@@ -265,9 +265,8 @@ class FigureDesk:
             text += "({:.3g}, {:.3g})".format(*points[shown].round(9) + 0.0)
         elif is_chosen and (cursor := self.cursor or self._first_cell(control)):
             self.cursor = cursor
-            canvas.text(
-                *cursor, "◉" * isinstance(control, Pixels), bold=True
-            )  # a pick shows itself
+            if isinstance(control, Pixels):  # a pick shows itself
+                canvas.text(*cursor, "◉", bold=True)
         ink = palette.ORANGE if is_chosen else palette.DEFAULT
         canvas[:, : left + width + 1].text(row, left, text, ink, bold=is_chosen)
 

@@ -243,5 +243,4 @@ def _per_unit(lattice: Lattice, values: ArrayLike) -> Labels:
         return given
     if given.shape != lattice.shape:
         raise ValueError(f"This map needs {lattice.n_units} values; got shape {given.shape}.")
-    per_unit: Labels = given.ravel()[lattice.cells]
-    return per_unit
+    return given.take(lattice.cells)

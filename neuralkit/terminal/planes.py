@@ -126,8 +126,7 @@ def curve(canvas: Canvas, name: str, values: Sequence[float], colour: int = ORAN
         area.text(row, 6, number(bound, 3), GREY, align=1)
     for row in range(area.height):
         area.text(row, 7, "│", FAINT)
-    plot = Plot(area[:, 8:], points, equal=False)
-    plot.path(points, colour)
+    Plot(area[:, 8:], points, equal=False).path(points, colour)
 
 
 def draw_plane(canvas: Canvas, plane: shapes.Plane) -> Drawn:
@@ -228,9 +227,8 @@ def _draw_points(plot: Plot, points: shapes.Points) -> None:
         inks = palette.ramp(points.levels, palette.VIRIDIS[2:])
         plot.scatter(points.xy, inks, palette.shade(points.levels))
     elif points.look == "dot":
-        markers = np.where(
-            np.less(points.color, 0), ".", palette.pick(palette.MARKERS, points.color)
-        )
+        is_role = np.less(points.color, 0)
+        markers = np.where(is_role, ".", palette.pick(palette.MARKERS, points.color))
         if count <= 60:  # a few single dots would be hard to see
             plot.mark(points.xy, markers, inks)
         else:
