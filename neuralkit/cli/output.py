@@ -103,21 +103,17 @@ def translated(original: Any) -> Any:
 def problem(error: Exception) -> str:
     """Return what went wrong, in a sentence or two."""
     if isinstance(error, click.UsageError):
-        return _misuse(error)
+        command = error.ctx.command_path if error.ctx else "neuralkit"
+        told = error.format_message() if current_language.get() == "en" else _gist(error)
+        return told + "\n" + _("Try '{command} --help' for help.").format(command=command)
     if isinstance(error, OSError) and error.filename:
         reason = _(_FILE_PROBLEMS.get(error.errno or 0, str(error.strerror)))
         return f"{error.filename}: {reason}."
     return str(error)
 
 
-def _misuse(error: click.UsageError) -> str:
-    """Return the parser's own words, which are English, or else the gist of them."""
-    command = error.ctx.command_path if error.ctx else "neuralkit"
-    told = error.format_message() if current_language.get() == "en" else _gist(error)
-    return told + "\n" + _("Try '{command} --help' for help.").format(command=command)
-
-
 def _gist(error: click.UsageError) -> str:
+    """Return a stand-in for the parser's own words, which are English."""
     match error:
         case click.MissingParameter(param=click.Parameter() as parameter):
             return _("{name} is missing.").format(name=parameter.get_error_hint(error.ctx))

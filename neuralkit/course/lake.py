@@ -71,10 +71,8 @@ def secrets(name: str) -> Secrets:
     # Six take two foods, each in the shares of a species that changes as it grows. The last does.
     for species in others:
         small, large = pairs[rng.randint(len(pairs))]
-        length, shares = (
-            rng.randint(TURNS[0], TURNS[1] + 1),
-            (rng.uniform(*SMALL), rng.uniform(*LARGE)),
-        )
+        length = rng.randint(TURNS[0], TURNS[1] + 1)
+        shares = rng.uniform(*SMALL), rng.uniform(*LARGE)
         share = np.where(np.arange(LENGTHS[0], LENGTHS[1] + 1) < length, *shares).mean()
         menus[species] = {(small,): 1 - share, (large,): share}
     return Secrets(menus, mixes, alternates, others[-1], int(length), shares, others[0])

@@ -84,13 +84,8 @@ def take_lesson(site: Site, lesson: Lesson) -> Chapter:
 
 def write_chapter(site: Site, chapter: Chapter, exercises: list[ExerciseCard]) -> None:
     """Write a lesson's page, which ends with its exercises and the lessons on either side."""
-    site.page(
-        f"{current_language.get()}/lesson-{chapter.lesson.number}.html",
-        "lesson.html",
-        chapter=chapter,
-        exercises=exercises,
-        marking=_marking,
-    )
+    address = f"{current_language.get()}/lesson-{chapter.lesson.number}.html"
+    site.page(address, "lesson.html", chapter=chapter, exercises=exercises, marking=_marking)
 
 
 def write_figure(site: Site, address: str, figure: Figure, description: str) -> Picture:

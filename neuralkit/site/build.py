@@ -87,26 +87,22 @@ def _write_pages(site: Site, pool: Executor) -> None:
     for language in languages():
         covers[language] = start(language, _cover)
         chapters[language] = [start(language, _chapter, x) for x in site.course.lessons]
-        labs[language] = [start(language, write_lab, name) for name in LABS]
+        labs[language] = {name: start(language, write_lab, name) for name in LABS}
     masters = [*site.course.exercises, *site.course.projects]
     exercises = [start("en", write_exercise, path) for path in masters]
     wait(_("Running the lessons"))
 
-    cards = _results(exercises)
+    cards = [job.result() for job in exercises]
     for language in languages():
-        taken = _results(chapters[language])
+        taken = [job.result() for job in chapters[language]]
         for chapter in taken:
             own = [card for card in cards if card.lesson == chapter.lesson.number]
             start(language, write_chapter, chapter, own)
             start(language, write_slides, chapter)
         contents = {"chapters": taken, "exercises": cards, "cover": covers[language].result()}
-        contents["lab_cards"] = _results(labs[language])
+        contents["lab_pictures"] = {name: job.result() for name, job in labs[language].items()}
         start(language, _write_contents, contents, language == current_language.get())
     wait(_("Writing the pages"))
-
-
-def _results(jobs: list[Future[Any]]) -> list[Any]:
-    return [job.result() for job in jobs]
 
 
 def _chapter(site: Site, lesson: Lesson) -> Any:

@@ -2,7 +2,6 @@
 
 import json
 import math
-from dataclasses import dataclass
 
 from neuralkit.labs import missions_of, open_lab
 from neuralkit.language import _, current_language
@@ -14,17 +13,7 @@ from neuralkit.site.pages import Site
 POSE_SECONDS = 6  # how long a lab runs before its picture is taken
 
 
-@dataclass(frozen=True)
-class LabCard:
-    """A lab as the first page lists it."""
-
-    name: str
-    title: str
-    invitation: str
-    picture: Picture
-
-
-def write_lab(site: Site, name: str) -> LabCard:
+def write_lab(site: Site, name: str) -> Picture:
     """Write a lab's page, with its first view in it to look at while Python starts."""
     lab, language = open_lab(name), current_language.get()
     view = json.loads(lab.view())
@@ -35,4 +24,4 @@ def write_lab(site: Site, name: str) -> LabCard:
     picture = write_figure(site, address, plot_scene(scene), _(lab.title))
     values = {"view": view, "picture": picture, "missions": missions_of(name)}
     site.page(f"{language}/lab-{name}.html", "lab.html", **values)
-    return LabCard(name, _(lab.title), _(lab.invitation), picture)
+    return picture

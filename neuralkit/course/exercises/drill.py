@@ -34,7 +34,6 @@ def all_drills(course: Course) -> dict[str, Master]:
 
 
 def is_drill(master: Master) -> bool:
-    """Return whether an exercise is such a one."""
     return definition(master).kind == "by hand" and bool(definition(master).draw)
 
 

@@ -275,7 +275,6 @@ def _names(node: ast.AST) -> set[str]:
 
 
 def why_no_value(record: Record, limits: Limits) -> str | None:
-    """Return why a record holds no value, if it holds none."""
     if "value" in record:
         return None
     name = str(record.get("stopped") or record.get("error"))
@@ -290,11 +289,9 @@ def why_no_value(record: Record, limits: Limits) -> str | None:
 
 
 def _absent_module(records: list[Record]) -> str | None:
+    told = _("The code imports {name}, which is neither installed here nor among the files.")
     for record in records:
         if record.get("error") == "ModuleNotFoundError":
-            told = _(
-                "The code imports {name}, which is neither installed here nor among the files."
-            )
             return told.format(name=str(record.get("text")).removeprefix("No module named "))
     return None
 

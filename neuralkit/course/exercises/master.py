@@ -143,7 +143,6 @@ def _room(block: re.Match[str]) -> str:
 
 
 def read_source(path: Path) -> str:
-    """Return the text of a Python file."""
     return source_text(read_bytes(path, MAX_SOURCE_BYTES), path)
 
 
@@ -178,7 +177,6 @@ def _constant_nodes(tree: ast.Module) -> dict[str, ast.expr]:
 
 
 def _with_constants(code: str, given: dict[str, Any]) -> str:
-    """Return the code with these values for its constants."""
     places = _constant_nodes(parse(code)).items() if given else []
     for name, node in sorted(places, key=lambda item: (-item[1].lineno, -item[1].col_offset)):
         # One that has not changed keeps the author's layout.
@@ -252,7 +250,6 @@ def bundled_master(name: str) -> Master:
 
 
 def unknown_exercise(name: str, choices: Iterable[str]) -> ValueError:
-    """Return the error for a name that is not among the choices."""
     return ValueError(
         _("There is no exercise named {name!r}.").format(name=name) + suggestion(name, choices)
     )

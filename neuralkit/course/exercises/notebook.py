@@ -57,7 +57,6 @@ def exercise_cells(name: str, starter: str) -> list[Cell]:
 
 
 def how_to_work() -> str:
-    """Return what a student needs to know about such a notebook."""
     return _(
         "Run the two cells above first. Then, for each exercise, write in its cell, run it, and "
         'run the `check` below it. `hint("name")` gives a hint. Keep the comments that start with '
@@ -85,9 +84,8 @@ class Checker:
             if not Path(name).exists():
                 Path(name).parent.mkdir(parents=True, exist_ok=True)
                 Path(name).write_bytes(base64.b64decode(data))
-        return cls(
-            names, language, {one["name"]: Task.from_stored(one) for one in content["tasks"]}
-        )
+        tasks = {one["name"]: Task.from_stored(one) for one in content["tasks"]}
+        return cls(names, language, tasks)
 
     def check(self, name: str) -> None:
         """Say whether an exercise passes, and why not."""

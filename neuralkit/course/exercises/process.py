@@ -115,7 +115,6 @@ class Forked:
         self.pid = self._reply()
 
     def wait(self, timeout: float | None = None) -> None:
-        """Wait for the process to end, or for this many seconds."""
         if self.returncode is None and not self.replies.closed:
             poll = select.poll()
             poll.register(self.replies)

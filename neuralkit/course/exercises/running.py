@@ -141,12 +141,18 @@ class Run:
             record = {"error": type(error).__name__, "text": message_of(error)[:300]}
             if isinstance(error, TrialError):
                 record = {"error": error.args[0], "text": error.args[1]}
-            record |= _place(error, Path(self.file).parent)
+            if place := last_line(error, self._is_own):
+                record |= {"file": Path(place[0]).name, "line": place[1]}
             record["call"] = getattr(error, "during_call", None)
         finally:
             sys.settrace(earlier)
             threading.settrace(None)
         return record | {"library": watch.used}
+
+    def _is_own(self, file: str) -> bool:
+        """Return whether this is one of the student's own files."""
+        folder = Path(self.file).parent
+        return Path(file).is_relative_to(folder) and "site-packages" not in Path(file).parts
 
 
 def run_as_program(file: Path, source: str, arguments: Sequence[str] = ()) -> None:
@@ -183,16 +189,6 @@ def _execute(source: str, file: str, names: dict[str, Any]) -> None:
         import asyncio  # slow to load, and only a notebook's `await` needs it
 
         asyncio.run(waiting)
-
-
-def _place(error: BaseException, folder: Path) -> Record:
-    """Return the last line of the student's own files that the error came through."""
-
-    def is_own(file: str) -> bool:
-        return Path(file).is_relative_to(folder) and "site-packages" not in Path(file).parts
-
-    place = last_line(error, is_own)
-    return {"file": Path(place[0]).name, "line": place[1]} if place else {}
 
 
 class TrialError(Exception):

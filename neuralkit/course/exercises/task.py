@@ -164,7 +164,6 @@ class Task:
 
     @classmethod
     def from_stored(cls, data: dict[str, Any]) -> "Task":
-        """Return the task that was stored as this data."""
         for text in ("title", "starter"):
             if isinstance(data[text], list):  # format 1
                 data[text] = dict(zip(["en", "pt"], data[text], strict=False))

@@ -75,7 +75,6 @@ class Tutor:
             self.tell(told, kit=KIT, names=", ".join(projects))
 
     def welcome_to_notebooks(self, notebooks: list[Path]) -> None:
-        """Say where the notebooks are and how to begin."""
         told = _(
             "The notebooks are in {folder}. Open {first} in Jupyter, or upload it to Colab, and "
             "run its cells from the top. On Colab the first asks for the .whl file that is there "
@@ -269,7 +268,6 @@ class Tutor:
         return True
 
     def solution(self, name: str) -> None:
-        """Show the exercise solved."""
         lines = worked_solution(self.space.master(name), self.space.task(name))
         self.console.print(f"# {self.space.shown(name)}", style="bold")
         self._print(lines)

@@ -35,7 +35,6 @@ def write_autograder(key: Key, path: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         files[WHEEL] = write_wheel(Path(scratch)).read_bytes()
     write_zip(path, files)
-    path.chmod(0o600)
 
 
 def run_autograder(root: Path) -> None:

@@ -42,7 +42,6 @@ class Lesson:
         return self.script.parent / "answers" / self.script.name
 
     def step_keys(self) -> list[str]:
-        """Return the keys of the lesson's steps, in order."""
         keys = CELL_MARKER.findall(read_text(self.script))
         return [key for key in keys if not key.startswith(FIGURE)]
 
@@ -150,7 +149,6 @@ def is_bundled(path: Path) -> bool:
 
 
 def read_text(path: Path) -> str:
-    """Return the text of one of a course's files."""
     try:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:

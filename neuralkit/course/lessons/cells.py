@@ -55,8 +55,10 @@ class Cells:
         """Return the answer to a prediction, in words, once its cell has run."""
         value = self.evaluate(prediction.answer)
         kind = prediction.kind or kind_of(value)
+        if kind.name == "choice":
+            return ", ".join(kind.choices.get(each, each) for each in kind.values_in(value))
         with speaking(self.language):
-            return _written_as(kind, value)
+            return _written(value, ".0%" if kind.name == "percent" else None)
 
     def mark(self, prediction: Prediction, guess: str) -> MarkedGuess:
         """Mark a guess, once the prediction's cell has run."""
@@ -87,12 +89,6 @@ def mark_guess(prediction: dict[str, Any], guess: str) -> dict[str, Any]:
     whys = [Why(*why) for why in prediction["whys"]]
     cells = Cells(current_language.get(), {"inf": np.inf, "nan": np.nan})
     return asdict(cells.mark(Prediction("", prediction["answer"], kind, whys), guess))
-
-
-def _written_as(kind: AnswerKind, value: Any) -> str:
-    if kind.name == "choice":
-        return ", ".join(kind.choices.get(each, each) for each in kind.values_in(value))
-    return _written(value, ".0%" if kind.name == "percent" else None)
 
 
 def _written(value: Any, form: str | None) -> str:

@@ -175,7 +175,6 @@ def _command(reply: str) -> tuple[str, str]:
 
 
 def is_quit(reply: str) -> bool:
-    """Return whether the reader asks to leave."""
     return reply.strip().lower() in f"{_QUIT_WORDS} {_(_QUIT_WORDS)}".split()
 
 

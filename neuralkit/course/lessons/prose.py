@@ -18,9 +18,7 @@ def _read_formula(state: StateInline, silent: bool) -> bool:
     if not (found := FORMULA.match(state.src, state.pos)):
         return False
     if not silent:
-        tree = mathml(
-            found["display"] or found["inline"], "block" if found["display"] else "inline"
-        )
+        tree = mathml(found["display"], "block") if found["display"] else mathml(found["inline"])
         state.push("html_inline", "", 0).content = ElementTree.tostring(tree, encoding="unicode")
     state.pos = found.end()
     return True

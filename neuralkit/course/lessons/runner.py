@@ -140,20 +140,24 @@ class _Teacher:
         state.tell_of_figures()
 
     def _present(self, block: parsing.Block) -> None:
-        screen, fill = self.screen, self.state.cells.fill
+        state, screen, fill = self.state, self.screen, self.state.cells.fill
         match block:
             case parsing.Paragraph(text):
                 screen.show(screen.prose(fill(text)))
             case parsing.Source(name):
-                file, source = library_source(name, self.state.language)
+                file, source = library_source(name, state.language)
                 screen.show(screen.code(source, _("In the library, {file}").format(file=file)))
             case parsing.CellRun(shown):
                 if shown:
-                    screen.show(screen.code(self.state.section.cell.code))
+                    screen.show(screen.code(state.section.cell.code))
                     screen.pause(_("Enter runs it, ? shows what else, q quits"))
-                self._run()
+                state.run(state.section.cell, state.section.key)
             case parsing.Figure(name, text, cell):
-                self._show_figure(name, text, cell)
+                if text := fill(text):
+                    screen.show(screen.prose(text))
+                state.invitation = re.sub(r"[*`]", "", without_latex(text))
+                state.run(cell, name)
+                state.invitation = ""
             case parsing.Prediction():
                 self._predict(block)
             case parsing.Try(number, question):
@@ -170,24 +174,13 @@ class _Teacher:
                 items = "\n".join(f"- {work}" for work in works)
                 screen.show(screen.prose(_("**Further reading**")), screen.prose(items))
 
-    def _run(self) -> None:
-        self.state.run(self.state.section.cell, self.state.section.key)
-
-    def _show_figure(self, name: str, text: str, cell: parsing.Cell) -> None:
-        state, screen = self.state, self.screen
-        if text:
-            screen.show(screen.prose(state.cells.fill(text)))
-        state.invitation = re.sub(r"[*`]", "", without_latex(state.cells.fill(text)))
-        state.run(cell, name)
-        state.invitation = ""
-
     def _predict(self, prediction: parsing.Prediction) -> None:
         state, screen, kind = self.state, self.screen, prediction.kind or AnswerKind("text")
         question = _("**Predict:**") + " " + state.cells.fill(prediction.question)
         code = [screen.code(state.section.cell.code)] if state.section.cell.code else []
         screen.show(*code, screen.prose(question))
         guess = self.ask(_("Type {wanted}, or just Enter").format(wanted=kind.hint()), kind)
-        self._run()
+        state.run(state.section.cell, state.section.key)
         if guess:
             verdict = state.cells.mark(prediction, guess)
             if prediction.answer:

@@ -63,13 +63,8 @@ def move_figure(
         figure = lesson.figures[number]
         for name, value in values.items():
             figure.set(name, value)
-        for kind, *given in inputs:
-            actions: dict[str, Callable[..., None]] = {
-                "set": figure.set,
-                "pointer": figure.pointer,
-                "reset": figure.reset,
-            }
-            actions[kind](*given)
+        for method, *given in inputs:  # set, pointer or reset
+            getattr(figure, method)(*given)
         reply["view"] = figure.view()
 
     return {"problem": _attempt(move, _cells(codes)[1], films=False)[1]} | reply

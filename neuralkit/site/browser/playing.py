@@ -57,12 +57,8 @@ def _take(name: str, kind: str, values: list[Any]) -> None:
     match kind:
         case "open":
             _open[name] = open_lab(name, *values, wait=0)
-        case "set":
-            _open[name].set(*values)
-        case "act":
-            _open[name].act(*values)
-        case "pointer":
-            _open[name].pointer(*values)
+        case "set" | "act" | "pointer":
+            getattr(_open[name], kind)(*values)
         case "table":
             file_name, content, reading = values
             try:

@@ -161,7 +161,6 @@ def _course_in(folder: Path, own_course: Path) -> Workspace:
 
 
 def _empty_folder(name: str) -> Path:
-    """Return one of the worker's scratch folders, emptied."""
     shutil.rmtree(folder := _scratch() / name, ignore_errors=True)
     folder.mkdir()
     return folder
@@ -244,16 +243,13 @@ def work_in(space: Workspace) -> dict[str, str]:
     for file in {*space.folder.glob("*.py"), *space.folder.glob(f"{KIT}/*.py")} - untouched:
         path = paths.get(file) or file.relative_to(space.folder).as_posix()
         entries[f"files/{path}"] = read_source(file)
-    backups = sorted(filter(Path.is_file, (space.folder / BACKUPS).rglob("*")), key=_age)
+    backups = list(filter(Path.is_file, (space.folder / BACKUPS).rglob("*")))
+    backups.sort(key=lambda file: (len(file.name), file.name))  # x.10.py comes after x.9.py
     for number, file in enumerate(backups):
         name = split_name(Path(file.name.partition(".")[0]))[1]
         path = stored_path(space, name) if name in space.files else name + file.suffix
         entries[f"earlier/{path}/{number}"] = read_source(file)
     return entries
-
-
-def _age(backup: Path) -> tuple[int, str]:
-    return len(backup.name), backup.name  # so that x.10.py comes after x.9.py
 
 
 def _assignment(folder: Path) -> dict[str, str]:

@@ -52,10 +52,6 @@ class Piece:
             return json.dumps(self.figure.view())
         if self.scenes:
             return f"[{','.join(scene.to_json() for scene in self.scenes)}]"
-        return self._html()
-
-    def _html(self) -> str:
-        """Return what was printed as markup, in which its text stays text."""
         console, text = make_console(), self.printed.strip("\n")
         lines = list(AnsiDecoder().decode(text))
         rows = [list(line.render(console)) for line in lines]
@@ -100,7 +96,6 @@ class Transcript(io.TextIOBase):
         self.pieces.append(Piece("film", scenes=[board.scene(), *board.film(FRAMES - 1)]))
 
     def draw(self, figure: Scene | LiveFigure) -> None:
-        """Keep a figure."""
         if isinstance(figure, LiveFigure):
             self.pieces.append(Piece("live", scenes=[figure.scene()], figure=figure))
         else:
