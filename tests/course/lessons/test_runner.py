@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from neuralkit import language
+from neuralkit import history, language
 from neuralkit.cli import app, main
 from neuralkit.course.lessons import catalogue, load_course, progress
 from neuralkit.course.lessons.exporting import save_notebook
@@ -121,6 +121,12 @@ def test_the_prediction_comes_before_the_result_and_is_marked(sit, guess, verdic
     shown = sit(f"\n{guess}\n\n\n")
     places = [shown.index(text) for text in ("What is b?", "Type a number", "result 4", verdict)]
     assert places == sorted(places)
+
+
+def test_each_guess_is_noted_with_whether_it_was_right(sit):
+    for guess in "5", "4":
+        sit(f"\n{guess}\n\n\n")
+    assert [note.score for note in history.notes("prediction")] == [0, 1]
 
 
 @pytest.mark.parametrize("typed", ["\nq\n", "\n Q \n", "\n"])
