@@ -161,7 +161,7 @@ export function drawPictures(pen, pictures, area) {
   return { locate };
 }
 
-/** Return the room for a matrix's names, to its left and above it, and the side of a cell.
+/** Return the room for a matrix's names, to its left and above it, and a cell's side and height.
  * @param {Pen} pen @param {Grid} grid @param {number} width @param {number} height */
 function laidOut(pen, { values, rows, columns, axes }, width, height) {
   const names = pen.widest(rows.length ? rows : [String(values.length)], SMALL);
@@ -171,32 +171,37 @@ function laidOut(pen, { values, rows, columns, axes }, width, height) {
   const sideUnder = (/** @type {number} */ top) => Math.min(widest, (height - top) / values.length);
   const turned = heads > sideUnder(axes[0] ? 2 * LINE : LINE) - 2;
   const top = (turned ? Math.min(heads, 80) + 8 : LINE) + (axes[0] ? LINE : 0);
-  return { left, top, turned, side: sideUnder(top) };
+  // Cells are square, unless that would leave no room for every row's name.
+  const side = sideUnder(top);
+  const tall = rows.length ? Math.max(side, Math.min(14, (height - top) / values.length)) : side;
+  return { left, top, turned, side, tall };
 }
 
 /** @param {Pen} pen @param {Grid} grid @param {number} width @param {number} room */
 export function gridHeight(pen, grid, width, room) {
-  const { top, side } = laidOut(pen, grid, width, room);
-  return top + side * grid.values.length + 2;
+  const { top, tall } = laidOut(pen, grid, width, room);
+  return top + tall * grid.values.length + 2;
 }
 
 /** @param {Pen} pen @param {Grid} grid @param {Area} whole @returns {Drawn} */
 export function drawGrid(pen, grid, whole) {
   const { values, rows, columns, axes, texts, lit, scale } = grid;
-  const { left, top, turned, side } = laidOut(pen, grid, whole.width, whole.height - 1);
-  const [width, height] = [side * values[0].length, side * values.length];
+  const { left, top, turned, side, tall } = laidOut(pen, grid, whole.width, whole.height - 1);
+  const [width, height] = [side * values[0].length, tall * values.length];
   const x = whole.x + Math.max((whole.width - width) / 2, left);
   const area = { x, y: whole.y + top, width, height };
-  const middle = (/** @type {number} */ start, /** @type {number} */ n) => start + (n + 0.5) * side;
+  const across = (/** @type {number} */ column) => x + (column + 0.5) * side;
+  const down = (/** @type {number} */ row) => area.y + (row + 0.5) * tall;
   const fills = drawCells(pen, values, area, pen.theme.ramps[scale.ramp], [scale.low, scale.high]);
 
-  const every = [1, 2, 5, 10, 20, 50, 100].find((n) => n * side >= (n > 1 ? 22 : 11)) ?? 1000;
-  for (let row = 0; row < values.length; row += every) {
+  const every = (/** @type {number} */ step) =>
+    [1, 2, 5, 10, 20, 50, 100].find((n) => n * step >= (n > 1 ? 22 : 11)) ?? 1000;
+  for (let row = 0; row < values.length; row += every(tall)) {
     const room = left - 7 - (axes[1] ? LINE : 0);
-    pen.text(rows[row] ?? `${row}`, x - 6, middle(area.y, row), { ...SMALL, align: "right", room });
+    pen.text(rows[row] ?? `${row}`, x - 6, down(row), { ...SMALL, align: "right", room });
   }
-  for (let column = 0; column < values[0].length; column += every) {
-    const [name, at] = [columns[column] ?? `${column}`, middle(x, column)];
+  for (let column = 0; column < values[0].length; column += every(side)) {
+    const [name, at] = [columns[column] ?? `${column}`, across(column)];
     if (turned) pen.upright(name, at, area.y - 5, { ...SMALL, align: "left", room: 80 });
     else pen.text(name, at, area.y - LINE / 2, SMALL);
   }
@@ -208,25 +213,24 @@ export function drawGrid(pen, grid, whole) {
   for (const [row, line] of size >= 9 ? written.entries() : []) {
     line.forEach((text, column) => {
       const color = contrasting(fills[row][column] ?? pen.theme.paper);
-      pen.text(text, middle(x, column), middle(area.y, row), { color, size });
+      pen.text(text, across(column), down(row), { color, size });
     });
   }
   for (const [row, column] of lit) {
-    pen.outline([middle(x, column) - 0.5, middle(area.y, row) - 0.5], side - 2, SQUARE);
-    pen.stroke(LIT, 3);
+    pen.context.beginPath();
+    pen.context.rect(x + column * side + 0.5, area.y + row * tall + 0.5, side - 2, tall - 2);
+    pen.stroke(LIT, Math.min(side / 4, 3));
   }
   /** @type {Drawn["locate"]} */
-  const locate = (across, down) =>
-    holds(area, across, down)
-      ? [(down - area.y) / side, (across - x) / side].map(Math.floor)
-      : null;
+  const locate = (atX, atY) =>
+    holds(area, atX, atY) ? [(atY - area.y) / tall, (atX - x) / side].map(Math.floor) : null;
   return { locate };
 }
 
 /** @param {Pen} pen @param {(number | null)[][]} values @param {Area} area @param {string[]} ramp
  * @param {Spot} range */
 function drawCells(pen, values, area, ramp, range) {
-  const side = area.height / values.length;
+  const [side, tall] = [area.width / values[0].length, area.height / values.length];
   const colors = values.map((line) =>
     line.map((value) => (value === null ? null : shade(ramp, share(value, range)))),
   );
@@ -236,7 +240,7 @@ function drawCells(pen, values, area, ramp, range) {
     line.forEach((color, column) => {
       if (color === null) return;
       pen.context.fillStyle = color;
-      pen.context.fillRect(area.x + column * side, area.y + row * side, side - 1, side - 1);
+      pen.context.fillRect(area.x + column * side, area.y + row * tall, side - 1, tall - 1);
     });
   }
   return colors;
