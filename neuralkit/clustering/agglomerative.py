@@ -71,9 +71,8 @@ def linkage(X: ArrayLike, method: str = "ward", engine: str = "auto") -> Matrix:
     check_choice("method", method, LINKAGES)
     rows = as_training_matrix(X)
     is_fast = runs_fast(engine, large=len(rows) ** 2 * (len(rows) + 10 * rows.shape[1]) > 1e8)
-    most = (
-        MAX_ROWS if method == "single" or (is_fast and method == "ward") else MAX_ROWS_FOR_A_TABLE
-    )
+    tableless = method == "single" or (is_fast and method == "ward")
+    most = MAX_ROWS if tableless else MAX_ROWS_FOR_A_TABLE
     check_size(rows, most, f"{method.capitalize()} linkage")
     if method == "single":  # its merges are the edges of the minimum spanning tree
         return merges_from_pairs(*spanning_tree(rows))

@@ -50,7 +50,6 @@ class BoundedPartition:
         self.relabel(search.winners(centres))
 
     def relabel(self, labels: Indices) -> None:
-        """Start afresh from these labels."""
         self.labels, self.watch = labels, Watch(self.search, labels)
         self._recount()
 
@@ -188,7 +187,6 @@ class Centroids:
         self.gone = np.zeros(len(rows))
 
     def distances_from(self, cluster: int) -> Vector:
-        """Return the distance to every cluster."""
         rises = self.centres.squared_from(cluster)
         rises /= self.inverses + self.inverses[cluster]
         rises += self.gone

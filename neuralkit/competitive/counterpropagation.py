@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -53,6 +53,7 @@ class Counterpropagation(Model):
     """
 
     _role: ClassVar[str | None] = "regressor"
+    _scores_poorly: ClassVar[bool] = True  # its units spread even over columns unrelated to y
 
     n_units: Count | None = None
     scaling: str = "range"
@@ -94,9 +95,3 @@ class Counterpropagation(Model):
         table = predicted.reshape(len(predicted), -1)
         targets = in_known_order(as_targets(y, len(table)), y, self.target_names_, "y")
         return r_squared(table, targets.reshape(table.shape))
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        # Its units spread over every column, even those that say nothing about y.
-        tags.regressor_tags.poor_score = True
-        return tags

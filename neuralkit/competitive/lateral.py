@@ -15,7 +15,7 @@ import math
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -114,6 +114,8 @@ class Maxnet(LateralNetwork):
     [0.0, 0.0, 0.0, 0.421]
     """
 
+    _allows_negative: ClassVar[bool] = False
+
     inhibition: float | None = None
     max_rounds: int = 100_000
 
@@ -123,10 +125,9 @@ class Maxnet(LateralNetwork):
         return winners
 
     def _strength(self, n_units: int) -> float:
-        given = 1 / n_units if self.inhibition is None else self.inhibition
-        return check_number(
-            f"inhibition, for {n_units} units,", given, 0, 1 / n_units, above_low=True
-        )
+        most = 1 / n_units
+        given = most if self.inhibition is None else self.inhibition
+        return check_number(f"inhibition, for {n_units} units,", given, 0, most, above_low=True)
 
     def _links(self, n_units: int) -> Matrix:
         return np.where(np.eye(n_units) == 1, 1.0, -self._strength(n_units))
@@ -148,11 +149,6 @@ class Maxnet(LateralNetwork):
             undecided = undecided[rivals]
             activations[undecided] = current = maxnet_step(current[rivals], inhibition)
         raise ValueError(f"No winner after {limit:,} rounds. Raise inhibition or max_rounds.")
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.positive_only = True
-        return tags
 
 
 @dataclass(eq=False, repr=False)
@@ -192,9 +188,8 @@ class MexicanHat(LateralNetwork):
         inner = check_count("inner_radius", self.inner_radius, low=0)
         outer = check_count("outer_radius", self.outer_radius, low=inner)
         excitation = check_number("excitation", self.excitation)
-        return hat_weights(
-            n_units, inner, outer, excitation, check_number("inhibition", self.inhibition)
-        )
+        inhibition = check_number("inhibition", self.inhibition)
+        return hat_weights(n_units, inner, outer, excitation, inhibition)
 
     def _compete(self, signals: Matrix) -> Iterator[Matrix]:
         weights = self._links(signals.shape[1])
@@ -249,6 +244,8 @@ class HammingNetwork(Classifier):
     array([[0., 0., 1., 1.]])
     """
 
+    _scores_poorly: ClassVar[bool] = True  # a threshold keeps little of a measurement
+
     threshold: float | None = None
     scaling: str = "none"
 
@@ -286,12 +283,11 @@ class HammingNetwork(Classifier):
 
     def _winners(self, X: ArrayLike) -> Indices:
         # The MAXNET always ends on the highest count, so it need not be played out.
-        probes = as_patterns(self._rows(X), self.threshold)
+        probes = self._bipolar(self._rows(X))
         exemplars = self._bipolar(self.exemplars_)
         parts = chunks(len(probes), max(exemplars.shape))
-        return np.concatenate(
-            [agreements(exemplars, 2 * probes[part] - 1).argmax(axis=1) for part in parts]
-        )
+        winners = [agreements(exemplars, probes[part]).argmax(axis=1) for part in parts]
+        return np.concatenate(winners)
 
     def _bipolar(self, rows: Matrix) -> Matrix:
         return 2 * as_patterns(rows, self.threshold) - 1
@@ -299,5 +295,4 @@ class HammingNetwork(Classifier):
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.target_tags.required = False
-        tags.classifier_tags.poor_score = True  # a threshold keeps little of a measurement
         return tags

@@ -163,12 +163,10 @@ class LVQ(NearestPrototype):
             sizes = np.bincount(classes)
             total = self.per_class * len(sizes)
             # With equal numbers, a rare class would claim much of a common one's ground.
-            centres = [
-                summarize(
-                    X[classes == owner], max(1, round(total * size / len(X))), self.random_state
-                )
-                for owner, size in enumerate(sizes.tolist())
-            ]
+            centres = []
+            for owner, size in enumerate(sizes.tolist()):
+                count = max(1, round(total * size / len(X)))
+                centres.append(summarize(X[classes == owner], count, self.random_state))
             return np.vstack(centres), np.repeat(np.arange(len(sizes)), list(map(len, centres)))
         if self.init is None or self.init_labels is None:
             raise ValueError("Give both init, the starting prototypes, and their init_labels.")
@@ -177,8 +175,7 @@ class LVQ(NearestPrototype):
             raise ValueError(f"init has {given.shape[1]} columns, and X has {X.shape[1]}.")
         weights = self._rows(self.init).copy()
         labels = as_labels(self.init_labels, len(weights), "init_labels")
-        if set(labels.tolist()) != set(self.classes_.tolist()):
-            raise ValueError(
-                f"init_labels must hold each of {self.classes_.tolist()}, and no other."
-            )
+        known = self.classes_.tolist()
+        if set(labels.tolist()) != set(known):
+            raise ValueError(f"init_labels must hold each of {known}, and no other.")
         return weights, np.searchsorted(self.classes_, labels)

@@ -23,8 +23,7 @@ from neuralkit.som import SOM, Lattice
 
 def class_means(X: Matrix, classes: Indices, n_classes: int) -> Matrix:
     """Return the (n_classes, d) means: the points with the least squared distance to each class."""
-    means: Matrix = group_sums(X, classes, n_classes) / np.bincount(classes)[:, None]
-    return means
+    return group_sums(X, classes, n_classes) / np.bincount(classes)[:, None]
 
 
 def nearest_label(X: Matrix, weights: Matrix, labels: Labels) -> Labels:

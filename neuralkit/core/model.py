@@ -218,6 +218,8 @@ class Model:
 
     _role: ClassVar[str | None] = None  # "classifier", "regressor" or "clusterer"
     _allows_missing: ClassVar[bool] = False
+    _allows_negative: ClassVar[bool] = True
+    _scores_poorly: ClassVar[bool] = False  # scikit-learn's checks then expect less of it
 
     n_features_in_: int = field(init=False)
     column_names_: list[str] | None = field(init=False)
@@ -341,16 +343,15 @@ class Model:
     def __sklearn_tags__(self) -> Any:
         from sklearn import utils
 
-        supervised = self._role in ("classifier", "regressor")
+        classifies, regresses = self._role == "classifier", self._role == "regressor"
+        poor, only_positive = self._scores_poorly, not self._allows_negative
         return utils.Tags(
             estimator_type=self._role,
-            target_tags=utils.TargetTags(
-                required=supervised, multi_output=self._role == "regressor"
-            ),
+            target_tags=utils.TargetTags(required=classifies or regresses, multi_output=regresses),
             transformer_tags=utils.TransformerTags() if hasattr(self, "transform") else None,
-            classifier_tags=utils.ClassifierTags() if self._role == "classifier" else None,
-            regressor_tags=utils.RegressorTags() if self._role == "regressor" else None,
-            input_tags=utils.InputTags(allow_nan=self._allows_missing),
+            classifier_tags=utils.ClassifierTags(poor_score=poor) if classifies else None,
+            regressor_tags=utils.RegressorTags(poor_score=poor) if regresses else None,
+            input_tags=utils.InputTags(allow_nan=self._allows_missing, positive_only=only_positive),
         )
 
 

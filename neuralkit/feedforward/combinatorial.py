@@ -140,6 +140,7 @@ class CombinatorialNetwork(Classifier):
         yield Start("rules", 1, y=self.classes_[classes])
 
         rewards, punishments = np.zeros((2, *self.weights_.shape))
+        tallies = {"rewards": rewards, "punishments": punishments}
         size = 1 if detail == "sample" else max(16, (1 << 16) // len(rewards))
         for part in chunks(len(X), 1, size):
             activity = fuzzy_and(fuzzy_evidence(X[part]), self.combinations_)
@@ -148,11 +149,9 @@ class CombinatorialNetwork(Classifier):
             punishments += lost
             if detail == "sample":
                 self.weights_ = pruned_weights(rewards, punishments, 0)
-                yield self._moment(
-                    "sample", row=part.start, rewards=rewards, punishments=punishments
-                )
+                yield self._moment("sample", row=part.start, **tallies)
         self.weights_ = pruned_weights(rewards, punishments, 0)
-        yield self._moment("epoch", rewards=rewards, punishments=punishments)
+        yield self._moment("epoch", **tallies)
         self._keep_linked(pruned_weights(rewards, punishments, self.threshold))
         self._keep_linked(without_needless(self.combinations_, self.weights_))
         yield self._moment("prune")
@@ -185,9 +184,8 @@ class CombinatorialNetwork(Classifier):
         if names is not None and len(names) != self.n_features_in_:
             raise ValueError(f"names must name {self.n_features_in_} columns; got {len(names)}.")
         most = None if most is None else check_count("most", most)
-        return "\n".join(
-            written_rules(self.combinations_, self.weights_, self.classes_, names, most)
-        )
+        lines = written_rules(self.combinations_, self.weights_, self.classes_, names, most)
+        return "\n".join(lines)
 
 
 def written_rules(
@@ -201,12 +199,10 @@ def written_rules(
     lines = []
     for label, links in zip(classes, weights.T, strict=True):
         for unit in np.argsort(-links, kind="stable")[: np.count_nonzero(links)][:most]:
-            conditions = [
-                _(LEVELS[read % 3]).format(
-                    column=names[read // 3] if names else f"x{read // 3 + 1}"
-                )
-                for read in np.unique(combinations[unit])
-            ]
+            conditions = []
+            for read in np.unique(combinations[unit]):
+                column = names[read // 3] if names else f"x{read // 3 + 1}"
+                conditions.append(_(LEVELS[read % 3]).format(column=column))
             sentence = _("IF {conditions} THEN {label} (weight {weight:.2f})")
             joined = _(" AND ").join(conditions)
             lines.append(sentence.format(conditions=joined, label=label, weight=links[unit]))

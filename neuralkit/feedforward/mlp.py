@@ -187,7 +187,9 @@ class MultilayerNetwork(Network):
     ) -> Loop:
         """Go through the rows again and again, a batch at a time."""
         optimizer = {"momentum": Momentum(self.momentum), "adam": Adam()}.get(self.optimizer)
-        X, targets = self._in_precision(X), self._in_precision(targets)
+        precision = self.weights_[0].dtype
+        with np.errstate(over="ignore"):  # training then overflows, and says what to do
+            X, targets = X.astype(precision, copy=False), targets.astype(precision, copy=False)
         parts = list(chunks(len(X), 1, int(self.batch_size or len(X))))
         for epoch in range(1, epochs + 1):
             rate = float(self.learning_rate or self._start_rate() * (1 - (epoch - 1) / epochs))
@@ -319,10 +321,6 @@ class MultilayerNetwork(Network):
             if self.scaling_.kind != "zscore":
                 advice += ", or scale the data with scaling='zscore'"
             raise ValueError(f"Training diverged in epoch {epoch}: the weights overflow. {advice}.")
-
-    @np.errstate(over="ignore")  # training then overflows, and says what to do
-    def _in_precision(self, values: Matrix) -> Matrix:
-        return values.astype(self.weights_[0].dtype, copy=False)
 
     def _output(self) -> str:
         return "linear"

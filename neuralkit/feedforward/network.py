@@ -106,7 +106,6 @@ class Network(Model):
 class NetworkClassifier(Network, Classifier):
     """A network with one output per class, or a single output for two classes."""
 
-    _role: ClassVar[str | None] = "classifier"
     _for_quantities: ClassVar[str] = "MLPRegressor"
 
     def predict(self, X: ArrayLike) -> Labels:

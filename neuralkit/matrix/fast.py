@@ -85,7 +85,7 @@ class NearestSearch:
 
         0 means that it may not be the nearest.
         """
-        if (side := self._side(prototypes)) is None:
+        if (side := self.estimates.other_side(prototypes)) is None:
             return np.zeros(len(chosen), np.float32)
         at_most, at_least = self.estimates.bounds(side, chosen)
         np.sqrt(np.maximum(at_least, at_most, out=at_least), out=at_least)
@@ -94,7 +94,7 @@ class NearestSearch:
 
     def rough_squares(self, prototypes: Matrix) -> Matrix:
         """Return the (m, n) squared distances from a few prototypes: about right, and 0 exactly."""
-        if (side := self._side(prototypes)) is None:
+        if (side := self.estimates.other_side(prototypes)) is None:
             return pairwise_distances(self.rows, prototypes, "sqeuclidean").T
         rough = side @ self.estimates.table
         rough += self.estimates.squares
@@ -104,13 +104,9 @@ class NearestSearch:
         squares[prototype, row] = self._exact_squares(row, prototypes, prototype)
         return squares
 
-    def _side(self, prototypes: Matrix) -> Singles | None:
-        check_same_width(self.rows, prototypes)
-        return self.estimates.other_side(prototypes)
-
     def _search(self, prototypes: Matrix, count: int) -> Numbers:
         """Return the (count, n) nearest prototypes."""
-        if (side := self._side(prototypes)) is None:
+        if (side := self.estimates.other_side(prototypes)) is None:
             return rank_plainly(self.rows, prototypes, count, "euclidean").T
         order, last, is_close = self.estimates.lowest(side, count)
         close = is_close.nonzero()[0]
@@ -166,7 +162,6 @@ class Estimates:
         self.blur = 20 * self.rounding * self.squares + SMALLEST_SQUARE
 
     def subset(self, rows: Indices) -> Self:
-        """Return the estimates of some of the rows."""
         some = copy(self)
         vars(some).pop("tiles", None)  # they are made again when needed
         some.table = self.table.take(rows, axis=1)
@@ -175,6 +170,7 @@ class Estimates:
 
     def other_side(self, prototypes: Matrix) -> Singles | None:
         """Return the prototypes' (m, K) side of the product, or None if it cannot be trusted."""
+        check_same_width(self.centre, prototypes)
         w = prototypes - self.centre
         if not (self.in_range and np.vdot(w, w) < LARGEST_SQUARE):  # NaN fails too
             return None
@@ -307,9 +303,9 @@ class PairDistances:
             block[i, j] = squared_euclidean(self.rows[these][i], self.rows[those][j])
         return block
 
-    def between(self, these: slice, those: slice = slice(None)) -> Matrix:
-        """Return the distances from each of these rows to each of those."""
-        block = self.squared(these, those)
+    def between(self, these: slice = slice(None)) -> Matrix:
+        """Return the distances from each of these rows to every row."""
+        block = self.squared(these)
         np.sqrt(block, out=block)
         return block
 

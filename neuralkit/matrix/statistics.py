@@ -182,8 +182,7 @@ def row_proportions(X: ArrayLike) -> Matrix:
             f"{rows[row, column]:g}."
         )
     totals = np.nansum(rows, axis=1, keepdims=True)
-    proportions: Matrix = rows / np.where(totals > 0, totals, 1)
-    return proportions
+    return rows / np.where(totals > 0, totals, 1)
 
 
 def to_bipolar(values: ArrayLike) -> Array:
@@ -193,16 +192,12 @@ def to_bipolar(values: ArrayLike) -> Array:
 
 def to_binary(values: ArrayLike) -> Array:
     """Return 0.0 and 1.0 for booleans, for -1 and +1, or for values already binary."""
-    return _is_on(values).astype(float)
-
-
-def _is_on(values: ArrayLike) -> Mask:
     array = np.asarray(values)
     if array.dtype.kind not in "biufO":
         raise ValueError("A pattern must hold numbers or booleans, not text.")
     on: Mask = array == 1
     if (on | (array == 0)).all() or (on | (array == -1)).all():
-        return on
+        return on.astype(float)
     for place in np.argwhere(~(on | (array == 0) | (array == -1)))[:1]:
         raise ValueError(
             f"A pattern holds only 0 and 1, or only -1 and +1; found {array[*place]} at "

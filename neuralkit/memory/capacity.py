@@ -63,10 +63,8 @@ def capacity_experiment(
     """Store load·n random patterns, recall them with `noise` of their units flipped, and score."""
     n_units, trials = check_count("n_units", n_units, 2, MAX_UNITS), check_count("trials", trials)
     noise, rng = check_number("noise", noise, high=1), random_generator(random_state)
-    shares = [
-        check_number("A load", x, high=2, above_low=True)
-        for x in as_vector(loads, "loads").tolist()
-    ]
+    given = as_vector(loads, "loads").tolist()
+    shares = [check_number("A load", load, high=2, above_low=True) for load in given]
     counts = np.array([max(1, round(share * n_units)) for share in shares])
     recalled, overlap = np.zeros((2, len(counts), trials))
     for place, trial in np.ndindex(recalled.shape):

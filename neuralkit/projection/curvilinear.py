@@ -52,7 +52,7 @@ def curvilinear_update(
 
 def stress(positions: Matrix, targets: Matrix, radius: float) -> float:
     """Return Σ (X - Y)² / Σ X² over the pairs within the radius on the map. 0 is perfect."""
-    apart = PairDistances(positions).between(slice(None))
+    apart = PairDistances(positions).between()
     counted = targets * (near := apart <= radius)
     misfit = counted - apart * near
     return float(np.vdot(misfit, misfit) / (np.vdot(counted, counted) or 1))
@@ -141,7 +141,7 @@ class CurvilinearComponents(Transformer):
         # Column by column in memory, since NumPy is slow along rows of two or three.
         self.positions_ = np.zeros((len(self.units_), count), order="F")
         self.positions_[:, : len(axes)] = project(self.units_, mean, axes[:count])
-        targets = PairDistances(self.units_).between(slice(None))
+        targets = PairDistances(self.units_).between()
         self.radius_ = float(targets.max())
         progress = np.linspace(0, 1, self.epochs)
         rates, radii = geometric_path(0.5, 0.05, progress), self.radius_ * last**progress

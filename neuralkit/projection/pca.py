@@ -213,8 +213,7 @@ class HebbianPCA(Transformer):
         """Return each neuron's rate. The weaker its signals, the bolder it can be."""
         if self.learning_rate is not None:
             return np.full(len(strengths), self.learning_rate)
-        rates: Vector = remaining**2 / (strengths + 1e-12 * (strengths[0] or 1))
-        return rates
+        return remaining**2 / (strengths + 1e-12 * (strengths[0] or 1))
 
     @property
     def components_(self) -> Matrix:

@@ -119,9 +119,7 @@ class Map(Transformer):
     weights_: Matrix = field(init=False)  # (n_units, n_features), in scaled units if scaled
     lattice_: Lattice = field(init=False)
 
-    @property
-    def _metric(self) -> str:
-        return "euclidean"
+    metric = "euclidean"  # what picks the winner; in a SOM it is a setting
 
     def scaled_rows(self, X: ArrayLike) -> Matrix:
         """Return the rows as the map sees them: checked, and in the units of `weights_`."""
@@ -142,14 +140,14 @@ class Map(Transformer):
     def quantization_error(self, X: ArrayLike) -> float:
         """Return the mean distance from a row to its winner."""
         rows = self._rows(X)
-        return mean_distance(rows, self.weights_, self._nearest(rows), self._metric)
+        return mean_distance(rows, self.weights_, self._nearest(rows), self.metric)
 
     def topographic_error(self, X: ArrayLike) -> float:
         """Return the share of rows whose two best units are not neighbours."""
         rows = self._rows(X)
         if self.lattice_.n_units == 1:
             return 0.0
-        best, second = rank_nearest(rows, self.weights_, 2, self._metric).T
+        best, second = rank_nearest(rows, self.weights_, 2, self.metric).T
         return float(np.mean(~self.lattice_.adjacent(best, second)))
 
     def score(self, X: ArrayLike, y: ArrayLike | None = None) -> float:
@@ -173,7 +171,7 @@ class Map(Transformer):
         rows = self._rows(X)
         given = as_labels(labels, len(rows), "labels")
         if check_choice("method", method, ("majority", "nearest")) == "nearest":
-            return np.asarray(given[nearest_rows(self.weights_, rows, self._metric)[0]])
+            return np.asarray(given[nearest_rows(self.weights_, rows, self.metric)[0]])
         classes, codes = np.unique(given, return_inverse=True)
         votes = cross_counts(self.winners(X), codes, (self.lattice_.n_units, len(classes)))
         chosen: Labels = classes.astype(object)[votes.argmax(axis=1)]
@@ -222,13 +220,13 @@ class Map(Transformer):
         self.winners(np.zeros((1, self.n_features_in_)))
 
     def _nearest(self, rows: Matrix) -> Indices:
-        return rank_nearest(rows, self.weights_, 1, self._metric)[:, 0]
+        return rank_nearest(rows, self.weights_, 1, self.metric)[:, 0]
 
     def _state(self, **more: object) -> dict[str, Any]:
         return {"weights": self.weights_, "lattice": self.lattice_, **more}
 
     def _transform(self, rows: Matrix) -> Matrix:
-        return pairwise_distances(rows, self.weights_, self._metric)
+        return pairwise_distances(rows, self.weights_, self.metric)
 
 
 AnyMap = TypeVar("AnyMap", bound=Map)
@@ -292,4 +290,4 @@ def _pruning(som: Map, X: ArrayLike, kept: Mask) -> Loop:
     removed = som.weights_[~kept]
     som.weights_, som.lattice_ = som.weights_[kept], som.lattice_.keep(kept)
     metrics = {"units": len(som.weights_), "quantization_error": som.quantization_error(X)}
-    yield "prune", metrics, {"weights": som.weights_, "lattice": som.lattice_, "removed": removed}
+    yield "prune", metrics, som._state(removed=removed)

@@ -86,9 +86,8 @@ class NeighborGraph:
         self.rows = rows
         # A row is its own nearest. A lone row has no other.
         self.neighbours = rank_nearest(rows, rows, min(LINKS + 1, len(rows)))[:, len(rows) > 1 :]
-        lengths = np.column_stack(
-            [np.linalg.norm(rows - rows[each], axis=1) for each in self.neighbours.T]
-        )
+        by_rank = [np.linalg.norm(rows - rows[each], axis=1) for each in self.neighbours.T]
+        lengths = np.column_stack(by_rank)
         strong = min(STRONG_LINKS, max(2, len(rows) // 4), lengths.shape[1])
         # Lengths are judged by what is usual nearby, so sparse crowds hold together too.
         usual = lengths[:, strong - 1] + TINY
@@ -249,9 +248,8 @@ def valley(rows: Matrix, side: Mask) -> Border:
     places = np.linspace(low.mean() - spread / 2, high.mean() + spread / 2, 31)
 
     def rows_near(width: float) -> Vector:
-        return np.asarray(
-            np.exp(-0.5 * ((along[:, None] - places) / width) ** 2).sum(axis=0) + TINY
-        )
+        windows: Matrix = np.exp(-0.5 * ((along[:, None] - places) / width) ** 2)
+        return np.asarray(windows.sum(axis=0) + TINY)
 
     # Rows are counted in a window that fits the narrower crowd, and in one that fits the gap.
     gap = high.mean() - low.mean() - 3 * spread
@@ -342,9 +340,7 @@ class Cutter:
         if len(groups) == 1:
             return np.zeros(1)
         closest = self.graph.closeness(groups).argmax(axis=1)
-        pairs = (
-            np.union1d(group, groups[other]) for group, other in zip(groups, closest, strict=True)
-        )
+        pairs = (np.union1d(groups[one], groups[other]) for one, other in enumerate(closest))
         return np.array([self.border(pair).evidence for pair in pairs])
 
     def border(self, group: Indices) -> Border:

@@ -330,7 +330,6 @@ class GrowingGrid(Map):
         for step in som.set_params(phases=[phase]).fit_steps(rows):
             self.weights_ = som.weights_
             metrics = {"epoch": len(self.history_) + 1.0, "units": len(self.weights_)}
-            metrics |= {
-                name: step.metrics[name] for name in ("radius", "quantization_error", "error")
-            }
+            for name in ("radius", "quantization_error", "error"):
+                metrics[name] = step.metrics[name]
             yield "epoch", metrics, self._state()

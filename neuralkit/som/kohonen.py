@@ -28,7 +28,7 @@ from neuralkit.matrix.statistics import column_moments, group_sums, principal_ax
 from neuralkit.som.base import Map
 from neuralkit.som.fast import in_blocks
 from neuralkit.som.lattice import Kernel, Lattice, Neighborhood, default_shape, mexican_hat
-from neuralkit.som.phases import Phase, check_phases, default_phases, hat_phase, is_long
+from neuralkit.som.phases import Phase, check_phases, default_phases, hat_phase
 
 MAX_WEIGHTS = 100_000_000
 STRAYED = 100  # a unit that moves this many times the width of the data has been thrown out of it
@@ -328,10 +328,6 @@ class SOM(Map):
         model = cls(shape, init=weights, phases=[]).set_params(**settings)
         return model.fit(weights)
 
-    @property
-    def _metric(self) -> str:
-        return self.metric
-
     def _choose_lattice(self, X: Matrix) -> Lattice:
         kind, shape = self.lattice, self.shape
         if isinstance(kind, int) and isinstance(shape, int):
@@ -384,7 +380,9 @@ class SOM(Map):
         row_weights = None if sample_weight is None else as_row_weights(sample_weight, len(X))
 
         loop: Callable[..., Any] = train_batch if batch else train_online
-        is_large = is_long(sum(phase.epochs for phase in phases) * len(X), self.weights_)
+        n_steps = sum(phase.epochs for phase in phases) * len(X)
+        microseconds_each = 11 + self.weights_.size / 150
+        is_large = n_steps * microseconds_each > 100_000
         if runs_fast(self.engine, large=is_large) and not batch and detail == "epoch":
             loop = in_blocks(loop, X, neighborhood, self.metric)
         may_push = self.neighborhood == "mexican_hat" or callable(self.neighborhood)

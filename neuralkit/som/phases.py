@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from neuralkit.core import SCHEDULES
-from neuralkit.matrix import Matrix, Vector, check_choice, check_count, check_number
+from neuralkit.matrix import Vector, check_choice, check_count, check_number
 from neuralkit.matrix.checks import check_ends
 from neuralkit.som.lattice import Lattice, Neighborhood
 
@@ -118,9 +118,8 @@ def hat_phase(n_rows: int, n_units: int, epochs: int | None = None) -> Phase:
     """Return a phase for the Mexican hat, which drives a map apart if it trains for long."""
     epochs = epochs or math.ceil(max(2000, 20 * n_units) / n_rows)
     # The rates add up to 0.2 per unit. At 1, units left the tables that we measured.
-    return Phase(
-        epochs, min(0.4 * n_units / (epochs * n_rows), 0.02), radius=(3, 1), decay="linear"
-    )
+    rate = min(0.4 * n_units / (epochs * n_rows), 0.02)
+    return Phase(epochs, rate, radius=(3, 1), decay="linear")
 
 
 def check_phases(phases: Sequence[Phase], neighborhood: Neighborhood, n_rows: int) -> None:
@@ -132,9 +131,3 @@ def check_phases(phases: Sequence[Phase], neighborhood: Neighborhood, n_rows: in
         pulls = neighborhood.kernel(neighborhood.levels, phase.radii(np.zeros(1), n_rows)[0])
         if np.shape(pulls) != neighborhood.levels.shape or not np.isfinite(pulls).all():
             raise ValueError("neighborhood must return one finite number for each distance.")
-
-
-def is_long(n_steps: int, weights: Matrix) -> bool:
-    """Return whether so many online steps would take more than about a tenth of a second."""
-    microseconds_each = 11 + weights.size / 150
-    return n_steps * microseconds_each > 100_000
