@@ -202,9 +202,8 @@ def _mark(drawing: Drawing, panel: Panel, mark: object, place: Callable[[Array],
         case shapes.Pies():
             fills = _hues(panel, mark.colors, len(mark.colors))
             sides = place(mark.xy + np.outer(mark.radii, (1, 0)))
-            for centre, side, shares in zip(
-                place(mark.xy), sides, mark.counts.tolist(), strict=True
-            ):
+            centres = place(mark.xy)
+            for centre, side, shares in zip(centres, sides, mark.counts.tolist(), strict=True):
                 start = 0.0
                 for share, fill in zip(shares, fills, strict=True):
                     if share > 0.005:

@@ -71,8 +71,6 @@ SMALL = 210  # the width of one of several maps
 
 @dataclass(frozen=True)
 class Figure:
-    """One figure of the report."""
-
     name: str  # of its file
     title: str
     caption: str
@@ -143,9 +141,8 @@ class Gallery:
             "colours give the guild."
         )
         if len(found.leaves) < len(rows):
-            caption += " " + _("Only the {count} best sampled are drawn.").format(
-                count=len(found.leaves)
-            )
+            only = _("Only the {count} best sampled are drawn.")
+            caption += " " + only.format(count=len(found.leaves))
         if len(rows) > 1:
             tree = _tree(found, rows, self.colors.clusters)
             yield self._figure("guild-dendrogram", _("Dendrogram of the species"), caption, tree)
@@ -240,12 +237,11 @@ class Gallery:
             grid = overlap(shared, rows, label=_("Schoener's overlap"))
             caption = _("The part of their diets that two species share.")
             yield self._figure(f"{prefix}overlap", _("Diet overlap"), caption, grid)
-        yield self._figure(
-            f"{prefix}labels",
-            _("Label map"),
-            _("Each food's region. Each species is listed at the unit with most of its stomachs."),
-            _label_map(diet_map, self.colors.guilds),
+        labels = _label_map(diet_map, self.colors.guilds)
+        caption = _(
+            "Each food's region. Each species is listed at the unit with most of its stomachs."
         )
+        yield self._figure(f"{prefix}labels", _("Label map"), caption, labels)
         pies = _("The diet that each unit stands for. Lines bound the regions.")
         yield self._figure(f"{prefix}pie-plane", _("Pie plane"), pies, self._pies(diet_map))
         yield self._u_matrix(f"{prefix}u-matrix", diet_map.som, diet_map.unit_guilds)
@@ -288,12 +284,10 @@ class Gallery:
         plot.legend = [LegendEntry(food, first + at) for at, food in enumerate(key)]
         plot.legend += [LegendEntry(_("(other foods)"), MUTED)] * (len(key) < len(eaten))
         plot.palette = [*plot.palette, *key.values()]
-        yield figure(
-            "amundsen",
-            _("Amundsen plot"),
-            _("Top right: the species specialises. Top left: a few fish do. Low: a lesser food."),
-            plot,
+        caption = _(
+            "Top right: the species specialises. Top left: a few fish do. Low: a lesser food."
         )
+        yield figure("amundsen", _("Amundsen plot"), caption, plot)
         curve = study.prey_curves[name]
         caption = _("The mean over every order of sampling, in its 95% band.")
         yield figure("prey-curves", _("Cumulative prey curve"), caption, _prey_curve(name, curve))

@@ -106,11 +106,8 @@ def colored_parts(
 ) -> tuple[Matrix, dict[str, str]]:
     """Return the visible columns that have a colour, then the rest as one, and their key."""
     column = {name: at for at, name in enumerate(names)}
-    key = {
-        k: color
-        for k, color in colors.items()
-        if k in column and shares[:, column[k]].max() >= 0.01
-    }
+    visible = {name for name, at in column.items() if shares[:, at].max() >= 0.01}
+    key = {name: color for name, color in colors.items() if name in visible}
     parts = shares[:, [column[name] for name in key]]
     if (rest := shares.sum(axis=1) - parts.sum(axis=1)).max() >= 0.005:
         return np.column_stack([parts, rest]), key | {_("(other foods)"): OTHER}

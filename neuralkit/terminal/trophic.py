@@ -14,6 +14,7 @@ from neuralkit.terminal.canvas import Canvas
 from neuralkit.terminal.console import make_console, progress, table
 from neuralkit.terminal.painter import category_map
 from neuralkit.trophic import Period, Species, Study, corumba
+from neuralkit.trophic.analysis.comparisons import Change
 from neuralkit.trophic.analysis.maps import Watcher
 from neuralkit.trophic.reporting import answers, wording
 from neuralkit.trophic.reporting.tables import error_rows
@@ -43,9 +44,8 @@ def meal_picture(study: Study, width: int) -> Canvas:
     """Return a picture of the map, with each unit in the colour of its kind of meal."""
     meals, inks = study.meals, [int(hue[1:], 16) for hue in StudyColors(study).meals.values()]
     names, grid = [kind.name for kind in meals.kinds], meals.som.lattice_
-    return category_map(
-        grid, meals.of_units, names, width=width, height=2 * grid.shape[0] + 1, colors=inks
-    )
+    height = 2 * grid.shape[0] + 1
+    return category_map(grid, meals.of_units, names, width=width, height=height, colors=inks)
 
 
 def show_study(study: Study, console: Console | None = None) -> None:
@@ -60,9 +60,8 @@ def show_study(study: Study, console: Console | None = None) -> None:
             console.print(part)
 
     topics, picture = wording.findings(study), meal_picture(study, min(console.width, 100))
-    section(
-        f"{study.survey.name}: {_('Kinds of meal')}", picture, "", *answers.meal_findings(study)
-    )
+    title = f"{study.survey.name}: {_('Kinds of meal')}"
+    section(title, picture, "", *answers.meal_findings(study))
     if study.has_guilds:
         section(_("Guilds"), _clusters(study), *wording.cluster_findings(study)[1:])
     if len(study.periods) <= MOST_PERIODS:
@@ -71,8 +70,8 @@ def show_study(study: Study, console: Console | None = None) -> None:
         console.print(_("? marks a provisional call."), style="dim")
     if corumba.is_corumba(study.survey):
         section(_("Map quality"), _errors(study))
-    if any(change.changed or change.shifted for change in study.changes):
-        section(_("Species that changed call or diet"), _changes(study))
+    if changes := [each for each in study.changes if each.changed or each.shifted]:
+        section(_("Species that changed call or diet"), _changes(study, changes))
     section(_("Left out"), *wording.exclusion_lines(study)[:MOST_ROWS] or [_("Nothing.")])
     for topic, sentences in topics.items():
         section(topic, *sentences)
@@ -107,12 +106,8 @@ def _calls(study: Study, period: Period) -> Table:
 
 def _clusters(study: Study) -> Table:
     rows = [
-        [
-            cluster.heading,
-            wording.number(cluster.stability, 2),
-            some_of(study.species_in(cluster), 20),
-        ]
-        for cluster in study.found.clusters
+        [each.heading, wording.number(each.stability, 2), some_of(study.species_in(each), 20)]
+        for each in study.found.clusters
     ]
     return table([_("Guild"), _("Stability"), _("Species")], rows, right=[1])
 
@@ -123,13 +118,10 @@ def _errors(study: Study) -> Table:
     return table(header, [[name, *cells] for name, cells in lines], right=[1, 2, 3, 4])
 
 
-def _changes(study: Study) -> Table:
+def _changes(study: Study, changes: list[Change]) -> Table:
     rows: list[list[object]] = []
-    for change in study.changes:
-        if change.changed or change.shifted:
-            guilds = [wording.call_name(change.guilds[name]) for name in change.classified_in]
-            path = (" → " if study.survey.chronological else ", ").join(dict.fromkeys(guilds))
-            rows.append(
-                [change.name, path, wording.number(change.shift, 2), wording.p_value(change.q)]
-            )
+    for change in changes:
+        guilds = [wording.call_name(change.guilds[name]) for name in change.classified_in]
+        path = (" → " if study.survey.chronological else ", ").join(dict.fromkeys(guilds))
+        rows.append([change.name, path, wording.number(change.shift, 2), wording.p_value(change.q)])
     return _shortened([_("Species"), _("Call"), _("Diet shift"), "q"], rows, (2, 3))

@@ -69,9 +69,8 @@ def published_subguilds(phase: str) -> dict[str, str]:
 def published_errors(phase: str) -> tuple[Errors, Errors]:
     """Return the dissertation's errors for a phase's training and validation stomachs."""
     table = _table("errors")
-    rows = table.matrix(table.select("stomachs:general_error"))[
-        np.array(table.text("phase")) == phase
-    ]
+    in_phase = np.array(table.text("phase")) == phase
+    rows = table.matrix(table.select("stomachs:general_error"))[in_phase]
     training, validation = (Errors(int(count), *errors) for count, *errors in rows.tolist())
     return training, validation
 
@@ -99,9 +98,8 @@ def simulate_corumba(random_state: int | None = 0) -> Survey:
     for phase in PHASES:
         guilds, subguilds = published_guilds(phase), published_subguilds(phase)
         for name, size in _sample_sizes(phase, rng).items():
-            planted = _planted_diet(
-                guilds.get(name, GENERALIST), subguilds.get(name, ""), tastes[name]
-            )
+            guild = guilds.get(name, GENERALIST)
+            planted = _planted_diet(guild, subguilds.get(name, ""), tastes[name])
             diet = (1 - ANY_FOOD) * planted + ANY_FOOD * real.proportions.mean(axis=0)
             amounts.append(_stomachs(diet, size, real, rng))
             species += [name] * size
@@ -122,9 +120,8 @@ def _sample_sizes(phase: str, rng: np.random.Generator) -> dict[str, int]:
     sizes = 10 + rng.multinomial(spare, abundance / abundance.sum())
     table = _table("rare_species")
     rare = np.array(table.text("species"))[np.array(table.text("phase")) == phase].tolist()
-    return dict(
-        zip(names + rare, [*sizes.tolist(), *rng.integers(1, 10, len(rare)).tolist()], strict=True)
-    )
+    few = rng.integers(1, 10, len(rare))
+    return dict(zip(names + rare, sizes.tolist() + few.tolist(), strict=True))
 
 
 def _planted_diet(guild: str, subguild: str, tastes: Vector) -> Vector:

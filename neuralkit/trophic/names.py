@@ -52,9 +52,8 @@ def code_key(cell: str) -> str:
 
 def header_words(header: str) -> list[str]:
     """Return the words of a name such as "tblHaulID" or "haul_no."."""
-    return re.findall(
-        r"[^\W_]+", plain(re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=ID)(?=[A-Z][a-z])", " ", header))
-    )
+    parted = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=ID)(?=[A-Z][a-z])", " ", header)
+    return re.findall(r"[^\W_]+", plain(parted))
 
 
 def describes_the_fish(header: str) -> bool:
@@ -170,9 +169,8 @@ def in_order(names: Sequence[str]) -> tuple[list[str], bool]:
 
 def are_sizes(names: Sequence[str]) -> bool:
     """Return whether the names are classes such as "<15" and "15-25 cm"."""
-    return not in_order(names)[1] and all(
-        re.search(r"[<>≤≥]|\d\s*(\+|(-|–|to|a|,)\s*\d)", name) for name in names
-    )
+    size_class = re.compile(r"[<>≤≥]|\d\s*(\+|(-|–|to|a|,)\s*\d)")
+    return not in_order(names)[1] and all(map(size_class.search, names))
 
 
 def _date(forms: Sequence[str], text: str) -> Key | None:

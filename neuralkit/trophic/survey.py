@@ -269,8 +269,7 @@ class Survey:
             return 0.0
         contents = self.amounts[rows].sum(axis=1) + unknown
         fed: Mask = contents > 0
-        shares: Vector = unknown[fed] / contents[fed]
-        return float(shares.mean())
+        return float(np.mean(unknown[fed] / contents[fed]))
 
     def take(self, chosen: Mask | Indices) -> Self:
         """Return the survey of some stomachs, as in `survey.take(survey.periods == "river")`."""
@@ -339,11 +338,8 @@ class Survey:
 
     def identified(self) -> Self:
         """Return the survey with unidentified matter set aside, since it can name no guild."""
-        pairs = zip(self.foods, self.food_guilds, strict=True)
-        unknown = [
-            food for food, guild in pairs if is_unidentified(guild) and food not in self.vouched
-        ]
-        return self.without(unknown, UNIDENTIFIED)
+        unknown = [food for food, guild in self.guild_of.items() if is_unidentified(guild)]
+        return self.without([food for food in unknown if food not in self.vouched], UNIDENTIFIED)
 
 
 def numbered(labels: ArrayLike | None, n: int, name: str = "hauls") -> Indices:

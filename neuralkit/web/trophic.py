@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from neuralkit import io
 from neuralkit.io.files import PathLike
@@ -102,9 +102,7 @@ def _italicising(names: Iterable[str]) -> Callable[[str], Markup]:
     pattern = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, longest_first)) or '$^'})(?!\w)")
 
     def italic(sentence: str) -> Markup:
-        parts = enumerate(pattern.split(sentence))
-        return Markup().join(
-            Markup("<i>{}</i>").format(p) if at % 2 else escape(p) for at, p in parts
-        )
+        parts = enumerate(pattern.split(sentence))  # joining escapes them
+        return Markup().join(Markup("<i>%s</i>") % part if at % 2 else part for at, part in parts)
 
     return italic

@@ -25,13 +25,11 @@ from neuralkit.trophic.survey import Survey
 ABSENT, TOO_FEW = N_("absent"), N_("too few")
 MOST_SHUFFLED = 50_000_000  # stomachs times permutations, in one species' longer test
 ENOUGH = 50  # shuffles as extreme as the data, after which p is plainly not small
-
-Key = TypeVar("Key")
-
 MOST_CLASSES = 4  # that are chosen from the data
-
 EXPLAINED = 0.8  # foods are listed until they make this much of the difference
 MOST_FOODS = 5
+
+Key = TypeVar("Key")
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,14 +174,12 @@ def class_names(limits: Sequence[float]) -> list[str]:
 
 def even_limits(lengths: Vector, min_stomachs: int) -> list[float]:
     """Return round limits that give a species classes of about as many fish each."""
-    count = min(MOST_CLASSES, len(lengths) // min_stomachs)
-    while count > 1:
+    for count in range(min(MOST_CLASSES, len(lengths) // min_stomachs), 1, -1):
         exact = np.quantile(lengths, np.arange(1, count) / count).tolist()
         limits = sorted({round(limit, 1 - math.floor(math.log10(limit))) for limit in exact})
         sizes = np.bincount(np.digitize(lengths, limits), minlength=len(limits) + 1)
         if sizes.min() >= min_stomachs:
             return limits
-        count -= 1
     return []
 
 
@@ -192,10 +188,9 @@ def size_changes(survey: Survey, settings: StudySettings) -> list[SizeChange]:
     classes: dict[str, dict[str, Indices]] = {}
     for name, rows in survey.by_species.items():
         rows = rows[survey.fed[rows] & (survey.lengths[rows] > 0)]
-        limits = list(settings.size_classes) or even_limits(
-            survey.lengths[rows], settings.min_stomachs
-        )
-        places = np.digitize(survey.lengths[rows], limits)
+        lengths = survey.lengths[rows]
+        limits = list(settings.size_classes) or even_limits(lengths, settings.min_stomachs)
+        places = np.digitize(lengths, limits)
         found = {size: rows[places == at] for at, size in enumerate(class_names(limits))}
         if enough := {k: each for k, each in found.items() if len(each) >= settings.min_stomachs}:
             classes[name] = enough
@@ -208,9 +203,8 @@ def size_changes(survey: Survey, settings: StudySettings) -> list[SizeChange]:
     for number, rows in enumerate(samples):
         numbers[rows] = number
     judge = Judge(replace(survey.bare(), species=numbers).take(numbers >= 0), settings)
-    calls = (
-        allowing_for_names(each, survey, settings) for each in judge.species(judge.largest[None])
-    )
+    votes = judge.largest[None]
+    calls = (allowing_for_names(each, survey, settings) for each in judge.species(votes))
     compared = {k: np.concatenate([*each.values()]) for k, each in classes.items() if len(each) > 1}
     tests, changes = diet_tests(survey, compared, numbers, settings.seed), []
     for name, rows_of in classes.items():
@@ -262,9 +256,8 @@ def compare_species(survey: Survey, names: Sequence[str], seed: int = 0) -> list
     pairs = {(a, b): np.concatenate([fed[a], fed[b]]) for a, b in combinations(names, 2)}
     tests = diet_tests(survey, pairs, survey.species, seed)
     found = []
-    for pair in pairs:
-        first, second = (diets[name] for name in pair)
-        overlap, foods = schoener_overlap(first, second), contrasts(first, second, survey.foods)
-        p, q = tests.get(pair, (None, None))
-        found.append(Difference(*pair, float(overlap), p, q, foods))
+    for a, b in pairs:
+        overlap = float(schoener_overlap(diets[a], diets[b]))
+        p, q = tests.get((a, b), (None, None))
+        found.append(Difference(a, b, overlap, p, q, contrasts(diets[a], diets[b], survey.foods)))
     return found

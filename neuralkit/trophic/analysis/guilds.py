@@ -36,7 +36,6 @@ IN_THE_MIX = 0.15  # a guild is named in a generalist's mix from this share of i
 CONFIDENCE = 0.9
 FEWEST_MAPS, MOST_MAPS = 12, 48
 _GENERALIST, _UNRESOLVED = -1, -2  # as indices, they count from the end of `Judge.names`
-
 SIDE_DISH = 0.15  # a food joins a sub-guild's name when its region holds this share of stomachs
 
 
@@ -103,17 +102,12 @@ class Judge:
         return np.unique(self.survey.species, return_inverse=True)[1]
 
     @cached_property
-    def sizes(self) -> Indices:
-        return np.bincount(self.owners)
-
-    @cached_property
     def diets(self) -> Matrix:
         return self.survey.mean_diets(self.owners)
 
     @cached_property
     def eaten(self) -> Matrix:
-        eaten: Matrix = self.diets @ self.survey.pooling
-        return eaten
+        return np.asarray(self.diets @ self.survey.pooling)
 
     @cached_property
     def contents(self) -> Matrix:
@@ -180,7 +174,7 @@ class Judge:
         survey, shares = self.survey, self.shares(votes)
         calls = self.calls(shares)
         agreement = np.mean([self.calls(self.shares(each)) == calls for each in votes], axis=0)
-        weights = group_sums(survey.amounts, self.owners, len(self.sizes)) @ survey.pooling
+        weights = group_sums(survey.amounts, self.owners, len(self.diets)) @ survey.pooling
         by_weight = row_proportions(weights)
         for index, (name, rows) in enumerate(survey.by_species.items()):
             home, *others = np.argsort(-shares[index], kind="stable")[:2]
@@ -190,9 +184,8 @@ class Judge:
             stomachs = round(survey.sample_sizes[rows].sum())
             leading = np.bincount(self.largest[rows], minlength=len(survey.guilds))
             if survey.is_summarised:
-                lows, highs = wilson_limits(
-                    self.eaten[index, [home, main]], stomachs or 1, CONFIDENCE
-                )
+                parts = self.eaten[index, [home, main]]
+                lows, highs = wilson_limits(parts, stomachs or 1, CONFIDENCE)
             else:
                 main_part = self.contents[rows, main] / survey.totals[rows]
                 lows, highs = self._intervals(rows, at_home, main_part)
@@ -289,21 +282,15 @@ class Period:
     def guilds(self) -> dict[str, list[Species]]:
         """The species of each guild: the largest guild first, and generalists last."""
         sizes = Counter(each.guild for each in self.species)
-        found: dict[str, list[Species]] = {}
-        for each in sorted(
-            self.species, key=lambda s: (not s.is_specialist, -sizes[s.guild], s.guild)
-        ):
-            found.setdefault(each.guild, []).append(each)
-        return found
+        order = sorted(sizes, key=lambda k: (k in (GENERALIST, UNRESOLVED), -sizes[k], k))
+        return {guild: [each for each in self.species if each.guild == guild] for guild in order}
 
     @cached_property
     def baseline(self) -> dict[str, str]:
         """Each species' call with no map: every stomach counts for its own largest guild."""
         judge = Judge(self.map.survey, self.map.settings)
         calls = judge.calls(judge.shares(judge.largest))
-        return {
-            each.name: judge.names[call] for each, call in zip(self.species, calls, strict=True)
-        }
+        return {each.name: judge.names[calls[at]] for at, each in enumerate(self.species)}
 
     def subguild(self, name: str) -> str | None:
         """Return a species' sub-guild, such as "aquatic insects + detritus", if it has one."""
@@ -330,13 +317,10 @@ def analyse_period(
     astray = (home >= 0) & (main.unit_guilds[main.units] != home)
     split = None
     if guild := _guild_to_split(species, settings):
-        members = survey.take(
-            np.isin(survey.species, [s.name for s in species if s.guild == guild])
-        )
-        members = replace(members, food_guilds=members.foods)
-        by_food = replace(
-            settings, regions="dominant", n_regions=None, maps=settings.maps or FEWEST_MAPS
-        )
+        is_member = np.isin(survey.species, [each.name for each in species if each.guild == guild])
+        members = replace(survey.take(is_member), food_guilds=survey.foods)
+        maps = settings.maps or FEWEST_MAPS
+        by_food = replace(settings, regions="dominant", n_regions=None, maps=maps)
         title = label + _("map of {guild}").format(guild=guild)
         second = DietMap.online(members, by_food, rng, title, epochs / 10, watch)
         split = Split(guild, second, _subguilds(second, rng))
@@ -379,9 +363,8 @@ def _errors(main: DietMap, chosen: Mask, astray: Mask) -> Errors:
 def _guild_to_split(species: list[Species], settings: StudySettings) -> str | None:
     """Return the chosen guild if it has species, or else the largest if it has two or more."""
     if settings.split:
-        return next(
-            (s.guild for s in species if name_key(s.guild) == name_key(settings.split)), None
-        )
+        wanted = name_key(settings.split)
+        return next((each.guild for each in species if name_key(each.guild) == wanted), None)
     # Among guilds of equal size, the one with the species of most stomachs comes first.
     ranked = sorted(species, key=lambda each: -each.stomachs)
     sizes = Counter(each.guild for each in ranked if each.is_specialist)

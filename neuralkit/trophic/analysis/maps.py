@@ -64,9 +64,8 @@ def map_rows(survey: Survey, settings: StudySettings, chosen: Mask | Indices) ->
 
 def winning_units(som: SOM, survey: Survey, rows: Indices, hellinger: bool = False) -> Indices:
     """Return some stomachs' units. A large survey has no room for all its proportions at once."""
-    parts = (
-        survey.proportions_of(rows[part]) for part in chunks(len(rows), len(survey.foods), 1 << 20)
-    )
+    slices = chunks(len(rows), len(survey.foods), 1 << 20)
+    parts = (survey.proportions_of(rows[each]) for each in slices)
     return np.concatenate([som.predict(np.sqrt(part) if hellinger else part) for part in parts])
 
 
@@ -154,9 +153,8 @@ class DietMap:
         """Each unit's index into `survey.guilds`: the largest guild in its region's diet."""
         if self.settings.regions == "dominant":
             return self.regions
-        eaten = group_sums(
-            self.unit_diets, self.regions, self.regions.max() + 1, self.hits.astype(float)
-        )
+        held = self.hits[:, None] * self.unit_diets
+        eaten = group_sums(held, self.regions, self.regions.max() + 1)
         return np.asarray((eaten @ self.survey.pooling).argmax(axis=1)[self.regions])
 
     @cached_property

@@ -35,9 +35,8 @@ CELLS = 1 << 18  # resamples are made in blocks of about this many numbers
 
 def wilson_interval(share: float, n: float, confidence: float = 0.9) -> tuple[float, float]:
     """Return Wilson's interval for a share observed in n independent stomachs."""
-    low, high = wilson_limits(
-        check_number("share", share, high=1), check_number("n", n, low=1), confidence
-    )
+    share, n = check_number("share", share, high=1), check_number("n", n, low=1)
+    low, high = wilson_limits(share, n, confidence)
     return float(low), float(high)
 
 
@@ -119,11 +118,10 @@ def shift_test(
     pseudo_f = PseudoF(eaten, np.bincount(sample), n_periods)
     # Sparse stomachs give many exact ties, and rounding must not break them.
     observed = pseudo_f.score(labels[None])[0] - 1e-6
+    block = 1 + CELLS // (n_periods * max(eaten.shape))
     as_large = done = 0
     while done < permutations and (enough is None or as_large < enough):
-        count = min(
-            permutations - done, max(done, 100), 1 + CELLS // (n_periods * max(eaten.shape))
-        )
+        count = min(permutations - done, max(done, 100), block)
         scores = pseudo_f.score(_shuffled(labels, strata, count, rng))
         as_large += int((scores >= observed).sum())
         done += count

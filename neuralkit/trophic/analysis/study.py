@@ -284,9 +284,7 @@ def _remarks(survey: Survey, periods: list[Period], settings: StudySettings) -> 
         notes.append(note.format(foods=listing(doubtful)))
     if survey.is_summarised and (survey.sample_sizes <= 1).all():
         notes.append(_("Each row is a species' diet. Without --sample-size, no call can be firm."))
-    if (
-        settings.size_classes
-        and np.ptp(np.digitize(survey.lengths[survey.lengths > 0], settings.size_classes)) == 0
-    ):
+    lengths = survey.lengths[survey.lengths > 0]
+    if settings.size_classes and np.ptp(np.digitize(lengths, settings.size_classes)) == 0:
         notes.append(_("All the fish are in one size class. Check the unit of --size-classes."))
     return notes

@@ -19,7 +19,7 @@ from neuralkit.trophic.names import (
     listing,
     suggested_group,
 )
-from neuralkit.trophic.reading.hauls import combinations, tells_when_or_where
+from neuralkit.trophic.reading.hauls import tells_when_or_where
 from neuralkit.trophic.reading.layout import NOTHING
 from neuralkit.trophic.reading.wide_table import (
     FEWEST_ROWS,
@@ -126,9 +126,7 @@ def _long_layout(table: Table, species: str | None) -> dict[str, str | None]:
 
     def kinds(*columns: str | None) -> int:
         """Return how many different rows these columns have between them."""
-        return (
-            int(combinations([0] * len(table), *map(table.text, filter(None, columns))).max()) + 1
-        )
+        return len(set(zip(*map(table.text, filter(None, columns)), strict=True))) or 1
 
     others = [each for each in table.columns if each != species and not table.missing(each).all()]
     numeric = list(filter(table.is_numeric, others))
@@ -161,10 +159,8 @@ def _long_layout(table: Table, species: str | None) -> dict[str, str | None]:
         layout["species"] = None  # it differs within an id, and so may be the prey's
     sizes = _only(_headed("sample_size", numeric))
     if prey and not ids and (sizes or kinds(species, prey) == len(table)):  # whole diets
-        layout = {
-            "prey": prey,
-            "amount": _only(_headed("amount", [c for c in varying if c != sizes])),
-        }
+        amount = _only(_headed("amount", [each for each in varying if each != sizes]))
+        layout = {"prey": prey, "amount": amount}
         layout |= {"sample_size": sizes} if sizes else {}
     return layout
 

@@ -30,8 +30,6 @@ from neuralkit.trophic.names import (
 from neuralkit.trophic.reading.layout import with_column
 from neuralkit.trophic.survey import TRACE, UNIDENTIFIED, Survey
 
-# A header that starts with one of these words gives its column that part.
-
 
 @dataclass(frozen=True)
 class FoodGroups:
@@ -216,10 +214,9 @@ class Taxa:
         key = self._column_holding(prey)
         if key is None:
             raise ValueError(f"No column of {self.table.source} holds any of the survey's prey.")
-        rows = zip(
-            self.table.text(key), self.table.text(rank), self.table.missing(rank), strict=True
-        )
-        return {name_key(name): name if lacking else group for name, group, lacking in rows}
+        names = self.table.text(key)
+        groups = np.where(self.table.missing(rank), names, self.table.text(rank)).tolist()
+        return dict(zip(map(name_key, names), groups, strict=True))
 
     @property
     def _name_column(self) -> str:

@@ -48,7 +48,7 @@ def read_long(sheet: Sheet, prey: str, amount: str, count: str | None) -> Survey
         _doubt_ids_that_come_back(sheet, stomachs, cells)
     elif not sheet.ids:
         _refuse_repeated_prey(sheet, prey, cells)
-        if sheet.sample_sizes is None:
+        if not sheet.layout.sample_size:
             sheet.sample_sizes = np.zeros(len(sheet.table))
     if not (foods := [name for name in names.tolist() if name]):
         raise ValueError(f"{sheet.table.source}: column {prey!r} names no prey.")
@@ -127,8 +127,7 @@ def _refuse_two_fish_of_one_id(sheet: Sheet, stomachs: Indices, measured: list[s
     first = np.unique(stomachs, return_index=True)[1][stomachs]  # of each row's stomach
     for column in table.columns:
         is_of_one_fish = {*header_words(column)[:1]} & {*WORDS["of_one_fish"]}
-        is_setting = tells_when_or_where(column) or is_of_one_fish
-        if column in measured or not is_setting:
+        if column in measured or not (tells_when_or_where(column) or is_of_one_fish):
             continue
         cells = cell_codes(table.text(column))[rows]
         for at in np.flatnonzero((cells != cells[first]) & (cells != 0) & (cells[first] != 0)):

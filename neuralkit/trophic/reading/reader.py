@@ -69,10 +69,8 @@ def read_survey(path: PathLike | Sequence[PathLike], **options: Any) -> Survey:
 
 def _options_in(setup: Path) -> dict[str, Any]:
     """Return the options of a set-up that describe the files, and not those of the analysis."""
-    lists = [name for name, default in vars(Layout()).items() if default == ()] + [
-        "files",
-        "missing",
-    ]
+    lists = [name for name, default in vars(Layout()).items() if default == ()]
+    lists += ["files", "missing"]
     wanted = [*lists, *vars(Layout()), *Reading.__annotations__]
     written = read_setup(setup, [*wanted, *vars(StudySettings()), "figures", "lang"])
     if "files" not in written:
@@ -272,7 +270,6 @@ def one_diet_each(survey: Survey) -> Survey:
 
 
 def _contents(sheet: Sheet, layout: Layout) -> Survey:
-    """Return what the stomachs of a wide or a long table held."""
     table = sheet.table
     _refuse_two_uses(
         species=[sheet.species_column],
@@ -342,9 +339,8 @@ def stacked(parts: Mapping[str, Survey]) -> Survey:
     notes = [f"{name}: {note}" for name, part in parts.items() for note in part.notes]
     spelt = one_spelling([food for part in surveys for food in part.foods], notes)
     foods = list(dict.fromkeys(spelt))
-    columns = np.split(
-        np.array(list(map(foods.index, spelt))), np.cumsum([len(part.foods) for part in surveys])
-    )
+    ends = np.cumsum([len(part.foods) for part in surveys])
+    columns = np.split(np.array(list(map(foods.index, spelt))), ends)
 
     def by_food(name: str) -> Matrix:
         blocks = [np.zeros((len(part), len(foods))) for part in surveys]

@@ -56,13 +56,13 @@ class Sheet:
     factors: dict[str, Labels]  # the columns that make the periods
     hauls: Hauls
     kept: Mask
+    sample_sizes: Vector
     notes: list[str]
     excluded: list[Exclusion] = field(default_factory=list)
     is_linked: bool = False  # whether a table of the fish vouches for the ids
     length_column: str = ""
     length_unit: str = ""
     lengths: Vector | None = None
-    sample_sizes: Vector | None = None
 
     @classmethod
     def open(cls, table: Table, layout: Layout) -> Self:
@@ -72,9 +72,8 @@ class Sheet:
         names = labels(table, species, notes)
         factors = {column: labels(table, column, notes) for column in period}
         hauls = find_hauls(table, layout, notes)
-        sheet = cls(
-            table, layout, species, names, stomach, factors, hauls, np.ones(len(table), bool), notes
-        )
+        kept, sizes = np.ones(len(table), dtype=bool), np.ones(len(table))
+        sheet = cls(table, layout, species, names, stomach, factors, hauls, kept, sizes, notes)
         for condition in listed(layout.skip):
             sheet.drop(_meeting(table, condition), SKIPPED, condition)
         if table.totals:
@@ -144,9 +143,8 @@ class Sheet:
             ids.append(self.hauls.numbers.tolist())
         if self.ids:
             blank = np.all([self.table.missing(column) for column in self.ids], axis=0)
-            self.refuse(
-                blank, self.ids[0], "names no stomach. Write the stomach's id on every row."
-            )
+            problem = "names no stomach. Write the stomach's id on every row."
+            self.refuse(blank, self.ids[0], problem)
         columns = self.periods.tolist(), self.species.tolist(), *ids
         return combinations(*(compress(column, self.kept.tolist()) for column in columns))
 
@@ -178,9 +176,7 @@ class Sheet:
             amounts=amounts,
             empty=survey.empty & ~unweighed.any(axis=1),
             rows=self.table.row_numbers[rows],
-            sample_sizes=survey.sample_sizes
-            if self.sample_sizes is None
-            else self.sample_sizes[rows],
+            sample_sizes=self.sample_sizes[rows],
             length_column=self.length_column,
             length_unit=self.layout.length_unit or self.length_unit,
             haul_columns=tuple(self.hauls.columns),
@@ -192,7 +188,8 @@ class Sheet:
     def _doubt_codes(self, amounts: Matrix, foods: list[str], rows: Indices) -> None:
         """Ask about the likes of 999, far above all other amounts, if a call depends on it."""
         top = amounts.max()
-        if top not in NINES or f"{top:g}" in listed(self.layout.keep):
+        code = f"{top:g}"
+        if top not in NINES or code in listed(self.layout.keep):
             return
         is_top = amounts == top
         others = np.where(is_top, 0, amounts)
@@ -202,18 +199,15 @@ class Sheet:
             "{code} in {foods}, far above the other amounts, may mean “not known”: row {rows}."
         )
         doubt = doubt.format(
-            code=f"{top:g}",
+            code=code,
             foods=listing(np.array(foods)[is_top.any(axis=0)].tolist()),
             rows=row_ranges(self.table.row_numbers[rows[is_top.any(axis=1)]].tolist()),
         )
-        if (
-            rough_calls(amounts, self.species[rows]) != rough_calls(others, self.species[rows])
-        ).any():
-            advice = f"If it does, add --missing {top:g}. If it is an amount, add --keep {top:g}."
-            raise TableError(doubt, advice, missing=[f"{top:g}"])
-        self.notes.append(
-            f"{doubt} " + _("If it does, add --missing {code}.").format(code=f"{top:g}")
-        )
+        species = self.species[rows]
+        if (rough_calls(amounts, species) != rough_calls(others, species)).any():
+            advice = f"If it does, add --missing {code}. If it is an amount, add --keep {code}."
+            raise TableError(doubt, advice, missing=[code])
+        self.notes.append(f"{doubt} " + _("If it does, add --missing {code}.").format(code=code))
 
     def _unexamined(self, bare: Indices) -> Mask:
         """Return the rows, among those with no contents, that a remark shows not to be empty."""
@@ -347,9 +341,8 @@ def row_factors(table: Table, amount: str, measured: Mask, notes: list[str]) -> 
         keys = {cell: name_key(cell) for cell in set(cells.tolist())}
         written = set(keys.values()) - {""}
         is_named = re.match("unit|unid", " ".join(header_words(column)))
-        if written & UNITS.keys() and (
-            is_named or (written <= UNITS.keys() and written != {"l", "g"})
-        ):
+        has_only_units = written <= UNITS.keys() and written != {"l", "g"}
+        if written & UNITS.keys() and (is_named or has_only_units):
             units = [keys[cell] for cell in cells[measured].tolist()]
             factors[measured] = _factors(units, repr(column), notes)
             break

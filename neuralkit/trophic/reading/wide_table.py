@@ -43,7 +43,6 @@ MOST_SUSPECTS, MOST_CHOICES = 100, 30  # the largest columns: as summaries, and 
 
 
 def read_wide(sheet: Sheet) -> Survey:
-    """Return the survey held in the food columns."""
     table, layout = sheet.table, sheet.layout
     columns = columns_named(table, layout.foods)
     names, counted = _names_and_counts(table, layout, columns)
@@ -179,16 +178,11 @@ def _doubt_foods(sheet: Sheet, written: Matrix, foods: list[str], names: dict[st
     species = spaced(sheet.species[sheet.kept], MOST_JUDGED)
     odd, matters = _measurements(written, prey.tolist(), species, kept)
     unnamed = np.array(list(map(is_unnamed, prey))) & values.any(axis=0) & ~kept
-    for doubted, doubt in (
-        (unnamed, _("{source}: column {columns} has no header.")),
-        (
-            matters,
-            _(
-                "{source}: column {columns} may describe the fish or the water, and would change "
-                "the calls."
-            ),
-        ),
-    ):
+    no_header = _("{source}: column {columns} has no header.")
+    no_food = _(
+        "{source}: column {columns} may describe the fish or the water, and would change the calls."
+    )
+    for doubted, doubt in ((unnamed, no_header), (matters, no_food)):
         if asked := prey[doubted & ~ignored].tolist():
             cause = doubt.format(source=sheet.table.source, columns=listing(asked))
             both = ", ".join(asked)
@@ -234,9 +228,8 @@ def _measurements(
     never_lacks = dense & ~(written == 0).any(axis=0) & (len(values) >= FEWEST_ROWS)
     is_free = np.array([can_name_a_guild(name) and not is_unidentified(name) for name in names])
     is_free &= ~kept & ~_percentages(written)
-    odd = (
-        (dense & named) | is_score(values) | (never_lacks & (is_sparse(written).sum() > 1))
-    ) & is_free
+    stands_out = never_lacks & (is_sparse(written).sum() > 1)
+    odd = is_free & ((dense & named) | is_score(values) | stands_out)
     matters, calls = np.zeros_like(odd), rough_calls(values, species)
     owners = np.unique(species, return_inverse=True)[1]
     for column in np.flatnonzero(odd | (never_lacks & is_free)).tolist():

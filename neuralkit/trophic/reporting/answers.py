@@ -39,11 +39,10 @@ def meal_findings(study: Study) -> list[str]:
         "In {sample}, the map finds {count} kinds of meal: {kinds}.",
         len(kinds),
     )
-    sample = (
-        _("the species' whole diets") if study.survey.is_summarised else stomachs(int(sum(counts)))
-    )
+    is_summarised = study.survey.is_summarised
+    sample = _("the species' whole diets") if is_summarised else stomachs(int(sum(counts)))
     sentences = [found.format(sample=sample, count=len(kinds), kinds=some_of(kinds, MOST_TOLD))]
-    if study.survey.is_summarised:
+    if is_summarised:
         return sentences
     for by, names in study.shifted.items():
         moves = filter(None, (_crossing(study, by, name) for name in names))
@@ -51,11 +50,10 @@ def meal_findings(study: Study) -> list[str]:
     broad = {each.name for _period, each in study.calls if each.guild == GENERALIST}
     ranked = sorted(broad, key=lambda name: (-len(study.fed_rows[name]), name))
     mixers = [name for name in ranked if _mixes(study, name)]
+    others = [name for name in ranked if name not in mixers]
     ways = {
         _("Generalists whose single meals are mixed: {species}."): mixers,
-        _("Generalists whose stomachs are unlike each other: {species}."): [
-            name for name in ranked if name not in mixers
-        ],
+        _("Generalists whose stomachs are unlike each other: {species}."): others,
     }
     sentences.append(" ".join(k.format(species=some_of(v, 4)) for k, v in ways.items() if v))
     if counts.sum() < 2 * len(meals.of_units):

@@ -14,14 +14,10 @@ REFERENCES = Path(__file__).with_name("references.txt").read_text("utf-8").split
 
 
 def paragraphs(study: Study) -> list[str]:
-    parts = (
-        part(study) for part in (_data, index_sentences, _clusters, _meals, _maps, _calls, _tests)
-    )
+    topics = _data, index_sentences, _clusters, _meals, _maps, _calls, _tests
+    texts = filter(None, (" ".join(topic(study)) for topic in topics))
     closing = _("The analysis used neuralkit {version} with seed {seed}.")
-    return [
-        *filter(None, map(" ".join, parts)),
-        closing.format(version=__version__, seed=study.settings.seed),
-    ]
+    return [*texts, closing.format(version=__version__, seed=study.settings.seed)]
 
 
 def references(study: Study) -> list[str]:
@@ -162,13 +158,10 @@ def _maps(study: Study) -> list[str]:
             "Units were grouped into regions by the rule “{rule}”, and each region joined the "
             "largest class of food in its diet."
         ).format(rule=settings.regions)
-    counts = sorted({period.n_maps for period in study.periods})
+    counts = [period.n_maps for period in study.periods]
+    span = "–".join(map(str, sorted({min(counts), max(counts)})))
     averaged = _("Shares were averaged over this and further batch maps (n = {count}).")
-    return [
-        *sentences,
-        regions,
-        averaged.format(count="–".join(map(str, sorted({counts[0], counts[-1]})))),
-    ]
+    return [*sentences, regions, averaged.format(count=span)]
 
 
 def _calls(study: Study) -> list[str]:

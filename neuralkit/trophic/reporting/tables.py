@@ -11,12 +11,12 @@ import numpy as np
 
 from neuralkit import __version__
 from neuralkit.language import speaking
+from neuralkit.som import SOM
 from neuralkit.trophic import corumba
 from neuralkit.trophic.analysis import indices
 from neuralkit.trophic.analysis.clusters import DietCluster
 from neuralkit.trophic.analysis.comparisons import Change, SizeChange
 from neuralkit.trophic.analysis.guilds import Period, Species, diet_table
-from neuralkit.trophic.analysis.meals import Meals
 from neuralkit.trophic.analysis.statistics import diet_interval
 from neuralkit.trophic.analysis.study import Study
 from neuralkit.trophic.names import row_ranges
@@ -37,6 +37,7 @@ Row: TypeAlias = dict[str, Any]
 
 def tables(study: Study) -> dict[str, Iterator[Row]]:
     """Return each table's rows by its name. `pandas.DataFrame(rows)` takes them as they are."""
+    meals = study.meals
     found: dict[str, Iterable[Row]] = {
         "species": (
             {"period": period.name, "species": each.name, **species_row(study, period, each)}
@@ -55,9 +56,9 @@ def tables(study: Study) -> dict[str, Iterator[Row]]:
             for size, call in change.classes.items()
         ),
         "differences": _differences(study),
-        "meals": (row for kind in study.meals.kinds for row in _indicators(kind)),
+        "meals": (row for kind in meals.kinds for row in _indicators(kind)),
         "meal-eaters": _meal_eaters(study),
-        "meal-units": _meal_units(study.meals),
+        "meal-units": _by_unit(meals.som, stomachs=meals.hits(), meal=meals.of_units + 1),
         "diets": _diets(study),
         "overlap": _each_period(study, partial(_overlap, most=MOST_PAIRS // len(study.calls))),
         "changes": map(_change, study.changes),
@@ -86,10 +87,7 @@ def error_rows(study: Study) -> Iterator[Row]:
 
 def _indicators(cluster: DietCluster) -> Iterator[Row]:
     for each in cluster.indicators:
-        yield {
-            "number": cluster.number,
-            "name": cluster.name,
-            "stability": cluster.stability,
+        yield _heading(cluster) | {
             "indicator_food": each.food,
             "share_of_diet": each.share,
             "indval": each.value,
@@ -117,11 +115,9 @@ def _differences(study: Study) -> Iterator[Row]:
 
 def _meal_eaters(study: Study) -> Iterator[Row]:
     """Yield the stomachs of each kind in each species, period, and species' period and size."""
-    groups: dict[tuple[str, str, str], Any] = {
-        (k, WHOLE, ""): at for k, at in study.fed_rows.items()
-    }
+    groups = {(name, WHOLE, ""): rows for name, rows in study.fed_rows.items()}
     for period in study.periods if len(study.periods) > 1 else []:
-        groups["", period.name, ""] = study.survey.periods == period.name
+        groups["", period.name, ""] = np.flatnonzero(study.survey.periods == period.name)
     for name, periods in study.samples["period"].items():
         groups |= {(name, period, ""): rows for period, rows in periods.items()}
     for name, sizes in study.samples["size"].items():
@@ -131,12 +127,11 @@ def _meal_eaters(study: Study) -> Iterator[Row]:
         yield dict(zip(header, [*names, *study.meals.among(rows).tolist()], strict=True))
 
 
-def _meal_units(meals: Meals) -> Iterator[Row]:
-    units = np.arange(len(meals.of_units))
-    row, column = divmod(units, meals.som.lattice_.shape[1])
-    return _by_row(
-        unit=units, row=row, column=column, stomachs=meals.hits(), meal=meals.of_units + 1
-    )
+def _by_unit(som: SOM, **columns: Any) -> Iterator[Row]:
+    """Yield each unit's place on the map, and then its cells in the given columns."""
+    units = np.arange(len(som.weights_))
+    row, column = divmod(units, som.lattice_.shape[1])
+    return _by_row(unit=units, row=row, column=column, **columns)
 
 
 def _prey(study: Study) -> Iterator[Row]:
@@ -226,13 +221,9 @@ def _change(change: Change) -> Row:
 
 
 def _units(period: Period) -> Iterator[Row]:
-    diet_map, units = period.map, np.arange(len(period.map.hits))
-    row, column = divmod(units, diet_map.som.lattice_.shape[1])
-    foods = {
-        f"diet ({k})": diet_map.unit_diets[:, at] for at, k in enumerate(period.map.survey.foods)
-    }
-    place = {"unit": units, "row": row, "column": column}
-    return _by_row(**place, stomachs=diet_map.hits, region=diet_map.guild_names, **foods)
+    main = period.map
+    foods = {f"diet ({food})": main.unit_diets[:, at] for at, food in enumerate(main.survey.foods)}
+    return _by_unit(main.som, stomachs=main.hits, region=main.guild_names, **foods)
 
 
 def _stomachs(study: Study, period: Period) -> Iterator[Row]:
@@ -352,13 +343,12 @@ def species_row(study: Study, period: Period, species: Species) -> Row:
     return row
 
 
+def _heading(cluster: DietCluster) -> Row:
+    return {"number": cluster.number, "name": cluster.name, "stability": cluster.stability}
+
+
 def _cluster(cluster: DietCluster) -> Row:
-    return {
-        "number": cluster.number,
-        "name": cluster.name,
-        "stability": cluster.stability,
-        "indicators": list(map(asdict, cluster.indicators)),
-    }
+    return _heading(cluster) | {"indicators": list(map(asdict, cluster.indicators))}
 
 
 def _test(change: SizeChange) -> Row:

@@ -31,15 +31,14 @@ def caveat(study: Study) -> str:
 
 
 def findings(study: Study) -> dict[str, list[str]]:
-    """Return the sentences of each topic."""
-    topics = [
-        (_("Specialists and generalists"), call_findings(study)),
-        (_("Diet and size"), size_findings(study)),
-        (_("Between periods"), change_findings(study)),
-        (_("Between species"), difference_findings(study)),
-        (_("Sampling"), sampling_findings(study)),
-    ]
-    return {topic: sentences for topic, sentences in topics if sentences}
+    topics = {
+        _("Specialists and generalists"): call_findings(study),
+        _("Diet and size"): size_findings(study),
+        _("Between periods"): change_findings(study),
+        _("Between species"): difference_findings(study),
+        _("Sampling"): sampling_findings(study),
+    }
+    return {topic: sentences for topic, sentences in topics.items() if sentences}
 
 
 def cluster_findings(study: Study) -> list[str]:
@@ -81,7 +80,6 @@ def call_findings(study: Study) -> list[str]:
 
 
 def period_finding(study: Study, period: Period) -> str:
-    """Return what one period's calls come to."""
     total = len(period.species)
     sentence = _("Specialists: {narrow}. Generalists: {broad}. Firm calls: {firm} of {total}.")
     sentence = sentence.format(
@@ -141,24 +139,21 @@ def change_findings(study: Study) -> list[str]:
                 firm=sum(each.firm for each in tested),
             )
         )
-    if untested := [
-        each.name for each in changes if len(each.classified_in) > 1 and each.p is None
-    ]:
+    untested = [each.name for each in changes if len(each.classified_in) > 1 and each.p is None]
+    if untested:
         sentence = _("With so few hauls, a change cannot be tested for {species}.")
         sentences.append(sentence.format(species=some_of(untested, 8)))
     if changes and not sentences:
         sentences.append(_("No species has enough stomachs in two periods to compare."))
-    appeared, vanished = sum(c.appeared for c in changes), sum(c.vanished for c in changes)
-    if appeared:
+    if appeared := sum(each.appeared for each in changes):
         sentence = _("Appeared (no stomach examined in {period}): {count} species.")
         sentences.append(sentence.format(period=periods[0], count=number(appeared)))
-    if vanished:
+    if vanished := sum(each.vanished for each in changes):
         sentence = _("Vanished (no stomach examined in {period}): {count} species.")
         sentences.append(sentence.format(period=periods[-1], count=number(vanished)))
     if patchy := sum(bool(each.only_in) for each in changes):
-        sentences.append(
-            _("Examined in only some periods: {count} species.").format(count=number(patchy))
-        )
+        sentence = _("Examined in only some periods: {count} species.")
+        sentences.append(sentence.format(count=number(patchy)))
     return sentences
 
 
@@ -190,21 +185,17 @@ def sampling_findings(study: Study) -> list[str]:
         sentence = _(
             "The sampling unit is the haul, as told by {columns}. Hauls examined: {count}."
         )
-        unit = sentence.format(
-            columns=listing(survey.haul_columns), count=number(len(np.unique(survey.hauls)))
-        )
+        count = number(len(np.unique(survey.hauls)))
+        unit = sentence.format(columns=listing(survey.haul_columns), count=count)
     elif corumba.is_corumba(survey):
         unit = _("The dissertation prints no hauls, so each stomach was simulated on its own.")
     else:
         unit = _(
             "Every stomach counts as independent. If fish came in hauls, name them with --haul."
         )
-    levelled = sum(bool(curve.suffices) for curve in study.prey_curves.values())
+    levelled = [bool(curve.suffices) for curve in study.prey_curves.values()]
     sentence = _("The prey curve has levelled off for {count} of {total} species.")
-    sentences = [
-        unit,
-        sentence.format(count=number(levelled), total=number(len(study.prey_curves))),
-    ]
+    sentences = [unit, sentence.format(count=number(sum(levelled)), total=number(len(levelled)))]
     if share := survey.unidentified_share(np.arange(len(survey))):
         sentences.append(_(UNIDENTIFIED_SHARE).format(share=percent(share)))
     return sentences
@@ -232,11 +223,8 @@ def _entry(each: Exclusion) -> str:
         return f"{each.name} ({each.stomachs})"
     details = [stomachs(each.stomachs)] if each.stomachs else []
     details += [_("row {rows}").format(rows=row_ranges(each.rows))] if each.rows else []
-    return (
-        f"{each.name} ({', '.join(details)})"
-        if each.name and details
-        else each.name or ", ".join(details)
-    )
+    told = ", ".join(details)
+    return f"{each.name} ({told})" if each.name and told else each.name or told
 
 
 def number(value: float | np.integer | None, digits: int = 0) -> str:
