@@ -162,7 +162,7 @@ def find_clusters(survey: Survey, owners: Indices, seed: int = 0) -> DietCluster
     )
 
 
-def _sampling_units(survey: Survey, owners: Indices) -> Indices:
+def _sampling_units(survey: Survey, owners: Indices) -> Indices | Vector:
     """Return the hauls behind each owner's diet or, if a row is a whole diet, the stomachs."""
     counted = owners >= 0
     if survey.is_summarised:

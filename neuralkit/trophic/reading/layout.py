@@ -105,7 +105,7 @@ class Layout:
         return bool(self.foods or (self.prey and self.amount))
 
 
-def not_an_amount(table: Table, row: int, column: str) -> str:
+def not_an_amount(table: Table, row: int | np.integer, column: str) -> str:
     """Return what is wrong with a cell that should hold an amount."""
     if re.match(r"\d{4}-\d\d-\d\d", table.text(column)[row]) and column in table.letters:
         cell = f"{table.letters[column]}{table.row_numbers[row]}"

@@ -126,10 +126,11 @@ def _meals(study: Study) -> list[str]:
         "the best. Cuts had at most 8 kinds, each with 3% of the samples or more, and differing by "
         "at least a third of their diets."
     )
-    (rows, columns), trained = study.settings.shape, min(study.meals.hits().sum(), MOST_BATCH_ROWS)
+    (rows, columns), placed = study.settings.shape, int(study.meals.hits().sum())
+    trained = min(placed, MOST_BATCH_ROWS)
     sizes = {"rows": rows, "columns": columns, "count": len(study.meals.kinds)}
     found = method.format(trained=number(trained), epochs=len(study.meals.som.history_), **sizes)
-    if trained < study.meals.hits().sum():
+    if trained < placed:
         found += " " + _("Those samples were drawn at random, and then all were placed on the map.")
     return [found] if study.settings.meals else [found, chosen]
 
