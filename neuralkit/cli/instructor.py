@@ -45,19 +45,17 @@ def assign(
     **asked: bool,
 ) -> None:
     """Build an assignment: each student's handout, and a private key."""
-    from neuralkit.course.grading import key as keys
+    from neuralkit.course.grading import grades, gradescope, handout, key as keys, paper, roster
     from neuralkit.course.grading.assignment import make_key, read_assignment
-    from neuralkit.course.grading.grades import HUMAN_MARKS, one_student, start_table
-    from neuralkit.course.grading.gradescope import write_autograder
-    from neuralkit.course.grading.handout import write_assignment
-    from neuralkit.course.grading.paper import Papers
-    from neuralkit.course.grading.roster import NameIndex
     from neuralkit.io import OutputFolder
     from neuralkit.terminal import make_console, progress
 
+    out = out or Path(f"{Path(assignment).stem}-assignment")
+    # Once a ready assignment is built, the instructor's copy of it is the one that counts.
+    if not Path(assignment).is_file() and (own := out / "private" / f"{assignment}.toml").is_file():
+        assignment = str(own)
     plan = read_assignment(assignment, students)
     plan.key.language = chosen_language(lang) if lang else plan.key.language
-    out = out or Path(f"{plan.key.name}-assignment")
     output = OutputFolder("assign", out, [keys.KEY_FILE], overwrite)
     earlier = keys.read_key(out) if (out / keys.KEY_FILE).exists() else None
     if earlier and not plan.key.continues(earlier):
@@ -69,27 +67,32 @@ def assign(
     known = earlier.roster if earlier else {}
     if redraw and not known:
         raise ValueError(f"{out} holds no numbers to draw again. Name the exam's folder in --out.")
-    redrawn = [one_student(one, list(known), NameIndex(known), "--redraw") for one in redraw or []]
+    index = roster.NameIndex(known)
+    redrawn = [grades.one_student(one, list(known), index, "--redraw") for one in redraw or []]
+    if earlier and redrawn:
+        entries = grades.read_entries(table := grades.table_of(out / "private"), earlier, [*known])
+        for one in entries.keys() & redrawn:
+            if entries[one].numbers not in ({}, {grades.TOTAL: 0}):  # an absence may stay
+                raise ValueError(f"{one} has marks for the old questions. Clear them in {table}.")
     plan.key.forms = _forms(plan, earlier, asked)
     with progress("Working out the answers", len(plan.items)) as advance:
         key = make_key(plan, earlier, advance, redrawn)
     with output.writing() as folder, speaking(key.language):
         with progress("Writing the handouts"):
-            papers = Papers(plan, key) if "paper" in key.forms else None
+            papers = paper.Papers(plan, key) if "paper" in key.forms else None
             key.solutions = papers.solutions() if papers else {}
-            write_assignment(plan, key, folder)
+            handout.write_assignment(plan, key, folder)
             if papers:
                 papers.write(folder, "paper", list(papers.problems))
-            new = [one for one in key.roster if known and (one in redrawn or one not in known)]
-            if papers and new:
-                papers.write(folder, "new-paper", new)
+            if papers and key.reprinted:
+                papers.write(folder, "new-paper", key.reprinted)
         keys.keep_earlier_keys(out, folder)
         if "gradescope" in key.forms:
-            write_autograder(key, folder / "private" / "autograder.zip")
+            gradescope.write_autograder(key, folder / "private" / "autograder.zip")
         for file in filter(Path.is_file, (folder / "private").iterdir()):
             file.chmod(0o600)
     if key.roster:
-        start_table(out / "private" / HUMAN_MARKS, key, list(key.roster))
+        grades.start_table(out / "private" / grades.HUMAN_MARKS, key, list(key.roster))
     make_console().print("\n".join([*plan.notes, *_built(key, earlier, out)]), soft_wrap=True)
 
 
@@ -131,7 +134,7 @@ def _built(key: "Key", earlier: "Key | None", out: Path) -> list[str]:
         "Hand out:": ("handouts", ""),
         "Or on Moodle:": ("moodle-handouts.zip", " (upload as feedback files)"),
         "Print:": ("paper.html", " (its key is private/paper-key.html)"),
-        "Only the new:": ("new-paper.html", " (its key is private/new-paper-key.html)"),
+        "Only the new:": ("new-paper.html", f" ({', '.join(key.reprinted)}; key in private/)"),
         "Post for all:": (WHEEL, " (students install it)"),
         "Keep private:": ("private", " (back it up: grading needs it)"),
     }
@@ -167,13 +170,12 @@ def grade(
 ) -> None:
     """Mark submissions. Exits 1 if any of them needs your review."""
     from neuralkit.course.exercises import translated
-    from neuralkit.course.grading import gradebook
-    from neuralkit.course.grading.class_page import write_class_page
+    from neuralkit.course.grading import class_page, gradebook, scoring
     from neuralkit.course.grading.grades import Entry, Grade, read_entries, start_table, table_of
     from neuralkit.course.grading.key import key_file, read_key
     from neuralkit.course.grading.roster import read_roster
-    from neuralkit.course.grading.scoring import score_all
     from neuralkit.course.grading.submissions import by_student, read_files
+    from neuralkit.course.grading.term import SOURCE, source_of
     from neuralkit.io import OutputFolder
     from neuralkit.terminal import make_console, progress
 
@@ -198,9 +200,10 @@ def grade(
         held = {one: gradebook.held_mark(student, names) for one, student in key.roster.items()}
         handed_in, unmatched = by_student(files, key)
         ids = [one.student for one in handed_in]
+        source = source_of(output.path.resolve(), key_file(assignment).resolve())
         entries = read_entries(table, key, ids)
         with progress("Grading", len(handed_in) * len(key.points)) as advance:
-            scored = score_all(key, handed_in, best=best, advance=advance)
+            scored = scoring.score_all(key, handed_in, best=best, advance=advance)
         grades = [
             Grade(key, one, *found, entries.get(one.student, Entry()), held.get(one.student, ""))
             for one, found in zip(handed_in, scored, strict=True)
@@ -213,7 +216,8 @@ def grade(
                     notes += each.write(folder, key.out_of, gradebook.final_marks(grades), comments)
                 if (folder / "moodle-feedback.zip").exists():
                     notes.append("moodle-feedback.zip is for Moodle's upload in bulk.")
-                write_class_page(key, grades, unmatched, folder)
+                class_page.write_class_page(key, grades, unmatched, folder)
+                (folder / SOURCE).write_bytes(source)
             with suppress(OSError):  # a read-only copy of the assignment can still be graded
                 if students and any(one.platform for one in key.roster.values()):
                     remembered.write_bytes(students.read_bytes())

@@ -170,10 +170,14 @@ def _by_entry(task: Task, verdicts: list[Verdict]) -> list[Verdict]:
     right = {check.name: decode(check.expected) for check in task.checks}
     followed, marked = carried_forward(task, right | attempts), list(verdicts)
     for place, one in enumerate(verdicts):
-        value = attempts.get(one.check.name)
-        is_copy = any(same(value, given) for given in task.numbers.values())
-        if value is not None and (one.mistake or not is_copy):
+        if (value := attempts.get(one.check.name)) is not None:
             entries = _entries(one.check, value, followed.get(one.check.name))
+            # A copy, or one number repeated, is a guess, unless a single slip explains it.
+            is_copy = any(same(value, given) for given in task.numbers.values())
+            is_idle = is_copy or (np.size(value) > 1 and len(np.unique(value)) == 1)
+            if is_idle and not one.mistake and entries.count(WRONG) > (0 if one.check.up_to else 1):
+                others = _by_entry(task, verdicts[:place] + verdicts[place + 1 :])
+                return [*others[:place], one, *others[place:]]
             # A cause is named where the slip was made, and not again at each answer it spoils.
             mistake = one.mistake if WRONG in entries else None
             marked[place] = replace(one, entries=entries, mistake=mistake)
@@ -181,12 +185,11 @@ def _by_entry(task: Task, verdicts: list[Verdict]) -> list[Verdict]:
 
 
 def _is_attempt(verdict: Verdict) -> bool:
-    """Return whether a wrong answer has the right form, and is not just one number repeated."""
+    """Return whether a wrong answer has the right form."""
     check, value = verdict.check, decode(verdict.value)
     if not verdict.fault or check.judge or check.arguments is not None or shape(value) is None:
         return False
-    fits = shape(value) == shape(decode(check.expected)) or check.up_to == "order"
-    return fits and (np.size(value) == 1 or len(np.unique(value)) > 1 or bool(verdict.mistake))
+    return shape(value) == shape(decode(check.expected)) or check.up_to == "order"
 
 
 def carried_forward(task: Task, answers: dict[str, Any]) -> dict[str, Any]:

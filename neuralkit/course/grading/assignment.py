@@ -21,13 +21,7 @@ from neuralkit.course.exercises.master import MAX_SOURCE_BYTES, Master, bundled_
 from neuralkit.course.exercises.solutions import build_task, data_files, definition, prove
 from neuralkit.course.exercises.task import PROJECT_LIMITS, Limits
 from neuralkit.course.grading.key import EVERYONE, Criterion, Key, Question
-from neuralkit.course.grading.roster import (
-    Student,
-    canonical,
-    merged,
-    read_roster,
-    roster_of,
-)
+from neuralkit.course.grading.roster import Student, canonical, merged, read_roster, roster_of
 from neuralkit.io import read_text
 from neuralkit.labs import LABS, missions_of
 from neuralkit.language import _, languages
@@ -354,6 +348,8 @@ def make_key(
     key.salt = key.salt or (earlier.salt if earlier else secrets.token_hex(16))
     before = earlier if earlier and earlier.salt == key.salt else key
     key.redraws = before.redraws | {one: before.redraws.get(one, 0) + 1 for one in redrawn}
+    unchanged = before.roster.keys() - {*before.reprinted, *redrawn}
+    key.reprinted = [one for one in key.roster if before.roster and one not in unchanged]
     students = list(key.roster) or [EVERYONE]
     for student in students:
         had = {} if student in redrawn else before.drawn.get(student, {})

@@ -157,6 +157,9 @@ def overview(key: Key, grades: list[Grade], unmatched: dict[str, str]) -> list[s
     missing = [row["student"] for row in rows if row["status"] == "missing"]
     marked = [row for row in rows if row["total"] is not None and row["student"] not in missing]
     lines = [f"{len(marked)} of {len(rows)} students marked. Their mean points:"]
+    if key.minutes:  # an absent student's 0 says nothing of the paper
+        marked = [row for row in marked if None not in row["points"].values()]
+        lines = [f"{len(marked)} of {len(rows)} papers have every question marked. Their means:"]
     worth = key.worth
     columns = {name: [row["points"][name] for row in marked] for name in worth}
     worth["(all)"], columns["(all)"] = key.out_of, [row["total"] for row in marked]

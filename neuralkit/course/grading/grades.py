@@ -49,6 +49,13 @@ class Grade:
     entry: Entry = field(default_factory=Entry)
     held: str = ""  # the mark that the platform's export has already
 
+    def __post_init__(self) -> None:
+        numbers, who = self.entry.numbers, self.submission.student
+        absent = self.is_excused or (numbers.get(TOTAL) == 0 and not self.submission.files)
+        if absent and any(numbers[name] for name in numbers.keys() - {DAYS_LATE, EXTENSION}):
+            total = EXCUSED if self.is_excused else 0
+            raise ValueError(f"{who} has points, yet a total of {total}. Change one or the other.")
+
     @property
     def student(self) -> Student:
         return self.key.roster.get(self.submission.student, Student())
@@ -151,6 +158,8 @@ class Grade:
     @property
     def _doubts_of_lateness(self) -> list[str]:
         student, entered = self.student, self.entry.numbers
+        if DAYS_LATE in entered and self.days_late and not self.key.late_penalty:
+            return [f"No late_penalty is set. Set one and assign again, or clear {DAYS_LATE!r}."]
         if self.penalty is None:
             why = f"Cannot read the time {student.handed_in!r}." * bool(student.handed_in)
             return [f"{why or 'It came late.'} Enter how late, under {DAYS_LATE!r}."]
@@ -199,7 +208,7 @@ def _heading(key: Key, column: str) -> str:
 def table_of(folder: Path) -> Path:
     """Return the table beside a key, or the workbook as which a spreadsheet has saved it."""
     saved = [(folder / HUMAN_MARKS).with_suffix(end) for end in (".csv", ".xlsx", ".ods", ".xls")]
-    used = [file for file in saved if _has_entries(file)]
+    used = [file for file in saved if has_entries(file)]
     if len(used) > 1:
         raise ValueError(
             f"{used[0]} and {used[1].name} both hold marks. Keep them all in one, and move the "
@@ -208,7 +217,7 @@ def table_of(folder: Path) -> Path:
     return (used or saved)[0]
 
 
-def _has_entries(path: Path) -> bool:
+def has_entries(path: Path) -> bool:
     if not path.exists():
         return False
     header, *body = [cells for _, cells in read_rows(path)] or [["student", "name"]]
@@ -217,7 +226,7 @@ def _has_entries(path: Path) -> bool:
 
 def start_table(path: Path, key: Key, students: list[str]) -> None:
     """Write an empty table, unless there is one in which anything has been entered."""
-    if _has_entries(path):
+    if has_entries(path):
         return
     columns = [(_heading(key, name), most) for name, most in number_columns(key).items()]
     headings = [name if math.isinf(most) else f"{name} ({most:g})" for name, most in columns]
@@ -247,7 +256,7 @@ def read_entries(path: Path, key: Key, students: list[str]) -> dict[str, Entry]:
             elif column == TOTAL and text.upper() == EXCUSED:
                 entry.is_excused = True
             elif text and column in limits:
-                entry.numbers[column] = typed_number(text, limits[column], f"{place}, {column}")
+                entry.numbers[column] = typed_number(text, limits[column], f"{place}, {heading}")
             elif text and not column and not canonical(heading).startswith("note"):
                 raise ValueError(
                     f"{place}: this assignment has no column {heading!r}."
@@ -256,6 +265,8 @@ def read_entries(path: Path, key: Key, students: list[str]) -> dict[str, Entry]:
         if entry != Entry():
             mangled = re.fullmatch(r"(\d([.,]\d+)?E\+\d+)?", typed)  # a long id, as Excel saves it
             student = one_student(name if mangled and name else typed, students, index, place)
+            if student not in (index.exactly(name) or {student}):
+                raise ValueError(f"{place}: {typed} is not the id of {name}. Whose row is this?")
             if student in entries:
                 raise ValueError(f"{place}: {student} has two rows. Join them.")
             entries[student] = entry
@@ -265,7 +276,8 @@ def read_entries(path: Path, key: Key, students: list[str]) -> dict[str, Entry]:
 def typed_number(text: str, most: float, place: str) -> float:
     """Return the number in a cell, which has a decimal point or a decimal comma."""
     if not re.fullmatch(r"\d+([.,]\d*)?|[.,]\d+", text):
-        raise ValueError(f"{place}: {text!r} is not a number.")
+        hint = f" For an absent student, enter 0 or {EXCUSED}." * (TOTAL in place)
+        raise ValueError(f"{place}: {text!r} is not a number.{hint}")
     if (number := float(text.replace(",", "."))) > most:
         raise ValueError(f"{place}: {text} is more than {most:g}.")
     return number

@@ -68,6 +68,7 @@ class Key:
     forms: list[str] = field(default_factory=list)  # of "notebook", "paper" and "gradescope"
     private_notes: dict[str, Wording] = field(default_factory=dict)  # by exercise
     minutes: float = 0  # that an exam lasts. Any other assignment has none
+    reprinted: list[str] = field(default_factory=list)  # those added or redrawn since it was made
     # These are by student.
     redraws: dict[str, int] = field(default_factory=dict)  # how often the numbers were replaced
     drawn: dict[str, dict[str, str]] = field(default_factory=dict)  # what each pool gave

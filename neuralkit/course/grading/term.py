@@ -4,19 +4,22 @@ The arithmetic is in fractions, rounded once at the end, so that it equals a sum
 """
 
 import math
+import os
 import tomllib
+import zlib
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 from neuralkit.course.exercises.feedback import writable
-from neuralkit.course.grading import assignment
+from neuralkit.course.grading import assignment, grades
 from neuralkit.course.grading.assignment import FLAG, TEXT, between, checked, is_texts, sections
 from neuralkit.course.grading.grades import EXCUSED, as_typed, half_up, one_student, typed_number
 from neuralkit.course.grading.roster import NameIndex, Roster, Student, merged, read_roster
 from neuralkit.io import read_rows, write_csv
 
+SOURCE = ".graded-from"  # beside marks.csv
 SETTINGS = {
     "title": TEXT,
     "students": TEXT,
@@ -133,9 +136,10 @@ class Term:
             lines.append("To compare homework with exams, give each exam's part exam = true.")
         if apart := self.far_apart(rows):
             lines.append(f"Homework and exams are {self.gap:g} or more percentage points apart:")
+            work = " with ".join(part.name for part in self.parts if not part.exam)
             for row in apart:
                 who = f"{row.student} {self.roster[row.student].name}".strip()
-                lines.append(f"  {who}: homework {row.homework:.0f}%, exams {row.exams:.0f}%")
+                lines.append(f"  {who}: {work} {row.homework:.0f}%, exams {row.exams:.0f}%")
             lines.append("Illness, nerves, missed work or too much help can each do that.")
             lines.append("It changes no mark and proves nothing. It may be worth a conversation.")
         return list(map(writable, lines))
@@ -181,10 +185,22 @@ def _part(section: Any) -> Part:
     return part
 
 
+def source_of(marks: Path, key: Path) -> bytes:
+    """Return a checksum of a key and the table beside it, and the way there from the marks."""
+    files = [key, *filter(grades.has_entries, [grades.table_of(key.parent)])]
+    way = os.path.relpath(key, marks) if key.drive == marks.drive else key
+    return b"%d %b" % (zlib.crc32(b"".join(map(Path.read_bytes, files))), os.fsencode(way))
+
+
 def _rows(path: Path) -> dict[str, dict[str, str]]:
     """Return the students' rows in a table of marks, by their place as a message gives it."""
     if path.is_dir() and not (path := path / "marks.csv").exists():
         raise ValueError(f"{path.parent} has no marks.csv. Name the folder that `grade` wrote.")
+    if path.name == "marks.csv" and (source := path.resolve().with_name(SOURCE)).exists():
+        then, way = source.read_bytes().split(b" ", 1)
+        key = (source.parent / os.fsdecode(way)).resolve()
+        if key.exists() and source_of(source.parent, key).split()[0] != then:
+            raise ValueError(f"{path} is older than the marks or key in {key.parent}. Grade again.")
     rows, header = {}, list[str]()
     for number, cells in read_rows(path):
         if header:

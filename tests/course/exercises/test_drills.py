@@ -105,6 +105,29 @@ def test_only_what_is_right_or_follows_earns_anything(changes, score):
     assert kohonen(**changes)["score"] == pytest.approx(score, abs=1e-4)
 
 
+@pytest.mark.parametrize(
+    ("fields", "score"),
+    [("1 1 5 7", (3 + 3 / 4) / 4), ("1 -1 -1 3", 2 / 4), ("1 1 1 1", 1 / 4)],
+)
+def test_a_copy_of_the_start_counts_only_if_a_slip_leads_to_it(fields, score):
+    drill = Drill(DRILLS["energy_by_hand"], 43067)
+    assert list(drill.task.numbers["STATE"]) == [1, 1, 1, 1]
+    assert drill.marked([["-6"], [fields], ["1 1 1 1"], ["-6"]])["score"] == score
+
+
+def test_one_wrong_output_costs_once_whatever_it_leads_to():
+    for seed in range(12):
+        drill = Drill(DRILLS["perceptron_by_hand"], seed)
+        start, bias, rows, targets = drill.task.numbers.values()
+        for slip in range(4):
+            w, b, outputs = np.array(start), bias, []
+            for turn, (row, target) in enumerate(zip(np.array(rows), targets, strict=True)):
+                outputs.append(int((w @ row + b > 0) != (turn == slip)))
+                w, b = w + (target - outputs[-1]) * row, b + target - outputs[-1]
+            typed = [[str(outputs)], [str(w.tolist())], [str(b)]]
+            assert drill.marked(typed)["score"] == pytest.approx(11 / 12, abs=1e-4)
+
+
 @pytest.mark.parametrize("name", DRILLS)
 def test_filling_in_zeros_is_not_carried_forward(name):
     drill = Drill(DRILLS[name], 1)

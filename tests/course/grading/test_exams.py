@@ -95,7 +95,9 @@ def test_a_scripted_term_equals_the_sum_done_by_hand(command):
     out_of_10 = [float(row["Term mark (12)"]) for row in table("out/canvas.csv")[1:]]
     assert out_of_10 == [9.35, 5.3, 6.73, 6.75]
     assert told.status == 0
-    assert re.findall(r"(\d+) .*: homework (.*)", told.out) == [("004", "100%, exams 35%")]
+    assert re.findall(r"(\d+) .*: Homework (.*)", told.out) == [
+        ("004", "with Project 100%, exams 35%")
+    ]
     assert table("two-marks/canvas.csv")[3]["two"] == "EX"
     feedback = Path("midterm-marks/feedback/002.txt").read_text("utf-8")
     rows = read_key(Path("midterm-assignment")).task("perceptron_by_hand", "002").numbers["ROWS"]
@@ -190,3 +192,96 @@ def test_the_class_page_sets_written_answers_and_lists_the_marks(command):
     page = Path("out/class.html").read_text("utf-8")
     assert "<strong>Since</strong> <math" in page and answers["s2"] in page and "it is" in page
     assert '<td>s2</td><td></td><td>graded</td><td class="number">2.5</td>' in page
+
+
+MARKING = "grade", "exam-assignment", "--out", "marks", "--overwrite"
+TOTAL = "override: total (10)"
+
+
+@pytest.fixture
+def exam(command):
+    toml = 'minutes = 5\nstudents = "class.csv"\nexercise = [{file = "sums.py", points = 10}]'
+    roster = "id,name\ns1,Ana\ns2,Rui\ns3,Eva\n"
+    write(Path(), {"sums.py": SUMS, "exam.toml": toml, "class.csv": roster})
+    assert command("assign", "exam.toml").status == 0
+
+
+def results():
+    return [(row["total"], row["status"]) for row in table("marks/marks.csv")]
+
+
+@pytest.mark.parametrize("absent", ["0", "EX"])
+def test_an_absence_left_beside_later_points_gives_no_mark(command, exam, absent):
+    enter("exam", {"s1": {TOTAL: absent}, "s2": {"sums (10)": 6}, "s3": {TOTAL: 0}})
+    assert command(*MARKING).status == 0
+    means = 'Mean of the 1 graded in every part</th>\\s*(<td class="number">6</td>\\s*){2}'
+    assert re.search(means, Path("marks/class.html").read_text("utf-8"))
+
+    enter("exam", {"s1": {"sums (10)": 9}})
+    refused = command(*MARKING)
+    assert refused.status == 2 and f"s1 has points, yet a total of {absent}." in refused.err
+
+    enter("exam", {"s1": {TOTAL: ""}})
+    assert command(*MARKING).status == 0 and results()[0] == ("9.0", "graded")
+
+
+def test_a_term_refuses_marks_that_were_changed_after_grading(command, exam, monkeypatch):
+    write(Path(), {"term.toml": 'part = [{name = "Exam", weight = 1, marks = ["marks"]}]'})
+    enter("exam", {one: {"sums (10)": 5} for one in ("s1", "s2", "s3")})
+    command(*MARKING)
+    assert command("term", "term.toml", "--json").status == 0
+    enter("exam", {"s1": {"sums (10)": 8}})
+    with monkeypatch.context() as elsewhere:
+        elsewhere.chdir("marks")
+        refused = command("term", "../term.toml", "--json")
+    assert refused.status == 2 and "is older than the marks" in " ".join(refused.err.split())
+    command(*MARKING)
+    assert json.loads(command("term", "term.toml", "--json").out)["students"][0]["total"] == 80
+    Path("exam-assignment").rename("archived")
+    assert command("term", "term.toml", "--json").status == 0
+
+
+def test_a_redraw_waits_for_old_marks_to_go_and_keeps_earlier_new_papers(command, exam):
+    again = "assign", "exam.toml", "--overwrite"
+    enter("exam", {"s1": {"sums (10)": 2}, "s3": {TOTAL: 0}})
+    key = Path("exam-assignment/private/key.json").read_bytes()
+    refused = command(*again, "--redraw", "s1")
+    assert refused.status == 2 and "s1 has marks for the old questions" in refused.err
+    assert Path("exam-assignment/private/key.json").read_bytes() == key
+
+    enter("exam", {"s1": {"sums (10)": ""}})
+    write(Path(), {"class.csv": "id,name\ns4,Ivo\n"})
+    for more in (["--redraw", "s1"], ["--redraw", "s3"], []):
+        assert command(*again, *more).status == 0
+    for page in ("new-paper.html", "private/new-paper-key.html"):
+        whose = [re.search(r"· (s\d)", one)[1] for one in papers(f"exam-assignment/{page}")]
+        assert whose == ["s1", "s3", "s4"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ({"sums (10)": 11}, "row 2, sums (10): 11 is more than 10"),
+        ({TOTAL: "absent"}, "enter 0 or EX"),
+        ({"name": "Rui", "sums (10)": 1}, "s1 is not the id of Rui"),
+    ],
+)
+def test_a_fault_in_an_exams_marks_is_named(command, exam, typed, message):
+    enter("exam", {"s1": typed})
+    assert message in " ".join(command(*MARKING).err.split())
+
+
+def test_a_ready_homework_takes_a_late_penalty_and_keeps_it(command):
+    write(Path(), {"class.txt": "s1"})
+    again = "assign", "gates", "--students", "class.txt", "--overwrite"
+    marking = "grade", "gates-assignment", "in", "--out", "marks", "--overwrite"
+    command(*again)
+    write(Path("in/s1"), {"threshold_unit.py": bundled_master("threshold_unit").solution()})
+    enter("gates", {"s1": {"days late": 2}})
+    told = command(*marking)
+    assert told.status == 1 and "s1: No late_penalty is set." in told.out
+
+    own = Path("gates-assignment/private/gates.toml")
+    own.write_text("late_penalty = 10\n" + own.read_text())
+    assert command(*again).status == command(*again).status == command(*marking).status == 0
+    assert results() == [("1.6", "graded")]
