@@ -38,12 +38,19 @@ from neuralkit.scenes.arithmetic import term
 
 def draw(random):
     steps = [-3, -2, -1, 1, 2, 3]
-    return {
-        "START": random.sample(steps, 2),
-        "BIAS": random.choice([-1.5, -0.5, 0.5, 1.5]),
-        "ROWS": [[x, random.choice(steps)] for x in random.sample(steps, 4)],
-        "TARGETS": random.sample([0, 0, 1, 1], 4),
-    }
+    while True:
+        start, offset = random.sample(steps, 2), random.choice([-1.5, -0.5, 0.5, 1.5])
+        rows = [[x, random.choice(steps)] for x in random.sample(steps, 4)]
+        targets = random.sample([0, 0, 1, 1], 4)
+        first = line = np.array([*start, offset])
+        misses = 0  # of rows that the starting line gets wrong too
+        for x, wanted in zip(np.column_stack([rows, np.ones(4)]), targets, strict=True):
+            miss = wanted - int(line @ x > 0)
+            misses += bool(miss) and wanted != (first @ x > 0)
+            line = line + miss * x
+        # With fewer, copying out the targets and the start would pass for a single slip.
+        if misses >= 2:
+            return {"START": start, "BIAS": offset, "ROWS": rows, "TARGETS": targets}
 
 
 def working():

@@ -77,7 +77,7 @@ def working():
 def carried(labels, moved_centres):
     apart = squares(POINTS, moved_centres)
     return {
-        "moved_centres": means(POINTS, labels),
+        "moved_centres": [own @ POINTS / own.sum() for own in (labels == 0, labels == 1)],
         "error": apart[range(6), labels.astype(int)].sum(),
         "next_labels": apart.argmin(axis=1),
     }

@@ -119,6 +119,8 @@ def test_one_wrong_output_costs_once_whatever_it_leads_to():
     for seed in range(12):
         drill = Drill(DRILLS["perceptron_by_hand"], seed)
         start, bias, rows, targets = drill.task.numbers.values()
+        copied = drill.marked([[str(targets)], [str(start)], [str(bias)]])
+        assert "carried" not in copied["answers"][0]["entries"] and copied["score"] <= 2 / 3
         for slip in range(4):
             w, b, outputs = np.array(start), bias, []
             for turn, (row, target) in enumerate(zip(np.array(rows), targets, strict=True)):
