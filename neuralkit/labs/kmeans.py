@@ -60,10 +60,9 @@ class KMeansLab(PlaneLab):
         if not self.has_points:
             return _("Add a point for each centre.")
         if self.is_trapped:
-            trap = _(
+            return _(
                 "Trapped: neither move can help, yet another start ends on an error of {best}."
-            )
-            return trap.format(best=number(self.best))
+            ).format(best=number(self.best))
         if self.finished and self.values["data"] in ("moons", "circles"):
             straight = _("Points grouped with the other shape: {count}. Every border is straight.")
             return straight.format(count=self.strays())

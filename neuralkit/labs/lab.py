@@ -91,9 +91,8 @@ class Lab:
 
     def _permit(self, *names: str) -> None:
         if barred := [name[:40] for name in names if not self.allows(name)]:
-            raise ValueError(
-                _("This mission does not let you use {name!r}.").format(name=barred[0])
-            )
+            problem = _("This mission does not let you use {name!r}.")
+            raise ValueError(problem.format(name=barred[0]))
 
     def set(self, name: str, value: object) -> None:
         """Change a setting. It acts at once."""

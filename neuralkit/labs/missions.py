@@ -32,10 +32,9 @@ class Mission:
         """Return the paragraphs for a student who has yet to guess, is at work, or is done."""
         if not (guess and is_done):
             return [self.goal if guess else self.question]
-        wrong = _("You predicted “{guess}”, and the answer is “{answer}”.")
-        verdict = (
-            _("You predicted “{guess}”, and you were right.") if guess == self.answer else wrong
-        )
+        verdict = _("You predicted “{guess}”, and the answer is “{answer}”.")
+        if guess == self.answer:
+            verdict = _("You predicted “{guess}”, and you were right.")
         said = verdict.format(guess=self.choices[guess - 1], answer=self.choices[self.answer - 1])
         return [_("Mission accomplished!"), f"{self.question} {said}", self.explanation]
 

@@ -153,7 +153,7 @@ class MLPLab(PlaneLab):
             self.script.assign(self.t, "model.learning_rate", value)
 
     def draw(self) -> Scene:
-        status, points = _("epoch {number:,}").format(number=self.t), self.dots()
+        status, points = _("epoch {number:,}").format(number=self.t), Points(self.X, "dot", self.y)
         if not self.history:
             return Scene(((self.plane([points]),), ()), (4, 3), status=status)
         # A page rings a test point. In a terminal the mark takes its place, and so its colour.

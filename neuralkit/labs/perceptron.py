@@ -172,7 +172,7 @@ class PerceptronLab(PlaneLab):
             foot = -bias / size * weights
             plane = plane.plus(boundary(weights, bias, INK), arrow(foot, foot + 0.3 * weights))
         misses = self.X[self.classify(self.X) != self.y]
-        plane = plane.plus(self.dots(), Points(misses, "wrong", ALARM))
+        plane = plane.plus(Points(self.X, "dot", self.y), Points(misses, "wrong", ALARM))
         if self.last and not self.finished:
             plane = plane.plus(Points(self.last.state["inputs"], "sample", LIT))
         wrong = _("{wrong} of {total} wrong").format(wrong=self.mistakes(), total=len(self.X))

@@ -11,7 +11,7 @@ from neuralkit.labs.record import literal, numbers_text, read_numbers
 from neuralkit.labs.tables import MOST_CLASSES, OwnTable, Rows, TableLab, generated
 from neuralkit.language import _
 from neuralkit.matrix import Indices, Matrix, Vector, euclidean
-from neuralkit.scenes import Field, LegendEntry, Mark, Plane, Points, grid_over
+from neuralkit.scenes import Field, LegendEntry, Mark, Plane, grid_over
 from neuralkit.scenes.controls import Action, Choice, Setting
 from neuralkit.scenes.shapes import OverBox
 
@@ -133,9 +133,6 @@ class PlaneLab(TableLab):
         legend = [*(LegendEntry(name, index) for index, name in enumerate(classes)), *keys]
         plane = Plane(tuple(marks), BOX, axes=axes, title=title, legend=legend)
         return rows.in_own_units(plane, -1) if rows.columns and rows.bounds is not None else plane
-
-    def dots(self) -> Points:
-        return Points(self.X, "dot", self.y)
 
     def regions(self, classify: Callable[[Matrix], Indices]) -> Field:
         return Field(classify(grid_over(BOX, self.resolution)).reshape(self.resolution, -1))

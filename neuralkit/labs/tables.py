@@ -148,9 +148,8 @@ X = table.matrix({columns!r}, blank=np.nan)[kept]"""
         if label:
             labels = np.where(self.table.missing(label), "", self.table.text(label))[kept]
             classes, y = np.unique(labels, return_inverse=True)
-            code += (
-                f"\ny = np.unique(np.array(table.text({label!r}))[kept], return_inverse=True)[1]"
-            )
+            cells = f"np.array(table.text({label!r}))[kept]"
+            code += f"\ny = np.unique({cells}, return_inverse=True)[1]"
         return Rows(X, y, code, self.rows_note(len(X)), tuple(classes.tolist()), tuple(columns))
 
     def rows_note(self, used: int) -> str:
