@@ -256,7 +256,7 @@ def test_the_map_is_the_librarys_own_under_changing_settings():
 @pytest.mark.parametrize("seed", range(2))
 def test_lesson_11s_map_is_rescued_with_the_arrow_keys(seed):
     lesson = next(LESSONS.glob("11_*.en.md")).read_text("utf-8")
-    asked = r"choose the (?P<patterns>\w+) and set the radius to (?P<radius>[\d.]+)"
+    asked = r"choose the (?P<patterns>\w+) and set the radius to (?P<radius>[\d.]*\d)"
     lab = open_lab("som", re.search(asked, lesson).groupdict(), seed=seed)
     run(lab, 120 * 300)
     assert lab.topographic_error() > 0.3 and lab.now("rate") < 0.01
