@@ -131,7 +131,7 @@ print(f"Bray-Curtis distance: {apart:.1f}")
 clusters = study.found.clusters
 rows = [[c.name, len(c.members)] for c in clusters]
 title = "Guilds from mean diets (simulated)"
-show(table(["Indicator foods", "Members"], rows, title=title))
+show(table(["Named for", "Members"], rows, title=title))
 
 # %% meals
 meals = trophic.find_meals(river, som=trained)

@@ -2,7 +2,7 @@
 
 import argparse
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -95,17 +95,18 @@ class Fieldwork:
         diets = np.array([survey.proportions[rows].mean(axis=0) for rows in self.species.values()])
         main = np.sort(np.argsort(-diets.sum(axis=0))[:MOST_FOODS])
         yield self._table(diets[:, main], [survey.foods[k] for k in main], _("Mean diets (%)"))
-        pies = scenes.pie_plane(som, survey.foods, shares=som.weights_.clip(min=0))
+        pies = scenes.pie_plane(som, survey.foods, shares=som.weights_.clip(min=0), most=7)
         yield scenes.scene(pies, title=_("Your map: the diet of each unit"))
         if missing := [name for name in ("units", "kinds") if name not in self.own]:
-            yield _("To see more, write {name}.").format(name=missing[0])
+            yield self._next(missing[0])
             return
 
         scores = self.silhouettes()
         bars = Bars(np.array([*scores.values()]), [*map(str, scores)], axis=_("silhouette"))
-        hits = scenes.hits(som, self.units)
         caution = _("Where two silhouettes are close, try both numbers.")
-        yield scenes.scene(hits, bars, caution, title=_("How many kinds of meal?"))
+        yield scenes.scene(
+            _hits(som, self.units), bars, caution, title=_("How many kinds of meal?")
+        )
         count = count or (None if is_lake else max(scores, key=scores.__getitem__))
         if not isinstance(count, int | np.integer) or count not in scores:
             told = _("To see more, set {name} to a number from 2 to {most}.")
@@ -124,18 +125,27 @@ class Fieldwork:
         title = _("Each species' stomachs, by kind of meal (%)")
         yield self._table(row_proportions(shares), names, title)
         if "turning_point" not in self.own:
-            yield _("To see more, write {name}.").format(name="turning_point")
+            yield self._next("turning_point", "mixes", "alternates")
             return
 
         yield from self._growth(som, kinds, names, followed)
         if not is_lake:
             yield _("Loyalty needs two meals of each fish, so it is left out.")
         elif "loyalty" not in self.own:
-            yield _("To see more, write {name}.").format(name="loyalty")
+            yield self._next("loyalty", "grows", "at_length")
         else:
             loyalties = self.loyalties(kinds)
             bars = Bars(np.round([*loyalties.values()], 2), [*loyalties], 0, axis=_("loyalty"))
             yield scenes.scene(bars, title=_("Does a fish have the same kind of meal twice?"))
+
+    def _next(self, function: str, *findings: str) -> str:
+        """Ask for the findings that the figures so far allow, or else for the next function."""
+        if (
+            blank := [name for name in findings if self.own.get(name) is ...]
+            * self.survey.simulated
+        ):
+            return _("Read the figures above, and set {names}.").format(names=", ".join(blank))
+        return _("To see more, write {name}.").format(name=function)
 
     def _table(self, shares: Matrix, names: list[str], title: str) -> Scene:
         """Draw a row of shares for each species. The lake's, being letters, fit over columns."""
@@ -158,6 +168,8 @@ class Fieldwork:
         title = _("Each species' sharpest turn, and Ward's cost of ignoring it")
         warning = [_("Simulated data")] * self.survey.simulated
         yield table(header, rows, title=". ".join([title, *warning]))
+        if steady := [name for name in self.species if name not in turns]:
+            yield _("No turn (one kind of meal, or one length): {}.").format(", ".join(steady))
         if not self.survey.simulated:
             yield _("Fish of one size may come from one haul. `neuralkit trophic` allows for that.")
             followed = followed or max(turns, key=turns.__getitem__)
@@ -165,10 +177,13 @@ class Fieldwork:
             own, length = self.species[name], turns[name][1]
             lengths = self.survey.lengths[own]
             sides = {f"< {length:g}": lengths < length, f"≥ {length:g}": lengths >= length}
-            maps = [
-                scenes.hits(som, self.units[own[side]]).titled(text) for text, side in sides.items()
-            ]
+            maps = [_hits(som, self.units[own[side]]).titled(text) for text, side in sides.items()]
             yield scenes.scene(*maps, title=_("{name} on your map, by length").format(name=name))
+
+
+def _hits(som: SOM, units: Indices) -> scenes.Tiles:
+    scale = Scale("heat", 0, int(np.bincount(units).max()), _("stomachs per unit"))
+    return replace(scenes.hits(som, units), scale=scale)
 
 
 def explore(train: Callable[[Matrix], Iterable[dict[str, Any]]], own: dict[str, Any]) -> None:

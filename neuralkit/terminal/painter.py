@@ -219,7 +219,7 @@ def category_map(
     indices, own = _per_unit(lattice, categories).astype(int), [f"#{c:06x}" for c in colors]
     colours_repeat = len(names) > len(own or palette.CATEGORIES)
     if labels is None and colours_repeat:
-        labels = np.where(indices < 0, ".", palette.pick(palette.LETTERS, indices)).tolist()
+        labels = palette.pick(palette.LETTERS, indices).tolist()
     indices[indices < 0] = shapes.FAINT
     panel = shapes.Tiles(lattice, colors=indices, texts=_written(labels), palette=own)
     legend_width = min(max((cell_len(str(name)) for name in names), default=0) + 6, width // 2)

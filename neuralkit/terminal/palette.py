@@ -60,8 +60,8 @@ def stops_of(ramp: str) -> tuple[int, ...]:
 
 
 def pick(choices: Labels, indices: ArrayLike) -> Labels:
-    """Return one of the choices for each category, starting again when they run out."""
-    return np.asarray(choices[np.asarray(indices) % len(choices)])
+    """Return each category's choice, starting again when they run out, and a dot for none."""
+    return np.where(np.less(indices, 0), ".", choices[np.asarray(indices) % len(choices)])
 
 
 def ramp(levels: ArrayLike, stops: tuple[int, ...] = VIRIDIS) -> Indices:

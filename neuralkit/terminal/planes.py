@@ -206,8 +206,7 @@ def symbol_of(key: shapes.LegendEntry) -> str:
     """Return the character by which a legend's entry is known without colour."""
     if key.look not in ("dot", "cell"):
         return SYMBOLS[key.look][0]
-    choices = palette.MARKERS if key.look == "dot" else palette.LETTERS
-    return str(palette.pick(choices, key.color)) if key.color >= 0 else "."
+    return str(palette.pick(palette.MARKERS if key.look == "dot" else palette.LETTERS, key.color))
 
 
 def _draw_links(plot: Plot, links: shapes.Links, keys: Sequence[shapes.LegendEntry]) -> None:

@@ -82,7 +82,7 @@ class Tiling:
         """Width and height in cells."""
         return self.owners.shape[1], (len(self.owners) + 1) // 2
 
-    def label(self, canvas: Canvas, texts: Sequence[str]) -> None:
+    def label(self, canvas: Canvas, texts: Sequence[str], shaded: bool) -> None:
         """Write on each tile as much of its text as fits, and count the lines left over."""
         room = self.across - (self.across > 2)
         for (row, left), text in zip(self.corners, texts, strict=False):
@@ -91,8 +91,9 @@ class Tiling:
                 lines[self.lines - 1] = f"+{len(lines) - self.lines + 1}"
             lines = lines[: self.lines]
             for at, line in enumerate(lines, row - (len(lines) - 1) // 2):
-                # Blanks part a word from the letters that stand in for the tile's colour.
-                shown = line.center(room) if len(text) > 2 else line
+                # Blanks part a word from the letters that stand in for the tile's colour, and a
+                # number from the shades, which look like its sign or its point.
+                shown = line.center(room) if len(text) > 2 or shaded else line
                 window.text(at, (room - 1) // 2, shown, bold=True, align=0.5)
 
 
@@ -105,12 +106,12 @@ def draw_tiles(canvas: Canvas, tiles: shapes.Tiles) -> Drawn:
         levels = tiles.scale.levels(tiles.values)
         colours = palette.ramp(levels, palette.stops_of(tiles.scale.ramp))
         colours[~np.isfinite(levels)] = FAINT
-        stand_ins = np.where(np.isfinite(levels), palette.shade(levels), "?")
+        stand_ins = np.where(np.isfinite(levels), palette.shade(levels), " ")
     else:
         colors = np.asarray(tiles.colors)
         brightness = (1 - 0.1 * tiling.tones) * (0.4 if has_pies else 1)
         colours = palette.darken(palette.inks(colors, tiles.palette), brightness)
-        stand_ins = np.where(colors < 0, ".", palette.pick(palette.LETTERS, colors))
+        stand_ins = palette.pick(palette.LETTERS, colors)
     canvas, owners = canvas[: tiling.size[1], : tiling.size[0]], tiling.owners
     image = np.where(owners < 0, DEFAULT, colours[owners])
     canvas.paint(image, np.where(tiling.faces & (not has_pies), stand_ins[owners], ""))
@@ -120,7 +121,7 @@ def draw_tiles(canvas: Canvas, tiles: shapes.Tiles) -> Drawn:
     high[1] += (high - low)[1] * (len(owners) % 2) / len(owners)  # the last cells' empty halves
     plot = Plot(canvas, [low, high], equal=False, downward=True)
     plot.links(borders, np.arange(len(borders)), palette.WHITE)
-    tiling.label(canvas, tiles.texts)
+    tiling.label(canvas, tiles.texts, tiles.values is not None)
     draw_marks(plot, tiles)
 
     def locate(row: int, column: int) -> tuple[int] | None:

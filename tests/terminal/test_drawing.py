@@ -138,11 +138,7 @@ def test_maps_without_colour_use_letters_and_shades():
     line = Lattice.grid(3)
     legend = repr(category_map(line, [1, -1, 0], ["fish", "plants"], height=1, width=21))
     assert legend.splitlines() == ["BB .. AA    A  fish", "            B  plants"]
-    assert repr(value_map(line, [2, np.nan, 5], height=2, width=16)).split()[:3] == [
-        "..",
-        "??",
-        "@@",
-    ]
+    assert repr(value_map(line, [2, np.nan, 5], height=2, width=16)).startswith("..    @@")
 
 
 def test_a_pruned_map_takes_values_flat_or_as_a_grid():

@@ -29,12 +29,15 @@ export function keyLines(pen, panel, width) {
     );
   const size = (/** @type {{text: string}} */ key) =>
     Math.min(pen.measure(key.text), KEY_ROOM) + 30;
+  // Tiles are tinted, but the pies on them are not.
+  const namesTiles =
+    panel.type === "Tiles" && panel.colors && !panel.marks?.some((mark) => mark.type === "Pies");
   const legend = wrapped(panel.legend ?? [], size, width + 12)
     .slice(0, MOST_LINES)
     .map((keys) => (/** @type {number} */ x, /** @type {number} */ y) => {
       let left = x + (width + 12 - keys.reduce((sum, key) => sum + size(key), 0)) / 2;
       for (const key of keys) {
-        const tinted = panel.type === "Tiles" && panel.colors && key.look === "cell";
+        const tinted = namesTiles && key.look === "cell";
         pen.marker([left + 7, y], key.look, tinted ? pen.tint(key.color) : key.color, 4);
         pen.text(key.text, left + 18, y, { align: "left", color: INK, room: KEY_ROOM });
         left += size(key);

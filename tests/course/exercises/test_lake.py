@@ -65,6 +65,10 @@ def test_the_figures_come_with_the_work_and_the_truth_comes_last(command, tmp_pa
     assert "give your lake a name" in after(solved.replace('"Lagoa Azul"', "..."), "run", "lake")
     shown = after(solved.replace("def kinds", "def later"), "run", "lake")
     assert shown.count("Simulated data") == 2 and "To see more, write kinds." in shown
+    early = solved.replace("def turning_point", "def later").replace('mixes = "C"', "mixes = ...")
+    shown = after(early, "run", "lake")
+    assert "and set mixes." in shown and "To see more" not in shown
+    assert "stomachs per unit" in shown and "??" not in shown
     shown = after(solved, "run", "lake", "--lang", "pt")
     assert shown.count("Dados simulados") == 8 and "algas + vermes" in shown
     assert re.search(r"K +(3[3-9]|4[0-3]) +\d\. vermes", shown) and "K no seu mapa" in shown
@@ -73,6 +77,11 @@ def test_the_figures_come_with_the_work_and_the_truth_comes_last(command, tmp_pa
     assert "at milestone 3 of 8" in told and "truth" not in told
     told = " ".join(after(solved, "check", "lake").split())
     assert "PASS" in told and "K turns from plants to worms at 38 cm" in told
+
+
+def test_a_run_with_no_map_says_which_project_comes_first(command, tmp_path, solved):
+    write(tmp_path, {"mykit/som.py": bundled_master("som").starter()})
+    assert "This needs mykit.som.train" in command("run", "lake").out
 
 
 def test_the_projects_that_passed_stay_passed_when_the_lake_arrives(command, tmp_path, solved):
