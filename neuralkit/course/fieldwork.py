@@ -2,7 +2,7 @@
 
 import argparse
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,14 +12,12 @@ import numpy as np
 from neuralkit import scenes
 from neuralkit.clustering import silhouette
 from neuralkit.course.lake import CATCHES, simulate_lake
-from neuralkit.io.reader import Reading
 from neuralkit.language import _
 from neuralkit.matrix import Indices, Matrix, group_sums, row_proportions
 from neuralkit.scenes import Bars, Grid, LegendEntry, Scale, Scene
 from neuralkit.som import SOM
 from neuralkit.terminal import draw, make_console, table
-from neuralkit.trophic import StudySettings, Survey, read_survey
-from neuralkit.trophic.reading.layout import Layout, read_setup
+from neuralkit.trophic import Survey, read_survey
 
 MOST_KINDS, MOST_SPECIES, MOST_FOODS = 10, 12, 10
 SAMPLE = 1000  # stomachs, for a silhouette
@@ -205,6 +203,8 @@ def explore(train: Callable[[Matrix], Iterable[dict[str, Any]]], own: dict[str, 
         survey = simulate_lake(name)
     else:
         return tell(_("First give your lake a name, in quotes, in place of the ... of lake_name."))
+    if "som" in own and not hasattr(own["som"], "train"):
+        return tell(_("This needs the function train of your project som. Start there."))
     *_earlier, last = train(survey.proportions)
     work = Fieldwork(survey, np.array(last["weights"]), own)
     if asked.species and asked.species.lower() not in map(str.lower, work.species):
@@ -221,17 +221,7 @@ def _real_survey(setup: Path) -> Survey:
     """Return the stomachs that hold food, as a set-up of `neuralkit trophic` reads them."""
     if setup.suffix.lower() != ".toml":
         raise ValueError(_("Name the setup.toml that `neuralkit trophic` wrote for your survey."))
-    lists = {each.name: each.default == () for each in fields(Layout)}
-    lists |= {name: name == "missing" for name in Reading.__annotations__}
-    written = read_setup(setup, [*lists, "files", "figures", "lang", *vars(StudySettings())])
-    options: dict[str, Any] = {
-        name: words if lists[name] else ",".join(words)
-        for name, words in written.items()
-        if name in lists
-    }
-    if "header" in options:
-        options["header"] = int(options["header"].lower().replace("none", "0"))
-    survey = read_survey(written.get("files", []), **options)
+    survey = read_survey(setup)
     survey = survey.take(survey.fed & ~survey.unweighed)
     if survey.is_summarised:
         raise ValueError(_("This survey has a diet for each species, and no single stomachs."))

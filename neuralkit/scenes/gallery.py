@@ -229,8 +229,9 @@ class Gallery:
         """Yield the overlap and the maps of one period, unless there are too many periods."""
         if len(self.study.periods) > MOST_DETAILED_PERIODS:
             return
-        prefix, diet_map = self._prefix(period), period.map
-        species = self.study.by_guild(period)
+        prefix = f"{self.study.periods.index(period) + 1}-{_slug(period.name)}-"
+        prefix *= len(self.study.survey.period_names) > 1
+        diet_map, species = period.map, self.study.by_guild(period)
         if 1 < len(species) <= ROWS_PER_PAGE:
             table, rows = diet_table(species), [Name(each.name) for each in species]
             shared = schoener_overlap(table[:, None], table)
@@ -268,7 +269,7 @@ class Gallery:
         def figure(kind: str, title: str, caption: str, panel: Panel | Scene) -> tuple[str, Figure]:
             return kind, self._figure(f"{kind}-{_slug(name)}", title, caption, panel, MEDIUM)
 
-        caption = _("A disc's area is the share of its stomachs on that unit.")
+        caption = _("A disc's area is its share of stomachs. The key has kinds of meal, not foods.")
         (hits,) = crossing(study.meals, {name: rows}).panels
         yield figure("hits", _("Hit map"), caption, self._of_meals(hits.titled(Name(hits.title))))
         if survey.is_summarised:
@@ -328,11 +329,6 @@ class Gallery:
         narrow = scene(*marked.in_reading_order, across=across, simulated=self.study.simulated)
         stacked = drawing_of(narrow, width) if len(marked.columns) > across else None
         return Figure(name, title, caption, drawing_of(marked, width), stacked)
-
-    def _prefix(self, period: Period) -> str:
-        if len(self.study.survey.period_names) == 1:
-            return ""
-        return f"{self.study.periods.index(period) + 1}-{_slug(period.name)}-"
 
 
 def _tree(found: DietClustering, rows: Sequence[Name], colors: Mapping[int, str]) -> Plane:

@@ -84,7 +84,8 @@ def crossing(meals: "Meals", groups: Groups) -> Scene:
         if np.linalg.norm(middles[at] - middles[0]) > 0.5:
             marks.append(arrow(middles[0], middles[at], INK, bold=True))
         title = f"{name}, n = {meals.among(chosen).sum()}".removeprefix(", ")
-        key = [LegendEntry(f"{shares[at, k]:.0%} {meals.kinds[k].name}", k, "cell") for k in told]
+        texts = (_("{:.0%} meal {}").format(shares[at, k], meals.kinds[k].heading) for k in told)
+        key = [LegendEntry(text, k, "cell") for k, text in zip(told, texts, strict=True)]
         panels.append(Tiles(lattice, regions=meals.of_units, marks=marks, title=title, legend=key))
     return scene(*panels, across=4)
 

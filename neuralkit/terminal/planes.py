@@ -226,8 +226,7 @@ def _draw_points(plot: Plot, points: shapes.Points) -> None:
         inks = palette.ramp(points.levels, palette.VIRIDIS[2:])
         plot.scatter(points.xy, inks, palette.shade(points.levels))
     elif points.look == "dot":
-        is_role = np.less(points.color, 0)
-        markers = np.where(is_role, ".", palette.pick(palette.MARKERS, points.color))
+        markers = palette.pick(palette.MARKERS, points.color)
         if count <= 60:  # a few single dots would be hard to see
             plot.mark(points.xy, markers, inks)
         else:

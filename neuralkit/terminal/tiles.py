@@ -91,8 +91,7 @@ class Tiling:
                 lines[self.lines - 1] = f"+{len(lines) - self.lines + 1}"
             lines = lines[: self.lines]
             for at, line in enumerate(lines, row - (len(lines) - 1) // 2):
-                # Blanks part a word from the letters that stand in for the tile's colour, and a
-                # number from the shades, which look like its sign or its point.
+                # Blanks part a word from the tile's letters, and a number from its shades.
                 shown = line.center(room) if len(text) > 2 or shaded else line
                 window.text(at, (room - 1) // 2, shown, bold=True, align=0.5)
 

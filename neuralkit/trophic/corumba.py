@@ -63,7 +63,10 @@ def published_guilds(phase: str) -> dict[str, str]:
 def published_subguilds(phase: str) -> dict[str, str]:
     """Return each insectivore's published sub-guild, such as "aquatic insects + fish"."""
     written = _species_column(f"{phase}_subguild")
-    return {name: " + ".join(map(_food_name, text.split("+"))) for name, text in written.items()}
+    return {
+        name: text.replace("+", " + ").replace("detritus_", "detritus/").replace("_", " ")
+        for name, text in written.items()
+    }
 
 
 def published_errors(phase: str) -> tuple[Errors, Errors]:
@@ -151,7 +154,3 @@ def _species_column(column: str) -> dict[str, str]:
     table = _table("species")
     cells = zip(table.text("species"), table.text(column), strict=True)
     return {name: cell for name, cell in cells if cell}
-
-
-def _food_name(written: str) -> str:
-    return written.replace("detritus_", "detritus/").replace("_", " ")

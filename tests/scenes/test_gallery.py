@@ -50,7 +50,7 @@ def test_the_hit_maps_key_gives_the_colour_and_the_share_of_its_discs(gallery):
     drawing = gallery.portraits["Genus species0"]["hits"].drawing
     *_, disc, key = (shape.fill for shape in drawing.shapes if hasattr(shape, "fill"))
     assert disc == key == gallery.colors.meals[1]
-    assert texts(drawing) == ["Genus species0, n = 60", "100% food 1"]
+    assert texts(drawing) == ["Genus species0, n = 60", "100% meal 1. food 1"]
 
 
 def test_an_amundsen_plot_has_ticks_prey_and_an_italic_title(gallery):

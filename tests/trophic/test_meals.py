@@ -12,6 +12,10 @@ from neuralkit.trophic.reporting import answers
 
 QUICK = {"epochs": 7, "maps": 2}
 FOODS = ["shrimps", "worms", "fish"]
+RULE = (
+    "of the variety in its diet (unlike stomachs hold under a third, and mixed meals over two "
+    "thirds)."
+)
 
 
 @pytest.fixture(scope="module")
@@ -71,8 +75,8 @@ def test_one_mean_diet_is_mixed_meals_or_unlike_stomachs(study):
     (period,) = study.periods
     assert period["Dab"].diet == period["Sole"].diet
     assert [answers.single_stomachs(study, name) for name in ("Dab", "Sole")] == [
-        ["Its meals are mixed: 0 of 30 stomachs are over 90% one food."],
-        ["Its stomachs are unlike: 30 of 30 are over 90% one food."],
+        [f"It has mixed meals: the average stomach holds 100% {RULE}"],
+        [f"It has unlike stomachs: the average stomach holds 0% {RULE}"],
     ]
     # Within: (0.375 + 0) / 2. The mean diet is (7/8, 1/8), whose variety is 14/64.
     assert mixing([[3, 1], [5, 0]]) == approx(0.1875 / (14 / 64))
@@ -80,9 +84,40 @@ def test_one_mean_diet_is_mixed_meals_or_unlike_stomachs(study):
 
 def test_a_species_has_one_answer_with_a_count(study):
     assert answers.answer(study, study.periods[0], "Cod") == (
-        "Cod is in guild 2, shrimps + fish, and is a generalist (provisional): its diet is shrimps "
-        "55% + fish 45%, and no kind of food leads in more than 22 of 40 stomachs."
+        "Cod is a generalist (provisional), and is alone in guild 2, shrimps + fish: with the "
+        "nearest other guild, worms + shrimps, it shares 50%."
     )
+    assert (
+        "As for its call, its diet is shrimps 55% + fish 45%, and no class of food leads in over "
+        "22 of 40 stomachs." in answers.evidence(study, study.periods[0], "Cod")
+    )
+
+
+def test_a_guilds_name_covers_its_members_and_a_weak_place_is_called_weak():
+    diets = np.repeat([[0, 0, 10, 0], [0, 6, 4, 0], [9, 1, 0, 0], [8, 0, 0, 2]], 10, axis=0)
+    names = np.repeat(["Pike", "Perch", "Roach", "Rudd"], 10)
+    study = analyse(Survey.from_arrays(diets, names, [*FOODS, "algae"]), **QUICK)
+    (period,) = study.periods
+    assert answers.answer(study, period, "Perch").endswith(
+        "is weakly in guild 1, fish + worms: on average it shares 40% of its diet, led by fish, "
+        "with the members (Pike); with the nearest other guild, shrimps, it shares 5%."
+    )
+    assert "under half" in answers.evidence(study, period, "Perch")[0]
+    assert "and is in guild 2, shrimps: on average it shares 80%" in answers.answer(
+        study, period, "Rudd"
+    )
+
+
+def test_meals_between_mixed_and_unlike_are_partly_mixed():
+    amounts = np.repeat([[1, 1, 0], [0, 0, 1]], 10, axis=0)
+    study = analyse(Survey.from_arrays(amounts, ["Dab"] * 20, FOODS), **QUICK)
+    told = f"It has partly mixed meals: the average stomach holds 40% {RULE}"  # 0.25 / 0.625
+    assert answers.single_stomachs(study, "Dab") == [told]
+
+
+def test_a_large_survey_keeps_its_rare_meals_apart():
+    amounts = np.eye(10).repeat([1000, *[35] * 9], axis=0)
+    assert find_meals(Survey.from_arrays(amounts, ["a"] * 1315)).among().tolist()[1:] == [35] * 9
 
 
 def test_a_prey_curves_error_is_colwells():

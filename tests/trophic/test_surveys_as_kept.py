@@ -118,6 +118,34 @@ def test_numbers_that_may_not_be_amounts_leave_a_blank(tmp_path, text, ending):
     assert suggested(path).endswith(ending)
 
 
+def test_percentages_are_the_foods_and_a_thin_period_is_not_advised(command):
+    rows = []
+    for at in range(24):
+        first, second = 7 * at % 50 * (at % 3 > 0), 11 * at % 40 * (at % 4 > 0)
+        shares = f"{first},{second},{100 - first - second}"
+        rows.append(
+            f"{['Perch', 'Pike'][at % 2]},{['dry', 'wet'][at // 12]},{at * at % 7},{shares}"
+        )
+    Path("s.csv").write_text("\n".join(["Taxon,Season,Fullness,Snails,Crayfish,Fish", *rows]))
+    assert suggested("s.csv") == "--species Taxon --foods Snails:Fish"
+    assert "--period" not in command("s.csv")[2]
+    told = command("s.csv", "--species=Taxon", "--foods=Snails:Fish", "--period=Season")[2]
+    assert "Leave --period out" in " ".join(told.split())
+
+
+def test_a_fishs_number_is_its_stomach_and_each_stream_has_its_own_hauls(tmp_path):
+    header = "Trout no.,Stream,Sampling date,Body mass (g),Food item,Dry mass (mg)"
+    rows = [
+        f"T{at},{['Birch', 'Cold'][at % 2]},2024-05-1{at // 4},{90 + at},{prey},{at + len(prey)}"
+        for at in range(8)
+        for prey in ("Baetis", "Ants")
+    ]
+    (path := tmp_path / "s.csv").write_text("\n".join([header, *rows]))
+    assert suggested(path).endswith("'Trout no.' --prey 'Food item' --amount 'Dry mass (mg)'")
+    survey = read_survey(path, stomach="Trout no.", prey="Food item", amount="Dry mass (mg)")
+    assert len(set(survey.hauls)) == 4
+
+
 def test_the_number_of_stomachs_is_not_suggested_as_a_food(tmp_path):
     (path := tmp_path / "s.csv").write_text("species,n,algae,fish\nA,31,100,0\nB,52,0,100\n")
     assert suggested(path) == "--species species --foods algae:fish --sample-size n"

@@ -7,6 +7,7 @@ from PIL import Image
 
 from neuralkit import scenes
 from neuralkit.scenes import Scene, Storyboard
+from neuralkit.scenes.maps import unit_pies
 from neuralkit.scenes.shapes import Field, Pictures, Plane, Points, TextTable, Tiles
 from neuralkit.som import Lattice
 from neuralkit.web.page import module, stylesheet
@@ -97,6 +98,21 @@ def test_a_fields_first_row_is_the_lowest_and_colours_follow_the_theme(stage):
     page.wait_for_function(
         f"String(({PIXEL})([0.5, 0.9])) !== '{json.dumps(bottom)[1:-1]}'.replaceAll(' ', '')"
     )
+
+
+def test_a_key_is_as_strong_as_its_pies_and_as_pale_as_its_tiles(stage):
+    def fills(panel):
+        page.evaluate("fills = []")
+        paint(page, Scene(((panel,),)))
+        return set(page.evaluate("fills"))
+
+    page, line, key = stage(), Lattice.grid(2), [scenes.LegendEntry("algae", 0, "cell")]
+    page.evaluate("""() => Object.defineProperty(
+      CanvasRenderingContext2D.prototype, "fillStyle", { set: (color) => fills.push(color) })""")
+    strong, pale = "#0072b2", "#80b9d9"
+    pies = unit_pies(line, np.ones((2, 1)), [0])
+    assert fills(Tiles(line, marks=[pies], legend=key)) & {strong, pale} == {strong}
+    assert fills(Tiles(line, colors=[0, 0], legend=key)) & {strong, pale} == {pale}
 
 
 def test_a_large_matrix_is_painted_the_right_way_up(stage):

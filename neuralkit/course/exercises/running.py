@@ -30,7 +30,6 @@ from neuralkit.course.exercises import PEERS
 from neuralkit.course.exercises.task import Task, compiled, decode, encode, shape
 from neuralkit.course.lessons.catalogue import KIT
 from neuralkit.course.tracebacks import last_line, message_of
-from neuralkit.language import _
 
 MAX_RUNAWAYS = 3  # statements that are stopped and then left out
 MAX_STEPS = 200_000
@@ -161,20 +160,7 @@ def run_as_program(file: Path, source: str, arguments: Sequence[str] = ()) -> No
     sys.argv = [str(file), *arguments]
     names = {"__name__": "__main__", "__file__": str(file), "__package__": KIT}
     with importing_from(file.parent):
-        try:
-            _execute(source, str(file), names)
-        except AttributeError as error:
-            if missing := _unwritten(error):
-                told = _("This needs {text}, which that project does not have yet. Start there.")
-                error.args = (told.format(text=missing),)
-            raise
-
-
-def _unwritten(error: Exception) -> str:
-    """Return what the error misses in an earlier project, such as "mykit.som.train", or ""."""
-    if isinstance(error, AttributeError) and getattr(error.obj, "__package__", None) == KIT:
-        return f"{vars(error.obj)['__name__']}.{error.name}"
-    return ""
+        _execute(source, str(file), names)
 
 
 @contextmanager
@@ -292,7 +278,8 @@ class Kit:
         try:
             yield
         except Exception as error:
-            if missing := _unwritten(error):
+            if isinstance(error, AttributeError) and getattr(error.obj, "__package__", None) == KIT:
+                missing = f"{vars(error.obj)['__name__']}.{error.name}"
                 raise TrialError("not earlier", missing) from None
             vars(error).setdefault("during_call", f"{name}({', '.join(map(_outline, arguments))})")
             raise

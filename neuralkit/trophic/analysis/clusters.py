@@ -138,7 +138,7 @@ def find_clusters(survey: Survey, owners: Indices, seed: int = 0) -> DietCluster
     clusters = [
         DietCluster(
             number=index + 1,
-            name=_name([each.food for each in named_for], survey.non_foods),
+            name=_name(named_for, diets[labels == index], survey),
             members=np.flatnonzero(labels == index).tolist(),
             diet=diets[labels == index].mean(axis=0),
             indicators=named_for,
@@ -170,10 +170,14 @@ def _sampling_units(survey: Survey, owners: Indices) -> Indices | Vector:
     return np.bincount(np.unique([owners[counted], survey.hauls[counted]], axis=1)[0])
 
 
-def _name(foods: list[str], non_foods: set[str]) -> str:
-    if foods[0] in non_foods:
-        return f"{_(UNRESOLVED)} ({foods[0]})"
-    return " + ".join(food for food in foods if food not in non_foods)
+def _name(named_for: list[Indicator], diets: Matrix, survey: Survey) -> str:
+    """Name a cluster for its indicator foods, and then for any member's largest food."""
+    if named_for[0].food in survey.non_foods:
+        return f"{_(UNRESOLVED)} ({named_for[0].food})"
+    largest = sorted(np.unique(diets.argmax(axis=1)), key=lambda at: -diets[:, at].sum())
+    every = [each.food for each in named_for] + [survey.foods[at] for at in largest]
+    foods = [food for food in dict.fromkeys(every) if food not in survey.non_foods]
+    return " + ".join(foods[:MOST_IN_A_NAME] + [_("various prey")] * (len(foods) > MOST_IN_A_NAME))
 
 
 def _resampled_diets(

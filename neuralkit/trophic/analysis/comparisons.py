@@ -166,10 +166,8 @@ class SizeChange:
 
 def class_names(limits: Sequence[float]) -> list[str]:
     """Return names such as "<15", "15–25" and "≥25". A fish at a limit is in the class above."""
-    if not limits:
-        return ["≥0"]
     between = [f"{low:g}–{high:g}" for low, high in pairwise(limits)]
-    return [f"<{limits[0]:g}", *between, f"≥{limits[-1]:g}"]
+    return [f"<{limits[0]:g}", *between, f"≥{limits[-1]:g}"] if limits else ["≥0"]
 
 
 def even_limits(lengths: Vector, min_stomachs: int) -> list[float]:

@@ -43,7 +43,7 @@ from neuralkit.trophic.analysis.settings import SHAPE
 from neuralkit.trophic.survey import Survey, numbered
 
 EMPTY = -1  # the unit, and the kind, of a stomach with no food or not chosen
-MOST_KINDS, RAREST = 8, 0.03  # of a count that is not given; the rarest kind's share of stomachs
+MOST_KINDS, RAREST, ENOUGH = 12, 0.03, 30  # a kind that is found holds 3% of the stomachs, or 30
 INDICATES = 0.25  # the IndVal from which a food marks a kind out (Dufrêne and Legendre, 1997)
 AS_GOOD = 0.02  # a silhouette that is this near the best, with fewer kinds, is preferred
 STEPS_PER_UNIT, MOST_EPOCHS = 500, 30  # Kohonen's rule of thumb; the limit of the first phase
@@ -173,7 +173,7 @@ def best_count(stomachs: Matrix, owners: Indices, merges: Matrix) -> int:
         kinds = cut_tree(merges, count)[owners]
         means = row_proportions(group_sums(stomachs, kinds, count))
         closest = bray_curtis(means, means)[np.triu_indices(count, 1)].min()
-        if closest < ALIKE or np.bincount(kinds).min() < RAREST * len(kinds):
+        if closest < ALIKE or np.bincount(kinds).min() < min(RAREST * len(kinds), ENOUGH):
             break
         distances, is_own = pairwise_distances(stomachs, means), np.eye(count, dtype=bool)[kinds]
         a, b = distances[is_own], np.where(is_own, np.inf, distances).min(axis=1)

@@ -8,7 +8,7 @@ from neuralkit.som import REGION_METHODS
 
 REGION_RULES = ("dominant", *REGION_METHODS)
 SHAPE, MOST_SIDE = (8, 6), 20
-FULL_EPOCHS = 350
+FULL_EPOCHS, MIN_STOMACHS = 350, 10
 TRAINING_SHARE = 0.7
 
 
@@ -32,7 +32,7 @@ class StudySettings:
     shape         the rows and columns of the map of meals
     """
 
-    min_stomachs: int = 10
+    min_stomachs: int = MIN_STOMACHS
     threshold: float = 2 / 3
     regions: str = "dominant"
     n_regions: int | None = None
@@ -54,11 +54,10 @@ class StudySettings:
         check_flag("hellinger", self.hellinger)
         check_flag("equal_weight", self.equal_weight)
         check_count("seed", self.seed, low=0)
-        for name, low, high in (("n_regions", 2, 24), ("epochs", 2, 10_000), ("maps", 1, 1000)):
+        spans = ("n_regions", 2, 24), ("epochs", 2, 10_000), ("maps", 1, 1000)
+        for name, low, high in (*spans, ("meals", 1, MOST_SIDE)):
             if getattr(self, name) is not None:
                 check_count(name, getattr(self, name), low, high)
-        if self.meals is not None:
-            check_count("meals", self.meals, high=MOST_SIDE)
         if len(self.shape) != 2 or not all(2 <= side <= MOST_SIDE for side in self.shape):
             raise ValueError(f"--shape takes two sides from 2 to {MOST_SIDE}, as in 10x8.")
         limits = [check_number("size_classes", limit) for limit in self.size_classes]

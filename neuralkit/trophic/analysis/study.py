@@ -246,10 +246,11 @@ def _usable(survey: Survey, min_stomachs: int) -> tuple[Mask, list[Exclusion]]:
                 usable[fed] = False
     if not usable.any():
         where = " in any one period" * (len(survey.period_names) > 1)
+        pool = "Leave --period out to pool them, or lower" if where else "Lower"
         raise ValueError(
-            f"No species has {min_stomachs} non-empty stomachs{where}; the most is {most}. Lower "
-            "--min-stomachs: use 1 for a table with one row per species. If the species' names are "
-            "ids, such as COD_12, give that column as --species-from-id."
+            f"No species has {min_stomachs} non-empty stomachs{where}; the most is {most}. "
+            f"{pool} --min-stomachs: use 1 for a table with one row per species. If the species' "
+            "names are ids, such as COD_12, give that column as --species-from-id."
         )
     return usable, excluded
 

@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from itertools import compress, groupby, pairwise
 from operator import itemgetter
@@ -11,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from neuralkit.io import Table, is_total, is_unnamed
+from neuralkit.trophic.analysis.settings import MIN_STOMACHS
 from neuralkit.trophic.names import (
     CLUES,
     MEASURE_CLUES,
@@ -27,6 +29,7 @@ from neuralkit.trophic.reading.wide_table import (
     is_dense,
     is_score,
     is_sparse,
+    parts_of,
 )
 
 _BINOMIAL = re.compile(r"[A-Z][a-z]*\.?[ _][a-z]{2,}\b")
@@ -61,7 +64,11 @@ def suggestion(table: Table, paths: list[str], chosen: Mapping[str, Any]) -> str
     hint = "If the fish are all of one species, leave --species out. If their ids start with it, "
     hint = "" if layout.get("species", True) else f"{hint}use --species-from-id.\n"
     if "period" not in given and (period := _only(_headed("period", table.columns))):
-        hint += f"To compare its periods, add --period {_quoted(period)}.\n"
+        columns = [period, *table.matches(layout.get("species") or "")]
+        most = max(Counter(zip(*map(table.text, columns), strict=True)).values(), default=0)
+        hint += f"To compare its periods, add --period {_quoted(period)}.\n" * (
+            most >= MIN_STOMACHS
+        )
     words = [
         f"--{name.replace('_', '-')} {_quoted(value) if value else 'COLUMN'}"
         for name, value in (layout | given).items()
@@ -91,17 +98,14 @@ def possible_species(table: Table, used: Collection[str | None]) -> Iterator[tup
 
 def _species_columns(table: Table) -> list[str]:
     # A column of amounts, such as "Calanus spp.", has gaps or fractions. One of codes has neither.
-    named = [c for c in table.columns if not table.is_numeric(c) or _holds_codes(table, c)]
+    codes = re.compile(r"[1-9]\d*([.,]0)?").fullmatch
+    named = [c for c in table.columns if not table.is_numeric(c) or all(map(codes, table.text(c)))]
     return _headed("species", named)
 
 
 def _are_ids(cells: set[str]) -> bool:
     starts = set(map(id_prefix, cells))
     return "" not in starts and 1 < len(starts) <= len(cells) / FEWEST_ROWS
-
-
-def _holds_codes(table: Table, column: str) -> bool:
-    return all(re.fullmatch(r"[1-9]\d*([.,]0)?", cell) for cell in table.text(column))
 
 
 def id_prefix(cell: str) -> str:
@@ -187,6 +191,9 @@ def _wide_layout(table: Table, species: str | None) -> dict[str, str | None]:
     is_other[sums] = True
     # Where a column's name and its numbers disagree, it may be a food or not.
     is_odd = np.where(is_full, is_prey & ~is_named, is_named) & ~is_other
+    # Percentages settle it: the foods are the columns that add up to 100.
+    if len(parts := parts_of(np.full(len(table), 100), np.nan_to_num(amounts) * ~is_named)):
+        is_full[is_odd], is_odd[:] = ~np.isin(np.flatnonzero(is_odd), parts), False
     foods, odd = ({*compress(columns, each)} for each in (~is_full & ~is_other | is_odd, is_odd))
     # A prey that nobody ate does not end a run.
     filled = [each for each in table.columns if not table.missing(each).all() or is_unnamed(each)]

@@ -98,12 +98,6 @@ class Layout:
         if sum(map(bool, (self.groups, self.group_by, self.rank))) > 1:
             raise ValueError("Take the groups from one of --groups, --group-by and --rank.")
 
-    @property
-    def is_complete(self) -> bool:
-        if self.species_columns:
-            return bool(self.prey)
-        return bool(self.foods or (self.prey and self.amount))
-
 
 def not_an_amount(table: Table, row: int | np.integer, column: str) -> str:
     """Return what is wrong with a cell that should hold an amount."""

@@ -56,7 +56,8 @@ def read_survey(path: PathLike | Sequence[PathLike], **options: Any) -> Survey:
                 raise ValueError(f"Two periods would be called {' / '.join(name)!r}. Rename one.")
             tables[" / ".join(name)] = each, read_table(each, sheet or None, **reading)
     header = _every_column([table for _path, table in tables.values()])
-    if not layout.is_complete:
+    is_long = layout.prey and (layout.amount or layout.species_columns)
+    if not (is_long or (layout.foods and not layout.species_columns)):
         first = next(iter(tables.values()))[1]
         raise ValueError(suggestion(first, list(map(str, paths)), vars(layout) | reading))
     survey = stacked({name: reader.survey(*part, header) for name, part in tables.items()})
@@ -81,7 +82,7 @@ def _options_in(setup: Path) -> dict[str, Any]:
         if name in wanted
     }
     if "header" in options:
-        options["header"] = int(options["header"].replace("none", "0"))
+        options["header"] = int(options["header"].lower().replace("none", "0"))
     return options
 
 

@@ -7,14 +7,14 @@ import numpy as np
 from neuralkit.io import some_of
 from neuralkit.language import _, ngettext
 from neuralkit.matrix import row_proportions
-from neuralkit.trophic.analysis.guilds import Period
+from neuralkit.trophic.analysis.clusters import STABLE
+from neuralkit.trophic.analysis.guilds import Period, Species, diet_table
 from neuralkit.trophic.analysis.indices import mixing
 from neuralkit.trophic.analysis.study import Study
 from neuralkit.trophic.reporting import wording
 from neuralkit.trophic.reporting.wording import MOST_TOLD, number, percent, stomachs
 from neuralkit.trophic.survey import GENERALIST, UNRESOLVED
 
-MIXED = 1 / 2  # from this `mixing`, most of a diet's variety lies within single stomachs
 CROSSES = 0.1  # the least gain, in a kind's share of the stomachs, that is told
 
 
@@ -49,13 +49,11 @@ def meal_findings(study: Study) -> list[str]:
         sentences.append(" ".join(islice(moves, 2)))
     broad = {each.name for _period, each in study.calls if each.guild == GENERALIST}
     ranked = sorted(broad, key=lambda name: (-len(study.fed_rows[name]), name))
-    mixers = [name for name in ranked if _mixes(study, name)]
-    others = [name for name in ranked if name not in mixers]
-    ways = {
-        _("Generalists whose single meals are mixed: {species}."): mixers,
-        _("Generalists whose stomachs are unlike each other: {species}."): others,
-    }
-    sentences.append(" ".join(k.format(species=some_of(v, 4)) for k, v in ways.items() if v))
+    ways: dict[str, list[str]] = {}
+    for name in ranked:
+        ways.setdefault(_mixing(study, name)[0], []).append(name)
+    sentence = _("Generalists with {}: {}.")
+    sentences.append(" ".join(sentence.format(way, some_of(ways[way], 4)) for way in ways))
     if counts.sum() < 2 * len(meals.of_units):
         sentence = _("The map has {units} units and only {stomachs}. Try a smaller --shape.")
         sentences.append(sentence.format(units=len(meals.of_units), stomachs=sample))
@@ -67,17 +65,19 @@ def single_stomachs(study: Study, name: str) -> list[str]:
     sentences = [_crossing(study, by, name) for by, names in study.shifted.items() if name in names]
     is_broad = any(period[name].guild == GENERALIST for period in study.periods if name in period)
     if is_broad and not study.survey.is_summarised:
-        rows = study.fed_rows[name]
-        sentence = _("Its stomachs are unlike: {count} of {total} are over 90% one food.")
-        if _mixes(study, name):
-            sentence = _("Its meals are mixed: {count} of {total} stomachs are over 90% one food.")
-        pure = np.sum(study.survey.proportions_of(rows).max(axis=1) > 0.9)
-        sentences.append(sentence.format(count=number(pure), total=number(len(rows))))
+        sentence = _(
+            "It has {}: the average stomach holds {} of the variety in its diet (unlike stomachs "
+            "hold under a third, and mixed meals over two thirds)."
+        )
+        sentences.append(sentence.format(*_mixing(study, name)))
     return sentences
 
 
-def _mixes(study: Study, name: str) -> bool:
-    return mixing(study.survey.amounts[study.fed_rows[name]]) >= MIXED
+def _mixing(study: Study, name: str) -> tuple[str, str]:
+    """Return how a species' meals make up its diet, and the figure that decides it."""
+    within = mixing(study.survey.amounts[study.fed_rows[name]])
+    ways = _("unlike stomachs"), _("partly mixed meals"), _("mixed meals")
+    return ways[(within >= 1 / 3) + (within > 2 / 3)], percent(within)
 
 
 def _crossing(study: Study, by: str, name: str) -> str:
@@ -113,48 +113,67 @@ def keenest(study: Study, kind: int) -> dict[str, float]:
 
 
 def answer(study: Study, period: Period, name: str) -> str:
-    """Return one sentence with a species' guild, how specialised it is, and why."""
-    each, cluster = period[name], study.cluster(period.name, name)[0]
-    sentence = _("{species} fits no guild, and is {call}: {why}.")
-    if not study.has_guilds:
-        sentence = _("{species} is {call}: {why}.")
-    elif cluster:
-        sentence = _("{species} is in guild {number}, {guild}, and is {call}: {why}.")
+    """Return one sentence with how specialised a species is, its guild, and why it is in that."""
+    each, owner = period[name], study.owners[period.name, name]
     calls = {GENERALIST: _("a generalist"), UNRESOLVED: _("unresolved")}
-    call = _("a specialist") if each.is_specialist else calls[each.guild]
-    why = _(
-        "its diet is {diet}, and no kind of food leads in more than {count} of {total} stomachs"
-    )
+    call = f"{calls.get(each.guild, _('a specialist'))} ({wording.firmness(each)})"
+    if not study.has_guilds:
+        return _("{} is {}: {}.").format(name, call, _diet(study, each))
+    own, overlaps = study.found.of(owner), study.found.overlaps[owner]
+    place, reasons = _("fits no guild"), []
+    if own:
+        place = _("is weakly in guild {}, {}") if _doubts(study, owner) else _("is in guild {}, {}")
+        place = _("is alone in guild {}, {}") if own.members == [owner] else place
+        place = place.format(own.number, own.name)
+    if own and (rest := [member for member in own.members if member != owner]):
+        diets = diet_table(study.calls[member][1] for member in rest)
+        shared = np.minimum(diets, diet_table([each]))
+        mates = dict.fromkeys(study.calls[rest[k]][1].name for k in np.argsort(-shared.sum(axis=1)))
+        reason = _("on average it shares {} of its diet, led by {}, with the members ({})")
+        food = study.survey.foods[shared.sum(axis=0).argmax()]
+        reasons.append(reason.format(percent(overlaps[own.number - 1]), food, some_of([*mates], 3)))
+    if others := [cluster for cluster in study.found.clusters if cluster is not own]:
+        near = max(others, key=lambda cluster: overlaps[cluster.number - 1])
+        reason = _("with the nearest other guild, {}, it shares {}")
+        reasons.append(reason.format(near.name, percent(overlaps[near.number - 1])))
+    return _("{} is {}, and {}: {}.").format(name, call, place, "; ".join(reasons))
+
+
+def _doubts(study: Study, owner: int) -> list[str]:
+    """Return the reasons, if any, why a species' place in its guild is weak."""
+    if not (study.has_guilds and (own := study.found.of(owner))):
+        return []
+    stays, doubts = study.found.stability[owner], []
+    if study.found.overlaps[owner, own.number - 1] < 1 / 2:
+        doubts.append(_("it shares under half of its diet with the members"))
+    if stays is not None and stays < STABLE:
+        doubts.append(_("resampling often moves it"))
+    if own.stability is not None and own.stability < STABLE:
+        doubts.append(_("the guild is unstable ({}, under 0.75)").format(number(own.stability, 2)))
+    return doubts
+
+
+def _diet(study: Study, each: Species) -> str:
+    """Return the figures behind a species' call."""
+    why = _("its diet is {diet}, and no class of food leads in over {count} of {total} stomachs")
     if study.survey.is_summarised:
         why = _("its diet is {diet}")
     elif each.is_specialist:
         why = _("its diet is {diet}, and {count} of its {total} stomachs hold mainly {main}")
     main = each.main if each.main in each.diet else _("“{name}” foods").format(name=each.main)
     counts = {"count": number(each.leading), "total": number(each.stomachs)}
-    return sentence.format(
-        species=name,
-        number=cluster and cluster.number,
-        guild=cluster and cluster.name,
-        call=f"{call} ({wording.firmness(each)})",
-        why=why.format(main=main, diet=wording.main_diet(each), **counts),
-    )
+    return why.format(main=main, diet=wording.main_diet(each), **counts)
 
 
 def evidence(study: Study, period: Period, name: str) -> list[str]:
     """Return what a reader needs in order to defend a species' answer, or to doubt it."""
-    each, (own, stays) = period[name], study.cluster(period.name, name)
-    overlaps, sentences = study.found.overlaps[study.owners[period.name, name]], []
-    if own and len(own.members) > 1 and study.has_guilds:
-        sentence = _("On average, it shares {share} of its diet with the rest of its guild.")
-        sentences.append(sentence.format(share=percent(overlaps[own.number - 1])))
-    others = [cluster for cluster in study.found.clusters if cluster is not own]
-    if others and study.has_guilds:
-        near = max(others, key=lambda cluster: overlaps[cluster.number - 1])
-        sentence = _("It shares {share} of its diet with the nearest other guild, {guild}.")
-        sentences.append(sentence.format(guild=near.name, share=percent(overlaps[near.number - 1])))
-        if stays is not None:
-            sentence = _("It stays in its guild in {share} of resampled surveys.")
-            sentences.append(sentence.format(share=percent(stays)))
+    each, owner, sentences = period[name], study.owners[period.name, name], []
+    if doubts := _doubts(study, owner):
+        sentences.append(_("Its place is weak because {}.").format("; ".join(doubts)))
+    if (stays := study.found.stability[owner]) is not None and study.has_guilds:
+        sentence = _("It stays in its guild in {share} of resampled surveys.")
+        sentences.append(sentence.format(share=percent(stays)))
+    sentences += [_("As for its call, {}.").format(_diet(study, each))] * study.has_guilds
     if each.may_be_narrow:
         sentences.append(_("Its prey may be of one kind. Group them, and it may be a specialist."))
     if each.weight_differs and not study.survey.is_summarised:

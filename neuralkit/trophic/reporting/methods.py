@@ -6,8 +6,8 @@ from neuralkit import __version__
 from neuralkit.language import _
 from neuralkit.trophic.analysis.maps import MOST_BATCH_ROWS
 from neuralkit.trophic.analysis.study import Study
-from neuralkit.trophic.reporting.wording import by_measure, number, percent, share_symbol
-from neuralkit.trophic.survey import IGNORED, TRACE, UNIDENTIFIED
+from neuralkit.trophic.reporting.wording import by_measure, number, percent
+from neuralkit.trophic.survey import IGNORED, MEASURES, TRACE, UNIDENTIFIED
 
 # Each is listed if the paragraphs name its first author, whose name no language changes.
 REFERENCES = Path(__file__).with_name("references.txt").read_text("utf-8").splitlines()
@@ -52,7 +52,8 @@ def index_sentences(study: Study) -> list[str]:
             "Σ|P − Q| / 2 (Schoener, 1970) or ΣPQ / √(ΣP² ΣQ²) (Pianka, 1973)."
         )
     )
-    return [each.format(share=share_symbol(study), measure=by_measure(study)) for each in sentences]
+    share = MEASURES[study.survey.measure]
+    return [each.format(share=share, measure=by_measure(study)) for each in sentences]
 
 
 def _data(study: Study) -> list[str]:
@@ -101,8 +102,8 @@ def _clusters(study: Study) -> list[str]:
         "Bray–Curtis distances. The tree was cut, no lower than 1/3, at the highest mean "
         "silhouette ({silhouette}; Rousseeuw, 1987). A species that was alone was scored as if its "
         "guild lay at 2/3, and no less than 0. One with a negative silhouette was left unassigned. "
-        "Guilds were named for their indicator foods (IndVal; Dufrêne and Legendre, 1997), whose "
-        "p-values, from 999 permutations, rank the foods and do not test the guilds."
+        "Guilds were named for their members' largest foods and their indicator foods (IndVal; "
+        "Dufrêne and Legendre, 1997), whose p-values, from 999 permutations, test no guild."
     )
     stability = _(
         "Stability was the mean Jaccard similarity (Hennig, 2007) over {count} Bayesian bootstrap "
@@ -123,7 +124,7 @@ def _meals(study: Study) -> list[str]:
     )
     chosen = _(
         "That was the fewest kinds whose silhouette, measured to their means, lay within 0.02 of "
-        "the best. Cuts had at most 8 kinds, each with 3% of the samples or more, and differing by "
+        "the best. Cuts had at most 12 kinds, each with 30 samples or 3% of them, and differing by "
         "at least a third of their diets."
     )
     (rows, columns), placed = study.settings.shape, int(study.meals.hits().sum())

@@ -10,12 +10,12 @@ from neuralkit.io import some_of
 from neuralkit.language import N_, _, ngettext
 from neuralkit.trophic import corumba
 from neuralkit.trophic.analysis.clusters import STABLE, STAPLE
-from neuralkit.trophic.analysis.comparisons import Contrast, SizeChange, contrasts
+from neuralkit.trophic.analysis.comparisons import Contrast, contrasts
 from neuralkit.trophic.analysis.guilds import Period, Species, diet_table
 from neuralkit.trophic.analysis.statistics import SIGNIFICANT
 from neuralkit.trophic.analysis.study import EMPTY, TOO_FEW, Study
 from neuralkit.trophic.names import header_words, listing, row_ranges
-from neuralkit.trophic.survey import GENERALIST, MEASURES, UNRESOLVED, WHOLE, Exclusion, Survey
+from neuralkit.trophic.survey import GENERALIST, UNRESOLVED, WHOLE, Exclusion, Survey
 
 MOST_TOLD = 6  # species that get a sentence of their own, on any one topic
 UNIDENTIFIED_SHARE = N_(
@@ -106,18 +106,15 @@ def size_findings(study: Study) -> list[str]:
     sentence = _(
         "The diet changes with size in {shifted} of the {tested} species that can be tested."
     )
-    count = sentence.format(shifted=len(shifted), tested=len(tested))
-    return [count, *(size_finding(study, each) for each in shifted[:MOST_TOLD])]
-
-
-def size_finding(study: Study, change: SizeChange) -> str:
-    """Return how a species' smallest class differs from its largest."""
-    (small, first), *_between, (large, last) = change.classes.items()
-    small, large = (size_name(study.survey, size) for size in (small, large))
-    early, late = diet_table([first, last])
-    foods = food_changes(contrasts(early, late, study.survey.foods)[:3])
-    sentence = _("{species}, from {small} to {large}: {foods}.")
-    return sentence.format(species=change.name, small=small, large=large, foods=foods)
+    told = [sentence.format(shifted=len(shifted), tested=len(tested))]
+    for change in shifted[:MOST_TOLD]:
+        (small, first), *_between, (large, last) = change.classes.items()
+        small, large = (size_name(study.survey, size) for size in (small, large))
+        early, late = diet_table([first, last])
+        foods = food_changes(contrasts(early, late, study.survey.foods)[:3])
+        sentence = _("{species}, from {small} to {large}: {foods}.")
+        told.append(sentence.format(species=change.name, small=small, large=large, foods=foods))
+    return told
 
 
 def food_changes(foods: list[Contrast], between: str = "→") -> str:
@@ -303,11 +300,6 @@ def length_name(survey: Survey) -> str:
 
 def size_name(survey: Survey, size: str) -> str:
     return f"{size} {survey.length_unit}".strip()
-
-
-def share_symbol(study: Study) -> str:
-    """Return the heading, such as %W, of a prey's share of the amounts."""
-    return MEASURES[study.survey.measure]
 
 
 def firmness(species: Species) -> str:

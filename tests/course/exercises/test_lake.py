@@ -81,7 +81,7 @@ def test_the_figures_come_with_the_work_and_the_truth_comes_last(command, tmp_pa
 
 def test_a_run_with_no_map_says_which_project_comes_first(command, tmp_path, solved):
     write(tmp_path, {"mykit/som.py": bundled_master("som").starter()})
-    assert "This needs mykit.som.train" in command("run", "lake").out
+    assert "train of your project som" in command("run", "lake").out
 
 
 def test_the_projects_that_passed_stay_passed_when_the_lake_arrives(command, tmp_path, solved):
