@@ -51,7 +51,7 @@ def test_a_lab_gives_the_numbers_of_cpython_plays_and_shares_its_picture(visit, 
     page.tap("#share")
     link = page.evaluate("navigator.clipboard.readText()")
     page.evaluate("location.hash = 'seed=9&paused=1'")
-    expect(status).to_contain_text(" 0, paused")
+    expect(status).to_contain_text(re.compile(r"\b0, paused"))
     page.wait_for_url(lambda url: "seed=9" in url)  # the address bar follows a moment later
     page.goto(link)
     expect(status).to_have_text(shared[0]["status"])
