@@ -30,7 +30,7 @@ from neuralkit.core import (
     Transformer,
     runs_fast,
 )
-from neuralkit.matrix import Indices, Matrix, Vector
+from neuralkit.matrix import Indices, Matrix, Vector, pairwise_distances, squared_euclidean
 from neuralkit.matrix.checks import (
     as_matrix,
     as_row_weights,
@@ -38,7 +38,6 @@ from neuralkit.matrix.checks import (
     check_n_clusters,
     random_generator,
 )
-from neuralkit.matrix.distances import pairwise_distances, squared_euclidean
 from neuralkit.matrix.fast import NearestSearch
 from neuralkit.matrix.nearest import nearest_rows, rank_nearest, squared_distances
 from neuralkit.matrix.statistics import column_moments

@@ -14,8 +14,7 @@ from numpy.typing import ArrayLike
 
 from neuralkit.core import Count, Positive, Training
 from neuralkit.feedforward.network import LinearClassifier, loss
-from neuralkit.matrix import Matrix, Vector, chunks
-from neuralkit.matrix.checks import random_generator
+from neuralkit.matrix import Matrix, Vector, chunks, random_generator
 
 
 def delta_rule(

@@ -19,8 +19,7 @@ from numpy.typing import ArrayLike
 
 from neuralkit.core import Classifier, Count, Moment, Share, Start, Training
 from neuralkit.language import N_, _
-from neuralkit.matrix import Indices, Labels, Matrix, chunks
-from neuralkit.matrix.checks import check_choice, check_count
+from neuralkit.matrix import Indices, Labels, Matrix, check_choice, check_count, chunks
 
 LEVELS = (N_("{column} is low"), N_("{column} is medium"), N_("{column} is high"))
 MAX_UNITS = 500_000

@@ -14,8 +14,7 @@ from numpy.typing import ArrayLike
 from neuralkit.core import Count, Training
 from neuralkit.feedforward.network import LinearClassifier, threshold, winning_class
 from neuralkit.language import _, ngettext
-from neuralkit.matrix import Array, Matrix, Vector
-from neuralkit.matrix.checks import as_vector, check_number, random_generator
+from neuralkit.matrix import Array, Matrix, Vector, as_vector, check_number, random_generator
 
 
 def perceptron_rule(

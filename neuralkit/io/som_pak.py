@@ -18,8 +18,7 @@ from neuralkit.io.cells import BETWEEN
 from neuralkit.io.files import PathLike, Row, check_size, read_text, unmarked
 from neuralkit.io.table import Table, gather
 from neuralkit.matrix import Matrix
-from neuralkit.som import SOM
-from neuralkit.som.base import Map
+from neuralkit.som import SOM, Map
 from neuralkit.text import printable
 
 LATTICES = {"hexa": "hexagonal", "rect": "rectangular"}

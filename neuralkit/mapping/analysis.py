@@ -26,8 +26,7 @@ from neuralkit.mapping.result import TableMap
 from neuralkit.mapping.saved import SavedMap
 from neuralkit.mapping.scaling import ColumnScaling, learn_scaling, missing_codes, without_codes
 from neuralkit.matrix import SCALINGS, Matrix, check_choice, check_count, check_number
-from neuralkit.som import SOM
-from neuralkit.som.clusters import content_order
+from neuralkit.som import SOM, content_order
 
 MAX_UNITS, MAX_WEIGHTS = 10_000, 20_000_000
 BATCH_ABOVE = 1000  # units; online training takes time in the square of their number

@@ -16,8 +16,7 @@ from neuralkit.course.workers import in_language, workers
 from neuralkit.io.output import OutputFolder
 from neuralkit.labs import LABS
 from neuralkit.language import _, current_language, languages
-from neuralkit.scenes import Scene, Storyboard
-from neuralkit.scenes.shapes import Plane
+from neuralkit.scenes import Plane, Scene, Storyboard
 from neuralkit.site import vendor
 from neuralkit.site.book import take_lesson, write_chapter, write_piece
 from neuralkit.site.browser.transcript import Piece

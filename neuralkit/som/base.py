@@ -18,11 +18,10 @@ from numpy.typing import ArrayLike
 
 from neuralkit.clustering import KMeans, cut_tree, linkage
 from neuralkit.core import Loop, Trace, Transformer
-from neuralkit.matrix import Array, Indices, Labels, Mask, Matrix, Vector
+from neuralkit.matrix import Array, Indices, Labels, Mask, Matrix, Vector, cross_counts
 from neuralkit.matrix.checks import as_labels, check_choice, check_count, distinct_rows
 from neuralkit.matrix.distances import euclidean, mean_distance, pairwise_distances
 from neuralkit.matrix.nearest import nearest_rows, rank_nearest
-from neuralkit.matrix.statistics import cross_counts
 from neuralkit.som.clusters import Clusters, ClusterSearch
 from neuralkit.som.lattice import Lattice
 

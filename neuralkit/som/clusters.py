@@ -20,8 +20,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neuralkit.matrix import Indices, Mask, Matrix, Vector, nearest_rows, rank_nearest
-from neuralkit.matrix.checks import check_count
+from neuralkit.matrix import Indices, Mask, Matrix, Vector, check_count, nearest_rows, rank_nearest
 from neuralkit.matrix.distances import pairwise_distances
 from neuralkit.matrix.statistics import cross_counts, group_sums, principal_axes
 
