@@ -24,10 +24,8 @@ for row, target in zip(np.array(ROWS), TARGETS, strict=True):
 # The four outputs, each as it was before that row's update.
 outputs = seen  # SOLUTION
 
-# The two weights after the fourth row.
+# The two weights and the bias after the fourth row.
 weights = w  # SOLUTION
-
-# The bias after the fourth row.
 bias = b  # SOLUTION
 
 # CHECKS

@@ -22,6 +22,15 @@ def picture(page, name):
     return json.loads(frame["view"])["scene"], frame["code"]
 
 
+def picture_at(page, name, step):
+    """A status may count whole epochs, so it cannot say when a link's last step is reached."""
+    for _ in range(600):
+        if (found := picture(page, name))[0]["step"] == step:
+            return found
+        page.wait_for_timeout(50)
+    pytest.fail(f"The lab never came to step {step}.")
+
+
 @pytest.mark.parametrize("name", LABS)
 def test_a_lab_gives_the_numbers_of_cpython_plays_and_shares_its_picture(visit, name):
     lab = open_lab(name, "seed=3&paused=1")
@@ -52,10 +61,11 @@ def test_a_lab_gives_the_numbers_of_cpython_plays_and_shares_its_picture(visit, 
     link = page.evaluate("navigator.clipboard.readText()")
     page.evaluate("location.hash = 'seed=9&paused=1'")
     expect(status).to_contain_text(re.compile(r"\b0, paused"))
+    picture_at(page, name, 0)
     page.wait_for_url(lambda url: "seed=9" in url)  # the address bar follows a moment later
     page.goto(link)
     expect(status).to_have_text(shared[0]["status"])
-    assert shared[0]["step"] > 0 and picture(page, name) == shared
+    assert shared[0]["step"] > 0 and picture_at(page, name, shared[0]["step"]) == shared
 
 
 def test_a_set_up_made_by_touch_and_by_keys_is_in_the_address(visit, new_page):
