@@ -27,6 +27,11 @@ export function warm() {
   start().catch(() => {});
 }
 
+/** Wait while Python is starting, if it is. */
+export async function whileStarting() {
+  await started?.catch(() => {});
+}
+
 function start() {
   started ??= newWorker().catch((error) => {
     started = null;

@@ -1,6 +1,7 @@
 // What every page does: its menus, the reader's language, and saving the course for use offline.
 
 import { all, one, ROOT } from "./page.js";
+import { whileStarting } from "./python.js";
 import "./terms.js";
 
 const LANGUAGE = "neuralkit:language";
@@ -47,6 +48,7 @@ function showMenu(pressed) {
 /** Have offline.js save the course in this language, and say in the footer how that goes.
  * @param {string} language */
 async function saveForOffline(language) {
+  await whileStarting(); // the reader is waiting for Python, and not for this
   const address = new URL(`offline.js?language=${language}`, ROOT);
   const saved = await navigator.serviceWorker?.register(address, { updateViaCache: "none" });
   if (!saved) return;
