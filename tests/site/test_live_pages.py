@@ -100,6 +100,11 @@ def test_figures_and_marks_follow_an_edit(own_site, new_page):
     figure.get_by_text("Bring it up to date").click()
     expect(figure.locator(".scene-captions")).to_have_text("16 at [1.0, 1.0]")
 
+    type_code(page, start, "while True: pass")
+    odd.locator(".run").click()
+    odd.get_by_text("Stop", exact=True).click()
+    expect(odd).to_contain_text("Your edits to step 1 run before this cell.")
+
     start.get_by_text("Undo my edits").click()
     expect(figure.locator(".scene-captions")).to_have_text("9 at [5.0, 5.0]")
     plane.click(position={"x": 340, "y": 40})

@@ -21,8 +21,8 @@ def mathml(latex: str, display: str = "inline") -> Element:
     """Return a formula as a tree of MathML."""
     from latex2mathml.converter import convert_to_element  # most steps never wait for it
 
-    try:
-        tree = convert_to_element(latex, display=display)
+    try:  # it knows "aligned" only by another name
+        tree = convert_to_element(latex.replace("{aligned}", "{align*}"), display=display)
     except Exception:  # it raises a dozen kinds, with no common base and no message
         raise ValueError(_("Cannot read the formula {latex}").format(latex=latex)) from None
     for node in tree.iter():

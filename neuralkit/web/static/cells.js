@@ -200,7 +200,8 @@ export function drawGrid(pen, grid, whole) {
     const room = left - 7 - (axes[1] ? LINE : 0);
     pen.text(rows[row] ?? `${row}`, x - 6, down(row), { ...SMALL, align: "right", room });
   }
-  for (let column = 0; column < values[0].length; column += every(side)) {
+  const perHead = columns.length || values[0].length <= 10 ? side : 0.6 * side; // two digits
+  for (let column = 0; column < values[0].length; column += every(perHead)) {
     const [name, at] = [columns[column] ?? `${column}`, across(column)];
     if (turned) pen.upright(name, at, area.y - 5, { ...SMALL, align: "left", room: 80 });
     else pen.text(name, at, area.y - LINE / 2, SMALL);

@@ -27,6 +27,11 @@ def test_a_page_typesets_formulas_and_leaves_code_and_markup_as_text():
     assert page.count("<em>") == 1 and "<code>$x$</code>" in page and "<b>" not in page
 
 
+def test_aligned_equations_are_set_as_rows():
+    page = prose.paragraph(r"$$\begin{aligned} w &= 1 \\ b &= 2 \end{aligned}$$")
+    assert page.count("<mtr>") == 2 and "&amp;" not in page
+
+
 def test_a_formula_that_cannot_be_read_is_named():
     with pytest.raises(ValueError, match=r"formula x\^"):
         without_latex("$x^$")

@@ -126,9 +126,11 @@ export class Cell {
     const isSecret = answer && this.code === this.original;
     const onPrint = isSecret ? undefined : startOutput(answer ? early : this.output);
     if (!answer) this.#shown = JSON.stringify(codes);
-    const result = await python
-      .call(call, { codes, ...more }, { onPrint })
-      .catch(({ message }) => ({ problem: message }));
+    const edited = this.above.filter((cell) => cell.code !== cell.original).map(({ step }) => step);
+    const cause = edited.length ? ` ${words.afterEdits.replace("{steps}", edited.join(", "))}` : "";
+    const result = await python.call(call, { codes, ...more }, { onPrint }).catch((error) => ({
+      problem: error.message + (error instanceof python.Stopped ? cause : ""),
+    }));
     this.#running = false;
     relabel(this.button, words.run, "play");
     if (answer && result.problem)
