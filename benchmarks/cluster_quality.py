@@ -32,26 +32,30 @@ def published():
         yield name, (np.loadtxt(path), labels)
 
 
-def clusters_of(X, **settings):
+def groups_of(X, **settings):
     with tempfile.TemporaryDirectory() as folder:
         write_csv(
             path := Path(folder, "table.csv"), [f"x{n}" for n in range(X.shape[1])], X.tolist()
         )
         result = map_table(read_table(path), **settings)
-    return result.unit_clusters[result.units]
+    return result.unit_clusters[result.units], result.unit_segments[result.units]
 
 
 def score(title, tables):
-    print(f"\n{title:50} default  found/true   --method kmeans")
+    print(f"\n{title:50} clusters found/true segments --method kmeans")
     scores = []
     for name, (X, labels) in tables:
-        found, scored = clusters_of(X), labels >= 0
-        rival = clusters_of(X, method="kmeans")
-        scores.append([adjusted_rand(labels[scored], each[scored]) for each in (found, rival)])
+        (found, segments), scored = groups_of(X), labels >= 0
+        divisions = found, segments, groups_of(X, method="kmeans")[0]
+        scores.append([adjusted_rand(labels[scored], each[scored]) for each in divisions])
         counts = f"{len(set(found))}/{len(set(labels[scored]))}"
-        print(f"{name:50} {scores[-1][0]:7.2f} {counts:>11} {scores[-1][1]:17.2f}")
-    ours, rival = np.mean(scores, axis=0)
-    print(f"{f'Mean of {len(scores)}':50} {ours:7.2f} {rival:29.2f}")
+        print(
+            "{:50} {:8.2f} {:>10} {:8.2f} {:15.2f}".format(
+                name, scores[-1][0], counts, *scores[-1][1:]
+            )
+        )
+    ours, cut, rival = np.mean(scores, axis=0)
+    print(f"{f'Mean of {len(scores)}':50} {ours:8.2f} {cut:19.2f} {rival:15.2f}")
 
 
 def main(seed=1):
@@ -59,13 +63,13 @@ def main(seed=1):
     score("Published tables", published())
     score("Simulated tables", with_clusters(rng))
     noise = [table for _ in range(5) for table in without_clusters(rng)]
-    wrong = [name for name, X in noise if clusters_of(X).any()]
+    wrong = [name for name, X in noise if groups_of(X)[0].any()]
     print(f"\nClusters found in {len(wrong)} of {len(noise)} simulated tables without any: {wrong}")
     score(
         "Simulated tables with many zeros", (t for _ in range(5) for t in with_telling_zeros(rng))
     )
     idle = [table for _ in range(20) for table in with_idle_gaps(rng)]
-    fooled = Counter(name for name, X in idle if clusters_of(X).any())
+    fooled = Counter(name for name, X in idle if groups_of(X)[0].any())
     print(
         f"\nClusters found in {fooled.total()} of {len(idle)} tables with idle gaps: {dict(fooled)}"
     )

@@ -10,6 +10,7 @@ import click
 from click.core import ParameterSource
 
 from neuralkit.io import TableError
+from neuralkit.language import _
 
 Result = TypeVar("Result")
 
@@ -43,7 +44,7 @@ def settled(
         except TableError as error:
             doubts.append(error)
         else:
-            ending = f"With the likeliest answers, the command is:\n{_command(answers)}"
+            ending = _("With the likeliest answers, the command is:") + f"\n{_command(answers)}"
             raise TableError("\n".join([*map(str, doubts), ending]))
     raise TableError("\n".join(dict.fromkeys(map(str, doubts))))
 

@@ -7,8 +7,9 @@ from typing import Any
 
 import click
 
-from neuralkit.cli.options import JSON, OUT, READING, SEED, SHEET, comma_list, flag, option
+from neuralkit.cli.options import JSON, LANG, OUT, READING, SEED, SHEET, comma_list, flag, option
 from neuralkit.cli.output import print_json, run_steps, stages
+from neuralkit.language import _, chosen_language, speaking
 
 LONG_JOB = 3000  # stops, from which each stage is announced
 
@@ -30,10 +31,17 @@ LONG_JOB = 3000  # stops, from which each stage is announced
 @option("--polish/--no-polish", "", "Shorten the map's routes by 2-opt and Or-opt.", default=True)
 @SHEET
 @READING
+@LANG
 @SEED
 @OUT
 @JSON
-def route(
+def route(lang: str | None, **options: Any) -> None:
+    """Find a short tour, or routes for vehicles, with self-organizing maps."""
+    with speaking(chosen_language(lang)):
+        _run(**options)
+
+
+def _run(
     file: Path,
     is_open: bool,
     polish: bool,
@@ -43,7 +51,6 @@ def route(
     as_json: bool,
     **layout: Any,
 ) -> None:
-    """Find a short tour, or routes for vehicles, with self-organizing maps."""
     from neuralkit import routing
     from neuralkit.cli.doubts import settled
     from neuralkit.io import WORKBOOK, OutputFolder, write_tables
@@ -53,11 +60,11 @@ def route(
     problem = settled(partial(routing.read_problem, file, closed=not is_open), layout)
     router = routing.Router(polish=polish, random_state=seed)
     with stages(shown=len(problem) > LONG_JOB) as begin:
-        begin("" if sys.stderr.isatty() else "Finding the routes")
+        begin("" if sys.stderr.isatty() else _("Finding the routes"))
         run_steps(router.fit_steps(problem))
         solution = router.solution_
         if output.wanted:
-            begin("Writing the routes and their picture")
+            begin(_("Writing the routes and their picture"))
             from neuralkit import plots
 
             with output.writing() as folder:
@@ -72,5 +79,7 @@ def route(
     from neuralkit.terminal.route import show_routes
 
     show_routes(solution, console := make_console(), polished=polish)
-    console.print(f"\nEvery stop in order: {output.path / 'routes.csv'}", soft_wrap=True)
-    console.print(f"The picture: {output.path / 'routes.svg'}", soft_wrap=True)
+    console.print(
+        "\n" + _("Every stop in order: {}").format(output.path / "routes.csv"), soft_wrap=True
+    )
+    console.print(_("The picture: {}").format(output.path / "routes.svg"), soft_wrap=True)

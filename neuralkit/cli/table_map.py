@@ -8,6 +8,7 @@ import click
 
 from neuralkit.cli.options import (
     JSON,
+    LANG,
     OUT,
     READING,
     SEED,
@@ -17,24 +18,29 @@ from neuralkit.cli.options import (
     given,
     option,
     repeated,
+    saved_options,
+    typed_options,
 )
 from neuralkit.cli.output import print_json, run_steps, stages
+from neuralkit.language import _, chosen_language, speaking
 
 if TYPE_CHECKING:
     from neuralkit.core import Trace
+    from neuralkit.io import OutputFolder
     from neuralkit.mapping import TableMap
 
-FILES = ["report.html", "rows.csv", "units.csv", "clusters.csv", "results.xlsx", "model.nk"]
-FILES += ["u-matrix.svg", "labels.svg", "components.svg"]
+FILES = ["report.html", "rows.csv", "units.csv", "clusters.csv", "segments.csv", "results.xlsx"]
+FILES += ["model.nk", "u-matrix.svg", "labels.svg", "components.svg"]
 SOM_PAK_FILES = ["rows.dat", "map.cod"]
 LONG_JOB = 1_000_000  # bytes in the table, from which each stage is announced
 
 CHOICES = ("columns", "exclude", "label", "color", "clusters", "method")
 TRAINING = ("scaling", "size", "lattice", "weight", "as_is")  # a saved map has settled these
+PLANNED = ("columns", "exclude", "label", "color", "weight", "as_is")  # a plan says all of these
 
 
 @click.command("map")
-@click.argument("file", type=Path, help="A CSV, TSV, workbook or SOM_PAK .dat file.")
+@click.argument("file", type=Path, help="A CSV, TSV, workbook, SOM_PAK .dat or setup.toml.")
 @comma_list("--columns", "Columns to map, as a,b,c or FIRST:LAST. Default: all that suit.")
 @comma_list("--exclude", "Columns to leave out.")
 @option("--label", "COL", "The column that names each row.")
@@ -42,7 +48,7 @@ TRAINING = ("scaling", "size", "lattice", "weight", "as_is")  # a saved map has 
 @option("--scaling", "KIND", "zscore (the default), range, proportion or none.")
 @option("--size", "RxC", "Rows and columns of the map, as 15x15. Default: from the data.")
 @option("--lattice", "KIND", "hexagonal (the default) or rectangular.")
-@option("--clusters", "N", "How many clusters. Default: as many as there are.", type=int)
+@option("--clusters", "N", "How many groups. Default: the clusters, or a few segments.", type=int)
 @option(
     "--method",
     "NAME",
@@ -58,62 +64,93 @@ TRAINING = ("scaling", "size", "lattice", "weight", "as_is")  # a saved map has 
 @SHEET
 @READING
 @repeated("--low", "WORD", "A word that means below the detection limit. May be repeated.")
+@LANG
 @SEED
 @OUT
 @JSON
+@click.pass_context
 def table_map(
+    context: click.Context, /, out: Path | None, overwrite: bool, as_json: bool, **options: Any
+) -> None:
+    """Map any table: a unit, a cluster and a segment for each row, and a report."""
+    from neuralkit.io import OutputFolder
+
+    typed, plan, merged = typed_options(context, options), dict[str, Any](), []
+    with speaking(chosen_language(options["lang"])):
+        if (setup := options["file"]).suffix.lower() == ".toml":
+            del typed["file"]
+            saved = saved_options(context, setup, options, ["model"])
+            plan = saved.pop("columns") if isinstance(saved.get("columns"), dict) else {}
+            if "file" not in saved:
+                problem = _('{path} needs a line such as file = "table.csv".')
+                raise ValueError(problem.format(path=setup))
+            typed = saved | typed
+            if out and (out / "setup.toml").resolve() == setup.resolve():
+                merged = ["setup.toml"]  # its edits are carried into the new one
+    options |= typed
+    files = FILES + SOM_PAK_FILES * options["som_pak"] + ["setup.toml"] * (not options["model"])
+    with speaking(chosen_language(options.pop("lang"))):
+        output = OutputFolder("map", out, files, overwrite, as_json, merged)
+        _run(output, plan, {name: typed[name] for name in typed if name not in PLANNED}, **options)
+
+
+def _run(
+    output: "OutputFolder",
+    plan: dict[str, Any],
+    to_save: dict[str, Any],
     file: Path,
     model: Path | None,
     som_pak: bool,
     seed: int,
-    out: Path | None,
-    overwrite: bool,
-    as_json: bool,
     **options: Any,
 ) -> None:
-    """Map any table: a unit and a cluster for each row, and a report."""
     from neuralkit import mapping
     from neuralkit.cli.doubts import settled
-    from neuralkit.io import OutputFolder, read_table
+    from neuralkit.io import read_table
+    from neuralkit.io.setup import setup_lines
 
     training = given({name: options.pop(name) for name in TRAINING})
-    if model and training:
-        name = next(iter(training)).replace("_", "-")
-        raise ValueError(f"--{name} cannot be changed on a saved --model.")
+    if model and (training or plan):
+        name = f"--{next(iter(training)).replace('_', '-')}" if training else "[columns]"
+        raise ValueError(_("{name} cannot be changed on a saved --model.").format(name=name))
     if "size" in training:
         training["size"] = mapping.parse_size(training["size"])
     training["weights"] = mapping.parse_weights(training.pop("weight", []))
+    training["plan"] = mapping.read_plan(plan)
     if file.suffix.lower() in (".cod", ".nk"):
-        raise ValueError(f"{file} is a map. Place rows on it: neuralkit map TABLE --model {file}")
-    output = OutputFolder("map", out, FILES + SOM_PAK_FILES * som_pak, overwrite, as_json)
+        problem = _("{file} is a map. Place rows on it: neuralkit map TABLE --model {file}")
+        raise ValueError(problem.format(file=file))
+    setup = setup_lines({"file": file} | to_save, ["model"], output.path)
 
     with stages(shown=file.stat().st_size > LONG_JOB) as begin:
 
         def train(steps: "Trace") -> None:
-            begin("" if sys.stderr.isatty() else "Training the map")
+            begin("" if sys.stderr.isatty() else _("Training the map"))
             run_steps(steps)
-            begin("Placing the rows and finding their clusters")
+            begin(_("Placing the rows and finding their clusters"))
 
         def attempt(**reading: Any) -> "TableMap":
             choices = {name: reading.pop(name) for name in CHOICES}
-            begin("Reading the table")
+            begin(_("Reading the table"))
             table = read_table(file, **reading)
             if not model:
                 return mapping.map_table(table, **choices, **training, seed=seed, train=train)
-            begin("Placing the rows")
+            begin(_("Placing the rows"))
             return mapping.apply_map(table, mapping.load_map(model), **choices)
 
         def check(clusters: int | None, method: str | None, **reading: Any) -> None:
             roles = {name: reading.pop(name) for name in ("columns", "exclude", "label", "color")}
-            roles |= {name: training[name] for name in ("scaling", "as_is") if name in training}
+            roles |= {
+                name: training[name] for name in ("scaling", "as_is", "plan") if name in training
+            }
             mapping.read_columns(read_table(file, **reading), **roles)
 
         result = settled(attempt, options, None if model else check)
         if output.wanted:
-            begin("Writing the tables and the report")
+            begin(_("Writing the tables and the report"))
             with output.writing() as folder:
-                _write(result, folder, som_pak)
-    if as_json:
+                _write(result, folder, som_pak, setup)
+    if output.json:
         print_json(summary := result.to_json(), summary["notes"])
         return
 
@@ -121,20 +158,26 @@ def table_map(
     from neuralkit.terminal.table_map import show_table_map
 
     show_table_map(result, console := make_console())
-    console.print(f"\nEach row's unit and cluster: {output.path / 'rows.csv'}", soft_wrap=True)
-    if result.can_fill:
-        console.print(f"Blanks filled from the map: {output.path / 'filled.csv'}", soft_wrap=True)
-    if result.classes:
-        console.print(f"Class probabilities: {output.path / 'classes.csv'}", soft_wrap=True)
-    console.print(f"Open in a browser: {output.path / 'report.html'}", soft_wrap=True)
+    console.print()
+    for is_written, text, name in [
+        (True, _("Each row's unit and segment: {}"), "rows.csv"),
+        (result.can_fill, _("Blanks filled from the map: {}"), "filled.csv"),
+        (result.classes, _("Class probabilities: {}"), "classes.csv"),
+        (not model, _("To change a column's role, edit and map: {}"), "setup.toml"),
+        (True, _("Open in a browser: {}"), "report.html"),
+    ]:
+        if is_written:
+            console.print(text.format(output.path / name), soft_wrap=True)
 
 
-def _write(result: "TableMap", folder: Path, som_pak: bool) -> None:
+def _write(result: "TableMap", folder: Path, som_pak: bool, setup: list[str]) -> None:
     from neuralkit import mapping
     from neuralkit.web.table_map import write_report
 
     mapping.write_tables(result, folder)
     result.save(folder / "model.nk")
+    if not result.model_file:
+        mapping.write_plan(result, folder / "setup.toml", setup)
     if som_pak:
         mapping.write_som_pak(result, folder)
     write_report(result, folder)

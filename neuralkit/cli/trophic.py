@@ -7,9 +7,19 @@ from pathlib import Path
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
-from neuralkit.cli.options import JSON, LANG, OUT, READING, SEED, flag, option, repeated
+from neuralkit.cli.options import (
+    JSON,
+    LANG,
+    OUT,
+    READING,
+    SEED,
+    flag,
+    option,
+    repeated,
+    saved_options,
+    typed_options,
+)
 from neuralkit.language import _, chosen_language, speaking
 
 FORMATS = ("svg", "pdf", "png")
@@ -81,20 +91,12 @@ def trophic(
     Without a file, it runs the Corumbá case study on simulated stomachs. With a file alone, it
     lists the columns and suggests a command.
     """
-    from neuralkit.trophic.reading.layout import read_setup
+    from neuralkit.trophic.reading.layout import PATHS
 
     files = setup["files"] = list(setup["files"])
-    known = {str(each.name): each for each in context.command.params if each.name in setup}
-    options = {
-        name: setup[name]
-        for name in known
-        if context.get_parameter_source(name) is ParameterSource.COMMANDLINE
-    }
+    options = typed_options(context, setup)
     if files and files[0].lower().endswith(".toml"):
-        for name, words in read_setup(Path(options.pop("files")[0]), known).items():
-            is_list = known[name].multiple or name == "files"
-            value = words if is_list else known[name].type_cast_value(context, ",".join(words))
-            options.setdefault(name, value)
+        options = saved_options(context, Path(options.pop("files")[0]), setup, PATHS) | options
     with speaking(chosen_language(options.get("lang"))):
         if write_groups:
             _write_groups(options, write_groups)
@@ -106,10 +108,11 @@ def _run(options: dict[str, Any], out: Path | None, overwrite: bool, as_json: bo
     import json
 
     from neuralkit.io import OutputFolder
+    from neuralkit.io.setup import setup_lines
     from neuralkit.terminal import make_console, progress
     from neuralkit.terminal.trophic import show_study, showing_training
     from neuralkit.trophic import analyse, summary
-    from neuralkit.trophic.reading.layout import write_setup
+    from neuralkit.trophic.reading.layout import PATHS
 
     settings, formats = _settings(options), _formats(options.get("figures", ""))
     output = OutputFolder("trophic", out, ["report.html", "species.csv"], overwrite, as_json)
@@ -122,12 +125,13 @@ def _run(options: dict[str, Any], out: Path | None, overwrite: bool, as_json: bo
     with progress(_("Clustering and testing")):
         study.work_out()
     if output.wanted:
-        place = output.path
+        setup = ["# To run this analysis again: neuralkit trophic setup.toml"]
+        setup += setup_lines(options, PATHS, output.path)
         with progress(_("Writing the report")), output.writing() as folder:
             from neuralkit.web.trophic import write_results
 
             write_results(study, folder, formats)
-            write_setup(folder / "setup.toml", options, place)
+            (folder / "setup.toml").write_text("\n".join(setup) + "\n", encoding="utf-8")
     console = make_console(stderr=as_json)
     if as_json:
         print(json.dumps(summary(study), allow_nan=False))

@@ -30,6 +30,7 @@ from neuralkit.clustering.validity import (
     Validity as Validity,
     adjusted_rand as adjusted_rand,
     davies_bouldin as davies_bouldin,
+    indicator_values as indicator_values,
     silhouette as silhouette,
     silhouette_rows as silhouette_rows,
     validity_table as validity_table,

@@ -79,6 +79,24 @@ def adjusted_rand(labels: ArrayLike, others: ArrayLike) -> float:
     return (in_both - by_chance) / ((in_first + in_second) / 2 - by_chance)
 
 
+def indicator_values(amounts: ArrayLike, labels: ArrayLike) -> Matrix:
+    """Return the (clusters, columns) IndVal: 1 if all of a cluster's rows hold it, and no others.
+
+    It is the cluster's share of the clusters' mean amounts, times the share of the cluster's rows
+    in which the column is above 0 (Dufrêne and Legendre, 1997).
+    """
+    rows = as_training_matrix(amounts)
+    return indval(rows, _numbered(labels, len(rows)))
+
+
+def indval(amounts: Matrix, clusters: Indices) -> Matrix:
+    """Return `indicator_values` for clusters that are numbered from 0, with no checks."""
+    sizes = np.bincount(clusters)[:, None]
+    averaging = (clusters == np.arange(len(sizes))[:, None]) / sizes
+    means, fidelity = averaging @ amounts, averaging @ (amounts > 0)
+    return np.asarray(means / np.maximum(means.sum(axis=0), 1e-300) * fidelity)
+
+
 def _pairs_together(groups: Indices) -> int:
     sizes = np.unique(groups, return_counts=True)[1]
     return int(sizes @ (sizes - 1)) // 2

@@ -250,7 +250,9 @@ def _read_each(
                 _("may be a fraction or {larger:g}, and the table does not show which.").format(
                     larger=larger
                 ),
-                f"Add --decimal {own} for a fraction, or --decimal {other} for {larger:g}.",
+                _("Add --decimal {0} for a fraction, or --decimal {1} for {2:g}.").format(
+                    own, other, larger
+                ),
                 {"decimal": [other, own]},
             )
     number = {}

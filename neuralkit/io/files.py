@@ -44,7 +44,7 @@ class TableError(ValueError):
 def read_bytes(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
     """Return the content of a file or pipe of at most `limit` bytes."""
     if Path(path).is_dir():
-        raise ValueError(f"{path} is a folder. Name a file.")
+        raise ValueError(_("{0} is a folder. Name a file.").format(path))
     pieces, size = [], Path(path).stat().st_size
     with Path(path).open("rb") as file:
         # A pipe has no size to check beforehand, so it is measured as it comes.
@@ -52,7 +52,8 @@ def read_bytes(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
             pieces.append(piece)
             size = sum(map(len, pieces))
     if size > limit:
-        raise ValueError(f"{path} is larger than the limit of {limit / 1e6:g} MB.")
+        problem = _("{0} is larger than the limit of {1:g} MB.")
+        raise ValueError(problem.format(path, limit / 1000000.0))
     return b"".join(pieces)
 
 
@@ -64,7 +65,7 @@ def decode(raw: bytes, source: object, encoding: str | None = None) -> str:
     text = UnicodeDammit(raw, user_encodings=encodings).unicode_markup or ""
     if "\0" in text:
         cause = _("{source} is not text in UTF-8 or Windows-1252. Save it as UTF-8.")
-        raise TableError(cause.format(source=source), "Or, for a table, name its --encoding.")
+        raise TableError(cause.format(source=source), _("Or, for a table, name its --encoding."))
     return text
 
 
@@ -96,7 +97,7 @@ def split_rows(text: str, source: str, sep: str | None = None) -> tuple[str, Ite
         sep, text = sep or declared[1], text[declared.end() :]
     separator = NAMES.get(sep, sep) if sep else find_separator(text, source)
     if len(separator) != 1 or separator in '"\r\n':
-        raise ValueError(f"--sep is one character, tab or space, and not {sep!r}.")
+        raise ValueError(_("--sep is one character, tab or space, and not {0!r}.").format(sep))
     # Counting is quick, so a file far beyond the limits is refused before it is split.
     check_size(source, rows=max(text.count("\n"), text.count("\r")) // 2)
     if separator == " ":  # split at its spaces, a comment would pass for a row
@@ -154,7 +155,9 @@ def find_separator(text: str, source: str) -> str:
         if all(is_number(cell) for cells in rows[1:] for cell in cells if "," in cell):
             cause = _("{source} may be separated by {other!r} or by commas.")
             cause = cause.format(source=source, other=other)
-            raise TableError(cause, "Say which with --sep.", sep=[other.strip() or "tab", "comma"])
+            raise TableError(
+                cause, _("Say which with --sep."), sep=[other.strip() or "tab", "comma"]
+            )
     return best
 
 

@@ -137,22 +137,24 @@ class OutputFolder:
             raise PermissionError(f"Cannot write in {existing.resolve()}. {advice}")
         earlier = self._earlier()
         if earlier and not self.overwrite:
-            raise FileExistsError(
-                f"{folder} holds earlier results. Add --overwrite to replace them, or choose "
-                f"another {self.option}."
+            problem = _(
+                "{0} holds earlier results. Add --overwrite to replace them, or choose another {1}."
             )
+            raise FileExistsError(problem.format(folder, self.option))
         edited = set(self.edited()) - set(self.merged)
         for name in names:
             if name in edited:
-                raise FileExistsError(
-                    f"{folder / name} has been edited since it was written, and --overwrite never "
-                    f"discards edits. Rename it or delete it, or choose another {self.option}."
+                problem = _(
+                    "{0} has been edited since it was written, and --overwrite never discards "
+                    "edits. Rename it or delete it, or choose another {1}."
                 )
+                raise FileExistsError(problem.format(folder / name, self.option))
             if name not in earlier and os.path.lexists(folder / name):
-                raise FileExistsError(
-                    f"{folder / name} is in the way, and `neuralkit {self.command}` did not write "
-                    f"it. Move it, or choose another {self.option}."
+                problem = _(
+                    "{0} is in the way, and `neuralkit {1}` did not write it. Move it, or "
+                    "choose another {2}."
                 )
+                raise FileExistsError(problem.format(folder / name, self.command, self.option))
 
 
 def _swap(names: list[str], draft: Path, folder: Path, backup: Path) -> None:

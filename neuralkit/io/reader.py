@@ -77,9 +77,9 @@ def read_table(
     totals : "skip" or "keep", for rows that may sum up others
     """
     if totals not in (None, "skip", "keep"):
-        raise ValueError(f"--totals is skip or keep, and not {totals!r}.")
+        raise ValueError(_("--totals is skip or keep, and not {0!r}.").format(totals))
     if decimal is not None and decimal not in MARKS:
-        raise ValueError(f"--decimal is point or comma, and not {decimal!r}.")
+        raise ValueError(_("--decimal is point or comma, and not {0!r}.").format(decimal))
     notes: list[str] = []
     source, separator, rows = _open(path, sheet, sep, encoding, notes)
     table = rows if isinstance(rows, Table) else _tabulate(rows, source, separator, header, notes)
@@ -110,15 +110,17 @@ def _open(
     try:
         "".encode(encoding or "utf-8")
     except LookupError:
-        raise ValueError(f"--encoding {encoding} is not known. An example is cp1250.") from None
+        problem = _("--encoding {0} is not known. An example is cp1250.")
+        raise ValueError(problem.format(encoding)) from None
     raw, source = read_bytes(path), str(path)
     if raw.startswith(WORKBOOK_STARTS):
         from neuralkit.io.workbook import sheet_rows  # needs compiled code
 
         sheet, rows, hidden = sheet_rows(raw, source, sheet)
         if hidden:
-            notes.append(f"Hidden rows were read like any other: row {some_of(hidden)}.")
-        return f"{source}, sheet {sheet!r}", "", rows
+            note = _("Hidden rows were read like any other: row {0}.")
+            notes.append(note.format(some_of(hidden)))
+        return _("{0}, sheet {1!r}").format(source, sheet), "", rows
     text = unmarked(decode(raw, source, encoding))
     del raw
     if Path(path).suffix.lower() in (".dat", ".data", ".cod"):
@@ -136,12 +138,13 @@ def _tabulate(
     top = list(islice(_not_blank(rows, source), LOOKAHEAD))
     if header and (not top or top[0][0] != header):
         cause = _("{source} has nothing in row {row}.").format(source=source, row=header)
-        raise TableError(cause, "Give --header the row of names.")
+        raise TableError(cause, _("Give --header the row of names."))
     if not top:
         raise TableError(_("{source} is empty.").format(source=source))
     start = 0 if header else _find_header(top)
     if start:
-        notes.append(f"The table starts in row {top[start][0]}; the rows above it were skipped.")
+        note = _("The table starts in row {0}; the rows above it were skipped.")
+        notes.append(note.format(top[start][0]))
     headless = _is_headless(top, start, source, notes) if header is None else header == 0
     units: list[str] = []
     if headless:
@@ -150,7 +153,7 @@ def _tabulate(
         names, body = top[start][1], top[start + 1 :]
         if len(body) > 1 and _is_units(body[0][1], body[1:]):
             number, units = body.pop(0)
-            notes.append(f"Row {number} was skipped as a row of units.")
+            notes.append(_("Row {0} was skipped as a row of units.").format(number))
         one_longer = all(len(cells) == len(names) + 1 and cells[-1] for _row, cells in body)
         if separator not in ("", ",") and one_longer:  # R writes no heading above its row names
             names = ["", *names]
@@ -173,19 +176,22 @@ def _is_headless(rows: list[Row], start: int, source: str, notes: list[str]) -> 
     above, names = rows[start - 1]
     if headless and start and len(filled(names)) > 2 and not _is_comment(names):
         cause = _("{source}, row {row} names only some columns, or is a title.")
-        advice = f"Add --header {above} if it holds names, or else --header none."
+        advice = _("Add --header {0} if it holds names, or else --header none.").format(above)
         raise TableError(cause.format(source=source, row=above), advice, header=[above, 0])
     if headless is None:
         cause = _("{source}, row {row} ({cells}) may hold the columns' names or data.")
         shown = ", ".join(filled(first)[:4]).replace(EXACT, "")[:60]
-        advice = f"Add --header {number} if they are names, or --header none if they are data."
+        advice = _("Add --header {0} if they are names, or --header none if they are data.").format(
+            number
+        )
         raise TableError(
             cause.format(source=source, row=number, cells=shown), advice, header=[number, 0]
         )
     if headless:
-        notes.append(f"Row {number} holds data, not names, so columns go by their letters.")
+        note = _("Row {0} holds data, not names, so columns go by their letters.")
+        notes.append(note.format(number))
     elif len(names := filled(first)) > 1 and all(map(is_number, names[1:])):
-        notes.append(f"The numbers in row {number} were taken for the columns' names.")
+        notes.append(_("The numbers in row {0} were taken for the columns' names.").format(number))
     return headless
 
 
@@ -205,10 +211,12 @@ def _body(rows: Iterator[Row], header: list[str], notes: list[str]) -> Iterator[
             yield from held[:LOOKAHEAD]
             del held[:LOOKAHEAD]
     if skipped:
-        notes.append(f"Skipped as a comment or a repeated header: row {some_of(skipped)}.")
+        note = _("Skipped as a comment or a repeated header: row {0}.")
+        notes.append(note.format(some_of(skipped)))
     footers = _find_footers(held)
     for number, cells in footers:
-        notes.append(f"Row {number} ({filled(cells)[0][:40]!r}) was skipped as a footer.")
+        note = _("Row {0} ({1!r}) was skipped as a footer.")
+        notes.append(note.format(number, filled(cells)[0][:40]))
     yield from held[: len(held) - len(footers)]
 
 

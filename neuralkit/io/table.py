@@ -83,9 +83,11 @@ class Table:
         close = [key for key in keys if name_key(name) in key][:3]
         close = close or difflib.get_close_matches(name_key(name), keys)
         if guesses := matches or [keys[key] for key in close]:
-            advice = f"Did you mean {' or '.join(map(repr, guesses))}?"
+            advice = _("Did you mean {0}?").format(" or ".join(map(repr, guesses)))
         else:
-            advice = f"Its columns are {some_of([repr(each) for each in self.packed], 20)}."
+            advice = _("Its columns are {0}.").format(
+                some_of([repr(each) for each in self.packed], 20)
+            )
         cause = _("{source} has no column {name!r}.")
         raise TableError(cause.format(source=self.source, name=name), advice)
 
@@ -110,7 +112,7 @@ class Table:
             chosen += found
             parts = parts[count:]
         if not chosen:
-            raise ValueError(f"{names!r} names no column of {self.source}.")
+            raise ValueError(_("{0!r} names no column of {1}.").format(names, self.source))
         return list(dict.fromkeys(chosen))
 
     def text(self, column: str) -> list[str]:
@@ -154,7 +156,7 @@ class Table:
             problem += " " + _("The column has {count:,} such cells.").format(count=count)
         if blank is None:
             raise self.error(row, column, problem)
-        advice = "Correct it, or name it with --missing."
+        advice = _("Correct it, or name it with --missing.")
         raise self.error(row, column, problem, advice, missing=[cell])
 
     def matrix(self, columns: Sequence[str], *, blank: float | None = None) -> Matrix:
@@ -228,13 +230,14 @@ class Table:
             if presumed and presumed in cells and not (self.decimal or proven_marks(cells)):
                 is_read = self.is_numeric(column) and not self.values(column).doubt
                 marked += [repr(column)] * is_read
-        meant = f"1{presumed}234 were read as {'thousands' if proven else 'fractions'}"
-        notes = {
-            "Taken as missing: {}.": coded,
+        meant = _("thousands") if proven else _("fractions")
+        read = _("The likes of 1{0}234 were read as {1} in {{}}. If they are not, give --decimal.")
+        beyond_limits = _(
             "A value below a detection limit counts as half the limit, or as 0 if the limit is not "
-            "given, and one above a limit as that limit: {}.": limited,
-            f"The likes of {meant} in {{}}. If they are not, give --decimal.": marked,
-        }
+            "given, and one above a limit as that limit: {}."
+        )
+        notes = {_("Taken as missing: {}."): coded, beyond_limits: limited}
+        notes[read.format(presumed, meant)] = marked
         return [note.format(some_of(listed)) for note, listed in notes.items() if listed]
 
     def _presumed_decimal(self, mark: str, column: str) -> str | None:
@@ -309,13 +312,13 @@ def _fitted(row: Row, width: int, source: str, separator: str) -> list[str]:
             "{source}, row {row}: {cell!r} lies beyond the table's {count} columns. Name its "
             "column or, if a cell holds {separator!r}, put that cell in quotation marks."
         ).format(source=source, row=number, cell=extra[0][:40], count=width, separator=separator)
-        raise TableError(cause, "If the table was misread, give --header or --sep.")
+        raise TableError(cause, _("If the table was misread, give --header or --sep."))
     if separator == " " and len(cells) < width:
         cause = _(
             "{source}, row {row} has {cells} cells for {count} columns, and spaces cannot show "
             "which are blank. Write NA in those."
         ).format(source=source, row=number, cells=len(cells), count=width)
-        raise TableError(cause, "If the table was misread, give --sep.")
+        raise TableError(cause, _("If the table was misread, give --sep."))
     return cells[:width] + [""] * (width - len(cells))
 
 

@@ -81,7 +81,7 @@ def without_totals(table: Table, in_doubt: str | None = None) -> Table:
         cause = _("{source}, row {rows} may sum up other rows, or match them by chance.")
         raise TableError(
             cause.format(source=table.source, rows=some_of(table.row_numbers[doubtful].tolist())),
-            "Add --totals skip if it sums them up, or --totals keep if it is a sample.",
+            _("Add --totals skip if it sums them up, or --totals keep if it is a sample."),
             totals=["skip", "keep"],
         )
     found |= doubtful & (in_doubt == "skip")
@@ -97,11 +97,12 @@ def without_totals(table: Table, in_doubt: str | None = None) -> Table:
     kept = np.flatnonzero(np.isin(kinds, ("total", "mean", "median")) & ~found).tolist()
     if kept and not in_doubt:
         rows = some_of([listed[row] for row in kept])
-        table.to_check.append(f"Row {rows} sums up no other rows, so it was kept as data.")
+        note = _("Row {0} sums up no other rows, so it was kept as data.")
+        table.to_check.append(note.format(rows))
     if found.all() or not (skipped := np.flatnonzero(found).tolist()):
         return table
     rows = some_of([listed[row] for row in skipped])
-    table.notes.append(f"Row {rows} was skipped as a summary of other rows.")
+    table.notes.append(_("Row {0} was skipped as a summary of other rows.").format(rows))
     totals = {int(table.row_numbers[row]): names.get(row, labels[row, 0]) for row in skipped}
     return table.without(found, totals)
 

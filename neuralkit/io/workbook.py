@@ -74,7 +74,7 @@ def sheet_rows(raw: bytes, source: str, wanted: str | None) -> tuple[str, Iterat
         options: list[str | int] = [*(chosen or [each.name for each in sheets])]
         raise TableError(
             cause.format(source=source, name=wanted or ""),
-            f"Choose one of {', '.join(map(repr, options))} with --sheet.",
+            _("Choose one of {0} with --sheet.").format(", ".join(map(repr, options))),
             sheet=options * bool(chosen),
         )
     sheet, markup = opened[chosen[0]]

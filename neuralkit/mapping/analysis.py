@@ -10,6 +10,7 @@ import numpy as np
 from neuralkit.core import Trace
 from neuralkit.io import Table
 from neuralkit.io.som_pak import SCALED
+from neuralkit.language import N_, _
 from neuralkit.mapping.choosing import (
     Feature,
     Variables,
@@ -22,9 +23,12 @@ from neuralkit.mapping.choosing import (
     without_units,
 )
 from neuralkit.mapping.clusters import METHODS, MOST_CLUSTERS, Clustering, cluster_table
+from neuralkit.mapping.kinds import find_places
+from neuralkit.mapping.plan import LEARNED, SET_ASIDE, Plan, completed
 from neuralkit.mapping.result import TableMap
 from neuralkit.mapping.saved import SavedMap
 from neuralkit.mapping.scaling import ColumnScaling, learn_scaling, missing_codes, without_codes
+from neuralkit.mapping.segments import Cuts, Segmenter
 from neuralkit.matrix import SCALINGS, Matrix, check_choice, check_count, check_number
 from neuralkit.som import SOM, content_order
 
@@ -37,7 +41,7 @@ def parse_size(text: str) -> tuple[int, int]:
     """Return (rows, columns) for "8x12", or for "15", which is 15x15."""
     found = re.fullmatch(r"\s*([1-9]\d{0,8})\s*(?:[xX×*,]\s*([1-9]\d{0,8})\s*)?", text)
     if not found:
-        raise ValueError(f"--size takes rows and columns, as in 8x12; got {text!r}.")
+        raise ValueError(_("--size takes rows and columns, as in 8x12; got {0!r}.").format(text))
     return int(found[1]), int(found[2] or found[1])
 
 
@@ -46,7 +50,8 @@ def parse_weights(texts: list[str]) -> dict[str, float]:
     weights = {}
     for text in texts:
         if not (found := re.fullmatch(r"(.+)=\s*(\d*[.,]?\d+)\s*", text)):
-            raise ValueError(f"--weight takes columns and a number, as in mass=2; got {text!r}.")
+            problem = _("--weight takes columns and a number, as in mass=2; got {0!r}.")
+            raise ValueError(problem.format(text))
         weights[found[1]] = float(found[2].replace(",", "."))
     return weights
 
@@ -67,17 +72,20 @@ def map_table(
     method: str | None = None,
     weights: Mapping[str, float] | None = None,
     as_is: str | None = None,
+    plan: Plan | None = None,
 ) -> TableMap:
     """Train a map on a table. The settings are the command's options.
 
-    `train` takes the steps, and may show them as they come.
+    `train` takes the steps, and may show them as they come. A `plan` gives columns their roles.
     """
     check_choice("--scaling", scaling, SCALINGS)
     check_choice("--lattice", lattice, ("hexagonal", "rectangular"))
     _check_clusters(clusters, method)
-    table, variables, codes = read_columns(table, columns, exclude, label, color, scaling, as_is)
-    column_weights = _column_weights(table, variables, weights or {}, scaling)
-    learned = learn_scaling(variables, scaling, codes, column_weights, table.literal)
+    given = {table.find(name): column for name, column in (plan or {}).items()}
+    choices = columns, exclude, label, color, scaling, as_is
+    table, variables, codes, full = read_columns(table, *choices, given)
+    full = _weighted(table, variables, full, weights or {}, scaling)
+    learned = learn_scaling(variables, scaling, codes, full)
 
     rows = learned.apply(variables.known_rows)
     order = content_order(rows)
@@ -85,18 +93,16 @@ def map_table(
     som = _trained(rows, size, lattice, seed, train)
     som.scaling, som.scaling_, som.column_names_ = scaling, learned, variables.feature_names
     literal = [place for place, name in enumerate(variables.names) if name in table.literal]
-    result = _place(table, variables, SavedMap("", som, literal=literal), label, color)
+    orders = [variables.orders.get(name, []) for name in variables.names]
+    saved = SavedMap("", som, literal=literal, orders=orders if variables.orders else ())
+    label = label or next((name for name in given if given[name].role == "label"), None)
+    result = _place(table, variables, saved, label, color)
 
-    whole = Clustering(rows, som.weights_, result.units[order], method or "gaps", clusters)
-    clustering, lone_columns = cluster_table(variables, whole)
-    return replace(
-        result,
-        unit_clusters=clustering.units,
-        cluster_rule=clustering.rule,
-        clustering=clustering,
-        lone_columns=lone_columns,
-        column_weights=column_weights,
-    )
+    whole = Clustering(rows, som.weights_, result.units[order], method or "gaps")
+    clustering, lone = cluster_table(variables, whole)
+    cuts = cluster_table(variables, Cuts(rows, som.weights_, whole.winners))[0]
+    result = replace(result, lone_columns=lone, plan=full, settled=[*given])
+    return _divided(result, Segmenter(clustering, cuts), clusters)
 
 
 def read_columns(
@@ -107,28 +113,45 @@ def read_columns(
     color: str | None = None,
     scaling: str = "zscore",
     as_is: str | None = None,
-) -> tuple[Table, Variables, Matrix]:
-    """Return the table as it is read for a new map, its variables, and their missing codes."""
+    plan: Plan | None = None,
+) -> tuple[Table, Variables, Matrix, Plan]:
+    """Return the table as a new map reads it, its variables, their missing codes and their plan."""
+    plan = {table.find(name): column for name, column in (plan or {}).items()}
     is_all = as_is == "all" and not table.matches(as_is)
     untreated = table.columns if is_all else table.select(as_is) if as_is else []
+    untreated += [name for name, column in plan.items() if column.treatment == "as is"]
     table = without_units(table.with_literal(untreated))
 
-    left_out = _left_out(table, exclude, label, color)
+    planned = {name: SET_ASIDE[each.role] for name, each in plan.items() if each.role in SET_ASIDE}
+    by_options, shares = _left_out(table, exclude, label, color), scaling == "proportion"
+    left_out = planned | by_options
     if columns is None:
-        shares = scaling == "proportion"
+        wanted = [x for x in plan if plan[x].role in LEARNED and by_options.get(x) != "excluded"]
         left_out = {name: "text" for name in untreated if not table.is_numeric(name)} | left_out
-        names, left_out = choose_columns(table, left_out, categories=not shares, constants=shares)
+        names, left_out = choose_columns(
+            table, left_out, wanted, categories=not shares, constants=shares
+        )
+        # In a table of little else, x and y are what was measured.
+        places = find_places(table, [name for name in names if name not in plan])
+        if len(names) > 2 + (len("".join(places)) == 2):
+            names = [name for name in names if name not in places]
+            left_out = _the_rest(table, names, left_out, N_("place"))
     else:
-        names = _named(table, columns, left_out)
-        left_out = _the_rest(table, names, left_out, "not in --columns")
-    variables = read_variables(table, features_of(table, names), left_out)
+        names = _named(table, columns, by_options)
+        left_out = _the_rest(table, names, left_out, N_("not in --columns"))
+
+    full = completed(table, names, plan, may_be_taxa=scaling == "zscore")
+    categories = [name for name in names if full[name].role == "category"]
+    orders = {name: full[name].order for name in names if full[name].order}
+    taxa = [name for name in names if full[name].treatment == "hellinger"]
+    features = features_of(table, names, categories)
+    variables = read_variables(table, features, left_out, orders, taxa)
     for feature, values in zip(variables.features, variables.X.T, strict=True):
         if np.isnan(values).all():
-            raise ValueError(
-                f"{table.source}: column {feature.column!r} holds no number. Leave it out."
-            )
-    codes = missing_codes(table, variables, untreated)
-    return table, _checked(table, variables, codes, scaling), codes
+            problem = _("{source}: column {name!r} holds no number. Leave it out.")
+            raise ValueError(problem.format(source=table.source, name=feature.column))
+    codes = missing_codes(table, variables, [*untreated, *taxa])
+    return table, _checked(table, variables, codes, scaling), codes, full
 
 
 def apply_map(
@@ -150,31 +173,51 @@ def apply_map(
     som, is_scaled = saved.som, SCALED in table.notes
     _check_clusters(clusters, method)
     if saved.needs_scaled_rows and not is_scaled:
-        raise ValueError(
-            f"{saved.source} holds scaled weights, and {table.source} is not scaled. Use the "
-            "model.nk that was written with it, which knows the scaling."
+        problem = _(
+            "{0} holds scaled weights, and {1} is not scaled. Use the model.nk that was "
+            "written with it, which knows the scaling."
         )
+        raise ValueError(problem.format(saved.source, table.source))
     if is_scaled and som.scaling_.kind != "none":
-        raise ValueError(
-            f"{table.source} is scaled already, and {saved.source} would scale it again. Use the "
-            "original table, or map.cod."
+        problem = _(
+            "{0} is scaled already, and {1} would scale it again. Use the original table, or "
+            "map.cod."
         )
+        raise ValueError(problem.format(table.source, saved.source))
     left_out = _left_out(table, exclude, label, color)
     features = _matched(table, saved, columns, left_out)
     names = list(dict.fromkeys(feature.column for feature in features))
     table = table.with_literal([name for place, name in enumerate(names) if place in saved.literal])
-    left_out = _the_rest(table, names, left_out, "not in the saved map")
-    codes = som.scaling_.codes if isinstance(som.scaling_, ColumnScaling) else np.full(1, np.nan)
-    variables = _checked(table, read_variables(table, features, left_out), codes, som.scaling_.kind)
-    result = _place(table, variables, saved, label, color)
-    if saved.unit_clusters is not None and clusters is None and method is None:
-        return replace(result, unit_clusters=saved.unit_clusters, cluster_rule="as saved")
+    left_out = _the_rest(table, names, left_out, N_("not in the saved map"))
+    learned = som.scaling_ if isinstance(som.scaling_, ColumnScaling) else None
+    orders = {name: order for name, order in zip(names, saved.orders, strict=False) if order}
+    taxa = [features[number].column for number in learned.taxa] if learned else []
+    variables = read_variables(table, features, left_out, orders, taxa)
+    codes = learned.codes if learned else np.full(1, np.nan)
+    result = _place(
+        table, _checked(table, variables, codes, som.scaling_.kind), saved, label, color
+    )
+    kept = saved.unit_clusters if clusters is None and method is None else None
+    if kept is not None and (saved.unit_segments is not None or kept.any()):
+        segments = kept if saved.unit_segments is None else saved.unit_segments
+        return replace(result, unit_clusters=kept, unit_segments=segments)
     # Drawn from the weights alone, the clusters are the same for every table. Gaps show among
     # them only if it is known which units won no rows.
     units = saved.fence.units if saved.fence else np.arange(len(som.weights_))
-    method = method or ("gaps" if saved.fence else "kmeans")
-    found = Clustering(som.weights_[units], som.weights_, units, method, clusters)
-    return replace(result, unit_clusters=found.units, cluster_rule="from the saved weights")
+    among = som.weights_[units], som.weights_, units
+    clustering = Clustering(*among, method or ("gaps" if saved.fence else "kmeans"))
+    segmenter = Segmenter(clustering, Cuts(*among))
+    if kept is not None:  # it was saved with no clusters, before maps had segments
+        return replace(result, unit_segments=segmenter.cuts.found.units)
+    return replace(_divided(result, segmenter, clusters), segmenter=None, shown=None)
+
+
+def _divided(result: TableMap, segmenter: Segmenter, count: int | None) -> TableMap:
+    """Return the result with its clusters and its segments, which are one if a count is asked."""
+    segments = segmenter.chosen if count is None else segmenter.divide(count)
+    clusters = segmenter.clustering.found if count is None else segments
+    result = replace(result, unit_clusters=clusters.units, unit_segments=segments.units)
+    return replace(result, segmenter=segmenter, shown=segments, asked=count)
 
 
 def _trained(
@@ -186,9 +229,8 @@ def _trained(
 ) -> SOM:
     n_units = math.prod(size) if size else 0
     if n_units > MAX_UNITS or n_units * rows.shape[1] > MAX_WEIGHTS:
-        raise ValueError(
-            f"--size is beyond the limits of {MAX_UNITS:,} units and {MAX_WEIGHTS:,} weights."
-        )
+        problem = _("--size is beyond the limits of {0:,} units and {1:,} weights.")
+        raise ValueError(problem.format(MAX_UNITS, MAX_WEIGHTS))
     algorithm = "batch" if n_units > BATCH_ABOVE else "auto"
     som = SOM(size, lattice, algorithm=algorithm, random_state=seed, engine="fast")
     if len(rows) > TRAINING_ROWS:
@@ -210,19 +252,20 @@ def _matched(
     if columns is not None:
         given = _named(table, columns, left_out)
     elif not som.column_names_:
-        given, _ = choose_columns(table, left_out, categories=False, constants=True)
+        given = choose_columns(table, left_out, categories=False, constants=True)[0]
     elif lacking := [name for name in needed if not table.matches(name)]:
-        raise ValueError(
-            f"{table.source} has no column {lacking[0]!r}, which {saved.source} needs. Add it, "
-            f"even blank, or name the map's {len(needed)} columns in order with --columns."
+        problem = _(
+            "{0} has no column {1!r}, which {2} needs. Add it, even blank, or name the map's "
+            "{3} columns in order with --columns."
         )
+        raise ValueError(problem.format(table.source, lacking[0], saved.source, len(needed)))
     else:
         given = [table.find(name) for name in needed]
     if len(given) != len(needed):
-        raise ValueError(
-            f"{saved.source} needs {len(needed)} columns, and {table.source} gives "
-            f"{len(given)}. Name them in the map's order with --columns."
+        problem = _(
+            "{0} needs {1} columns, and {2} gives {3}. Name them in the map's order with --columns."
         )
+        raise ValueError(problem.format(saved.source, len(needed), table.source, len(given)))
     if som.column_names_ and sorted(given) == sorted(needed):
         given = needed
     stand_ins = dict(zip(needed, given, strict=True))
@@ -240,14 +283,15 @@ def _left_out(
     table: Table, exclude: str | None, label: str | None, color: str | None
 ) -> dict[str, str]:
     """Return the columns that options set aside, with their roles."""
-    roles = {table.find(name): role for name, role in [(color, "colour"), (label, "label")] if name}
-    return roles | dict.fromkeys(table.select(exclude) if exclude else [], "excluded")
+    named = (color, N_("colour")), (label, "label")
+    roles = {table.find(name): role for name, role in named if name}
+    return roles | dict.fromkeys(table.select(exclude) if exclude else [], N_("excluded"))
 
 
 def _named(table: Table, columns: str, left_out: dict[str, str]) -> list[str]:
     if names := [name for name in table.select(columns) if left_out.get(name) != "excluded"]:
         return names
-    raise ValueError("--exclude leaves none of the --columns.")
+    raise ValueError(_("--exclude leaves none of the --columns."))
 
 
 def _the_rest(
@@ -260,32 +304,30 @@ def _the_rest(
 def _checked(table: Table, variables: Variables, codes: Matrix, scaling: str) -> Variables:
     """Return the variables with their codes made blank. Refuse any that cannot be mapped."""
     X = without_codes(variables.X, codes)
-    for feature, values in zip(variables.features, X.T, strict=True):
-        if scaling == "proportion" and (wrong := (values < 0) | (feature.level is not None)).any():
-            problem = "is negative" if feature.level is None else "is a word"
-            raise table.error(
-                wrong.argmax(),
-                feature.column,
-                f"{problem}, so it has no proportion. Choose another --scaling.",
-            )
+    for (column, level), values in zip(variables.features, X.T, strict=True):
+        is_share = scaling == "proportion" or column in variables.taxa
+        if is_share and (wrong := (values < 0) | (level is not None)).any():
+            problem = _("is a word") if level else _("is negative")
+            advice = _("so it has no proportion. Choose another --scaling or treatment.")
+            raise table.error(wrong.argmax(), column, f"{problem}, {advice}")
     if np.isnan(X).all():
-        raise ValueError(f"{table.source} holds no number in the map's columns.")
+        raise ValueError(_("{0} holds no number in the map's columns.").format(table.source))
     return replace(variables, X=X)
 
 
-def _column_weights(
-    table: Table, variables: Variables, weights: Mapping[str, float], scaling: str
-) -> dict[str, float]:
-    if weights and scaling == "proportion":
-        raise ValueError("Proportions cannot be weighted. Choose another --scaling.")
+def _weighted(
+    table: Table, variables: Variables, plan: Plan, weights: Mapping[str, float], scaling: str
+) -> Plan:
     each = {name: weight for names, weight in weights.items() for name in table.select(names)}
     for name, weight in each.items():
         check_number("--weight", weight, 0.001, 1000)
-        if name not in variables.columns:
-            raise ValueError(
-                f"--weight names {name!r}, which is left out ({variables.left_out[name]})."
-            )
-    return each
+        if name not in plan:
+            problem = _("--weight names {name!r}, which is left out ({reason}).")
+            raise ValueError(problem.format(name=name, reason=_(variables.left_out[name])))
+    plan = {name: replace(plan[name], weight=each.get(name, plan[name].weight)) for name in plan}
+    if scaling == "proportion" and any(column.weight != 1 for column in plan.values()):
+        raise ValueError(_("Proportions cannot be weighted. Choose another --scaling."))
+    return plan
 
 
 def _place(
@@ -296,4 +338,4 @@ def _place(
     label = table.find(label) if label else guess_label(table, left_out)
     color = table.find(color) if color else guess_color(table, left_out, variables.categories)
     units, clusters = som.winners(variables.known_rows), np.zeros(len(som.weights_), np.intp)
-    return TableMap(table, variables, saved, label, color, units, clusters)
+    return TableMap(table, variables, saved, label, color, units, clusters, clusters)

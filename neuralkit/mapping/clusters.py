@@ -1,12 +1,14 @@
 """A table's clusters, with the evidence for them; or, if it has none, its main gradients."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 
 from neuralkit.clustering import silhouette
+from neuralkit.language import N_, _
 from neuralkit.mapping.choosing import Variables
 from neuralkit.mapping.scaling import COARSE
 from neuralkit.matrix import Indices, Matrix, Vector, cross_counts, principal_axes
@@ -16,6 +18,8 @@ METHODS = ("gaps", *REGION_METHODS)
 MOST_CLUSTERS, MOST_TRIED = 100, 10
 SCORED_ROWS = 1500  # a silhouette compares every pair of rows, so it is taken on a sample
 REDRAWS, REDRAWN_ROWS = 5, 1000
+
+Method = TypeVar("Method", bound="Clustering")
 
 
 class Count(NamedTuple):
@@ -35,118 +39,133 @@ class Clustering:
     weights: Matrix
     winners: Indices
     method: str = "gaps"
-    asked: int | None = None
 
     @cached_property
-    def units(self) -> Indices:
-        """Each unit's cluster, from 0 for the one with most rows."""
-        if self.asked is not None and self.asked > self._most:
-            raise ValueError(
-                f"The rows fall on {self._most} different units, too few for {self.asked} "
-                "clusters. Ask for fewer --clusters, or a larger --size."
-            )
-        if self.asked is not None:
-            return self._divide(self.asked)
+    def found(self) -> "Division":
+        """The division into as many groups as this method finds."""
         if self.method != "gaps":
-            return self._divide(max(self.counts, key=lambda each: each.silhouette or -1).n_clusters)
+            return max(self.tried, key=lambda each: each.silhouette or -1)
         found = self._search.clusters()
-        return found.units if found.count <= MOST_CLUSTERS else self._divide(MOST_CLUSTERS)
+        fits = found.count <= MOST_CLUSTERS
+        return Division(self, found.units) if fits else self.divide(MOST_CLUSTERS)
 
-    @property
-    def count(self) -> int:
-        return int(self.units.max()) + 1
-
-    @property
-    def rule(self) -> str:
-        """How the count came about."""
-        method = "" if self.method == "gaps" else f", by {self.method}"
-        if self.asked is not None:
-            return f"as asked{method}"
-        if method:
-            return f"the best silhouette from 2 to {MOST_TRIED}{method}"
-        if self.count == MOST_CLUSTERS:
-            return "the most that are kept apart; there may be more"
-        return "found where the rows thin out" if self.count > 1 else "as no gap parts the rows"
+    def divide(self, count: int) -> "Division":
+        if count > self.most:
+            problem = _(
+                "The rows fall on {most} different units, too few for {count} clusters. Ask for "
+                "fewer --clusters, or a larger --size."
+            )
+            raise ValueError(problem.format(most=self.most, count=count))
+        if self.method == "gaps":
+            return Division(self, self._search.clusters(count).units)
+        groups = self._groups(count)
+        by_size = np.argsort(-np.bincount(groups, self.hits), kind="stable")
+        return Division(self, np.argsort(by_size)[groups])
 
     @cached_property
     def counts(self) -> list[Count]:
-        """The count and its runners-up."""
+        """The count that was found, and its runners-up."""
         if self.method != "gaps":
-            tried = {*range(min(2, self._most), min(MOST_TRIED, self._most) + 1), self.asked or 0}
-            return [Count(n, self._silhouette(self._divide(n))) for n in sorted(tried - {0})]
-        counts = []
-        for count in range(max(self.count - 2, 1), min(self.count + 2, self._most) + 1):
-            chosen = self.asked is None and count == self.count < MOST_CLUSTERS
-            found = self._search.clusters(None if chosen else count)
+            return [Count(each.count, each.silhouette) for each in self.tried]
+        counts, best = [], self.found.count
+        for count in range(max(best - 2, 1), min(best + 2, self.most) + 1):
+            found = self._search.clusters(None if count == best < MOST_CLUSTERS else count)
             border = float(found.borders.min()) if count > 1 else None
-            counts.append(
-                Count(count, self._silhouette(found.units), border, float(found.splits.max()))
-            )
+            score = Division(self, found.units).silhouette
+            counts.append(Count(count, score, border, float(found.splits.max())))
         return counts
 
     @cached_property
-    def silhouette(self) -> float | None:
-        return self._silhouette(self.units)
+    def parts(self) -> list[Self]:
+        """The same method, on each of some random parts of the rows."""
+        rng, total = np.random.default_rng(0), len(self.rows)
+        if self.method == "gaps":
+            size = min(round(0.8 * total), max(REDRAWN_ROWS, 50 * self.found.count))
+        else:  # these always give an answer, and parts that share most rows would flatter them
+            size = min(math.ceil(total / 2), REDRAWN_ROWS)
+        # Parts of a long table share few rows, so each is a harder test, and fewer will do.
+        parts = (rng.permutation(total)[:size] for _n in range(REDRAWS if total < 10 * size else 3))
+        return [replace(self, rows=self.rows[part], winners=self.winners[part]) for part in parts]
 
     @cached_property
-    def stability(self) -> Vector:
-        """For each cluster, its mean overlap with its best match among those of a part of the rows.
+    def sample(self) -> tuple[Matrix, Indices]:
+        """Some of the rows, with their units' weights for any blanks, and those units."""
+        some = np.random.default_rng(0).permutation(len(self.rows))[:SCORED_ROWS]
+        rows, seats = self.rows[some], self.winners[some]
+        return np.where(np.isnan(rows), self.weights[seats], rows), seats
 
-        Overlap is Jaccard's: the rows in both, over the rows in either (Hennig, 2007).
-        """
-        rng, overlaps = np.random.default_rng(0), []
-        size = min(round(0.8 * len(self.rows)), max(REDRAWN_ROWS, 50 * self.count))
-        # Parts of a long table share few rows, so each is a harder test, and fewer will do.
-        for _ in range(REDRAWS if len(self.rows) < 10 * size else 3):
-            part = rng.permutation(len(self.rows))[:size]
-            again = Clustering(self.rows[part], self.weights, self.winners[part], self.method)
-            units = again._divide(min(self.count, again._most))
-            both = cross_counts(self.units[self.winners], units[self.winners], (self.count,) * 2)
-            either = both.sum(axis=1, keepdims=True) + both.sum(axis=0) - both
-            overlaps.append((both / either.clip(1)).max(axis=1))
-        return np.asarray(np.mean(overlaps, axis=0))
+    @cached_property
+    def hits(self) -> Indices:
+        return np.bincount(self.winners, minlength=len(self.weights))
+
+    @cached_property
+    def most(self) -> int:
+        if self.method == "gaps":
+            return self._search.most
+        return len(np.unique(self.weights[self.hits > 0], axis=0))
 
     @cached_property
     def _search(self) -> ClusterSearch:
         return ClusterSearch(self.rows, self.weights, self.winners)
 
     @cached_property
-    def _hits(self) -> Indices:
-        return np.bincount(self.winners, minlength=len(self.weights))
+    def tried(self) -> list["Division"]:
+        return [self.divide(n) for n in range(min(2, self.most), min(MOST_TRIED, self.most) + 1)]
+
+    def _groups(self, count: int) -> Indices:
+        return find_regions(self.weights, count, self.method, self.hits)
+
+
+@dataclass(frozen=True, eq=False)
+class Division:
+    """A map's units in groups, numbered from 0 for the one with most rows."""
+
+    clustering: Clustering
+    units: Indices
+
+    @property
+    def count(self) -> int:
+        return int(self.units.max()) + 1
+
+    @property
+    def shares(self) -> Vector:
+        """Each group's share of the rows."""
+        return np.bincount(self.units, self.clustering.hits) / len(self.clustering.rows)
 
     @cached_property
-    def _most(self) -> int:
-        if self.method == "gaps":
-            return self._search.most
-        return len(np.unique(self.weights[self._hits > 0], axis=0))
+    def silhouette(self) -> float | None:
+        rows, seats = self.clustering.sample
+        return silhouette(rows, self.units[seats]) if np.ptp(self.units[seats]) else None
 
-    def _divide(self, count: int) -> Indices:
-        if self.method == "gaps":
-            return self._search.clusters(count).units
-        regions = find_regions(self.weights, count, self.method, self._hits)
-        return np.argsort(np.argsort(-np.bincount(regions, self._hits), kind="stable"))[regions]
+    @cached_property
+    def stability(self) -> Vector:
+        """For each group, its mean overlap with its best match among those of a part of the rows.
 
-    def _silhouette(self, units: Indices) -> float | None:
-        sample = np.random.default_rng(0).permutation(len(self.rows))[:SCORED_ROWS]
-        rows, seats = self.rows[sample], self.winners[sample]
-        complete = np.where(np.isnan(rows), self.weights[seats], rows)
-        return silhouette(complete, units[seats]) if np.ptp(units[seats]) else None
+        Overlap is Jaccard's: the rows in both, over the rows in either (Hennig, 2007).
+        """
+        overlaps, winners = [], self.clustering.winners
+        for part in self.clustering.parts:
+            again = part.divide(min(self.count, part.most)).units
+            both = cross_counts(self.units[winners], again[winners], (self.count,) * 2)
+            either = both.sum(axis=1, keepdims=True) + both.sum(axis=0) - both
+            overlaps.append((both / either.clip(1)).max(axis=1))
+        return np.asarray(np.mean(overlaps, axis=0))
 
 
-def cluster_table(variables: Variables, whole: Clustering) -> tuple[Clustering, list[str]]:
+def cluster_table(variables: Variables, whole: Method) -> tuple[Method, list[str]]:
     """Return the clustering on the columns that have a say in it, and those that have none.
 
     Any category or code has gaps between its values, which would cut every cluster into as many
     parts. So it has a say only if another column agrees with it.
     """
     lone, rows = _lone_columns(variables, whole.rows), whole.rows
-    if whole.method == "gaps" and whole.asked is None:
+    if whole.method == "gaps":
         rows = _with_ties_spread(variables, rows)
     # The search closes the steps of each feature on its own, as it would any rounding. So a step
     # closes if it is one feature, and stays open if it is several. Either way its weight is kept.
     features, scales = [], []
     for name, numbers in variables.columns.items():
-        if name in lone and (len(lone) < len(variables.columns) or whole.asked is None):
+        if name in lone and (len(lone) < len(variables.columns) or whole.method == "gaps"):
             continue
         heard = numbers.tolist()
         if len(numbers) > 1 and (len(rows) <= 50 or len(variables.columns) == 1):
@@ -192,7 +211,7 @@ def _lone_columns(variables: Variables, rows: Matrix) -> list[str]:
     """Return the categories and codes that no other column agrees with."""
     some = rows[:: 1 + len(rows) // 5000]
     values = np.array([len(np.unique(column[~np.isnan(column)])) for column in some.T])
-    coarse = values <= min(COARSE, len(rows) // 3)
+    coarse = (values <= min(COARSE, len(rows) // 3)) & ~variables.is_taxon
     suspects = {name: each for name, each in variables.columns.items() if coarse[each[0]]}
     if not suspects or len(variables.columns) == 1 or rows.shape[1] > 2000:
         return []
@@ -223,7 +242,7 @@ def correlations(scaled: Matrix) -> Matrix:
 
 def gradients(variables: Variables, som: Map, rows: Matrix) -> list[str]:
     """Return the main ways in which columns rise and fall together, more than by chance."""
-    _, variances, axes = principal_axes(rows)
+    _mean, variances, axes = principal_axes(rows)
     if len(rows) < 10 or not variances.any():
         return []
     # Among unrelated columns, the widest axis is this wide (Marchenko and Pastur, 1967).
@@ -239,10 +258,9 @@ def gradients(variables: Variables, som: Map, rows: Matrix) -> list[str]:
                 for number in main
                 if abs(axis[number]) > np.abs(axis).max() / 2
             ]
-            described.append(
-                f"Towards the {_uphill(som, som.weights_ @ axis)}: {', '.join(traits)} "
-                f"({variance / variances.sum():.0%} of the variance)."
-            )
+            side, share = _(_uphill(som, som.weights_ @ axis)), variance / variances.sum()
+            sentence = _("Towards {side}: {traits} ({share:.0%} of the variance).")
+            described.append(sentence.format(side=side, traits=", ".join(traits), share=share))
     return described
 
 
@@ -252,5 +270,5 @@ def _uphill(som: Map, heights: Vector) -> str:
     slopes = (heights - heights.mean()) @ places / places.std(axis=0).clip(1e-9)
     across, down = slopes
     if abs(across) > abs(down):
-        return "right" if across > 0 else "left"
-    return "bottom" if down > 0 else "top"
+        return N_("the right") if across > 0 else N_("the left")
+    return N_("the bottom") if down > 0 else N_("the top")

@@ -1,6 +1,7 @@
 """A mapped table as files for other programs."""
 
 import re
+import textwrap
 from collections.abc import Iterable, Iterator
 from itertools import compress
 from pathlib import Path
@@ -9,24 +10,34 @@ import numpy as np
 
 from neuralkit import io
 from neuralkit.io.cells import LIMITS, is_number
+from neuralkit.io.setup import toml_line
 from neuralkit.io.som_pak import SCALED, write_cod, write_dat
+from neuralkit.language import N_, _
 from neuralkit.mapping.choosing import ADDED
 from neuralkit.mapping.estimating import Classes
 from neuralkit.mapping.result import TableMap
+from neuralkit.mapping.scaling import ColumnScaling
 from neuralkit.matrix import Indices, Labels, chunks
+from neuralkit.text import printable
 
 Sheet = tuple[list[str], Iterable[Iterable[object]]]  # a header, and rows
 
 _AS_TYPED = re.compile(rf"[{''.join(LIMITS)}]|0\d+$")  # <0.01 and 0740 say more than their values
+_PLAN_KEY = N_("""\
+role: "measurement", "ordered answer", "category", "label", "place" or "left out"
+treatment, of a measurement: "plain", "log", "hellinger" (amounts of species) or "as is"
+order, of answers in words: such as ["small", "medium", "large"]
+weight: 2 makes a column count double""")
 
 
 def write_tables(result: TableMap, folder: Path) -> None:
-    """Write rows.csv, units.csv, clusters.csv, any filled.csv and classes.csv, and a workbook."""
+    """Write each table as a CSV file, and all of them as a workbook."""
     original = {name: _cells(result, name) for name in result.table.columns}
     tables = {
         "rows": _rows(result, original),
         "units": _units(result),
         "clusters": _clusters(result),
+        "segments": _segments(result),
     }
     if result.can_fill:
         tables["filled"] = _filled(result, original)
@@ -38,14 +49,14 @@ def write_tables(result: TableMap, folder: Path) -> None:
 def _rows(result: TableMap, original: dict[str, Labels]) -> Sheet:
     units = result.units
     outlying = np.isin(np.arange(len(units)), result.outliers).astype(int)
-    added = [*_units_of(result)[units].T, result.distances, outlying]
+    added = [*_units_of(result)[units].T, result.distances, outlying, result.unit_segments[units]]
     rows = _side_by_side([*original.values(), *map(result.per_row, added)])
     return [*_apart_from(ADDED, result.table.columns), *ADDED], rows
 
 
 def _units(result: TableMap) -> Sheet:
-    header, som = ["unit", "map_row", "map_column", "cluster", "rows"], result.som
-    places = np.column_stack([_units_of(result), result.hits])
+    header, som = ["unit", "map_row", "map_column", "cluster", "rows", "segment"], result.som
+    places = np.column_stack([_units_of(result), result.hits, result.unit_segments])
     weights = som.scaling_.invert(som.weights_)
     rows = (place.tolist() + row.tolist() for place, row in zip(places, weights, strict=True))
     return header + _apart_from(header, result.variables.feature_names), rows
@@ -57,6 +68,56 @@ def _clusters(result: TableMap) -> Sheet:
         [each.number, each.rows, ", ".join(each.traits), *each.means] for each in result.clusters
     )
     return header + _apart_from(header, result.variables.feature_names), rows
+
+
+def _segments(result: TableMap) -> Sheet:
+    header = ["segment", "rows", "stability", "description"]
+    stability = result.shown.stability.round(3) if result.shown else [None] * len(result.segments)
+    rows = (
+        [
+            each.number,
+            each.rows,
+            stability[each.number],
+            each.sentence,
+            *each.means,
+            *each.other_means,
+        ]
+        for each in result.segments
+    )
+    names = result.variables.feature_names + result.describer.others.feature_names
+    return header + _apart_from(header, names), rows
+
+
+def write_plan(result: TableMap, path: Path, options: Iterable[str]) -> None:
+    """Write a set-up: what is in doubt, these lines of options, and a line for each column."""
+    lines = [
+        _("Edit a column's line below, and run this again: neuralkit map {}").format(path.name)
+    ]
+    lines += [_("Options, such as clusters = 4, go above [columns].")]
+    lines += [_("To check: {doubt}").format(doubt=each) for each in result.to_check]
+    lines = [f"# {line}" for each in lines for line in textwrap.wrap(printable(each), 98)]
+    lines += ["", *options, *([toml_line("color", result.color)] if result.color else []), ""]
+    lines += [f"# {line}" for line in _(_PLAN_KEY).splitlines()] + ["[columns]"]
+    for name in result.table.columns:
+        if reason := result.variables.left_out.get(name):
+            role = (
+                "label"
+                if name == result.label
+                else "place"
+                if name in result.places
+                else "left out"
+            )
+            lines.append(
+                toml_line(name, {"role": role}) + f"  # {_(reason)}" * (role == "left out")
+            )
+            continue
+        line, first = result.plan[name].line(), result.variables.columns[name][0]
+        if line["role"] == "measurement" and isinstance(
+            scaling := result.som.scaling_, ColumnScaling
+        ):
+            line.setdefault("treatment", "log" if scaling.knees[first] else "plain")
+        lines.append(toml_line(name, line))
+    path.write_text("\n".join(lines) + "\n", encoding="utf-8")
 
 
 def _filled(result: TableMap, original: dict[str, Labels]) -> Sheet:
@@ -73,6 +134,8 @@ def _filled(result: TableMap, original: dict[str, Labels]) -> Sheet:
         if variables.is_level[numbers[0]]:
             levels = np.array([variables.features[number].level for number in numbers])
             columns[name][rows] = levels[guesses.argmax(axis=1)]
+        elif order := variables.orders.get(name):
+            columns[name][rows] = np.take(order, guesses[:, 0].round().astype(int) - 1, mode="clip")
         else:
             columns[name][rows] = [float(f"{guess:.7g}") for guess in guesses[:, 0].tolist()]
         estimated[rows] += np.where(estimated[rows] == "", name, f", {name}")
@@ -101,7 +164,7 @@ def _side_by_side(columns: list[Labels]) -> Iterator[tuple[object, ...]]:
 def _units_of(result: TableMap) -> Indices:
     """Return a row for each unit: its number, its row and column on the map, and its cluster."""
     lattice = result.som.lattice_
-    *_, down, across = np.unravel_index(lattice.cells, (1, *lattice.shape))
+    *_layers, down, across = np.unravel_index(lattice.cells, (1, *lattice.shape))
     return np.column_stack([np.arange(len(down)), down, across, result.unit_clusters])
 
 

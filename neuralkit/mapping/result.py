@@ -10,30 +10,26 @@ import numpy as np
 
 from neuralkit.io import Table, some_of
 from neuralkit.io.files import PathLike
-from neuralkit.mapping.choosing import MOST_GROUPS, Variables, columns_to_check
-from neuralkit.mapping.clusters import Clustering, gradients
+from neuralkit.language import N_, _, ngettext, speaking
+from neuralkit.mapping.choosing import MOST_GROUPS, Variables, columns_to_check, other_variables
+from neuralkit.mapping.clusters import MOST_CLUSTERS, MOST_TRIED, Division, gradients
+from neuralkit.mapping.describing import Cluster, Describer
 from neuralkit.mapping.estimating import Classes, Fence, FillError, estimate, fill_errors
+from neuralkit.mapping.kinds import find_places
+from neuralkit.mapping.plan import Plan
 from neuralkit.mapping.saved import SavedMap
 from neuralkit.mapping.scaling import treatments, values_to_check
-from neuralkit.matrix import Indices, Labels, Matrix, Scaling, Vector, distances_to, group_sums
+from neuralkit.mapping.segments import NEARLY_ALL, Cuts, Segmenter, is_arbitrary
+from neuralkit.matrix import Indices, Labels, Matrix, Vector, distances_to
 from neuralkit.som import Map
+from neuralkit.som.clusters import content_order
 
-NOTABLE = 0.5  # standard deviations from the other rows' mean that make a column a cluster's trait
 SCALING_TEXT = {
-    "zscore": "z-score (each column has mean 0 and standard deviation 1)",
-    "range": "range (each column runs from 0 to 1)",
-    "proportion": "proportion (each row sums to 1)",
-    "none": "none (columns with large values weigh more)",
+    "zscore": N_("z-score (each column has mean 0 and standard deviation 1)"),
+    "range": N_("range (each column runs from 0 to 1)"),
+    "proportion": N_("proportion (each row sums to 1)"),
+    "none": N_("none (columns with large values weigh more)"),
 }
-
-
-@dataclass(frozen=True, eq=False)
-class Cluster:
-    number: int
-    rows: int
-    means: Vector  # of each feature, in the table's units; NaN where the cluster has no value
-    traits: list[str]  # such as "high depth", the most marked first
-    examples: list[str]  # labels of the rows nearest to its mean
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,10 +43,13 @@ class TableMap:
     color: str | None
     units: Indices  # of each row
     unit_clusters: Indices
-    cluster_rule: str = ""
-    clustering: Clustering | None = None  # if the clusters were drawn from these rows
+    unit_segments: Indices
+    segmenter: Segmenter | None = None  # if the groups were drawn from these rows
+    shown: Division | None = None  # the segments, likewise
+    asked: int | None = None  # how many
     lone_columns: list[str] = field(default_factory=list)  # columns with no say in the clusters
-    column_weights: dict[str, float] = field(default_factory=dict)
+    plan: Plan = field(default_factory=dict)  # of the columns that a new map learned from
+    settled: list[str] = field(default_factory=list)  # columns whose role the user gave
 
     @property
     def som(self) -> Map:
@@ -62,7 +61,9 @@ class TableMap:
 
     @property
     def silhouette(self) -> float | None:
-        return self.clustering.silhouette if self.clustering else None
+        if self.segmenter is None or self.shown is None:
+            return None
+        return (self.shown if self.asked else self.segmenter.clustering.found).silhouette
 
     @cached_property
     def scaled(self) -> Matrix:
@@ -90,8 +91,10 @@ class TableMap:
         """Each row's label, or else its number in the file."""
         cells = self.table.text(self.label) if self.label else [""] * len(self.table)
         kept = np.flatnonzero(self.variables.known).tolist()
-        numbers = self.row_numbers.tolist()
-        return [cells[row] or f"row {number}" for row, number in zip(kept, numbers, strict=True)]
+        numbers, name = self.row_numbers.tolist(), _("row {}")
+        return [
+            cells[row] or name.format(number) for row, number in zip(kept, numbers, strict=True)
+        ]
 
     @cached_property
     def groups(self) -> tuple[list[str], Indices]:
@@ -121,13 +124,17 @@ class TableMap:
         offsets = np.nan_to_num(self.scaled[row] - self.som.weights_[self.units[row]])
         return self.variables.features[int(np.abs(offsets).argmax())].column
 
-    @cached_property
+    @property
     def treatments(self) -> dict[str, str]:
         """What was done to each column that was not simply scaled."""
-        done = treatments(self.variables, self.som.scaling_)
-        for name, weight in self.column_weights.items():
-            done[name] = f"{done.get(name, '')}, weight {weight:g}".removeprefix(", ")
-        return done
+        return treatments(self.variables, self.som.scaling_, self.plan)
+
+    @cached_property
+    def places(self) -> list[str]:
+        """The two columns, across and up, that say where each row is. Or none."""
+        spare = self.variables.left_out
+        planned = [name for name in spare if spare[name] == "place" and self.table.is_numeric(name)]
+        return find_places(self.table, planned or spare) or planned * (len(planned) == 2)
 
     @cached_property
     def gradients(self) -> list[str]:
@@ -139,9 +146,8 @@ class TableMap:
     @cached_property
     def can_fill(self) -> bool:
         """Whether there are blanks, but more cells to go by, and weights in the table's units."""
-        return self.som.scaling_.kind != "proportion" and bool(
-            0 < np.isnan(self.scaled).mean() <= 0.5
-        )
+        are_shares = self.som.scaling_.kind == "proportion" or self.variables.taxa
+        return not are_shares and bool(0 < np.isnan(self.scaled).mean() <= 0.5)
 
     @cached_property
     def filled(self) -> Matrix:
@@ -167,39 +173,46 @@ class TableMap:
         return Classes.learn(self.color, cells[self.variables.known], self.units, len(self.hits))
 
     @cached_property
+    def describer(self) -> Describer:
+        others = other_variables(self.table, self.variables.left_out)
+        rows = self.scaled, self.units, self.labels
+        return Describer(self.variables, others, *rows, len(self.hits))
+
+    @cached_property
     def clusters(self) -> list[Cluster]:
-        members, count = self.unit_clusters[self.units], int(self.unit_clusters.max()) + 1
-        means = _group_means(self.variables.known_rows, members, count)
-        centres = _group_means(self.scaled, members, count)
-        # Traits compare a cluster with this table's other rows, whatever scaling the map has.
-        standard = Scaling.learn(np.where(np.isnan(centres).all(axis=0), 0, self.scaled), "zscore")
-        others = np.maximum(len(members) - np.bincount(members, minlength=count), 1)
-        departures = np.nan_to_num(standard.apply(centres)) * (len(members) / others)[:, None]
-        # A category marks a cluster by the value that most of its rows have.
-        departures[self.variables.is_level & ~((departures > 0) & (means > 0.5))] = 0
-        from_centre = distances_to(self.scaled, np.nan_to_num(centres), members)
-        from_centre[np.isnan(self.scaled).any(axis=1)] += from_centre.max()  # whole rows first
-        described = []
-        for number, departure in enumerate(departures):
-            rows = np.flatnonzero(members == number)
-            # Rounding lets columns that tie keep the table's order.
-            marked = np.argsort(-np.abs(departure).round(6), kind="stable")[:3]
-            traits = [
-                self.variables.features[feature].trait(departure[feature] > 0)
-                for feature in marked
-                if abs(departure[feature]) >= NOTABLE
-            ]
-            typical = rows[np.argsort(from_centre[rows], kind="stable")[:30]]
-            examples = list(dict.fromkeys(self.labels[row] for row in typical))[:3]
-            described.append(Cluster(number, len(rows), means[number], traits, examples))
-        return described
+        return self.describer.describe(self.unit_clusters)
+
+    @cached_property
+    def segments(self) -> list[Cluster]:
+        return self.clusters if self.are_clusters else self.describer.describe(self.unit_segments)
+
+    @property
+    def are_clusters(self) -> bool:
+        """Whether the segments are the clusters."""
+        return np.array_equal(self.unit_segments, self.unit_clusters)
+
+    @cached_property
+    def is_arbitrary(self) -> bool:
+        """Whether the rows have no gaps, and their columns do not even vary together."""
+        if not self.segmenter or self.segmenter.clustering.found.count > 1 or self.gradients:
+            return False
+        some = np.random.default_rng(0).permutation(content_order(self.scaled))[:1000]
+        return is_arbitrary(np.nan_to_num(self.scaled[some]), [*self.variables.columns.values()])
 
     @cached_property
     def to_check(self) -> list[str]:
         """What was taken as typed, and may have been meant otherwise, each with its option."""
         table, variables = self.table, self.variables
         found = [*table.to_check, *values_to_check(table, variables, self.som.scaling_)]
-        return found if self.model_file else [*columns_to_check(table, variables), *found]
+        if self.model_file:
+            return found
+        if guessed := [x for x in self.places if variables.left_out[x] == "place"]:
+            doubt = _(
+                "{names} were taken for places, and not learned. If they are measurements, "
+                "change their role in setup.toml."
+            )
+            found += [doubt.format(names=some_of(guessed))] * (guessed[0] not in self.settled)
+        return [*columns_to_check(table, variables, self.settled), *found]
 
     @cached_property
     def notes(self) -> list[str]:
@@ -209,29 +222,71 @@ class TableMap:
     @property
     def verdict(self) -> str:
         """A sentence on the number of clusters."""
-        count, clustering = len(self.clusters), self.clustering
-        if count == 1 and clustering and clustering.asked is None:
-            rest = (
-                "They vary by degrees." if self.gradients else "--clusters N divides them anyway."
+        found = self.segmenter and self.segmenter.clustering.found
+        count = found.count if found else len(self.clusters)
+        counted = ngettext("{count} cluster", "{count} clusters", count).format(count=count)
+        if not found:
+            return _("{clusters}, from the saved map.").format(clusters=counted)
+        if (method := found.clustering.method) != "gaps":
+            verdict = _("{clusters} by {method}, the best silhouette from 2 to {most}.")
+        elif count == 1:
+            verdict = _("No clusters: nowhere do the rows thin out more than chance allows.")
+        elif count == MOST_CLUSTERS:
+            verdict = _("{clusters}, the most that are kept apart; there may be more.")
+        elif found.shares[0] > NEARLY_ALL:
+            verdict = _(
+                "{clusters}, where the rows thin out, but one holds {share:.0%} of the rows."
             )
-            return f"No clusters: nowhere do the rows thin out more than chance allows. {rest}"
-        return f"{count} {'cluster' if count == 1 else 'clusters'}, {self.cluster_rule}."
+        else:
+            verdict = _("{clusters}, found where the rows thin out.")
+        return verdict.format(
+            clusters=counted, method=method, most=MOST_TRIED, share=found.shares[0]
+        )
+
+    def basis(self, division: Division | None) -> str:
+        """Return a sentence on what some segments rest on, unless they are the clusters."""
+        if division is None or self.segmenter is None:
+            basis = _("The {count} segments are cuts through a continuum.")
+            return "" if self.are_clusters else basis.format(count=len(self.segments))
+        if division.count == 1 or division is self.segmenter.clustering.found:
+            return ""
+        if division.clustering.method == "gaps":
+            basis = _("These {count} segments join the closest clusters.")
+        elif not isinstance(division.clustering, Cuts):
+            basis = _("These are {count} by {method}.")
+        elif division.clustering.clusters:
+            basis = _("These {count} segments cut the clusters further, where there is no gap.")
+        elif self.segmenter.has_clusters:
+            basis = _("The clusters do not join well into {count}, so k-means made these segments.")
+        elif self.is_arbitrary:
+            basis = _(
+                "These {count} segments are arbitrary: the columns do not vary together, so other "
+                "cuts would do as well."
+            )
+        else:
+            basis = _("These {count} segments are cuts through a continuum, made by k-means.")
+        return basis.format(count=division.count, method=division.clustering.method)
+
+    def noun(self, division: Division | None) -> str:
+        """Return what one group of a division is called."""
+        return _("segment") if self.basis(division) else _("cluster")
 
     def method(self) -> dict[str, str]:
         """Return how the map was made, as headed lines of text."""
-        lattice = self.som.lattice_
-        origin = f", from {self.model_file}" if self.model_file else ""
-        score = "" if self.silhouette is None else f"; silhouette {self.silhouette:.2f}"
-        undo = ". --as-is takes columns as they stand" * bool(self.treatments and not origin)
+        lattice, left_out = self.som.lattice_, self.variables.left_out
+        kind = _("hexagonal") if lattice.kind == "hexagonal" else _("rectangular")
+        scaling = _(SCALING_TEXT[self.som.scaling_.kind])
+        score = self.shown and self.shown.silhouette
         lines = {
-            "Columns": some_of(self.variables.names, 30),
-            "Treated": _by_remark(self.treatments) + undo,
-            "Left out": _by_remark(self.variables.left_out),
-            "Labels": self.label or "",
-            "Colours": self.color or "",
-            "Scaling": SCALING_TEXT[self.som.scaling_.kind] + ", as saved" * bool(origin),
-            "Map": f"{'x'.join(map(str, lattice.shape))} {lattice.kind}{origin}",
-            "Clusters": f"{len(self.clusters)}, {self.cluster_rule}{score}",
+            _("Columns"): some_of(self.variables.names, 30),
+            _("Treated"): _by_remark(self.treatments),
+            _("Left out"): _by_remark({name: _(reason) for name, reason in left_out.items()}),
+            _("Labels"): self.label or "",
+            _("Colours"): self.color or "",
+            _("Scaling"): "" if self.variables.is_taxon.all() else scaling,
+            _("Map"): f"{'x'.join(map(str, lattice.shape))} {kind}",
+            _("Saved map"): self.model_file,
+            _("Silhouette"): f"{score:.2f}" if score else "",
         }
         return {heading: text for heading, text in lines.items() if text}
 
@@ -246,6 +301,7 @@ class TableMap:
     def save(self, path: PathLike) -> None:
         """Write the map with its clusters, fence and classes, for `apply_map` to use later."""
         learned = replace(self.saved, fence=self.fence, classes=self.classes)
+        learned = replace(learned, unit_segments=self.unit_segments)
         replace(learned, unit_clusters=self.unit_clusters).save(path)
 
     def to_json(self) -> dict[str, Any]:
@@ -254,11 +310,14 @@ class TableMap:
         rows, columns, left_out     the number of rows; the columns used; why each other is not
         scaling, treatments         the kind of scaling; what else was done to which column
         shape, lattice              of the map
-        units, clusters             of each row; null for a row with no number
+        units, clusters, segments   of each row; null for a row with no number
         outliers                    rows, counted from 0
         quantization_error, topographic_error, silhouette
         gradients, notes            sentences
         """
+        with speaking("en"):  # programs read these
+            done = self.treatments
+        doubts = [_("To check: {doubt}").format(doubt=each) for each in self.to_check]
         return {
             "rows": len(self.table),
             "columns": self.variables.names,
@@ -268,55 +327,54 @@ class TableMap:
             "lattice": self.som.lattice_.kind,
             "units": self.per_row(self.units).tolist(),
             "clusters": self.per_row(self.unit_clusters[self.units]).tolist(),
+            "segments": self.per_row(self.unit_segments[self.units]).tolist(),
             "quantization_error": self.quantization_error,
             "topographic_error": self.topographic_error,
             "silhouette": self.silhouette,
-            "treatments": self.treatments,
+            "treatments": done,
             "outliers": np.flatnonzero(self.variables.known)[self.outliers].tolist(),
             "gradients": self.gradients,
-            "notes": [*(f"To check: {each}" for each in self.to_check), *self.notes],
+            "notes": [*doubts, *self.notes, *filter(None, [self.basis(self.shown)])],
         }
-
-
-def _group_means(X: Matrix, groups: Indices, count: int) -> Matrix:
-    """Return each group's mean of the cells that it has; NaN where it has none."""
-    sums = group_sums(np.nan_to_num(X), groups, count)
-    present = group_sums(np.isfinite(X), groups, count)
-    return np.asarray(np.divide(sums, present, out=np.full_like(sums, np.nan), where=present > 0))
 
 
 def _notes(result: TableMap) -> Iterator[str]:
     variables, X = result.variables, result.variables.known_rows
     firsts = [numbers[0] for numbers in variables.columns.values()]
     if gaps := int(np.isnan(X)[:, firsts].sum()):
-        yield f"Missing cells: {gaps:,}. Their rows are placed by the cells they have."
+        yield _("Missing cells: {:,}. Their rows are placed by the cells they have.").format(gaps)
+    if (
+        any(result.table.missing(name).any() for name in variables.taxa)
+        and not np.isnan(X[:, variables.is_taxon]).any()
+    ):
+        yield _("Among the species, blanks outnumber zeros, so a blank counts as absent.")
     if len(unplaced := result.table.row_numbers[~variables.known]):
-        rows = some_of(unplaced.tolist())
-        yield f"With no number to go by, these rows have no unit: {rows}."
+        note = _("With no number to go by, these rows have no unit: {rows}.")
+        yield note.format(rows=some_of(unplaced.tolist()))
     for name in variables.categories:
         if len(new := np.flatnonzero(X[:, variables.columns[name]].sum(axis=1) == 0)):
-            rows = some_of(result.row_numbers[new].tolist())
-            yield f"{name!r} has a value that the map has not seen, in these rows: {rows}."
+            note = _("{name!r} has a value that the map has not seen, in these rows: {rows}.")
+            yield note.format(name=name, rows=some_of(result.row_numbers[new].tolist()))
     if count := len(result.outliers):
         rows = some_of(result.row_numbers[result.outliers].tolist())
-        yield (
-            f"Outliers, unlike the rows that the map has learned: {count:,} of {len(X):,}. Their "
-            f"clusters mean little. See row {rows} of the file."
-        )
+        yield _(
+            "Outliers, unlike the rows that the map has learned: {count:,} of {total:,}. Their "
+            "clusters mean little. See row {rows} of the file."
+        ).format(count=count, total=len(X), rows=rows)
     if 2 * count > len(X):
         offsets = np.nan_to_num(result.scaled - result.som.weights_[result.units])
         worst = int(np.abs(offsets).mean(axis=0).argmax())
         learned = result.som.scaling_.invert(result.som.weights_)[:, worst]
-        yield (
-            f"Most rows do not fit the map. Check the units of {variables.feature_names[worst]!r}: "
-            f"its median is {np.nanmedian(X[:, worst]):.4g}, and the map's weights run from "
-            f"{learned.min():.4g} to {learned.max():.4g}."
-        )
+        name, median = variables.feature_names[worst], np.nanmedian(X[:, worst])
+        yield _(
+            "Most rows do not fit the map. Check the units of {name!r}: its median is "
+            "{median:.4g}, and the map's weights run from {low:.4g} to {high:.4g}."
+        ).format(name=name, median=median, low=learned.min(), high=learned.max())
     if result.lone_columns:
-        yield (
+        yield _(
             "These columns shape the map but not its clusters, since their few values would cut "
-            f"any table into parts: {some_of(result.lone_columns, 12)}."
-        )
+            "any table into parts: {names}."
+        ).format(names=some_of(result.lone_columns, 12))
 
 
 def _by_remark(remarks: Mapping[str, str]) -> str:
@@ -334,11 +392,13 @@ def _color_groups(table: Table, column: str) -> tuple[list[str], Indices]:
     if len(counts) > MOST_GROUPS and table.is_numeric(column):
         return _quartiles(table.parse(column, blank=np.nan)[0])
     kept = counts.most_common(MOST_GROUPS - (len(counts) > MOST_GROUPS))
-    names = sorted((name for name, _ in kept), key=lambda name: (len(name) * name.isdigit(), name))
+    names = sorted(
+        (name for name, _count in kept), key=lambda name: (len(name) * name.isdigit(), name)
+    )
     index = {name: number for number, name in enumerate(names)}
     groups = np.array([index.get(cell, len(names)) for cell in cells])
-    others = ["(others)"] * (len(counts) > len(names))
-    return [name or "(blank)" for name in names] + others, groups
+    others = [_("(others)")] * (len(counts) > len(names))
+    return [name or _("(blank)") for name in names] + others, groups
 
 
 def _quartiles(values: Vector) -> tuple[list[str], Indices]:
@@ -346,5 +406,5 @@ def _quartiles(values: Vector) -> tuple[list[str], Indices]:
     quarters = np.searchsorted(np.quantile(values[known], [0.25, 0.5, 0.75]), values)
     present, groups = np.unique(np.where(known, quarters, 4), return_inverse=True)
     spans = (values[groups == group] for group in range(len(present)))
-    names = [f"{span.min():.7g} to {span.max():.7g}" for span in spans]
-    return [name.replace("nan to nan", "(blank)") for name in names], groups
+    names = [_("{:.7g} to {:.7g}").format(span.min(), span.max()) for span in spans]
+    return [_("(blank)") if "nan" in name else name for name in names], groups

@@ -19,6 +19,7 @@ from neuralkit.matrix import Indices
 from neuralkit.som.base import Map
 
 CLUSTERS, FENCE, CLASSES, LITERAL = "clusters.json", "reach.json", "classes.json", "literal.json"
+SEGMENTS, ORDERS = "segments.json", "orders.json"
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +31,8 @@ class SavedMap:
     fence: Fence | None = None
     classes: Classes | None = None
     literal: Sequence[int] = ()  # the places of the columns that --as-is named
+    unit_segments: Indices | None = None
+    orders: Sequence[Sequence[str]] = ()  # each column's ordered answers, if any column has them
 
     def save(self, path: PathLike) -> None:
         """Write a file that both `load_map` and `neuralkit.load` read."""
@@ -38,6 +41,8 @@ class SavedMap:
             FENCE: self.fence and vars(self.fence),
             CLASSES: self.classes and vars(self.classes),
             LITERAL: self.literal or None,
+            SEGMENTS: self.unit_segments,
+            ORDERS: self.orders or None,
         }
         with replacing(path) as draft:
             self.som.save(draft)
@@ -55,13 +60,15 @@ def load_map(path: PathLike) -> SavedMap:
     som = load(path)
     if not isinstance(som, Map) or som.lattice_.kind == "graph":
         raise ValueError(f"{path} holds a {type(som).__name__}, and a map on a grid is needed.")
-    n_units, clusters = len(som.weights_), None
+    n_units = len(som.weights_)
     try:
         with zipfile.ZipFile(path) as archive:
-            names = {CLUSTERS, FENCE, CLASSES, LITERAL} & set(archive.namelist())
+            names = {CLUSTERS, FENCE, CLASSES, LITERAL, SEGMENTS, ORDERS} & set(archive.namelist())
             members = {name: json.loads(archive.read(name)) for name in names}
-        if CLUSTERS in members:
-            clusters = _counts(members[CLUSTERS], (n_units,), MOST_CLUSTERS)
+        clusters, segments = (
+            _counts(members[name], (n_units,), MOST_CLUSTERS) if name in members else None
+            for name in (CLUSTERS, SEGMENTS)
+        )
         if fence := members.get(FENCE):
             units = _counts(fence["units"], (len(fence["units"]),), n_units)
             fence = Fence(units, float(fence["limit"]))
@@ -69,9 +76,10 @@ def load_map(path: PathLike) -> SavedMap:
             counts = _counts(classes["counts"], (n_units, len(classes["names"])), np.inf)
             classes = Classes(str(classes["column"]), [*map(str, classes["names"])], counts)
         literal = [int(place) for place in members.get(LITERAL, [])]
+        orders = [[str(word) for word in order] for order in members.get(ORDERS, [])]
     except Exception as error:  # damage can surface as almost any kind of error
         raise ValueError(f"The clusters in {path} are damaged ({error}).") from error
-    return SavedMap(str(path), som, clusters, fence=fence, classes=classes, literal=literal)
+    return SavedMap(str(path), som, clusters, False, fence, classes, literal, segments, orders)
 
 
 def _counts(listed: Any, shape: tuple[int, ...], below: float) -> Indices:

@@ -2,10 +2,11 @@
 
 A strongly skewed column goes on a log scale, and a few wild values are pulled in. A category weighs
 as much as one column of numbers. A value such as 99 is missing only if several columns prove it.
+Amounts of species all get one treatment, Hellinger's, which gives rare ones little weight.
 """
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,7 @@ import numpy as np
 from neuralkit.io import Table, some_of
 from neuralkit.language import _
 from neuralkit.mapping.choosing import FEWEST, Variables
+from neuralkit.mapping.plan import Plan
 from neuralkit.matrix import Matrix, Scaling, Vector, row_proportions
 from neuralkit.matrix.distances import check_same_width
 
@@ -33,12 +35,14 @@ class ColumnScaling(Scaling):
     codes : (n_codes, n_features) values that mean "missing", or NaN; one row may stand alone
     knees : (n_features,) above this size a column is on a log scale; 0 leaves it straight
     lowest, highest : (n_features,) limits to which values are pulled in, after any log
+    taxa : the numbers of the features that first get Hellinger's transformation, together
     """
 
     codes: Matrix
     knees: Vector
     lowest: Vector
     highest: Vector
+    taxa: tuple[int, ...] = ()
 
     def apply(self, X: Matrix, *, limited: bool = True) -> Matrix:
         """Return X on this scale. Unless `limited`, wild values stay where they are."""
@@ -46,6 +50,7 @@ class ColumnScaling(Scaling):
         rows = without_codes(X, self.codes)
         if self.kind == "proportion":
             return row_proportions(rows)
+        rows[:, self.taxa] = hellinger(rows[:, self.taxa])
         bent = self.knees > 0
         rows[:, bent] = log_scale(rows[:, bent], self.knees[bent])
         if limited:
@@ -55,15 +60,21 @@ class ColumnScaling(Scaling):
         return rows
 
     def invert(self, scaled: Matrix) -> Matrix:
-        """Return scaled rows in the table's units."""
+        """Return scaled rows in the table's units, and species as shares of their row."""
         rows, bent = super().invert(scaled), self.knees > 0
         rows[..., bent] = self.knees[bent] * np.sinh(rows[..., bent])
+        rows[..., self.taxa] **= 2
         return rows
 
 
 def without_codes(X: Matrix, codes: Matrix) -> Matrix:
     """Return a copy of X with NaN for each column's codes."""
     return np.where((np.atleast_2d(codes)[:, None] == X).any(axis=0), np.nan, X)
+
+
+def hellinger(amounts: Matrix) -> Matrix:
+    """Return the square root of each amount's share of its row (Legendre and Gallagher, 2001)."""
+    return np.sqrt(row_proportions(amounts)) if amounts.size else amounts
 
 
 def log_scale(values: Matrix, knee: Vector | float) -> Matrix:
@@ -124,28 +135,29 @@ def missing_codes(table: Table, variables: Variables, as_is: Collection[str]) ->
         elif not is_scattered and (len(numbers) > 1 or holds.sum() > max(FEW * len(X), 1)):
             names = [variables.features[number].column for number in numbers]
             problem = _("is far from the other values of {names}, and may mean not known.")
+            advice = _("Add --missing {code:.10g} if it does, or name those columns with --as-is.")
             raise table.error(
                 holds[:, 0].argmax(),
                 names[0],
                 problem.format(names=some_of([repr(name) for name in names])),
-                f"Add --missing {code:.10g} if it does, or name those columns with --as-is.",
+                advice.format(code=code),
                 missing=[f"{code:.10g}"],
             )
     return np.reshape(proved, (-1, X.shape[1]))
 
 
-def knee(values: Vector) -> float:
-    """Return where a strongly skewed column's log scale begins, or 0 if it needs none."""
+def is_skewed(values: Vector) -> bool:
+    """Return whether the upper tail is four times the lower, and values differ over twentyfold."""
     if len(values) < FEWEST or values.min() < 0:
-        return 0.0
+        return False
     low, middle, high = np.quantile(values, [0.05, 0.5, 0.95], method="lower")
-    small = np.quantile(values[values > 0], 0.05) if high else 0.0
-    # The upper tail is four times as long as the lower, and values differ over twentyfold.
-    return (
-        float(small / 2)
-        if high - middle > 4 * (middle - low) and values.max() > 20 * small and high > 10 * low
-        else 0.0
-    )
+    is_wide = high > 10 * low and values.max() > 40 * knee(values)
+    return bool(is_wide and high - middle > 4 * (middle - low))
+
+
+def knee(values: Vector) -> float:
+    """Return where a column's log scale begins: at half of its small values."""
+    return float(np.quantile(np.abs(values[values != 0]), 0.05) / 2) if values.any() else 0.0
 
 
 def limits(values: Vector) -> tuple[float, float]:
@@ -168,51 +180,62 @@ def _upper_limit(ordered: Vector, few: int) -> float:
     return float(np.min(edges + spans, where=is_wild, initial=np.inf))
 
 
-def learn_scaling(
-    variables: Variables,
-    kind: str,
-    codes: Matrix,
-    weights: Mapping[str, float],
-    as_is: Collection[str],
-) -> ColumnScaling:
+def learn_scaling(variables: Variables, kind: str, codes: Matrix, plan: Plan) -> ColumnScaling:
     """Return the logs, limits and spreads under which each column weighs as it is meant to."""
-    X, count = variables.known_rows.copy(), len(variables.features)
+    X, count, taxa = variables.known_rows.copy(), len(variables.features), variables.is_taxon
     knees, lowest, highest = np.zeros(count), np.full(count, -np.inf), np.full(count, np.inf)
-    for number, (column, level) in enumerate(variables.features):
-        if kind in ("zscore", "range") and level is None and column not in as_is:
-            values = X[:, number]
-            knees[number] = knee(values[~np.isnan(values)])
+    X[:, taxa] = hellinger(X[:, taxa])
+    for number, (column, _level) in enumerate(variables.features):
+        role, treatment, values = plan[column].role, plan[column].treatment, X[:, number]
+        is_usual = kind in ("zscore", "range") and treatment in ("automatic", "plain")
+        if role == "measurement" and (is_usual or treatment == "log"):
+            known = values[~np.isnan(values)]
+            if treatment == "log" or (treatment == "automatic" and is_skewed(known)):
+                knees[number] = knee(known)
             values = log_scale(values, knees[number]) if knees[number] else values
             lowest[number], highest[number] = limits(values[~np.isnan(values)])
             X[:, number] = values.clip(lowest[number], highest[number])
 
     plain = Scaling.learn(X, kind)
     spread = plain.spread.copy()
+    if (
+        taxa.any() and kind != "none"
+    ):  # one spread for all, or the rarest would weigh as much as any
+        spread[taxa] = np.sqrt(np.nanvar(X[:, taxa], axis=0).mean()) or 1
     for column, numbers in variables.columns.items():
         if variables.is_level[numbers[0]]:
             # Together, a category's features vary as much as one column of numbers does.
             together = max(float(np.linalg.norm(spread[numbers])), RAREST)
             spread[numbers] = together if kind == "zscore" else np.sqrt(2)
-        spread[numbers] /= np.sqrt(weights.get(column, 1))
-    return ColumnScaling(kind, plain.offset, spread, codes, knees, lowest, highest)
+        spread[numbers] /= np.sqrt(plan[column].weight)
+    numbers_of_taxa = tuple(np.flatnonzero(taxa).tolist())
+    return ColumnScaling(kind, plain.offset, spread, codes, knees, lowest, highest, numbers_of_taxa)
 
 
-def treatments(variables: Variables, scaling: Scaling) -> dict[str, str]:
+def treatments(variables: Variables, scaling: Scaling, plan: Plan) -> dict[str, str]:
     """Return what is done to each column that is not simply scaled."""
     done = {}
     for column, numbers in variables.columns.items():
         first, steps = numbers[0], []
         if variables.is_level[first]:
-            steps.append(f"a category of {len(numbers)} values")
+            steps.append(_("a category of {count} values").format(count=len(numbers)))
+        elif column in variables.orders:
+            steps.append(" < ".join(variables.orders[column]))
+        elif variables.is_taxon[first]:
+            steps.append(_("Hellinger: the square root of its share of the row"))
         elif isinstance(scaling, ColumnScaling):
             codes = np.atleast_2d(scaling.codes)[:, first]
-            steps += [f"{code:g} taken as missing" for code in codes[~np.isnan(codes)]]
+            steps += [_("{:g} taken as missing").format(code) for code in codes[~np.isnan(codes)]]
             if bend := scaling.knees[first]:
-                steps.append("skewed, so on a log scale")
-            for side, limit in ("below", scaling.lowest[first]), ("above", scaling.highest[first]):
+                steps.append(_("skewed, so on a log scale"))
+            for limit, step in [
+                (scaling.lowest[first], _("wild values below {:.6g} pulled in")),
+                (scaling.highest[first], _("wild values above {:.6g} pulled in")),
+            ]:
                 if np.isfinite(limit):
-                    shown = bend * np.sinh(limit) if bend else limit
-                    steps.append(f"wild values {side} {shown:.6g} pulled in")
+                    steps.append(step.format(bend * np.sinh(limit) if bend else limit))
+        if column in plan and plan[column].weight != 1:
+            steps.append(_("weight {:g}").format(plan[column].weight))
         if steps:
             done[column] = ", ".join(steps)
     return done
@@ -222,7 +245,8 @@ def values_to_check(table: Table, variables: Variables, scaling: Scaling) -> Ite
     """Yield a sentence on each column with values that were taken as typed, and look wrong."""
     if not isinstance(scaling, ColumnScaling):
         return
-    for number, values in enumerate(variables.X.T):
+    for number in np.flatnonzero(~variables.is_taxon):
+        values = variables.X[:, number]
         bent = log_scale(values, bend) if (bend := scaling.knees[number]) else values
         odd = (bent < scaling.lowest[number]) | (bent > scaling.highest[number])
         odd |= np.isin(values, possible_codes(values))
@@ -233,8 +257,11 @@ def values_to_check(table: Table, variables: Variables, scaling: Scaling) -> Ite
         odd |= (values == 9) & (distinct.tolist() == [1, 2, 3, 4, 5, 6, 7, 9])
         if 0 < odd.mean() < 1 / 3:
             shown = [f"{value:.10g}" for value in np.unique(values[odd])]
-            yield (
-                f"{variables.features[number].column!r} has {some_of(shown)} in row "
-                f"{some_of(table.row_numbers[odd].tolist())}, unlike its other values. Correct a "
-                "slip, or name a code for not known with --missing."
+            yield _(
+                "{name!r} has {values} in row {rows}, unlike its other values. Correct a slip, or "
+                "name a code for not known with --missing."
+            ).format(
+                name=variables.features[number].column,
+                values=some_of(shown),
+                rows=some_of(table.row_numbers[odd].tolist()),
             )

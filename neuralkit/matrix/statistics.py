@@ -29,7 +29,7 @@ def column_means(X: Matrix) -> Vector:
 
 def centred_parts(X: Matrix, mean: Vector, least: int = 1) -> Iterator[Matrix]:
     """Yield X - mean, at `least` so many rows at a time. A missing cell becomes 0."""
-    for part in chunks(len(X), 1, max(least, CHUNK_CELLS // X.shape[1])):
+    for part in chunks(len(X), 1, max(least, CHUNK_CELLS // max(X.shape[1], 1))):
         yield differences(X[part], mean)
 
 

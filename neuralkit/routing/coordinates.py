@@ -73,13 +73,18 @@ def find_coordinates(table: Table, free: list[str]) -> list[str]:
         return pair + mentioning("z", numeric)[:1]
     if len(numeric) == 2 and all(map(is_unnamed, table.columns)):
         return numeric
-    cause = f"{table.source} has no coordinates, such as both latitude and longitude, or x and y."
+    cause = _("{0} has no coordinates, such as both latitude and longitude, or x and y.").format(
+        table.source
+    )
     for name in free:
         if _PAIR.fullmatch(table.text(name)[0]):
-            advice = f"If {name!r} holds both, in that order, add --columns {shlex.quote(name)}"
+            advice = _("If {0!r} holds both, in that order, add --columns {1}")
+            advice = advice.format(name, shlex.quote(name))
             raise TableError(cause, advice, columns=[name])
-    advice = f"If any of {some_of([*map(repr, numeric)], 8)} are, name them with --columns."
-    cause += " Addresses and a table of distances will not do."
+    advice = _("If any of {0} are, name them with --columns.").format(
+        some_of([*map(repr, numeric)], 8)
+    )
+    cause += _(" Addresses and a table of distances will not do.")
     raise TableError(cause, advice if numeric else "")
 
 
@@ -91,7 +96,7 @@ def _pair(table: Table, first: str, second: str, columns: list[str]) -> list[str
     if len(pair := found[0] + found[1]) > 2:
         cause = _("{source} has several sets of coordinates ({names}).")
         cause = cause.format(source=table.source, names=", ".join(pair[:6]))
-        raise TableError(cause, "Choose one with --columns.")
+        raise TableError(cause, _("Choose one with --columns."))
     return pair
 
 
@@ -138,7 +143,7 @@ def refuse_unread_parts(table: Table, places: Coordinates) -> None:
             "{source}: column {name!r} may hold hemispheres or minutes. If it does, write each "
             "angle in one cell, as -25.43 or 25°25'42\"S."
         ).format(source=table.source, name=suspects[0])
-        raise TableError(cause, "If it does not, name the coordinates with --columns.")
+        raise TableError(cause, _("If it does not, name the coordinates with --columns."))
 
 
 def ask_if_degrees(table: Table, places: Coordinates) -> None:
@@ -146,16 +151,17 @@ def ask_if_degrees(table: Table, places: Coordinates) -> None:
     points = places.points[places.points.any(axis=1), :2]  # 0, 0 may be a place that is not known
     if places.on_globe or (np.abs(points) > (180, 90)).any() or not (points % 1).any():
         return
-    advice = "Add --degrees if they are longitude and latitude"
+    advice = _("Add --degrees if they are longitude and latitude")
     # Points on a plane usually lie about its origin.
     if (np.abs(points).min(axis=0) > np.ptp(points, axis=0)).any():
         names = shlex.quote(",".join(places.columns))
+        cause = _("{0}: {1} may be degrees, which would change every distance.")
         raise TableError(
-            f"{table.source}: {names} may be degrees, which would change every distance.",
-            f"{advice}, or else --columns {names}.",
+            cause.format(table.source, names),
+            _("{0}, or else --columns {1}.").format(advice, names),
             degrees=[True],
         )
-    table.to_check.append(f"The coordinates were taken to lie on a plane. {advice}.")
+    table.to_check.append(_("The coordinates were taken to lie on a plane. {0}.").format(advice))
 
 
 def _pairs_in_one_cell(table: Table, column: str) -> Matrix:

@@ -10,6 +10,7 @@ import numpy as np
 from neuralkit.io import Table, TableError, name_key, read_table, some_of
 from neuralkit.io.files import PathLike
 from neuralkit.io.tsplib import read_tsplib
+from neuralkit.language import _
 from neuralkit.matrix import Mask, Vector, check_choice
 from neuralkit.routing.coordinates import (
     Coordinates,
@@ -47,7 +48,8 @@ def read_problem(
     options = {name: value for name, value in options.items() if value is not None}
     if _is_tsplib(Path(path)):
         if options:
-            raise ValueError(f"--{min(options)} is for tables, and {path} is a TSPLIB file.")
+            cause = _("--{0} is for tables, and {1} is a TSPLIB file.")
+            raise ValueError(cause.format(min(options), path))
         given = read_tsplib(path)
         given["capacity"] = given.get("capacity") if capacity is None else capacity
         given["vehicles"] = given.get("vehicles") if vehicles is None else vehicles
@@ -56,7 +58,8 @@ def read_problem(
     table = read_table(path, **options)
     problem = _from_table(table, closed, capacity, vehicles, **choices)
     table.to_check += _far_stops(problem)
-    problem.notes = [*table.notes, *(f"To check: {each}" for each in table.to_check)]
+    doubt = _("To check: {doubt}")
+    problem.notes = [*table.notes, *(doubt.format(doubt=each) for each in table.to_check)]
     return problem
 
 
@@ -87,8 +90,8 @@ def _from_table(
     if (unlocated := _unlocated(table, places, zeros)).any():
         table = table.without(unlocated, table.totals)
     rows = np.flatnonzero(~unlocated)
-    unit = " (degrees; lengths in km)" if places.on_globe else ""
-    table.notes.append(f"Coordinates: {', '.join(places.columns)}{unit}")
+    unit = _(" (degrees; lengths in km)") if places.on_globe else ""
+    table.notes.append(_("Coordinates: {}").format(", ".join(places.columns)) + unit)
 
     texts = [name for name in free if name not in places.columns and not table.is_numeric(name)]
     texts = [name for name in texts if any(table.text(name))]
@@ -106,17 +109,19 @@ def _from_table(
             home = _evident_depot(table, [label, *texts] if label else texts, amounts)
         amounts[home] = np.nan_to_num(amounts[home])
         for row in np.flatnonzero(np.isnan(amounts))[:1]:
-            raise table.error(row, demands, "gives no demand. Write 0 if there is none.")
+            raise table.error(row, demands, _("gives no demand. Write 0 if there is none."))
     elif capacity is not None:
-        raise ValueError(f"{table.source} has no column 'demand'. Name one with --demand.")
+        cause = _("{0} has no column 'demand'. Name one with --demand.")
+        raise ValueError(cause.format(table.source))
     elif demand or vehicles:
-        raise ValueError("Vehicle routes need the vehicles' --capacity.")
+        raise ValueError(_("Vehicle routes need the vehicles' --capacity."))
     elif home is not None and not closed:
-        raise ValueError("An open route picks its own two ends. Leave out --open or --depot.")
+        raise ValueError(_("An open route picks its own two ends. Leave out --open or --depot."))
     else:
         order.insert(0, order.pop(home or 0))  # a tour starts at its first stop
         if demands:
-            table.notes.append(f"Column {demands!r} is unused. Add --capacity for vehicle routes.")
+            note = _("Column {0!r} is unused. Add --capacity for vehicle routes.")
+            table.notes.append(note.format(demands))
     return Problem(
         places.points[rows[order]],
         rule="great_circle" if places.on_globe else "euclidean",
@@ -136,14 +141,16 @@ def _unlocated(table: Table, places: Coordinates, zeros: str | None) -> Mask:
     rows = some_of(table.row_numbers[at_zero].tolist())
     if rows and zeros is None:
         raise TableError(
-            f"{table.source}, row {rows} is at latitude 0 and longitude 0, in the open sea, which "
-            "often means that its place is not known.",
-            "Correct it, or add --zeros skip to leave it out, or --zeros keep to go there.",
+            _(
+                "{0}, row {1} is at latitude 0 and longitude 0, in the open sea, which often "
+                "means that its place is not known."
+            ).format(table.source, rows),
+            _("Correct it, or add --zeros skip to leave it out, or --zeros keep to go there."),
             zeros=["skip", "keep"],
         )
     skips = check_choice("--zeros", zeros or "keep", ("skip", "keep")) == "skip"
     if rows and skips:
-        table.notes.append(f"Left out for lying at 0, 0: row {rows}.")
+        table.notes.append(_("Left out for lying at 0, 0: row {0}.").format(rows))
     return np.asarray(at_zero & skips)
 
 
@@ -152,8 +159,8 @@ def _far_stops(problem: Problem) -> list[str]:
     distances = np.linalg.norm(problem.space - np.median(problem.space, axis=0), axis=1)
     radius = np.quantile(distances, 0.9, method="lower")
     far = some_of([problem.names[stop] for stop in np.flatnonzero(distances > 5 * radius)])
-    advice = "Look for a lost minus sign, or swapped coordinates."
-    return [f"Far from the other stops: {far}. {advice}"] if far and len(problem) > 4 else []
+    doubt = _("Far from the other stops: {}. Look for a lost minus sign, or swapped coordinates.")
+    return [doubt.format(far)] if far and len(problem) > 4 else []
 
 
 def _numbering(table: Table, free: list[str], coordinates_given: bool) -> str | None:
@@ -173,10 +180,10 @@ def _stop_called(table: Table, wanted: str, names: list[str], numbers: list[int]
     rows = [row for row, name in enumerate(names) if name_key(name) == name_key(wanted)]
     rows = rows or [row for row, number in enumerate(numbers) if str(number) == wanted.strip()]
     if len(rows) != 1:
-        raise ValueError(
-            f"{table.source} has {len(rows)} stops called {wanted!r}. Give --depot the name or "
-            "the number of one stop."
+        cause = _(
+            "{0} has {1} stops called {2!r}. Give --depot the name or the number of one stop."
         )
+        raise ValueError(cause.format(table.source, len(rows), wanted))
     return rows[0]
 
 
@@ -189,10 +196,10 @@ def _evident_depot(table: Table, texts: list[str], demands: Vector) -> int:
         return int(rows[0])
     if idle == [0]:
         return 0
-    raise ValueError(
-        f"{table.source} does not show which stop is the depot. Give its name or its number "
-        "with --depot."
+    cause = _(
+        "{0} does not show which stop is the depot. Give its name or its number with --depot."
     )
+    raise ValueError(cause.format(table.source))
 
 
 def to_json(solution: Solution) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
+from neuralkit.language import _
 from neuralkit.matrix import (
     Matrix,
     Vector,
@@ -35,10 +36,10 @@ EARTH_RADIUS = 6371.0088  # km, the mean
 
 def check_stops(count: int, for_vehicles: bool = False) -> None:
     if count > (MAX_FLEET_STOPS + 1 if for_vehicles else MAX_STOPS):  # the depot is one more
-        raise ValueError(
-            f"There are {count:,} stops. The limit is {MAX_STOPS:,} for a tour and "
-            f"{MAX_FLEET_STOPS:,} for vehicle routes."
+        cause = _(
+            "There are {0:,} stops. The limit is {1:,} for a tour and {2:,} for vehicle routes."
         )
+        raise ValueError(cause.format(count, MAX_STOPS, MAX_FLEET_STOPS))
 
 
 @dataclass(init=False, eq=False, repr=False)
@@ -110,10 +111,11 @@ class Problem:
             raise ValueError(f"numbers and names must have one entry for each of {n_stops} stops.")
         if rule == "great_circle":
             for stop in np.flatnonzero((np.abs(self.points) > (90, 360)).any(axis=1))[:1]:
-                raise ValueError(
-                    f"Stop {self.names[stop]} is at {self.points[stop].tolist()}, which is not a "
-                    "latitude (-90 to 90) and a longitude in degrees."
+                cause = _(
+                    "Stop {0} is at {1}, which is not a latitude (-90 to 90) and a longitude "
+                    "in degrees."
                 )
+                raise ValueError(cause.format(self.names[stop], self.points[stop].tolist()))
         if (demands is None) != (capacity is None) or (demands is None and vehicles is not None):
             raise ValueError("Vehicle routes need both demands and a capacity.")
         self.depot, self.notes = None, []
@@ -190,23 +192,21 @@ class Problem:
 
     def _check_fleet(self, depot: int) -> None:
         if not self.closed:
-            raise ValueError("Vehicles return to their depot, so their routes cannot be open.")
+            raise ValueError(_("Vehicles return to their depot, so their routes cannot be open."))
         if self.demands[depot]:
-            raise ValueError(
-                f"The depot, stop {self.names[depot]}, has a demand of {self.demands[depot]:g}. "
-                "Make it 0, or choose another depot."
+            cause = _(
+                "The depot, stop {0}, has a demand of {1:g}. Make it 0, or choose another depot."
             )
+            raise ValueError(cause.format(self.names[depot], self.demands[depot]))
         for stop in np.flatnonzero((self.demands < 0) | (self.demands > self.room))[:1]:
-            raise ValueError(
-                f"Stop {self.names[stop]} has a demand of {self.demands[stop]:g}. Demands run from "
-                f"0 to the capacity, {self.capacity:g}."
-            )
+            cause = _("Stop {0} has a demand of {1:g}. Demands run from 0 to the capacity, {2:g}.")
+            raise ValueError(cause.format(self.names[stop], self.demands[stop], self.capacity))
         total = self.demands.sum()
         if self.vehicles is not None and total > check_count("vehicles", self.vehicles) * self.room:
-            raise ValueError(
-                f"The demands add up to {total:g}, too much for {self.vehicles} vehicle(s) with a "
-                f"capacity of {self.capacity:g}."
+            cause = _(
+                "The demands add up to {0:g}, too much for {1} vehicle(s) with a capacity of {2:g}."
             )
+            raise ValueError(cause.format(total, self.vehicles, self.capacity))
 
 
 @dataclass(frozen=True, eq=False)

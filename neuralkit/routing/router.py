@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neuralkit.core import Loop, Model, Trace, runs_fast
+from neuralkit.language import _
 from neuralkit.matrix import Array, check_count, check_flag, random_generator
 from neuralkit.routing.problem import Problem, Route, Solution
 from neuralkit.routing.rings import FleetSearch
@@ -121,10 +122,11 @@ class Router(Model):
             self._record(problem, min(self.solution_.routes, routes, key=badness), mapped)
             yield "polish", self._lengths(), {"routes": self.solution_.routes}
         if extra_vehicles(self.solution_.routes):
-            raise ValueError(
-                f"Found no way to fit the demands into {problem.vehicles} vehicle(s); the best "
-                f"plan needs {len(self.solution_.routes)}. Allow more, or try another seed."
+            cause = _(
+                "Found no way to fit the demands into {0} vehicle(s); the best plan needs {1}. "
+                "Allow more, or try another seed."
             )
+            raise ValueError(cause.format(problem.vehicles, len(self.solution_.routes)))
 
     def _lengths(self) -> dict[str, float]:
         return {"length": self.solution_.length, "map_length": self.solution_.map_length}

@@ -15,7 +15,7 @@ def show_routes(solution: Solution, console: Console, *, polished: bool = True) 
     """Print the stops in order, and the length before and after the polish."""
     problem, routes = solution.problem, solution.routes
     for note in problem.notes:
-        console.print(note, style="" if note.startswith("To check") else "dim")
+        console.print(note, style="" if note.startswith(_("To check")) else "dim")
     if problem.depot is None:
         tour = ngettext(
             "Closed tour of {count:,} stop", "Closed tour of {count:,} stops", len(problem)

@@ -7,10 +7,10 @@ for species in study.periods[0].species:
 """
 
 from neuralkit import publish
+from neuralkit.clustering import indicator_values as indicator_values
 from neuralkit.trophic.analysis.clusters import (
     bray_curtis as bray_curtis,
     find_clusters as find_clusters,
-    indicator_values as indicator_values,
 )
 from neuralkit.trophic.analysis.comparisons import compare_species as compare_species
 from neuralkit.trophic.analysis.guilds import Period as Period, Species as Species

@@ -7,7 +7,6 @@ stays text. `{{ module("painter.js") }}` and `{{ stylesheet("painter.css") }}` e
 
 import base64
 import json
-import math
 import re
 from functools import cache
 from pathlib import Path
@@ -19,14 +18,16 @@ from markupsafe import Markup
 from neuralkit import __version__
 from neuralkit.atomic import replacing
 from neuralkit.io.files import PathLike
+from neuralkit.language import _, current_language, ngettext
+from neuralkit.text import figure
 
 STATIC = Path(__file__).with_name("static")
 _IMPORT = re.compile(r'(?<=from ")\./([\w-]+\.js)(?=";)')
 
 
 def write_page(path: PathLike, template: str, **values: Any) -> None:
-    """Write the page atomically. The base template needs `title`, and takes `lang`."""
-    page = _environment().get_template(template).render(values)
+    """Write the page atomically. The base template needs `title`."""
+    page = _environment().get_template(template).render({"lang": current_language.get(), **values})
     with replacing(path) as draft:
         draft.write_text(page, encoding="utf-8", errors="replace")
 
@@ -51,18 +52,6 @@ def stylesheet(name: str) -> Markup:
     return Markup((STATIC / name).read_text("utf-8"))
 
 
-def figure(value: float, spread: float = 0) -> str:
-    """Return a number to four significant digits, with thousands in full and a dash for NaN.
-
-    It takes more digits if those would not tell it from others that lie within `spread` of it.
-    """
-    if value != value:
-        return "–"
-    if 0 < spread < abs(value) / 10:
-        return f"{value:,.{min(math.ceil(math.log10(abs(value) / spread)) + 3, 15)}g}"
-    return f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value:.4g}"
-
-
 def templates_of(package: str) -> Environment:
     """Return a package's templates, which escape every value and refuse one that is missing."""
     environment = Environment(
@@ -80,7 +69,12 @@ def templates_of(package: str) -> Environment:
 @cache
 def _environment() -> Environment:
     environment = templates_of("neuralkit.web")
-    environment.globals |= {"module": module, "stylesheet": stylesheet}
+    environment.globals |= {
+        "module": module,
+        "stylesheet": stylesheet,
+        "_": _,
+        "ngettext": ngettext,
+    }
     environment.filters |= {
         "figure": figure,
         "thousands": "{:,}".format,

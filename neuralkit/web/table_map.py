@@ -1,21 +1,23 @@
-"""The report of `neuralkit map`: a map to point at, figures, and a table of the clusters."""
+"""The report of `neuralkit map`: a map to point at, figures, and its segments."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from neuralkit import plots
-from neuralkit.mapping import TableMap
-from neuralkit.matrix import Indices, cross_counts
+from neuralkit.language import _
+from neuralkit.mapping import Cluster, TableMap
+from neuralkit.matrix import Indices, Vector, cross_counts
 from neuralkit.scenes.maps import region_hearts
-from neuralkit.scenes.shapes import as_plain, region_borders
+from neuralkit.scenes.shapes import as_plain, box_around, region_borders
 from neuralkit.som import unit_heights
 from neuralkit.web.page import write_page
 
 # What keeps the page quick to open. The CSV files have everything.
 MOST_ROWS, MOST_COLUMNS, MOST_PLANES, MOST_LABELLED_UNITS = 150_000, 100, 36, 900
-MOST_TEXT_COLUMNS, MOST_OUTLIERS, LONGEST_LABEL = 12, 50, 80
+MOST_TEXT_COLUMNS, MOST_OUTLIERS, LONGEST_LABEL, MOST_PLACES = 12, 50, 80, 10_000
 # Pale, and unlike the strong colours of the rows, so that neither is taken for the other.
 CLUSTER_COLORS = (
     "#cdbcec", "#e3dfd3", "#f6b9c4", "#dcea9e", "#b4bfc4", "#f3cdf0",
@@ -23,27 +25,68 @@ CLUSTER_COLORS = (
 )  # fmt: skip
 
 
+@dataclass(frozen=True, eq=False)
+class Offer:
+    """One stop of the page's slider: a division of the map into segments."""
+
+    units: Indices
+    segments: list[Cluster]
+    stability: Vector | None
+    basis: str
+    noun: str
+
+
+def offers(result: TableMap) -> list[Offer]:
+    """Return the divisions to choose among. A saved map has only its own."""
+    if result.segmenter is None or result.shown is None:
+        words = result.basis(None), result.noun(None)
+        return [Offer(result.unit_segments, result.segments, None, *words)]
+    describe = result.describer.describe
+    return [
+        Offer(
+            each.units, describe(each.units), each.stability, result.basis(each), result.noun(each)
+        )
+        for each in result.segmenter.offered(result.shown)
+    ]
+
+
 def write_report(result: TableMap, folder: Path) -> None:
     """Write report.html, and figures to print."""
     for name, svg in _figures(result).items():
         (folder / f"{name}.svg").write_text(svg, encoding="utf-8")
-    group_names, groups = result.groups
-    members, data = result.unit_clusters[result.units], page_data(result)
+    offered = offers(result)
+    data = page_data(result) | _divisions(result, offered)
     write_page(
         folder / "report.html",
         "table_map.html",
-        title=f"Map of {Path(result.table.source).name}",
+        title=_("Map of {table}").format(table=Path(result.table.source).name),
         result=result,
-        verdict=result.verdict,
+        offers=offered,
         data=data,
         spreads=[max(weights) - min(weights) for weights in data["weights"]],
-        group_counts=cross_counts(members, groups, (len(result.clusters), len(group_names) or 1)),
+        other_spreads=np.ptp(np.nan_to_num(result.describer.others.X), axis=0),
+        most_columns=MOST_COLUMNS,
         outliers=result.outliers[:MOST_OUTLIERS],
     )
 
 
+def _divisions(result: TableMap, offered: list[Offer]) -> dict[str, Any]:
+    lattice, counts = result.som.lattice_, [len(each.segments) for each in offered]
+    divisions = [
+        {
+            "noun": each.noun,
+            "units": each.units.tolist(),
+            "colors": np.resize(CLUSTER_COLORS, count).tolist(),
+            "borders": region_borders(lattice, each.units).round(3).reshape(-1, 2).tolist(),
+            "hearts": [int(unit) for unit in region_hearts(lattice, each.units)],
+        }
+        for each, count in zip(offered, counts, strict=True)
+    ]
+    return {"divisions": divisions, "chosen": counts.index(len(result.segments))}
+
+
 def _figures(result: TableMap) -> dict[str, str]:
-    som, regions, names = result.som, result.unit_clusters, result.variables.feature_names
+    som, regions, names = result.som, result.unit_segments, result.variables.feature_names
     drawn = {
         "u-matrix": plots.plot_u_matrix(som, regions=regions, ax=plots.new_axes()),
         "components": plots.plot_component_planes(
@@ -72,18 +115,24 @@ def page_data(result: TableMap) -> dict[str, Any]:
     listed = hits if len(order) <= MOST_ROWS else np.minimum(hits, MOST_ROWS // len(hits))
     rank = np.arange(len(order)) - np.repeat(np.cumsum(hits) - hits, hits)
     order = order[rank < np.repeat(listed, hits)]
-    colors = np.resize(CLUSTER_COLORS, len(result.clusters))
+    others, profiles = result.describer.others, result.describer.other_profiles
+    other_means = profiles.means(profiles.sums, np.arange(len(hits))).T[:MOST_COLUMNS]
     return {
         "lattice": as_plain(lattice),
         "places": np.column_stack(np.divmod(lattice.cells, lattice.shape[-1])).tolist(),
-        "borders": region_borders(lattice, result.unit_clusters).round(3).reshape(-1, 2).tolist(),
-        "hearts": [int(unit) for unit in region_hearts(lattice, result.unit_clusters)],
         "columns": result.variables.feature_names[:MOST_COLUMNS],
+        "areLevels": result.variables.is_level[:MOST_COLUMNS].tolist(),
         "planes": MOST_PLANES,
         "weights": [as_plain(each) for each in som.scaling_.invert(som.weights_).T[:MOST_COLUMNS]],
         "heights": as_plain(np.nan_to_num(unit_heights(som.weights_, lattice))),
-        "clusters": result.unit_clusters.tolist(),
-        "clusterColors": colors.tolist(),
+        "others": list(zip(others.feature_names, map(as_plain, other_means), strict=False)),
+        "sites": _sites(result),
+        # For the download, which has every row, even if the page does not list them all.
+        "file": {
+            "label": result.label,
+            "rows": result.row_numbers.tolist(),
+            "units": result.units.tolist(),
+        },
         "hits": hits.tolist(),
         "groupNames": group_names,
         "groupCounts": cross_counts(
@@ -97,6 +146,18 @@ def page_data(result: TableMap) -> dict[str, Any]:
         "distances": [float(f"{gap:.3g}") for gap in result.distances[order].tolist()],
         "outliers": np.flatnonzero(np.isin(order, result.outliers)).tolist(),
     }
+
+
+def _sites(result: TableMap) -> dict[str, Any] | None:
+    """Return where some of the rows are, and their units."""
+    if not result.places:
+        return None
+    xy = np.column_stack([result.table.values(name).numbers for name in result.places])
+    xy = xy[result.variables.known]
+    rows = np.flatnonzero(np.isfinite(xy).all(axis=1))
+    rows = rows[:: 1 + len(rows) // MOST_PLACES]
+    box, units = box_around(xy[rows]).tolist(), result.units[rows].tolist()
+    return {"axes": result.places, "box": box, "xy": xy[rows].tolist(), "units": units}
 
 
 def _texts(result: TableMap, rows: Indices) -> list[dict[str, Any]]:

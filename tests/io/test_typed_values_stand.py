@@ -146,7 +146,8 @@ def test_a_row_of_medians_is_no_sample():
 def test_wild_values_are_listed_to_check_in_the_terminal_and_the_report():
     words = " ".join(printed("map", CASES / "wild_three_cm.csv", "--out", "out").split())
     assert "To check - 'height' has 165, 172, 181 in row 10, 11, 12" in words
-    assert "To check:" in Path("out/report.html").read_text("utf-8")
+    page = Path("out/report.html").read_text("utf-8")
+    assert "has 165, 172, 181" in page.partition("<b>To check</b>")[2].partition("</details>")[0]
 
 
 def test_a_stop_at_zero_is_asked_about():

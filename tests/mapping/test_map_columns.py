@@ -11,7 +11,7 @@ from neuralkit.clustering import adjusted_rand
 from neuralkit.io import read_table
 from neuralkit.mapping import apply_map, load_map, map_table, read_columns
 from neuralkit.mapping.choosing import choose_columns
-from neuralkit.mapping.scaling import knee, limits
+from neuralkit.mapping.scaling import is_skewed, limits
 
 CASES = Path(__file__).with_name("cases")
 GROUP = np.arange(120) % 2
@@ -138,8 +138,8 @@ def test_categories_that_agree_make_clusters_among_noise(table_of):
 def test_bundled_tables_as_they_are(name):
     result = map_table(read_table(DATASETS / f"{name}.csv"))
     assert adjusted_rand(clusters(result), result.groups[1]) >= 0.8
-    assert result.clustering.stability.min() > 0.75
-    two, three, four = result.clustering.counts[1:4]
+    assert result.shown.stability.min() > 0.75
+    two, three, four = result.segmenter.clustering.counts[1:4]
     assert two.strongest_split > 1 and three.weakest_border > 1 > four.weakest_border
 
 
@@ -233,8 +233,8 @@ def test_real_negative_values_are_no_codes(table_of):
 def test_only_strong_skew_takes_a_log_and_only_wild_values_are_pulled_in():
     rng = np.random.default_rng(0)
     even, skewed = rng.random(300), rng.lognormal(0, 1.5, 300)
-    assert knee(even) == knee(even + 100) == knee(skewed - 1) == 0
-    assert knee(skewed) > 0 and knee(np.append(skewed, np.zeros(90))) > 0
+    assert not any(map(is_skewed, [even, even + 100, skewed - 1]))
+    assert is_skewed(skewed) and is_skewed(np.append(skewed, np.zeros(90)))
     assert limits(rng.normal(size=300)) == (-np.inf, np.inf)
     assert limits(np.array([*range(9), 500.0])) == (-np.inf, 8 + 7)
 
@@ -321,4 +321,4 @@ def test_sorting_a_table_changes_nothing(table_of):
     again = map_table(table_of(**{name: each[order] for name, each in columns.items()}), clusters=5)
     np.testing.assert_array_equal(again.units, first.units[order])
     np.testing.assert_array_equal(again.unit_clusters, first.unit_clusters)
-    np.testing.assert_allclose(again.clustering.stability, first.clustering.stability)
+    np.testing.assert_allclose(again.shown.stability, first.shown.stability)

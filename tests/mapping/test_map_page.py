@@ -8,6 +8,7 @@ from PIL import Image
 
 from neuralkit.bundled import DATASETS
 from neuralkit.io import read_table, write_csv
+from neuralkit.language import speaking
 from neuralkit.mapping import map_table
 from neuralkit.web.table_map import write_report
 
@@ -40,7 +41,7 @@ def reports(tmp_path_factory):
     write_report(map_table(read_table(DATASETS / "penguins.csv")), penguins)
     X = np.random.default_rng(0).normal(size=(40, 2)) * 0.01 + 1000.1
     X[20:] += 0.2
-    countries = ["Brasília", MARKUP, *(f"land {n}" for n in range(38))]
+    countries = ["Brasília", MARKUP, "=1+1", *(f"land {n}" for n in range(37))]
     rows = [(f"C{n}", countries[n], [MARKUP, "b"][n // 20], *X[n]) for n in range(40)]
     write_csv(awkward / "t.csv", ["code", "country", "<b>kind</b>", "<i>level</i>", "b"], rows)
     write_report(map_table(read_table(awkward / "t.csv")), awkward)
@@ -60,7 +61,7 @@ def visit(reports, new_page):
 
 
 def unit(page):
-    return int(re.match(r"Unit (\d+)", page.inner_text("#unit h3"))[1])
+    return int(re.match(r"[Uu]nit (\d+)", page.inner_text("#unit h3"))[1])
 
 
 def spot(page, across, down):
@@ -89,7 +90,7 @@ def test_pointing_holding_and_the_arrow_keys(visit):
 
 def test_cells_have_their_keys_colour_and_number_and_rows_have_others(visit):
     page = visit()
-    keys = page.locator("#clusters .cluster").evaluate_all(BACKGROUNDS)
+    keys = page.locator(".segments:visible .cluster").evaluate_all(BACKGROUNDS)
     page.fill("#search", "Chinstrap")
     (rows,) = set(page.locator("#found .swatch").evaluate_all(BACKGROUNDS))
     assert len(set(keys)) == 3 and rows not in keys
@@ -121,12 +122,14 @@ def test_back_restores_the_menu_and_the_shading_together(visit, reports):
 
 def test_narrow_ranges_show_their_digits_and_text_stays_text(visit, reports):
     page = visit("awkward")
-    assert "1,000.1" in page.inner_text("#means") and "1,000.3" in page.inner_text("#means")
+    assert "1,000.1" in page.inner_text(".means:visible") and "1,000.3" in page.inner_text(
+        ".means:visible"
+    )
     assert "1,000" not in written(page) and any(text.startswith("1,000.") for text in written(page))
     page.fill("#search", "BRASILIA")
     assert page.inner_text("#count") == "1 of 40 rows" and MARKUP in page.inner_text("#found")
     page.check("#names")
-    assert any(re.fullmatch(r"C\d+", text) for text in written(page))
+    assert any(re.fullmatch(r"land \d+", text) for text in written(page))
     assert page.locator("img, b, i").count() == 0
     assert not re.search(r"""(src|href)=["'](?!data:|#)""", reports["awkward"].read_text("utf-8"))
 
@@ -151,13 +154,14 @@ def test_on_a_phone_text_is_legible_and_a_moving_finger_changes_nothing(visit):
     assert unit(page) == tapped
 
 
-def test_on_a_phone_the_clusters_fit_and_the_empty_panel_is_small(visit):
+def test_on_a_phone_the_clusters_fit_and_are_all_that_is_under_the_map(visit):
     page = visit(**PHONE)
-    assert page.locator("#clusters").bounding_box()["width"] <= 390
-    assert page.locator("#panel").bounding_box()["height"] < 100
+    segments = page.locator(".segments:visible").bounding_box()
+    assert segments["width"] <= 390
+    assert page.locator("#panel").bounding_box()["height"] < segments["height"] + 100
 
 
-def test_a_long_categorys_planes_are_told_apart_by_their_titles(tmp_path, new_page):
+def test_a_long_categorys_planes_have_their_whole_titles(tmp_path, new_page):
     groups = np.resize(["Upper middle", "Upper rich"], 20)
     write_csv(
         tmp_path / "t.csv",
@@ -168,4 +172,50 @@ def test_a_long_categorys_planes_are_told_apart_by_their_titles(tmp_path, new_pa
     page = new_page()
     page.add_init_script(SPY)
     page.goto((tmp_path / "report.html").as_uri())
-    assert any(text.startswith("Upper rich (") for text in written(page))
+    letters = "".join(written(page)).replace(" ", "")
+    assert "group_by_yearly_income=Upperrich" in letters and "…" not in letters
+
+
+def test_the_slider_changes_the_whole_page_and_its_division_is_downloaded(visit):
+    page = visit("awkward")
+    page.get_by_role("slider", name="Segments").press("ArrowRight")
+    page.get_by_role("slider", name="Segments").press("ArrowRight")
+    assert "These 4 segments cut the clusters further" in page.inner_text(".verdict")
+    sizes = [
+        int(text.split()[1]) for text in page.locator(".segments:visible h3").all_inner_texts()
+    ]
+    assert page.locator(".means:visible thead .cluster").count() == len(sizes) == 4
+    with page.expect_download() as download:
+        page.get_by_text("Download these segments").click()
+    table = read_table(download.value.path())
+    assert table.columns == ["row", "country", "unit", "segment"]
+    assert table.numbers("row").tolist() == list(range(2, 42))
+    assert table.text("country")[:3] == ["Brasília", MARKUP, "'=1+1"]
+    segments = table.numbers("segment").astype(int)
+    assert np.bincount(segments).tolist() == sizes and not {*segments[:20]} & {*segments[20:]}
+
+
+def test_each_search_names_its_row_on_the_map_and_sums_up_its_unit(visit):
+    page = visit("awkward")
+    for name in ["Brasília", "land 30"]:
+        page.fill("#search", name)
+        assert name in written(page)[-20:] and name in page.inner_text("#unit .found")
+    assert "<b>kind</b> = b" in page.inner_text("#unit .gist").lower()
+    assert not page.locator("#unit details table").is_visible()
+    page.fill("#search", "Atlantis")
+    assert not page.inner_text("#unit") and page.locator(".segments:visible").count() == 1
+
+
+def test_places_are_drawn_in_portuguese_and_an_unlearned_column_shades(
+    table_of, tmp_path, new_page
+):
+    X = np.random.default_rng(0).normal(size=(4, 30))
+    with speaking("pt"):
+        write_report(map_table(table_of(lat=X[0], lon=X[1], a=X[2], b=X[3])), tmp_path)
+    page = new_page()
+    page.add_init_script(SPY)
+    page.goto((tmp_path / "report.html").as_uri())
+    page.select_option("#shade", "lat (fora do treino)")
+    assert {"lat", "lon", "segmento 1", "Colorido por lat (fora do treino)"} <= set(written(page))
+    assert page.locator("#sites canvas").is_visible() and page.get_attribute("html", "lang") == "pt"
+    assert not re.search(r"\b(the|rows(?!.csv)|of|and)\b", page.inner_text("body"))

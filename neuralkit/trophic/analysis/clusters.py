@@ -11,16 +11,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from neuralkit.clustering import cut_tree
 from neuralkit.clustering.agglomerative import merge_by_table, merges_from_pairs
+from neuralkit.clustering.validity import indval
 from neuralkit.language import _
 from neuralkit.matrix import (
     Indices,
     Matrix,
     Vector,
-    as_matrix,
     cross_counts,
     group_sums,
     row_proportions,
@@ -217,24 +216,10 @@ def stabilities(
     return np.mean(similarities, axis=0).tolist(), of_owners.tolist()
 
 
-def indicator_values(diets: ArrayLike, labels: ArrayLike) -> Matrix:
-    """Return each (cluster, food)'s IndVal: 1 if all its members eat the food, and no others do."""
-    table = as_matrix(diets, "diets")
-    return _indval(table, numbered(labels, len(table), "labels"))
-
-
-def _indval(diets: Matrix, labels: Indices) -> Matrix:
-    """Return the (clusters, foods) products of specificity and fidelity."""
-    sizes = np.bincount(labels)[:, None]
-    averaging = (labels == np.arange(len(sizes))[:, None]) / sizes
-    means, fidelity = averaging @ diets, averaging @ (diets > 0)
-    return np.asarray(means / np.maximum(means.sum(axis=0), 1e-300) * fidelity)
-
-
 def indicator_test(diets: Matrix, labels: Indices, rng: np.random.Generator) -> Vector:
     """Return how often shuffled labels give each food as high a value in any cluster."""
-    observed = _indval(diets, labels).max(axis=0) - 1e-12
-    shuffled = [_indval(diets, rng.permutation(labels)).max(axis=0) for _ in range(RESAMPLES)]
+    observed = indval(diets, labels).max(axis=0) - 1e-12
+    shuffled = [indval(diets, rng.permutation(labels)).max(axis=0) for _ in range(RESAMPLES)]
     return np.asarray((1 + np.sum(shuffled >= observed, axis=0)) / (1 + RESAMPLES))
 
 
@@ -247,7 +232,7 @@ def indicators(
     """
     means = row_proportions(group_sums(diets, labels, labels.max() + 1))
     is_staple = means >= np.minimum(STAPLE, means.max(axis=1, keepdims=True))
-    values, staples = _indval(diets, labels), is_staple.any(axis=0)
+    values, staples = indval(diets, labels), is_staple.any(axis=0)
     p_values = np.ones(len(staples))
     p_values[staples] = indicator_test(diets[:, staples], labels, rng)
     for mean, value, eaten in zip(means, values, is_staple, strict=True):

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralkit.clustering import cut_tree
+from neuralkit.clustering import cut_tree, indicator_values
 from neuralkit.clustering.agglomerative import merge_by_table, merges_from_pairs
 from neuralkit.language import _
 from neuralkit.matrix import (
@@ -35,7 +35,6 @@ from neuralkit.trophic.analysis.clusters import (
     DietCluster,
     Indicator,
     bray_curtis,
-    indicator_values,
     stabilities,
 )
 from neuralkit.trophic.analysis.maps import MOST_BATCH_ROWS, winning_units

@@ -1,20 +1,15 @@
-"""How a survey is laid out in its files: the options that say so, and the TOML that keeps them."""
+"""How a survey is laid out in its files: the options that say so."""
 
-import json
-import os
 import re
-import tomllib
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from neuralkit.io import BETWEEN, DASHES, Table, name_key, read_text
+from neuralkit.io import BETWEEN, DASHES, Table, name_key
 from neuralkit.io.files import PathLike
 from neuralkit.matrix import check_choice
-from neuralkit.trophic.names import WORDS, Names, listed, listing
+from neuralkit.trophic.names import WORDS, Names, listed
 from neuralkit.trophic.survey import MEASURES
 
 # The columns that are made here. No file has such names.
@@ -190,43 +185,3 @@ def _interleaved(table: Table, merged: Mapping[str, list[str]]) -> Table:
         rows = zip(*(table.packed[column].split(BETWEEN) for column in columns), strict=True)
         packed[name] = BETWEEN.join(map(BETWEEN.join, rows))
     return replace(table, packed=packed, row_numbers=np.repeat(table.row_numbers, times))
-
-
-def read_setup(path: Path, known: Collection[str]) -> dict[str, list[str]]:
-    """Return the options in a file, each as the words that a command line would give it."""
-    try:
-        written = tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
-        raise ValueError(f"{path} is not valid TOML: {error}.") from None
-    options = {}
-    for key, value in written.items():
-        name = {"file": "files"}.get(key, key.replace("-", "_"))
-        if name not in known:
-            raise ValueError(
-                f"{path}: {key!r} is no option. Choose from {listing(list(known), 60)}."
-            )
-        words = list(map(str, value if isinstance(value, list) else [value]))
-        options[name] = [str(path.parent / w) if _is_path(name, w) else w for w in words]
-    return options
-
-
-def write_setup(path: Path, options: Mapping[str, Any], home: Path) -> None:
-    """Write the options, with paths that will hold once the file is in the folder `home`."""
-
-    def from_home(place: str) -> str:
-        try:
-            return Path(os.path.relpath(Path(place).resolve(), home.resolve())).as_posix()
-        except ValueError:  # on another drive
-            return Path(place).resolve().as_posix()
-
-    lines = [f"# To run this analysis again: neuralkit trophic {path.name}"]
-    for name, value in options.items():
-        if _is_path(name, value):
-            value = list(map(from_home, value)) if name == "files" else from_home(value)
-        lines.append(f"{name.replace('_', '-')} = {json.dumps(value, ensure_ascii=False)}")
-    path.write_text("\n".join(lines) + "\n", encoding="utf-8")
-
-
-def _is_path(option: str, value: object) -> bool:
-    """Return whether a value names a file. One with no extension may be a sheet of predators."""
-    return option == "files" or (option in PATHS and bool(Path(str(value)).suffix))

@@ -10,6 +10,7 @@ import numpy as np
 
 from neuralkit.io import Reading, Table, TableError, name_key, read_rows, read_table
 from neuralkit.io.files import PathLike
+from neuralkit.io.setup import read_setup
 from neuralkit.language import _
 from neuralkit.matrix import Matrix, group_sums, row_proportions
 from neuralkit.trophic.analysis.settings import StudySettings
@@ -18,11 +19,11 @@ from neuralkit.trophic.reading.advice import id_prefix, possible_species, sugges
 from neuralkit.trophic.reading.groups import FoodGroups, Taxa, pooled
 from neuralkit.trophic.reading.hauls import combinations, tells_when_or_where
 from neuralkit.trophic.reading.layout import (
+    PATHS,
     SPECIES,
     Layout,
     as_long,
     columns_named,
-    read_setup,
     wildcard_matches,
     with_column,
 )
@@ -73,7 +74,7 @@ def _options_in(setup: Path) -> dict[str, Any]:
     lists = [name for name, default in vars(Layout()).items() if default == ()]
     lists += ["files", "missing"]
     wanted = [*lists, *vars(Layout()), *Reading.__annotations__]
-    written = read_setup(setup, [*wanted, *vars(StudySettings()), "figures", "lang"])
+    written = read_setup(setup, [*wanted, *vars(StudySettings()), "figures", "lang"], PATHS)
     if "files" not in written:
         raise ValueError(f"{setup} names no files. For the case study, use simulate_corumba().")
     options: dict[str, Any] = {

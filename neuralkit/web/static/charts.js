@@ -15,7 +15,7 @@ const BAR = 22; // the height of a named bar's row
 /** Return the room that a plane's axes take: left, top, right and bottom.
  * @param {Pen} pen @param {Plane} plane @param {number} width
  * @returns {[number, number, number, number]} */
-function margins(pen, { axes, x_ticks, y_ticks }, width) {
+function margins(pen, { axes, box, x_ticks, y_ticks }, width) {
   const names = Math.min(
     pen.widest(
       y_ticks.map(([, text]) => text),
@@ -23,7 +23,9 @@ function margins(pen, { axes, x_ticks, y_ticks }, width) {
     ) + 8,
     0.35 * width,
   );
-  const left = (y_ticks.length ? names : axes.length > 1 ? MARGIN : 8) + (axes[1] ? LINE : 0);
+  // Only numbers as long as a map's coordinates widen the margin, so that a live figure keeps still.
+  const numbers = Math.abs(box[1][1]) < 1e5 ? MARGIN : pen.measure(write(box[1][1]), SMALL) + 10;
+  const left = (y_ticks.length ? names : axes.length > 1 ? numbers : 8) + (axes[1] ? LINE : 0);
   return [left, 8, 8, (axes.length || x_ticks.length ? LINE + 2 : 8) + (axes[0] ? LINE : 0)];
 }
 

@@ -155,14 +155,14 @@ function drawHead(pen, from, to, color, width) {
 }
 
 /** @param {Pen} pen @param {Texts} texts @param {Spot[]} spots @param {Area} area */
-function drawTexts(pen, { texts, color, plated }, spots, area) {
+function drawTexts(pen, { texts, color, plated, spaced }, spots, area) {
   spots.forEach(([along, y], n) => {
     if (!texts[n] || !holds(inset(area, -8, -8, -8, -8), along, y)) return;
     const look = { size: plated ? 12 : 13, bold: plated, rim: !plated };
     const style = { ...look, color: colorOf(color, n), room: area.width };
     const width = Math.min(Math.max(pen.measure(texts[n], style) + 8, 18), area.width + 8);
     const x = clamp(along, area.x + width / 2 - 8, area.x + area.width - width / 2 + 8);
-    pen.claim([x, y], width, 14);
+    if (!pen.claim([x, y], width, 14) && spaced) return;
     if (plated) {
       const plate = style.color === INK ? pen.theme.paper : hue(pen.theme, style.color);
       pen.box({ x: x - width / 2, y: y - 9, width, height: 18 }, plate, 4);

@@ -38,7 +38,9 @@ export function write(value, [low, high] = [value, value]) {
     maximumSignificantDigits: digits,
     notation,
   });
-  return formats[notation + digits].format(value).replaceAll("-", "−");
+  const text = formats[notation + digits].format(value).replaceAll("-", "−");
+  // In many languages, 3,246 would be read as a little over 3.
+  return /^(en|$)/.test(document.documentElement.lang) ? text : text.replaceAll(",", "\u00a0");
 }
 
 /** Return about `count` round numbers within a range. @param {Spot} range @param {number} count */

@@ -209,7 +209,7 @@ export class Painter {
     const column = this.scene.columns.find((panels) => panels.includes(panel)) ?? [];
     const total = column.reduce((sum, other) => sum + heft(other), 0);
     const share = (tallest * heft(panel)) / total;
-    const around = (panel.title ? LINE + 2 : 0) + LINE * keyLines(pen, panel, width).length;
+    const around = above(titleLines(pen, panel, width)) + LINE * keyLines(pen, panel, width).length;
     const room = Math.max(share - around, panel.type === "Curve" ? 90 : 150);
     return Math.ceil(around + bodyHeight(pen, panel, width, room));
   }
@@ -268,17 +268,37 @@ function cleared(canvas, { width, height }, density) {
   return context;
 }
 
+/** Return a panel's title in lines that fit, broken after spaces or underscores.
+ * @param {Pen} pen @param {Panel} panel @param {number} width */
+function titleLines(pen, { title }, width) {
+  const lines = [""];
+  for (const word of (title ?? "").split(/(?<=[ _])/)) {
+    const longer = lines.at(-1) + word;
+    if (lines.at(-1) && pen.measure(longer.trim(), { bold: true }) > width) lines.push(word);
+    else lines[lines.length - 1] = longer;
+  }
+  return lines.map((line) => line.trim()).filter(Boolean);
+}
+
+/** @param {string[]} title */
+function above(title) {
+  return title.length && LINE * title.length + 2;
+}
+
 /** @param {Pen} pen @param {Panel} panel @param {Area} whole @returns {Drawn | void} */
 function draw(pen, panel, whole) {
   const isLeft = panel.type === "Curve" || panel.type === "TextTable";
-  pen.text(panel.title, whole.x + (isLeft ? 0 : whole.width / 2), whole.y + LINE / 2, {
-    align: isLeft ? "left" : "center",
-    color: INK,
-    bold: true,
-    room: whole.width - (isLeft ? 60 : 0), // for a curve's latest value
-  });
+  const title = titleLines(pen, panel, whole.width);
+  for (const [n, line] of title.entries()) {
+    pen.text(line, whole.x + (isLeft ? 0 : whole.width / 2), whole.y + (n + 0.5) * LINE, {
+      align: isLeft ? "left" : "center",
+      color: INK,
+      bold: true,
+      room: whole.width - (isLeft ? 60 : 0), // for a curve's latest value
+    });
+  }
   const keys = keyLines(pen, panel, whole.width);
-  const area = inset(whole, 0, panel.title ? LINE + 2 : 0, 0, LINE * keys.length);
+  const area = inset(whole, 0, above(title), 0, LINE * keys.length);
   for (const [n, line] of keys.entries()) line(area.x, area.y + area.height + (n + 0.5) * LINE);
   switch (panel.type) {
     case "Plane":

@@ -59,6 +59,7 @@ export type Texts = {
   texts: string[];
   color: Color | Color[];
   plated?: boolean;
+  spaced?: boolean; // whether a text that would cover an earlier one is left out
 };
 export type Pies = {
   type: "Pies";

@@ -1,15 +1,23 @@
-// The page of `neuralkit map`: pointing, searching, shading and saving.
+// The page of `neuralkit map`: dividing, pointing, searching, shading and saving.
 
-import { tileBox } from "./cells.js";
 import { ALARM, LIT } from "./colors.js";
 import { element } from "./dom.js";
 import { write } from "./numbers.js";
 import { Painter } from "./painter.js";
-import { data, findRows, map, outlines, plane, shadings, unitOf } from "./table_map_data.js";
+import {
+  csv,
+  data,
+  findRows,
+  map,
+  outlines,
+  plane,
+  say,
+  shadings,
+  sites,
+  unitOf,
+} from "./table_map_data.js";
 import { foundTable, unitPanel } from "./table_map_panel.js";
 
-const TALLEST = 680;
-const LETTER = 7; // pixels
 /** @type {Record<string, [number, number]>} rows down and columns across */
 const MOVES = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 
@@ -18,7 +26,11 @@ const stage = byId("map");
 const shade = /** @type {HTMLSelectElement} */ (byId("shade"));
 const search = /** @type {HTMLInputElement} */ (byId("search"));
 const names = /** @type {HTMLInputElement} */ (byId("names"));
-const painter = new Painter(stage, { tallest: TALLEST });
+const stop = /** @type {HTMLInputElement} */ (byId("stop"));
+const painter = new Painter(stage, { tallest: 560 });
+const planes = new Painter(byId("planes"), { tallest: 260 });
+const places = data.sites && new Painter(byId("sites"), { tallest: 480 });
+const division = () => data.divisions[stop.valueAsNumber];
 
 /** @type {number | undefined} */
 let current;
@@ -32,32 +44,43 @@ function paint() {
     outlines(foundUnits, LIT, 2.5),
     outlines(current === undefined ? [] : [current], ALARM, 3),
   ];
-  const letters = names.checked ? lettersInCell() : 0;
-  painter.paint({ columns: [[map(shade.selectedIndex, letters, highlights)]] });
+  const tiles = map(division(), shade.selectedIndex, names.checked, [...found], highlights);
+  painter.paint({ columns: [[tiles]] });
 }
 
-function lettersInCell() {
-  const [[left, bottom], [right, top]] = tileBox(data.lattice);
-  const cell = Math.min(stage.clientWidth / (right - left), TALLEST / (bottom - top));
-  return Math.max(Math.floor(cell / LETTER), 1);
+/** Show the segments that the slider stands at, all over the page. */
+function divide() {
+  byId("how-many").textContent = stop.ariaValueText = String(division().colors.length);
+  for (const part of document.querySelectorAll("[data-stop]")) {
+    part.toggleAttribute("hidden", part.getAttribute("data-stop") !== stop.value);
+  }
+  const shown = [...data.columns.keys()].slice(0, data.planes);
+  planes.paint({ columns: shown.map((column) => [plane(column, division())]) });
+  places?.paint({ columns: [sites(division())] });
+  show(found.size ? current : undefined);
 }
 
-/** @param {number} unit @param {boolean} hold */
-function show(unit, hold = true) {
+/** Show a unit beside the map or, with none, the segments. @param {number} [unit] @param {boolean} hold */
+function show(unit, hold = unit !== undefined) {
   [current, held] = [unit, hold];
-  byId("unit").replaceChildren(...unitPanel(unit, found));
+  byId("unit").replaceChildren(...(unit === undefined ? [] : unitPanel(unit, found, division())));
+  byId("panel").scrollTop = 0;
   paint();
 }
 
 function find() {
   const rows = findRows(search.value);
   found = new Set(rows);
-  const total = write(data.rowNumbers.length);
-  byId("count").textContent = search.value.trim() && `${write(rows.length)} of ${total} rows`;
+  const counts = [rows.length, data.rowNumbers.length].map((count) => write(count));
+  byId("count").textContent = search.value.trim() && say("of", ...counts);
   byId("found").replaceChildren(...(rows.length ? [foundTable(rows, show)] : []));
-  if (rows.length) return show(unitOf[rows[0]]);
-  held = false;
-  paint();
+  byId("found").scrollTop = 0;
+  show(unitOf[rows[0]]);
+}
+
+function download() {
+  const href = URL.createObjectURL(new Blob([csv(division())], { type: "text/csv" }));
+  element("a", { href, download: `segments-${division().colors.length}.csv` }).click();
 }
 
 stage.addEventListener("pointermove", (event) => {
@@ -67,14 +90,17 @@ stage.addEventListener("pointermove", (event) => {
   show(unit, false);
 });
 
+stage.addEventListener("pointerleave", (event) => {
+  if (!held && event.pointerType !== "touch") show();
+});
+
 stage.addEventListener("click", (event) => {
   const unit = painter.locate(event)?.place[0];
-  if (unit === undefined) held = false;
-  else show(unit, !(held && unit === current));
+  show(unit, unit !== undefined && !(held && unit === current));
 });
 
 stage.addEventListener("keydown", (event) => {
-  if (event.key === "Escape") held = false;
+  if (event.key === "Escape") show();
   if (!(event.key in MOVES)) return;
   event.preventDefault();
   if (current === undefined) return show(0);
@@ -86,17 +112,19 @@ stage.addEventListener("keydown", (event) => {
 // The history holds the controls' state, so that Back restores the menu and the map together.
 function remember() {
   history.replaceState(
-    { shade: shade.selectedIndex, search: search.value, names: names.checked },
+    { shade: shade.selectedIndex, search: search.value, names: names.checked, stop: stop.value },
     "",
   );
 }
 
 function restore() {
-  const state = history.state ?? { shade: data.clusterColors.length > 1 ? 1 : 0, search: "" };
+  const state = history.state ?? { shade: 0, search: "", stop: data.chosen };
+  stop.value = state.stop;
   shade.selectedIndex = state.shade < shadings.length ? state.shade : 0;
   search.value = state.search;
   names.checked = Boolean(state.names);
   find();
+  divide();
 }
 
 shade.append(...shadings.map(({ name }) => new Option(name)));
@@ -105,13 +133,8 @@ names.addEventListener("change", paint);
 search.addEventListener("input", find);
 byId("controls").addEventListener("input", remember);
 byId("save-map").addEventListener("click", () => painter.save("map.png"));
-restore();
-
-const planes = new Painter(byId("planes"), { tallest: 260 });
-const shown = [...data.columns.keys()].slice(0, data.planes);
-planes.paint({ columns: shown.map((column) => [plane(column)]) });
 byId("save-planes").addEventListener("click", () => planes.save("columns.png"));
-
-byId("unit").append(
-  ...(current === undefined ? [element("p", { className: "muted" }, "Point at a unit.")] : []),
-);
+byId("save-sites")?.addEventListener("click", () => places?.save("places.png"));
+byId("download").addEventListener("click", download);
+stop.addEventListener("input", divide);
+restore();

@@ -3,7 +3,7 @@
 import { hue, themeOf } from "./colors.js";
 import { element } from "./dom.js";
 import { extent, share, write } from "./numbers.js";
-import { data, labelOf, rowsOf, unitOf } from "./table_map_data.js";
+import { data, labelOf, rowsOf, say, unitOf, words } from "./table_map_data.js";
 
 const FIRST_ROWS = 8;
 const MORE_ROWS = 200;
@@ -11,12 +11,15 @@ const ranges = data.weights.map(extent);
 const outliers = new Set(data.outliers);
 
 /** Return what there is to say of a unit. Rows that were found come first.
- * @param {number} unit @param {Set<number>} found */
-export function unitPanel(unit, found) {
+ * @param {number} unit @param {Set<number>} found @param {import("./table_map_data.js").Division} division */
+export function unitPanel(unit, found, { noun, units, colors }) {
   const count = data.hits[unit];
   const rows = rowsOf(unit).sort((a, b) => Number(found.has(b)) - Number(found.has(a)));
-  const cluster = data.clusterColors.length > 1 ? ` · cluster ${data.clusters[unit]}` : "";
-  const heading = `Unit ${unit}${cluster} · ${write(count)} ${count === 1 ? "row" : "rows"}`;
+  const heading = [
+    say("unit", unit),
+    ...(colors.length > 1 ? [`${noun} ${units[unit]}`] : []),
+    say(count === 1 ? "oneRow" : "rows", write(count)),
+  ];
   const line = (/** @type {number} */ row) =>
     element(
       "tr",
@@ -25,25 +28,45 @@ export function unitPanel(unit, found) {
       number(String(data.rowNumbers[row])),
       number(write(data.distances[row])),
     );
-  const unlisted = count > rows.length ? `${write(count - rows.length)} more are in rows.csv.` : "";
+  const unlisted = count > rows.length ? say("unlisted", write(count - rows.length)) : "";
+  const weights = data.columns.map((_, column) => weightLine(unit, column));
+  const summary = element("summary", {}, words.weights);
   return [
-    element("h3", {}, heading),
-    ...(count ? [longTable(["Nearest first", "Row", "Distance"], rows, line)] : []),
+    element("h3", {}, heading.join(" · ")),
+    element("p", { className: "gist" }, `${traits(unit).join(", ") || words.middling}.`),
+    ...(count ? [longTable(words.rowsHeader, rows, line)] : []),
     element("p", { className: "muted" }, unlisted),
-    table(
-      ["Column", "Weight", "Low to high"],
-      data.columns.map((_, column) => weightLine(unit, column)),
-    ),
+    element("details", {}, summary, table(words.weightsHeader, weights)),
   ];
+}
+
+/** Return the columns in which a unit stands farthest out among the units. @param {number} unit */
+function traits(unit) {
+  const ranks = data.weights.map(
+    (all) => all.filter((each) => each < all[unit]).length / all.length,
+  );
+  const isMarked = (/** @type {number} */ column) =>
+    data.areLevels[column]
+      ? data.weights[column][unit] > 0.75
+      : Math.abs(ranks[column] - 0.5) > 0.25;
+  return [...ranks.keys()]
+    .filter((column) => ranges[column][0] < ranges[column][1] && isMarked(column))
+    .sort((a, b) => Math.abs(ranks[b] - 0.5) - Math.abs(ranks[a] - 0.5))
+    .slice(0, 4)
+    .map((column) => {
+      const name = data.columns[column];
+      return data.areLevels[column] ? name : say(ranks[column] > 0.5 ? "high" : "low", name);
+    });
 }
 
 /** @param {number[]} rows @param {(unit: number) => void} visit */
 export function foundTable(rows, visit) {
   const line = (/** @type {number} */ row) => {
-    const button = element("button", { onclick: () => visit(unitOf[row]) }, `unit ${unitOf[row]}`);
+    const unit = unitOf[row];
+    const button = element("button", { onclick: () => visit(unit) }, say("unit", unit));
     return element("tr", {}, element("td", {}, ...describe(row)), number(button));
   };
-  return longTable(["Found", ""], rows, line);
+  return longTable([words.found, ""], rows, line);
 }
 
 /** @param {number} row */
@@ -54,7 +77,7 @@ function describe(row) {
   return [
     swatch,
     labelOf(row),
-    ...(outliers.has(row) ? [" ", element("mark", {}, "outlier")] : []),
+    ...(outliers.has(row) ? [" ", element("mark", {}, words.outlier)] : []),
     element("span", { className: "muted" }, ` ${others.slice(0, 3).join(", ")}`),
   ];
 }
@@ -86,7 +109,7 @@ function longTable(headings, rows, line) {
   const waiting = [...rows];
   const add = (/** @type {number} */ count) => {
     lines.append(...waiting.splice(0, count).map(line));
-    more.textContent = `More rows (${write(waiting.length)} left)`;
+    more.textContent = say("more", write(waiting.length));
     more.hidden = !waiting.length;
   };
   more.addEventListener("click", () => add(MORE_ROWS));
