@@ -45,9 +45,8 @@ class Clustering:
         """The division into as many groups as this method finds."""
         if self.method != "gaps":
             return max(self.tried, key=lambda each: each.silhouette or -1)
-        found = self._search.clusters()
-        fits = found.count <= MOST_CLUSTERS
-        return Division(self, found.units) if fits else self.divide(MOST_CLUSTERS)
+        found = Division(self, self._search.divide()[0])
+        return found if found.count <= MOST_CLUSTERS else self.divide(MOST_CLUSTERS)
 
     def divide(self, count: int) -> "Division":
         if count > self.most:
@@ -57,7 +56,7 @@ class Clustering:
             )
             raise ValueError(problem.format(most=self.most, count=count))
         if self.method == "gaps":
-            return Division(self, self._search.clusters(count).units)
+            return Division(self, self._search.divide(count)[0])
         groups = self._groups(count)
         by_size = np.argsort(-np.bincount(groups, self.hits), kind="stable")
         return Division(self, np.argsort(by_size)[groups])

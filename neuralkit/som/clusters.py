@@ -195,11 +195,17 @@ class ClusterSearch:
         return len(np.unique(self.row_units))
 
     def clusters(self, count: int | None = None) -> Clusters:
-        """Return the clusters found, or `count` of them, by joining the closest or cutting more."""
-        groups, weights, cutter = self.groups, self.weights, self.cutter
+        """Return the clusters found, or `count` of them, with the evidence for each."""
+        units, groups = self.divide(count)
+        splits = np.array([self.cutter.border(group).evidence for group in groups])
+        return Clusters(units, units[self.winners], self.cutter.borders(groups), splits)
+
+    def divide(self, count: int | None = None) -> tuple[Indices, list[Indices]]:
+        """Return each unit's cluster, and their groups. A count joins the closest, or cuts more."""
+        groups, weights = self.groups, self.weights
         if count is not None:
             check_count("n_clusters", count, high=self.most)
-            groups = cutter.regroup(groups, count, self.row_units)
+            groups = self.cutter.regroup(groups, count, self.row_units)
 
         votes = cross_counts(self.row_units, _numbered(groups), (len(weights), len(groups)))
         owners, voted = votes.argmax(axis=1), votes.any(axis=1)
@@ -207,10 +213,7 @@ class ClusterSearch:
 
         sizes = np.bincount(owners[self.winners], minlength=len(groups))
         by_size = np.argsort(-sizes, kind="stable")
-        units = np.argsort(by_size)[owners]
-        groups = [groups[number] for number in by_size if sizes[number]]
-        splits = np.array([cutter.border(group).evidence for group in groups])
-        return Clusters(units, units[self.winners], cutter.borders(groups), splits)
+        return np.argsort(by_size)[owners], [groups[number] for number in by_size if sizes[number]]
 
 
 def neck(crossed: Vector, reaching: Vector) -> Vector:
@@ -262,19 +265,19 @@ def valley(rows: Matrix, side: Mask) -> Border:
     return Border(depth.max() / VALLEY, along < places[depth.argmax()])
 
 
-def solid_valley(rows: Matrix, side: Mask) -> Border:
-    """Return the valley near a first guess at the border, if solid crowds lie on both sides."""
+def best_valley(rows: Matrix, side: Mask) -> Border:
+    """Return the valley near a first guess at the border."""
     depth = 0.0
     for _ in range(2):  # better sides give a better line
         if FEWEST <= side.sum() <= len(side) - FEWEST:
             depth, side = valley(rows, side)
-    crowds = rows[side], rows[~side]
-    solid = all(len(crowd) >= FEWEST and is_solid(crowd) for crowd in crowds)
-    return Border(depth if solid else 0, side)
+    return Border(depth, side)
 
 
 def is_solid(rows: Matrix) -> bool:
     """Return whether a crowd has rows at its own centre, as a ball has and an arc has not."""
+    if len(rows) < FEWEST:
+        return False
     distances = pairwise_distances(np.vstack([rows.mean(axis=0), rows[:30]]), rows)
     room = np.sort(distances, axis=1)[:, min(5, len(rows) - 1)]
     return bool(room[0] <= 1.4 * np.median(room[1:]))
@@ -356,7 +359,7 @@ class Cutter:
             return Border(0, along <= along.mean())
         ends, strengths = self.graph.links(group)
         before = np.arange(1, count)
-        borders, halves, chains = [], [], []
+        necks, halves, chains = [], [], []
         for places in spectral_orders(rows, ends, strengths):
             crossed = crossing(places[ends], strengths, count)
             spanning = crossing(places[ends], np.ones_like(strengths), count)
@@ -364,13 +367,16 @@ class Cutter:
             chains.append(is_chain(spanning))
             if any(chains):
                 crossed += reaching
-            necks = neck(crossed, reaching)
-            borders.append(Border(necks.max(), places <= necks.argmax()))
+            evidence = neck(crossed, reaching)
+            necks.append(Border(evidence.max(), places <= evidence.argmax()))
             halves.append(places <= (crossed / (before * (count - before))).argmin())
+        best = max(necks, key=lambda border: border.evidence)
+        for narrowest, half in zip(necks, halves, strict=True):
             # In many columns some line always shows a valley, so it needs a quarter of a neck too.
-            depth, side = solid_valley(rows, halves[-1])
-            borders.append(Border(min(depth, 4 * necks.max()), side))
-        best = max(borders, key=lambda border: border.evidence)
+            if (most := 4 * narrowest.evidence) > best.evidence:
+                depth, side = best_valley(rows, half)
+                if depth > best.evidence and is_solid(rows[side]) and is_solid(rows[~side]):
+                    best = Border(min(depth, most), side)
         return best if best.evidence > HINT else Border(best.evidence, halves[0])
 
 
