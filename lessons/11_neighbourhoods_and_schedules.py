@@ -51,7 +51,7 @@ for d in range(6):
 
 # %% unfold
 def net(radius, decay="linear", init="random", seed=0):
-    phases = [Phase(epochs=10, rate=0.5, radius=radius, decay=decay)]
+    phases = [Phase(epochs=4, rate=0.5, radius=radius, decay=decay)]
     som = SOM((8, 8), "rectangular", init=init, phases=phases)
     return som.set_params(random_state=seed)
 

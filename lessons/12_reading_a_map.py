@@ -67,7 +67,8 @@ draw(scenes.u_vector(clear).titled("Clear clusters (simulated)"))
 # %% figure parting
 @live(noise=Slider("spread", 1, range(1, 6)))
 def parting(noise):
-    points, chain = crowds[noise]
+    points = datasets.make_blobs(noise=0.3 * noise).X
+    chain = SOM(50, random_state=0).fit(points)
     ridges = chain.u_matrix()
     caption = (
         f"The tallest is {ridges.max() / np.median(ridges):.1f} medians."
@@ -76,10 +77,6 @@ def parting(noise):
     return scenes.scene(*panels, caption, simulated=True)
 
 
-crowds = {}
-for noise in range(1, 6):
-    points = datasets.make_blobs(noise=0.3 * noise).X
-    crowds[noise] = points, SOM(50, random_state=0).fit(points)
 draw(parting)
 
 # %% none

@@ -110,12 +110,14 @@ print(f"link units {winner} and {second}")
 
 # %% gas
 circles = datasets.make_circles(800, noise=0.03).X
-gas = GrowingNeuralGas(max_units=60, random_state=0)
+usual_settings = {"epochs": 6, "insert_every": 50, "max_age": 30}
+gas = GrowingNeuralGas(max_units=60, **usual_settings, random_state=0)
 watch(gas.fit_steps(circles), title="Gas on two circles (simulated)")
 
 
 # %% pieces
-def gases(points, seeds=range(5), **settings):
+def gases(points, seeds=range(5), **changes):
+    settings = usual_settings | changes
     return [
         GrowingNeuralGas(60, random_state=seed, **settings).fit(points)
         for seed in seeds
@@ -126,8 +128,7 @@ def pieces(trained):
     return [each.n_clusters_ for each in trained]
 
 
-on_crisp = [gas, *gases(circles, seeds=range(1, 5))]
-usual = pieces(on_crisp)
+usual = pieces([gas, *gases(circles, seeds=range(1, 5))])
 print("pieces, by seed (simulated):", usual)
 draw(scenes.mesh(gas, circles).titled("Neural gas (simulated)"))
 
@@ -145,21 +146,19 @@ for name, som in rivals.items():
     print(f"{name:17} {size} units, {dead:2} dead, error {error:.3f}")
 
 # %% immortal
-ageless = gases(circles, max_age=1_000_000)
-immortal = pieces(ageless)
+immortal = pieces(gases(circles, seeds=range(2), max_age=1_000_000))
 print("pieces, by seed (simulated):", immortal)
 
 # %% noise
 blurred = datasets.make_circles(800, noise=0.12).X
-on_blurred = gases(blurred)
-noisy = pieces(on_blurred)
+noisy = pieces(gases(blurred))
 print("pieces, by seed (simulated):", noisy)
 
 # %% figure bridging
 runs = {
-    "blurred circles": (on_blurred, blurred),
-    "crisp circles": (on_crisp, circles),
-    "no ageing": (ageless, circles),
+    "blurred circles": (blurred, gas.max_age),
+    "crisp circles": (circles, gas.max_age),
+    "no ageing": (circles, 1_000_000),
 }
 
 
@@ -168,9 +167,10 @@ runs = {
     case=Choice("case", "blurred circles", list(runs)),
 )
 def bridging(seed, case):
-    trained, points = runs[case]
-    caption = f"Separate pieces: {trained[seed].n_clusters_}."
-    plane = scenes.mesh(trained[seed], points)
+    points, max_age = runs[case]
+    (trained,) = gases(points, [seed], max_age=max_age)
+    caption = f"Separate pieces: {trained.n_clusters_}."
+    plane = scenes.mesh(trained, points)
     return scenes.scene(plane, caption, simulated=True)
 
 

@@ -18,9 +18,7 @@ def scatter_towns(count, seed=0):
 
 def solve(problem):
     # The routes that one map finds, and the same after polishing.
-    router = Router(tries=1, random_state=0)
-    router.fit_steps(problem).drain()
-    return router.solution_
+    return Router(tries=1, epochs=60, random_state=0).fit(problem).solution_
 
 
 def draw_tours(points, tours):
@@ -110,7 +108,7 @@ print("tour:", visits)
 
 # %% live
 towns = scatter_towns(50)
-router = Router(tries=1, polish=False, random_state=0)
+router = Router(tries=1, epochs=100, polish=False, random_state=0)
 watch(router.fit_steps(towns), title="A ring finds 50 towns (simulated)")
 
 
@@ -130,7 +128,7 @@ draw_tours(towns, {"Nearest first": hasty, "The ring": by_ring})
 # %% polish
 lengths = []
 for seed in range(1, 6):
-    points = scatter_towns(50, seed)
+    points = scatter_towns(30, seed)
     solution = solve(points)
     greedy = solution.problem.length([nearest_first(points)])
     lengths.append([greedy, solution.map_length, solution.length])

@@ -66,7 +66,7 @@ som = SOM((8, 6), init="random", phases=phases, random_state=0)
 watch(som.fit_steps(river.proportions), title="River stomachs (simulated)")
 
 # %% regions
-study = trophic.analyse(survey, epochs=70)
+study = trophic.analyse(survey, epochs=35, maps=1)
 before, after = study["river"], study["reservoir"]
 legend = [EATS[guild] for guild in survey.guilds]
 trained, named = before.map.som, np.take(legend, before.map.regions)

@@ -11,12 +11,12 @@ from neuralkit.terminal import draw, make_console, table
 show = make_console().print
 survey = trophic.simulate_corumba(random_state=0)
 river = survey.take(survey.periods == "river")
+surveys = [trophic.simulate_corumba(seed) for seed in range(1, 4)]
+rivers = [each.take(each.periods == "river") for each in surveys]
 
 
 def trial(name, rule):
     # Prints and returns the share of guilds that a rule recovers.
-    surveys = [trophic.simulate_corumba(seed) for seed in range(1, 6)]
-    rivers = [each.take(each.periods == "river") for each in surveys]
     studies = [trophic.analyse(r, epochs=14, maps=1, **rule) for r in rivers]
     runs = [study["river"] for study in studies]
     planted = trophic.published_guilds("river")
@@ -66,7 +66,7 @@ print(f"False alarms by stomach (simulated): {alarms[0]:.0%}")
 print(f"False alarms by haul (simulated): {alarms[1]:.0%}")
 
 # %% baseline
-before = trophic.analyse(river, epochs=70)["river"]
+before = trophic.analyse(river, epochs=35)["river"]
 same = sum(before.baseline[s.name] == s.guild for s in before.species)
 total = len(before.species)
 print(f"The same call with no map: {same} of {total} (simulated)")

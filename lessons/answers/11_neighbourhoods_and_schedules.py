@@ -1,7 +1,7 @@
 # %% 1
 rescue = [
     Phase(epochs=3, rate=0.5, radius=4, decay="constant"),
-    Phase(epochs=10, rate=0.5, radius=(4, 0.5), decay="linear"),
+    Phase(epochs=4, rate=0.5, radius=(4, 0.5), decay="linear"),
 ]
 rescued = SOM((8, 8), "rectangular", init=worst.weights_, phases=rescue)
 rescued.set_params(random_state=0).fit(X)

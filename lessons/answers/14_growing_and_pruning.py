@@ -1,7 +1,7 @@
 # %% 1
 hurried = gases(circles, max_age=2)
-brief, frail = pieces(hurried), hurried[0]
-print(brief, len(frail.weights_))
+brief = pieces(hurried)
+print(brief)
 
 # %% 2
 found = {}

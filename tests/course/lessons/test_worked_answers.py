@@ -32,7 +32,7 @@ CLAIMS = {
     (12, 3): "around == 4",
     ("12a", 1): "np.ptp(list(kept.values())) < 0.01",
     (13, 2): "owl != hawk",
-    (14, 1): "brief.count(2) < 3 and len(frail.weights_) < len(gas.weights_)",
+    (14, 1): "min(brief) > max(usual)",
     (14, 2): "found[8].count(1) > 1 and found[200].count(2) > 1",
     (14, 3): "apart.count(2) > 3",
     (15, 1): "by_polish >= by_map",
