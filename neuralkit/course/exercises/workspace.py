@@ -14,7 +14,6 @@ from functools import cached_property
 from itertools import count
 from pathlib import Path
 
-from neuralkit import __version__
 from neuralkit.atomic import write_file
 from neuralkit.course.exercises import notebook, translated
 from neuralkit.course.exercises.master import Master, read_source, unknown_exercise
@@ -165,14 +164,14 @@ class Workspace:
         own, *starters = (text if statement_too else _STATEMENT.sub(r"\1", text) for text in texts)
         return own in starters
 
-    def fingerprint(self, name: str) -> str:
+    def fingerprint(self, name: str, prefix: bytes = b"") -> str:
         """Return a text that changes with the exercise's file, or with any helper module."""
         helpers = self._helpers
         if name in self.projects:  # which may import the earlier ones, and helpers of their own
             earlier = self.projects[: self.projects.index(name)]
             idle = {self.files[n] for n in self.projects if n not in earlier or self.untouched(n)}
             helpers = sorted(set(self.folder.glob(f"{KIT}/*.py")) - idle)
-        digest = hashlib.sha256(__version__.encode())
+        digest = hashlib.sha256(prefix)
         for file in filter(Path.is_file, [self.files[name], *helpers]):
             digest.update(file.read_bytes())
         return digest.hexdigest()[:16]
@@ -182,7 +181,9 @@ class Workspace:
         return sorted(set(self.folder.glob("*.py")) - set(self.files.values()))
 
     def has_passed(self, name: str) -> bool:
-        return name in self.passed and self.passed[name] == self.fingerprint(name)
+        prefixes = b"", b"0.2.0", b"0.1.0"  # those releases began a fingerprint with their version
+        present = (self.fingerprint(name, prefix) for prefix in prefixes)
+        return name in self.passed and self.passed[name] in present
 
     def changed(self) -> list[str]:
         """Return the exercises that have been worked on, and have not passed since."""
