@@ -11,17 +11,19 @@ from playwright.sync_api import expect, sync_playwright
 
 from neuralkit.site.serving import Server
 
-EPOCHS = 90
-
 server = Server(Path(sys.argv[1]))
 threading.Thread(target=server.serve_forever, daemon=True).start()
 with sync_playwright() as driver:
     browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
-    page = browser.new_page(viewport={"width": 1200, "height": 790})
-    page.goto(f"{server.address}en/lab-mlp.html#data=spirals&noise=0.03&layers=3&units=6&paused=1")
-    page.wait_for_selector("#surface[data-ready]", timeout=60_000)
-    page.locator("[name=step]").evaluate(f"step => Array({EPOCHS}).fill().map(() => step.click())")
-    expect(page.locator("#stage header")).to_contain_text(f"epoch {EPOCHS}", timeout=60_000)
+    page = browser.new_page(viewport={"width": 1200, "height": 800}, service_workers="block")
+    page.goto(f"{server.address}en/lesson-10.html")
+    figure = page.locator("[data-name=figure-pulling]")
+    figure.evaluate("figure => figure.scrollIntoView({block: 'end'})")
+    for key, learners in ("ArrowRight", 9), ("ArrowLeft", 4):  # it moves once Python has started
+        figure.get_by_role("slider", name="radius").press(key)
+        expect(figure).to_contain_text(f"Units that learn: {learners}.", timeout=120_000)
+    page.evaluate("document.activeElement.blur(); scrollBy(0, 24)")
+    page.wait_for_timeout(2000)  # for the scrolling and the status line to end
     picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
 
 picture = picture.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
