@@ -1,16 +1,35 @@
+import gc
 import os
 import shutil
+import sys
 from pathlib import Path
 
 # Test problems are small: extra BLAS threads only get in each other's way.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("MPLBACKEND", "Agg")
 
 import pytest
 from hypothesis import settings
 
+# Or every worker, and every command that a test starts, compiles its libraries again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+gc.set_threshold(50_000)  # the usual 700 has it search the libraries for garbage again and again
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m chooses
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "chromium" in item.fixturenames:
+            item.add_marker("web")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # what has been imported stays
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -39,7 +58,8 @@ def browser(chromium):
     """Headless Chromium."""
     playwright = pytest.importorskip("playwright.sync_api")
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium)
+        # Optimising Pyodide's code takes longer than it saves in a page that lives for seconds.
+        yield driver.chromium.launch(executable_path=chromium, args=["--js-flags=--liftoff-only"])
 
 
 @pytest.fixture

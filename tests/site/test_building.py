@@ -61,6 +61,7 @@ def test_an_own_course_is_checked_and_downloaded(built, course, serve, new_page,
     assert "Running" not in refused
 
 
+@pytest.mark.web
 def test_without_npm_an_installed_wheel_still_builds_and_serves_the_book(course, tmp_path):
     zipfile.ZipFile(write_wheel(tmp_path)).extractall(installed := tmp_path / "installed")
     (out := tmp_path / "site").mkdir()

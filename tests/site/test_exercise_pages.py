@@ -1,15 +1,16 @@
 """The exercises, in Chromium, by the pages' own buttons."""
 
 import json
-import subprocess
-import sys
 import zipfile
 from pathlib import Path
 
 import pytest
 from browsing import PHONE, expect, fits, type_code
+from click.testing import CliRunner
 
+from neuralkit.cli import app
 from neuralkit.course.exercises.master import Master, bundled_masters, bundled_projects
+from neuralkit.course.exercises.task import Limits
 from neuralkit.course.grading.key import read_key
 
 MASTERS = {
@@ -26,16 +27,10 @@ points = 2
 name = "hopfield_by_hand"
 points = 3
 """
-# Starting Python is most of a page's cost, so pages in a frame borrow one worker from its parent.
-ONE_WORKER = """if (window !== top) window.Worker = function (address, options) {
-    if (top.worker) setTimeout(() => top.worker.onmessage({data: {}}));
-    return (top.worker ??= new top.Worker(address, options));
-}"""
 
 
 def neuralkit(*words):
-    command = [sys.executable, "-m", "neuralkit", *map(str, words)]
-    return subprocess.run(command, capture_output=True, text=True).stdout
+    return CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False).stdout
 
 
 def write(page, code):
@@ -80,20 +75,15 @@ def ticked(page):
     return page.eval_on_selector_all(".passed", "all => all.map(one => one.dataset.exercise)")
 
 
-def test_every_solution_passes_by_the_check_button(visit):
-    page = visit("en/exercises.html")
-    page.add_init_script(ONE_WORKER)
-    page.evaluate(
-        "main.insertAdjacentHTML('afterbegin', '<iframe width=1200 height=600></iframe>')"
-    )
-    frame = page.query_selector("iframe").content_frame()
+def test_every_solution_passes_by_the_check_button(visit_warm):
+    page = visit_warm("en/exercises.html")
     for name, master in MASTERS.items():
-        frame.goto(page.url.replace("exercises.html", f"exercise-{name}.html"))
-        type_code(page, frame.locator(".work"), master.solution())
-        frame.click("#check")
-        expect(frame.locator("#check"), name).to_have_text("Check", timeout=300_000)
-        assert frame.get_attribute("#verdict", "class") == "passed", frame.inner_text("#result")
-        assert frame.locator("#output .problem").all_inner_texts() == [], name
+        go(page, f"exercise-{name}")
+        write(page, master.solution())
+        page.click("#check")
+        expect(page.locator("#check"), name).to_have_text("Check", timeout=300_000)
+        assert page.get_attribute("#verdict", "class") == "passed", page.inner_text("#result")
+        assert page.locator("#output .problem").all_inner_texts() == [], name
     assert sorted(ticked(page)) == sorted(MASTERS)
 
 
@@ -116,7 +106,10 @@ def test_work_outlives_a_mistake_and_an_endless_loop(visit, tmp_path):
     check("return print('<b>') or np.full((len(pattern), len(pattern)), np.nan)")
     expect(verdict).to_contain_text("nan")
     expect(page.locator("#output")).to_contain_text("<b>")
+    page.clock.install()
     check("while True: print('again')")
+    expect(page.locator("#output")).to_contain_text("again")
+    page.clock.fast_forward(1000 * Limits.seconds)
     expect(verdict).to_contain_text("Is there a loop that never ends?")
     expect(page.locator("#wait")).to_be_visible()
 
@@ -134,8 +127,8 @@ def test_work_outlives_a_mistake_and_an_endless_loop(visit, tmp_path):
     expect(page.locator("#output")).to_contain_text("They repair any one wrong bit")
 
 
-def test_every_version_outlives_starting_again(visit):
-    page = visit("en/exercise-contribution_matrix.html")
+def test_every_version_outlives_starting_again(visit_warm):
+    page = visit_warm("en/exercise-contribution_matrix.html")
     editor = page.locator(".cm-content")
     for text in ("# first", "# second"):
         write(page, text)
@@ -148,8 +141,8 @@ def test_every_version_outlives_starting_again(visit):
         expect(editor).to_have_text(text)
 
 
-def test_a_project_builds_on_another_and_loses_its_tick_with_it(visit):
-    page = visit("en/exercise-perceptron.html")
+def test_a_project_builds_on_another_and_loses_its_tick_with_it(visit_warm):
+    page = visit_warm("en/exercise-perceptron.html")
     write(page, MASTERS["perceptron"].solution())
     page.get_by_role("link", name="hopfield.py").click()
     page.wait_for_url("**/exercise-hopfield.html")
@@ -170,13 +163,13 @@ def test_a_project_builds_on_another_and_loses_its_tick_with_it(visit):
 
 
 @pytest.mark.parametrize("student", ["ana", ""])
-def test_a_handout_goes_through_two_browsers_to_full_marks(visit, tmp_path, student):
+def test_a_handout_goes_through_two_browsers_to_full_marks(visit_warm, tmp_path, student):
     listing = 'students = ["ana", "bia"]' if student else ""
     (tmp_path / "set.toml").write_text(listing + ASSIGNMENT, "utf-8")
     neuralkit("assign", tmp_path / "set.toml", "--out", tmp_path / "set")
     handout, key = tmp_path / f"set/handouts/{student or 'set'}.zip", read_key(tmp_path / "set")
 
-    page = visit("en/exercise-hopfield_by_hand.html")
+    page = visit_warm("en/exercise-hopfield_by_hand.html")
     write(page, MASTERS["hopfield_by_hand"].solution())  # the course's numbers, which do not count
     go(page, "exercises")
     assert upload(page, handout) == "Opened."
@@ -191,7 +184,7 @@ def test_a_handout_goes_through_two_browsers_to_full_marks(visit, tmp_path, stud
         page.get_by_role("link", name="hopfield_by_hand.py").click()
     download(page, tmp_path / "all/ana.zip")
 
-    fresh = visit("pt/exercises.html", **PHONE)
+    fresh = visit_warm("pt/exercises.html", **PHONE)
     upload(fresh, tmp_path / "all/ana.zip")
     expect(fresh.locator("#assignments .passed")).to_have_count(2)
     upload(fresh, handout)  # again, which erases nothing
@@ -204,11 +197,11 @@ def test_a_handout_goes_through_two_browsers_to_full_marks(visit, tmp_path, stud
     assert "All 2 pass" in neuralkit("check", "--dir", tmp_path / "unzipped/set")
 
 
-def test_a_written_question_is_answered_on_its_page(visit, tmp_path):
+def test_a_written_question_is_answered_on_its_page(visit_warm, tmp_path):
     question = '[[question]]\nname = "why"\nprompt = "Is 1 <i> 2?"\npoints = 1'
     (tmp_path / "set.toml").write_text(ASSIGNMENT + question, "utf-8")
     neuralkit("assign", tmp_path / "set.toml", "--out", tmp_path / "set")
-    page = visit("en/exercises.html")
+    page = visit_warm("en/exercises.html")
     upload(page, tmp_path / "set/handouts/set.zip")
     page.get_by_role("link", name="why").click()
     expect(page.locator(".statement")).to_contain_text("Is 1 <i> 2?")
@@ -219,8 +212,8 @@ def test_a_written_question_is_answered_on_its_page(visit, tmp_path):
     assert answer.endswith(b"<!-- neuralkit: answer why -->\nIt is smaller.")
 
 
-def test_a_backup_carries_everything_and_the_newer_work_stands(visit, tmp_path):
-    home = visit("en/exercise-contribution_matrix.html")
+def test_a_backup_carries_everything_and_the_newer_work_stands(visit_warm, tmp_path):
+    home = visit_warm("en/exercise-contribution_matrix.html")
     home.evaluate("() => { navigator.storage.persist = () => (window.wasAsked = true) }")
     expect(home.locator("#last-backup")).to_have_text("You have made no backup yet.")
     write(home, "# abandoned")
@@ -231,7 +224,7 @@ def test_a_backup_carries_everything_and_the_newer_work_stands(visit, tmp_path):
     download(home, tmp_path / "monday.zip")
     expect(home.locator("#last-backup")).to_contain_text("Last backup: ")
 
-    school = visit("en/exercise-contribution_matrix.html")
+    school = visit_warm("en/exercise-contribution_matrix.html")
     assert upload(school, tmp_path / "monday.zip") == "Opened. Files brought in: 1."
     expect(school.locator(".cm-content")).to_have_text("# monday")
     assert stored(school) == stored(home)
@@ -252,7 +245,7 @@ def test_a_backup_carries_everything_and_the_newer_work_stands(visit, tmp_path):
     assert stored(home) == before
 
 
-def test_what_the_released_site_kept_opens_whole_however_it_is_numbered(visit):
+def test_what_the_released_site_kept_opens_whole_however_it_is_numbered(visit_warm):
     kept = json.loads((RELEASED / "storage.json").read_text("utf-8"))
     expected = {
         "files/bipolar_values.py": "# não terminei\n",
@@ -261,14 +254,14 @@ def test_what_the_released_site_kept_opens_whole_however_it_is_numbered(visit):
         "earlier/contribution_matrix.py/1": "# a first try\n",
         "earlier/mykit/perceptron.py/1": kept["work/.neuralkit/backups/mykit/perceptron.py"],
     }
-    page = visit("en/exercises.html")
+    page = visit_warm("en/exercises.html")
     store(page, {key.replace("05_1_", "04a_7_"): text for key, text in kept.items()})
     assert ticked(page) == ["contribution_matrix"]  # and not mlp, whose perceptron was reset
     assert stored(page).items() >= expected.items()
     go(page, "exercise-contribution_matrix")
     expect(page.locator(".cm-content")).to_contain_text("np.eye")
 
-    fresh = visit("en/exercise-bipolar_values.html")
+    fresh = visit_warm("en/exercise-bipolar_values.html")
     write(fresh, "# newer")
     upload(fresh, RELEASED / "my-work.zip")
     expected["earlier/bipolar_values.py/1"] = expected["files/bipolar_values.py"]

@@ -32,9 +32,9 @@ def picture_at(page, name, step):
 
 
 @pytest.mark.parametrize("name", LABS)
-def test_a_lab_gives_the_numbers_of_cpython_plays_and_shares_its_picture(visit, name):
+def test_a_lab_gives_the_numbers_of_cpython_plays_and_shares_its_picture(visit_warm, name):
     lab = open_lab(name, "seed=3&paused=1")
-    page = opened(visit, f"en/lab-{name}.html#seed=3&paused=1", **PHONE)
+    page = opened(visit_warm, f"en/lab-{name}.html#seed=3&paused=1", **PHONE)
     page.click("#program summary")
     for _step in range(STEPS):
         lab.act("step")
@@ -68,8 +68,8 @@ def test_a_lab_gives_the_numbers_of_cpython_plays_and_shares_its_picture(visit, 
     assert shared[0]["step"] > 0 and picture_at(page, name, shared[0]["step"]) == shared
 
 
-def test_a_set_up_made_by_touch_and_by_keys_is_in_the_address(visit, new_page):
-    page = opened(visit, "en/lab-perceptron.html#paused=1", **PHONE)
+def test_a_set_up_made_by_touch_and_by_keys_is_in_the_address(visit_warm, new_page):
+    page = opened(visit_warm, "en/lab-perceptron.html#paused=1", **PHONE)
     wrong = page.locator(".scene-captions")
     count = int(wrong.inner_text().split()[2])
     page.locator(".touchable").first.tap(position={"x": 90, "y": 90})
@@ -86,8 +86,8 @@ def test_a_set_up_made_by_touch_and_by_keys_is_in_the_address(visit, new_page):
     assert page.get_attribute("a[hreflang=pt]", "href").endswith(shared)
 
 
-def test_a_table_in_doubt_is_settled_with_a_button_in_the_pages_language(visit):
-    page = opened(visit, "pt/lab-som.html#paused=1")
+def test_a_table_in_doubt_is_settled_with_a_button_in_the_pages_language(visit_warm):
+    page = opened(visit_warm, "pt/lab-som.html#paused=1")
     rows = b"a;b\n1.250;2\n850;3\n3.240;1\n920;7\n"
     table = {"name": "peixes.csv", "mimeType": "text/csv", "buffer": rows}
     page.set_input_files("#file", table)
@@ -126,9 +126,9 @@ def on_screen(page, selector):
     return page.locator(selector).first.evaluate(script)
 
 
-def test_a_mission_on_a_phone_from_the_prediction_to_the_proof(visit):
+def test_a_mission_on_a_phone_from_the_prediction_to_the_proof(visit_warm):
     page, mission = (
-        opened(visit, "en/lab-hopfield.html", **PHONE),
+        opened(visit_warm, "en/lab-hopfield.html", **PHONE),
         missions_of("hopfield")["twenty"],
     )
     told, ticks = page.locator("#told"), page.locator("#missions .tick:visible")
@@ -162,8 +162,8 @@ def test_a_mission_on_a_phone_from_the_prediction_to_the_proof(visit):
     expect(page.locator("#missions a:has(.tick:visible)")).to_have_text("Guarde vinte imagens")
 
 
-def test_a_tile_of_the_u_matrix_tells_of_its_unit(visit):
-    page = opened(visit, "en/lab-som.html#patterns=fish&paused=1")
+def test_a_tile_of_the_u_matrix_tells_of_its_unit(visit_warm):
+    page = opened(visit_warm, "en/lab-som.html#patterns=fish&paused=1")
     expect(page.locator("#stage header span")).to_contain_text("paused")
     page.locator(".touchable").nth(1).click()
     expect(page.locator("#arithmetic")).to_contain_text("Unit ")

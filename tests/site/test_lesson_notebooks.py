@@ -14,6 +14,8 @@ from neuralkit.site.book import take_lesson
 from neuralkit.site.pages import Site
 from neuralkit.site.reuse import reused
 
+pytestmark = pytest.mark.web
+
 
 @pytest.fixture(scope="module")
 def in_portuguese(tmp_path_factory):
