@@ -56,7 +56,7 @@ def test_the_readme_lists_every_page():
 
 @pytest.mark.parametrize("page", PAGES, ids=name)
 def test_the_options_exist(page):
-    options = {"--help"}
+    options = {"--help", "--no-compile"}  # the second is pip's
     for command in app.commands.values():
         for parameter in command.params:
             options |= {*parameter.opts, *parameter.secondary_opts}

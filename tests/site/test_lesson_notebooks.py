@@ -14,11 +14,9 @@ from neuralkit.site.book import take_lesson
 from neuralkit.site.pages import Site
 from neuralkit.site.reuse import reused
 
-pytestmark = pytest.mark.web
-
 
 @pytest.fixture(scope="module")
-def in_portuguese(tmp_path_factory):
+def in_portuguese(built, tmp_path_factory):
     """Takes a lesson just as a build does, unless one has."""
     write_wheel(folder := tmp_path_factory.mktemp("site"))
     job = in_language, "pt", reused, Site(folder, load_course(), has_python=False)
