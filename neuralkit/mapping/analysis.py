@@ -27,14 +27,20 @@ from neuralkit.mapping.kinds import find_places
 from neuralkit.mapping.plan import LEARNED, SET_ASIDE, Plan, completed
 from neuralkit.mapping.result import TableMap
 from neuralkit.mapping.saved import SavedMap
-from neuralkit.mapping.scaling import ColumnScaling, learn_scaling, missing_codes, without_codes
+from neuralkit.mapping.scaling import (
+    ColumnScaling,
+    learn_scaling,
+    missing_codes,
+    with_logs,
+    without_codes,
+)
 from neuralkit.mapping.segments import Cuts, Segmenter
 from neuralkit.matrix import SCALINGS, Matrix, check_choice, check_count, check_number
-from neuralkit.som import SOM, content_order
+from neuralkit.som import SOM, Phase, content_order, default_shape
 
 MAX_UNITS, MAX_WEIGHTS = 10_000, 20_000_000
 BATCH_ABOVE = 1000  # units; online training takes time in the square of their number
-TRAINING_ROWS = 200_000
+ORDERING_ROWS, TUNING_ROWS = 20_000, 200_000
 
 
 def parse_size(text: str) -> tuple[int, int]:
@@ -84,7 +90,7 @@ def map_table(
     given = {table.find(name): column for name, column in (plan or {}).items()}
     choices = columns, exclude, label, color, scaling, as_is
     table, variables, codes, full = read_columns(table, *choices, given)
-    full = _weighted(table, variables, full, weights or {}, scaling)
+    full = with_logs(variables, _weighted(table, variables, full, weights or {}, scaling), scaling)
     learned = learn_scaling(variables, scaling, codes, full)
 
     rows = learned.apply(variables.known_rows)
@@ -233,11 +239,15 @@ def _trained(
         raise ValueError(problem.format(MAX_UNITS, MAX_WEIGHTS))
     algorithm = "batch" if n_units > BATCH_ABOVE else "auto"
     som = SOM(size, lattice, algorithm=algorithm, random_state=seed, engine="fast")
-    if len(rows) > TRAINING_ROWS:
-        sample = np.random.default_rng(seed).choice(rows, TRAINING_ROWS, replace=False)
-        rows = rows if np.isnan(sample).all(axis=0).any() else sample  # no column may be lost
-    train(som.fit_steps(rows))
-    return som
+    shuffled = np.random.default_rng(seed).permutation(len(rows))
+    sample = rows[shuffled[:ORDERING_ROWS]]
+    if len(rows) < 2 * ORDERING_ROWS or np.isnan(sample).all(axis=0).any():  # or a column is lost
+        train(som.fit_steps(rows))
+        return som
+    # A sample orders a map as well as a long table does. Then a far larger one tunes it.
+    som.set_params(shape=size or default_shape(rows, lattice, "sheet"), algorithm="batch")
+    train(som.fit_steps(sample))
+    return som.resume(rows[shuffled[:TUNING_ROWS]], [Phase(5, radius=(1.0, 0.7))])
 
 
 def _matched(

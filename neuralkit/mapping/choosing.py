@@ -28,15 +28,7 @@ from neuralkit.text import figure
 FEWEST = 8  # values that can show how a column is distributed
 MOST_GROUPS = 12  # more colours than this cannot be told apart
 MOST_LEVELS = 30  # text with more values than this names rows, and does not sort them
-ADDED = [
-    "unit",
-    "map_row",
-    "map_column",
-    "cluster",
-    "distance",
-    "outlier",
-    "segment",
-]  # to rows.csv
+ADDED = ["unit", "map_row", "map_column", "cluster", "distance", "outlier", "segment"]  # by a map
 IS = " = "
 MAX_VALUES = 100_000_000  # rows times features; the analysis takes some 40 bytes for each
 
@@ -175,9 +167,8 @@ def choose_columns(
     if len(same) < len(names) and not constants:
         reasons |= dict.fromkeys(same, N_("the same in every row"))
     reasons |= dict.fromkeys(_total_columns(table, left()), N_("the sum of other columns"))
-    reasons |= dict.fromkeys(
-        _category_codes(table, left()), N_("numbers for another column's words")
-    )
+    codes = _category_codes(table, left())
+    reasons |= dict.fromkeys(codes, N_("numbers for another column's words"))
     kept = set(names := left())
     return names, {name: reasons[name] for name in table.columns if name not in kept}
 

@@ -17,7 +17,7 @@ from neuralkit.som import REGION_METHODS, ClusterSearch, Map, find_regions
 METHODS = ("gaps", *REGION_METHODS)
 MOST_CLUSTERS, MOST_TRIED = 100, 10
 SCORED_ROWS = 1500  # a silhouette compares every pair of rows, so it is taken on a sample
-REDRAWS, REDRAWN_ROWS = 5, 1000
+REDRAWN_ROWS = 1000
 
 Method = TypeVar("Method", bound="Clustering")
 
@@ -39,6 +39,7 @@ class Clustering:
     weights: Matrix
     winners: Indices
     method: str = "gaps"
+    is_part: bool = False  # of another's rows, and so always told the count
 
     @cached_property
     def found(self) -> "Division":
@@ -79,12 +80,13 @@ class Clustering:
         """The same method, on each of some random parts of the rows."""
         rng, total = np.random.default_rng(0), len(self.rows)
         if self.method == "gaps":
-            size = min(round(0.8 * total), max(REDRAWN_ROWS, 50 * self.found.count))
+            count, size = 3, min(round(0.8 * total), max(REDRAWN_ROWS, 50 * self.found.count))
         else:  # these always give an answer, and parts that share most rows would flatter them
-            size = min(math.ceil(total / 2), REDRAWN_ROWS)
-        # Parts of a long table share few rows, so each is a harder test, and fewer will do.
-        parts = (rng.permutation(total)[:size] for _n in range(REDRAWS if total < 10 * size else 3))
-        return [replace(self, rows=self.rows[part], winners=self.winners[part]) for part in parts]
+            count, size = 5, min(math.ceil(total / 2), REDRAWN_ROWS)
+        return [
+            replace(self, rows=self.rows[part], winners=self.winners[part], is_part=True)
+            for part in (rng.permutation(total)[:size] for _n in range(count))
+        ]
 
     @cached_property
     def sample(self) -> tuple[Matrix, Indices]:
@@ -105,7 +107,7 @@ class Clustering:
 
     @cached_property
     def _search(self) -> ClusterSearch:
-        return ClusterSearch(self.rows, self.weights, self.winners)
+        return ClusterSearch(self.rows, self.weights, self.winners, rejoin=not self.is_part)
 
     @cached_property
     def tried(self) -> list["Division"]:

@@ -16,7 +16,6 @@ from neuralkit.language import N_, _
 from neuralkit.mapping.choosing import ADDED
 from neuralkit.mapping.estimating import Classes
 from neuralkit.mapping.result import TableMap
-from neuralkit.mapping.scaling import ColumnScaling
 from neuralkit.matrix import Indices, Labels, chunks
 from neuralkit.text import printable
 
@@ -74,15 +73,8 @@ def _segments(result: TableMap) -> Sheet:
     header = ["segment", "rows", "stability", "description"]
     stability = result.shown.stability.round(3) if result.shown else [None] * len(result.segments)
     rows = (
-        [
-            each.number,
-            each.rows,
-            stability[each.number],
-            each.sentence,
-            *each.means,
-            *each.other_means,
-        ]
-        for each in result.segments
+        [each.number, each.rows, stable, each.sentence, *each.means, *each.other_means]
+        for each, stable in zip(result.segments, stability, strict=True)
     )
     names = result.variables.feature_names + result.describer.others.feature_names
     return header + _apart_from(header, names), rows
@@ -90,33 +82,21 @@ def _segments(result: TableMap) -> Sheet:
 
 def write_plan(result: TableMap, path: Path, options: Iterable[str]) -> None:
     """Write a set-up: what is in doubt, these lines of options, and a line for each column."""
-    lines = [
-        _("Edit a column's line below, and run this again: neuralkit map {}").format(path.name)
-    ]
-    lines += [_("Options, such as clusters = 4, go above [columns].")]
-    lines += [_("To check: {doubt}").format(doubt=each) for each in result.to_check]
-    lines = [f"# {line}" for each in lines for line in textwrap.wrap(printable(each), 98)]
+    again = _("Edit a column's line below, and run this again: neuralkit map {}").format(path.name)
+    advice = [again, _("Options, such as clusters = 4, go above [columns].")]
+    advice += [_("To check: {doubt}").format(doubt=each) for each in result.to_check]
+    lines = [f"# {line}" for each in advice for line in textwrap.wrap(printable(each), 98)]
     lines += ["", *options, *([toml_line("color", result.color)] if result.color else []), ""]
     lines += [f"# {line}" for line in _(_PLAN_KEY).splitlines()] + ["[columns]"]
+    roles = dict.fromkeys(result.places, "place") | {result.label: "label"}
     for name in result.table.columns:
-        if reason := result.variables.left_out.get(name):
-            role = (
-                "label"
-                if name == result.label
-                else "place"
-                if name in result.places
-                else "left out"
-            )
-            lines.append(
-                toml_line(name, {"role": role}) + f"  # {_(reason)}" * (role == "left out")
-            )
-            continue
-        line, first = result.plan[name].line(), result.variables.columns[name][0]
-        if line["role"] == "measurement" and isinstance(
-            scaling := result.som.scaling_, ColumnScaling
-        ):
-            line.setdefault("treatment", "log" if scaling.knees[first] else "plain")
-        lines.append(toml_line(name, line))
+        if name in result.plan:
+            lines.append(toml_line(name, result.plan[name].line()))
+        elif name in roles:
+            lines.append(toml_line(name, {"role": roles[name]}))
+        else:
+            reason = _(result.variables.left_out[name])
+            lines.append(f"{toml_line(name, {'role': 'left out'})}  # {reason}")
     path.write_text("\n".join(lines) + "\n", encoding="utf-8")
 
 

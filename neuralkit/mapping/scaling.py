@@ -7,7 +7,7 @@ Amounts of species all get one treatment, Hellinger's, which gives rare ones lit
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -180,27 +180,33 @@ def _upper_limit(ordered: Vector, few: int) -> float:
     return float(np.min(edges + spans, where=is_wild, initial=np.inf))
 
 
+def with_logs(variables: Variables, plan: Plan, kind: str) -> Plan:
+    """Return the plan with each automatic treatment of a measurement settled, as log or plain."""
+    settled = dict(plan)
+    for name, column in plan.items():
+        if (column.role, column.treatment) == ("measurement", "automatic"):
+            values = variables.X[:, variables.columns[name][0]]
+            is_log = kind in ("zscore", "range") and is_skewed(values[~np.isnan(values)])
+            settled[name] = replace(column, treatment="log" if is_log else "plain")
+    return settled
+
+
 def learn_scaling(variables: Variables, kind: str, codes: Matrix, plan: Plan) -> ColumnScaling:
     """Return the logs, limits and spreads under which each column weighs as it is meant to."""
     X, count, taxa = variables.known_rows.copy(), len(variables.features), variables.is_taxon
     knees, lowest, highest = np.zeros(count), np.full(count, -np.inf), np.full(count, np.inf)
     X[:, taxa] = hellinger(X[:, taxa])
     for number, (column, _level) in enumerate(variables.features):
-        role, treatment, values = plan[column].role, plan[column].treatment, X[:, number]
-        is_usual = kind in ("zscore", "range") and treatment in ("automatic", "plain")
-        if role == "measurement" and (is_usual or treatment == "log"):
-            known = values[~np.isnan(values)]
-            if treatment == "log" or (treatment == "automatic" and is_skewed(known)):
-                knees[number] = knee(known)
-            values = log_scale(values, knees[number]) if knees[number] else values
+        treatment, values = plan[column].treatment, X[:, number]
+        if treatment == "log" and (bend := knee(values[~np.isnan(values)])):
+            knees[number], values = bend, log_scale(values, bend)
+        if treatment == "log" or (treatment == "plain" and kind in ("zscore", "range")):
             lowest[number], highest[number] = limits(values[~np.isnan(values)])
             X[:, number] = values.clip(lowest[number], highest[number])
 
     plain = Scaling.learn(X, kind)
     spread = plain.spread.copy()
-    if (
-        taxa.any() and kind != "none"
-    ):  # one spread for all, or the rarest would weigh as much as any
+    if taxa.any() and kind != "none":  # one spread, or the rarest would weigh as much as any
         spread[taxa] = np.sqrt(np.nanvar(X[:, taxa], axis=0).mean()) or 1
     for column, numbers in variables.columns.items():
         if variables.is_level[numbers[0]]:

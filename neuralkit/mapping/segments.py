@@ -1,7 +1,8 @@
 """Segments: a few groups of a useful size, whether or not a table has clusters.
 
 Where gaps part the rows, the segments are the clusters. Most tables have no gaps, and then k-means
-cuts the map's units into segments, none of them a sliver.
+cuts the map's units into segments, none of them a sliver. It starts from Ward's groups, as is usual
+in ecology, so that one segment more mostly means one segment split.
 """
 
 from collections.abc import Sequence
@@ -10,7 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
-from neuralkit.clustering import KMeans
+from neuralkit.clustering import KMeans, cut_tree, linkage
 from neuralkit.mapping.clusters import MOST_TRIED, Clustering, Division
 from neuralkit.matrix import Indices, Matrix, Vector, group_sums, rank_nearest
 from neuralkit.matrix.checks import distinct_rows
@@ -21,21 +22,24 @@ FEWEST_ROWS = 5  # in each of those
 SHUFFLES = 12
 
 
-def even_kmeans(points: Matrix, sizes: Vector, count: int, least: float) -> Indices:
-    """Return groups of points by k-means, each with the `least` share of the sizes if it can.
+def even_kmeans(points: Matrix, sizes: Vector, tree: Matrix, count: int, least: float) -> Matrix:
+    """Return centres by k-means from a cut of the tree, each with the `least` share if it can.
 
     A few far points draw a centre to themselves. So a sliver's points lose their vote, and the
-    centres are placed again. Every point then joins its nearest centre.
+    centres are placed again.
     """
-    votes, tries = sizes.copy(), list[tuple[float, Indices]]()
-    while len(distinct_rows(points[votes > 0], count)) == count and len(tries) < 3 * MOST_TRIED:
-        model = KMeans(count, n_init=3 if tries else 10, random_state=0)
-        groups = model.fit(points[votes > 0], sample_weight=votes[votes > 0]).predict(points)
+    voters, tries, cut = np.ones(len(points), bool), list[tuple[float, Matrix]](), count
+    while len(distinct_rows(points[voters], count)) == count and len(tries) < 3 * MOST_TRIED:
+        while len(np.unique(branches := cut_tree(tree, cut)[voters])) < count:
+            cut += 1
+        start = [points[voters][branches == each].mean(axis=0) for each in np.unique(branches)]
+        model = KMeans(count, init=start).fit(points[voters], sample_weight=sizes[voters])
+        groups = model.predict(points)
         shares = np.bincount(groups, sizes, count) / sizes.sum()
-        tries.append((shares.min(), groups))
+        tries.append((shares.min(), model.cluster_centers_))
         if shares.min() >= least:
             break
-        votes[groups == shares.argmin()] = 0
+        voters &= groups != shares.argmin()
     return max(tries, key=lambda each: each[0])[1]
 
 
@@ -54,23 +58,29 @@ class Cuts(Clustering):
 
     @cached_property
     def most(self) -> int:
-        return len(np.unique(self._means[self.hits > 0], axis=0))
+        return len(np.unique(self._points[self.hits > 0], axis=0))
 
     @cached_property
-    def _means(self) -> Matrix:
+    def _points(self) -> Matrix:
         """The mean of each unit's rows. Its weights, which its neighbours pull on, count little."""
         sums = group_sums(np.nan_to_num(self.rows), self.winners, len(self.weights))
         present = group_sums(np.isfinite(self.rows), self.winners, len(self.weights))
-        return np.divide(sums, present, out=self.weights.copy(), where=present > 0)
+        means: Matrix = np.divide(sums, present, out=self.weights.copy(), where=present > 0)
+        if not self.clusters:
+            return means
+        # Further columns set the clusters so far apart that no centre can serve two.
+        apart = 10 * np.linalg.norm(np.ptp(means, axis=0)) * np.eye(self.clusters.count)
+        return np.hstack([means, apart[self.clusters.units]])
+
+    @cached_property
+    def _tree(self) -> Matrix:
+        return linkage(self._points[self.hits > 0], "ward")
 
     def _groups(self, count: int) -> Indices:
-        points, least = self._means, min(SLIVER, 0.5 / count)
-        if self.clusters:
-            # Further columns set the clusters so far apart that no centre can serve two.
-            apart = 10 * np.linalg.norm(np.ptp(points, axis=0)) * np.eye(self.clusters.count)
-            points = np.hstack([points, apart[self.clusters.units]])
-            least = min(least, self.clusters.shares.min())
-        return even_kmeans(points, self.hits.astype(float), count, least)
+        used, smallest = self.hits > 0, self.clusters.shares.min() if self.clusters else 1
+        least = min(SLIVER, 0.5 / count, smallest)
+        centres = even_kmeans(self._points[used], 1.0 * self.hits[used], self._tree, count, least)
+        return rank_nearest(self._points, centres, 1)[:, 0]
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,7 +22,7 @@ import numpy as np
 
 from neuralkit.matrix import Indices, Mask, Matrix, Vector, check_count, nearest_rows, rank_nearest
 from neuralkit.matrix.distances import pairwise_distances
-from neuralkit.matrix.statistics import cross_counts, group_sums, principal_axes
+from neuralkit.matrix.statistics import cross_counts, principal_axes
 
 LINKS, STRONG_LINKS = 40, 6  # from each row; links fade beyond the first few
 LANDMARKS = 300
@@ -107,11 +107,13 @@ class NeighborGraph:
 
     def closeness(self, groups: list[Indices]) -> Matrix:
         """Return the links between two groups, per row of the smaller. Nearness breaks ties."""
-        members = np.concatenate(groups)
-        numbers = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
-        ends, strengths = self.links(members)
-        links, sizes = _between(numbers[ends], strengths, len(groups)), np.bincount(numbers)
-        centres = group_sums(self.rows[members], numbers, len(groups)) / sizes[:, None]
+        count = len(groups)
+        numbers = np.full(len(self.rows), count)  # one more group holds any other rows
+        for number, group in enumerate(groups):
+            numbers[group] = number
+        pairs = numbers[:, None], numbers[self.neighbours]
+        links, sizes = _between(*pairs, self.strengths, count + 1)[:-1, :-1], [*map(len, groups)]
+        centres = np.array([self.rows[group].mean(axis=0) for group in groups])
         closeness = links / np.minimum.outer(sizes, sizes)
         closeness -= 1e-6 * pairwise_distances(centres, centres)
         np.fill_diagonal(closeness, -np.inf)
@@ -128,7 +130,7 @@ def spectral_orders(rows: Matrix, ends: Indices, strengths: Vector) -> list[Indi
     count = min(len(rows), LANDMARKS)
     landmark = nearest_rows(rows, rows[:count])[0]
     landmark[:count] = np.arange(count)
-    links = _between(landmark[ends], strengths, count) + 1e-6 / count
+    links = _between(*landmark[ends], strengths, count) + 1e-6 / count
     scale = links.sum(axis=1, keepdims=True) ** -0.5
     eigenvectors = (scale * np.linalg.eigh(scale * links * scale.T)[1])[landmark, -2:-5:-1]
     totals = np.bincount(ends[0], strengths, len(rows)) + 1e-300
@@ -147,8 +149,9 @@ def crossing(ends: Indices, strengths: Vector, count: int) -> Vector:
     return np.maximum(np.cumsum(opened - closed)[:-1] / 2, TINY)  # most links go both ways
 
 
-def _between(ends: Indices, strengths: Vector, count: int) -> Matrix:
-    links = np.bincount(ends[0] * count + ends[1], strengths, count**2).reshape(count, count)
+def _between(starts: Indices, stops: Indices, strengths: Vector, count: int) -> Matrix:
+    cells = (starts * count + stops).ravel()
+    links = np.bincount(cells, strengths.ravel(), count**2).reshape(count, count)
     return np.asarray(links + links.T, dtype=float)
 
 
@@ -172,9 +175,14 @@ class Border(NamedTuple):
 
 
 class ClusterSearch:
-    """The search for a map's clusters, given its scaled rows and each row's winning unit."""
+    """The search for a map's clusters, given its scaled rows and each row's winning unit.
 
-    def __init__(self, rows: Matrix, weights: Matrix, winners: Indices) -> None:
+    Testing every pair of pieces takes half the time. If a count will be given, skip that `rejoin`.
+    """
+
+    def __init__(
+        self, rows: Matrix, weights: Matrix, winners: Indices, rejoin: bool = True
+    ) -> None:
         self.weights, self.winners = weights, winners
         rng = np.random.default_rng(0)
         sample = rng.permutation(content_order(rows))[:MOST_ROWS]
@@ -187,7 +195,8 @@ class ClusterSearch:
         if points.shape[1] > MOST_COLUMNS:
             points = points @ principal_axes(points)[2][:MOST_COLUMNS].T
         self.cutter = Cutter(NeighborGraph(points))
-        self.groups = self.cutter.join(self.cutter.cut(np.arange(len(points))))
+        pieces = self.cutter.cut(np.arange(len(points)))
+        self.groups = self.cutter.join(pieces) if rejoin else pieces
 
     @property
     def most(self) -> int:

@@ -93,7 +93,8 @@ def test_a_labelled_map_classifies_new_rows(table_of, tmp_path):
 def test_a_long_table_is_learned_from_a_sample_and_fits_as_well(table_of, monkeypatch):
     table = table_of(**dict(zip("abc", np.random.default_rng(0).random((3, 2400)), strict=True)))
     whole = map_table(table, size=(12, 12))
-    monkeypatch.setattr(analysis, "TRAINING_ROWS", 2000)
+    monkeypatch.setattr(analysis, "ORDERING_ROWS", 1000)
+    monkeypatch.setattr(analysis, "TUNING_ROWS", 2000)
     sampled = map_table(table, size=(12, 12))
     assert len(sampled.units) == 2400 and (sampled.units != whole.units).any()
     assert sampled.quantization_error == pytest.approx(whole.quantization_error, rel=0.03)

@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 from neuralkit.bundled import DATASETS
 from neuralkit.cli import app
-from neuralkit.clustering import adjusted_rand
+from neuralkit.clustering import adjusted_rand, linkage
 from neuralkit.io import read_table, write_csv
 from neuralkit.mapping import apply_map, load_map, map_table, read_plan, write_tables
 from neuralkit.mapping.kinds import find_places, find_taxa, rank_of, rating_order
@@ -35,8 +35,9 @@ def segments(result):
 
 def test_a_far_point_gets_no_centre_of_its_own():
     points, sizes = np.array([[0.0], [1], [10], [11], [500]]), np.array([30.0, 20, 30, 19, 1])
-    assert adjusted_rand(even_kmeans(points, sizes, 2, 0), [0, 0, 0, 0, 1]) == 1
-    assert adjusted_rand(even_kmeans(points, sizes, 2, 0.05), [0, 0, 1, 1, 1]) == 1
+    job = points, sizes, linkage(points), 2
+    np.testing.assert_allclose(even_kmeans(*job, 0), [[529 / 99], [500]])
+    np.testing.assert_allclose(even_kmeans(*job, 0.05), [[20 / 50], [509 / 49]])
 
 
 @pytest.mark.parametrize("seed", range(3))
