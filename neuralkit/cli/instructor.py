@@ -3,17 +3,12 @@
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from neuralkit.cli.options import JSON, OUT, flag, option, repeated, together
 from neuralkit.cli.output import print_json
 from neuralkit.language import chosen_language, speaking
-
-if TYPE_CHECKING:
-    from neuralkit.course.grading.assignment import Assignment
-    from neuralkit.course.grading.key import Key
 
 POSITIVE = click.FloatRange(0, 1e6, min_open=True)
 PLATFORM = together(
@@ -74,18 +69,13 @@ def assign(
         for one in entries.keys() & redrawn:
             if entries[one].numbers not in ({}, {grades.TOTAL: 0}):  # an absence may stay
                 raise ValueError(f"{one} has marks for the old questions. Clear them in {table}.")
-    plan.key.forms = _forms(plan, earlier, asked)
+    plan.key.forms = plan.forms([form for form in asked if asked[form]], earlier)
     with progress("Working out the answers", len(plan.items)) as advance:
         key = make_key(plan, earlier, advance, redrawn)
-    with output.writing() as folder, speaking(key.language):
-        with progress("Writing the handouts"):
-            papers = paper.Papers(plan, key) if "paper" in key.forms else None
-            key.solutions = papers.solutions() if papers else {}
-            handout.write_assignment(plan, key, folder)
-            if papers:
-                papers.write(folder, "paper", list(papers.problems))
-            if papers and key.reprinted:
-                papers.write(folder, "new-paper", key.reprinted)
+    with output.writing() as folder, speaking(key.language), progress("Writing the handouts"):
+        (folder / "private").mkdir()
+        key.solutions = paper.write_papers(plan, key, folder) if "paper" in key.forms else {}
+        handout.write_assignment(plan, key, folder)
         keys.keep_earlier_keys(out, folder)
         if "gradescope" in key.forms:
             gradescope.write_autograder(key, folder / "private" / "autograder.zip")
@@ -93,56 +83,8 @@ def assign(
             file.chmod(0o600)
     if key.roster:
         grades.start_table(out / "private" / grades.HUMAN_MARKS, key, list(key.roster))
-    make_console().print("\n".join([*plan.notes, *_built(key, earlier, out)]), soft_wrap=True)
-
-
-def _forms(plan: "Assignment", earlier: "Key | None", asked: dict[str, bool]) -> list[str]:
-    """Return the forms to write besides zip files: those asked for, now or earlier."""
-    forms = [form for form in asked if asked[form] or (earlier and form in earlier.forms)]
-    if plan.key.minutes:
-        if asked["notebook"] or asked["gradescope"]:
-            raise ValueError(f"{plan.path.name} sets minutes, so it is an exam, only for paper.")
-        forms = ["paper"]
-    projects = [item.name for item in plan.items if item.master.is_project]
-    if projects and {"notebook", "paper"} & set(forms):
-        raise ValueError(f"{projects[0]} is a project, which is handed out only as a folder.")
-    return sorted(forms)
-
-
-def _built(key: "Key", earlier: "Key | None", out: Path) -> list[str]:
-    from neuralkit.course.wheel import WHEEL
-
-    whom = "One handout is for all (--students gives each their own)"
-    if key.roster:
-        whom = f"Students: {len(key.roster)}" + ", each with their own numbers" * key.is_personal
-    written = f", and {len(key.questions)} written" if key.questions else ""
-    lines = [f"Exercises: {len(key.points)}{written}. Points: {key.out_of:g}. {whom}."]
-    experiments = [name for name in key.points if key.any_task(name).kind == "experiment"]
-    if experiments and "paper" in key.forms:
-        lines.append(f"Students will need a computer for {', '.join(experiments)}.")
-    if key.files:
-        lines.append(f"Handouts also hold {', '.join(key.files)}.")
-    if earlier and earlier.roster and earlier.salt == key.salt:
-        redrawn = [one for one, times in key.redraws.items() if times != earlier.redraws.get(one)]
-        but = f", except {', '.join(redrawn)}" if redrawn else ""
-        lines.append(f"Students keep the numbers that they had{but}.")
-    elif earlier and key.roster:
-        lines.append("The numbers are new: earlier handouts no longer match.")
-    if not key.minutes and any(student.platform == "moodle" for student in key.roster.values()):
-        lines.append("To upload handouts in bulk, give --students Moodle's grading worksheet.")
-    places = {
-        "Hand out:": ("handouts", ""),
-        "Or on Moodle:": ("moodle-handouts.zip", " (upload as feedback files)"),
-        "Print:": ("paper.html", " (its key is private/paper-key.html)"),
-        "Only the new:": ("new-paper.html", f" ({', '.join(key.reprinted)}; key in private/)"),
-        "Post for all:": (WHEEL, " (students install it)"),
-        "Keep private:": ("private", " (back it up: grading needs it)"),
-    }
-    if key.minutes:
-        places["Enter marks:"] = "private/human-marks.csv", ""
-    for label, (name, remark) in places.items():
-        lines += [f"{label:<15}{out / name}{remark}"] * (out / name).exists()
-    return [*lines, f"Then:          neuralkit grade {out}" + " SUBMISSIONS" * (not key.minutes)]
+    told = [*plan.notes, *handout.overview(key, earlier, out)]
+    make_console().print("\n".join(told), soft_wrap=True)
 
 
 @click.command()
@@ -196,24 +138,25 @@ def grade(
                 f"{submissions} holds no submissions." if submissions else "Name the SUBMISSIONS."
             )
         names = [column] if column else [translated(key.title), key.name]
-        imports = gradebook.imports(key.roster, names, key.out_of, maximum) if output.wanted else []
+        # Made now, since it may have to ask for --maximum.
+        back = gradebook.Import(key.roster if output.wanted else {}, names, key.out_of, maximum)
         held = {one: gradebook.held_mark(student, names) for one, student in key.roster.items()}
         handed_in, unmatched = by_student(files, key)
         ids = [one.student for one in handed_in]
         source = source_of(output.path.resolve(), key_file(assignment).resolve())
         entries = read_entries(table, key, ids)
         with progress("Grading", len(handed_in) * len(key.points)) as advance:
-            scored = scoring.score_all(key, handed_in, best=best, advance=advance)
+            scored = scoring.score_all(key, handed_in, best, advance)
         grades = [
-            Grade(key, one, *found, entries.get(one.student, Entry()), held.get(one.student, ""))
-            for one, found in zip(handed_in, scored, strict=True)
+            Grade(key, one, work, entries.get(one.student, Entry()), held.get(one.student, ""))
+            for one, work in zip(handed_in, scored, strict=True)
         ]
         if output.wanted:
             with output.writing() as folder:
                 gradebook.write_gradebook(key, grades, unmatched, folder)
                 comments = {one: entry.comment for one, entry in entries.items()}
-                for each in imports:
-                    notes += each.write(folder, key.out_of, gradebook.final_marks(grades), comments)
+                final = {it.submission.student: it.total for it in grades if it.is_final}
+                notes += back.write(folder, final, comments)
                 if (folder / "moodle-feedback.zip").exists():
                     notes.append("moodle-feedback.zip is for Moodle's upload in bulk.")
                 class_page.write_class_page(key, grades, unmatched, folder)
@@ -255,8 +198,7 @@ def term(
     as_json: bool,
 ) -> None:
     """Join a term's marks by weight. Exits 1 if any is not final."""
-    from neuralkit.course.grading.gradebook import imports
-    from neuralkit.course.grading.grades import EXCUSED
+    from neuralkit.course.grading.gradebook import Import
     from neuralkit.course.grading.term import read_term
     from neuralkit.io import OutputFolder
     from neuralkit.terminal import make_console
@@ -267,10 +209,9 @@ def term(
     if output.wanted:
         with output.writing() as folder:
             plan.write(rows, folder)
-            final = [row for row in rows if row.status != "review"]
-            totals = {row.student: EXCUSED if row.total is None else row.total for row in final}
-            for each in imports(plan.roster, [column or plan.title], plan.out_of, maximum):
-                plan.notes += each.write(folder, plan.out_of, totals, {})
+            back = Import(plan.roster, [column or plan.title], plan.out_of, maximum)
+            final = {row.student: row.total for row in rows if row.status != "review"}
+            plan.notes += back.write(folder, final, {})
     if as_json:
         print_json({"out_of": plan.out_of, "students": list(map(vars, rows)), "notes": plan.notes})
     else:

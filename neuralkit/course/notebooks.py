@@ -4,6 +4,7 @@ import json
 import re
 import tokenize
 from contextlib import suppress
+from functools import lru_cache
 from itertools import islice, pairwise
 from textwrap import dedent
 from typing import Any, TypeAlias
@@ -79,6 +80,7 @@ def notebook_cells(text: str) -> list[SavedCell]:
     ]
 
 
+@lru_cache(maxsize=256)  # a file is read for its answers, and again as a module beside them
 def top_level_pieces(code: str) -> list[str]:
     """Return each top-level statement of a cell or a script as plain Python, if it is any.
 

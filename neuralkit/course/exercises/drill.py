@@ -16,7 +16,7 @@ from neuralkit.bundled import LESSONS
 from neuralkit.course.exercises import translated
 from neuralkit.course.exercises.feedback import credit_of, show
 from neuralkit.course.exercises.marks import RIGHT, WRONG, Verdict, mark
-from neuralkit.course.exercises.master import Master, read_source, suggestion
+from neuralkit.course.exercises.master import Master, called, read_source, suggestion
 from neuralkit.course.exercises.running import Run
 from neuralkit.course.exercises.solutions import build_task, definition, working
 from neuralkit.course.exercises.task import Check, Task, decode, plain, shape
@@ -49,20 +49,13 @@ def drills_of(course: Course, wanted: str | None = None) -> dict[str, Master]:
     elif exam := {path.stem: path for path in LESSONS.glob("assignments/*")}.get(wanted):
         names = {one["name"] for one in tomllib.loads(read_source(exam))["exercise"]}
     else:
-        typed = Path(wanted.strip().lower().replace("-", "_") or "?").stem
-        names = {name for name, one in drills.items() if _means(typed, one.path)}
+        names = set(called(wanted, {name: one.path for name, one in drills.items()}))
     if found := {name: master for name, master in drills.items() if name in names}:
         return found
     told = _("There is no drill for {name!r}.").format(name=wanted or course.title)
     numbers = ", ".join(dict.fromkeys(split_name(one.path)[0] for one in drills.values()))
     others = " " + _("These lessons have one: {numbers}.").format(numbers=numbers)
     raise ValueError(told + (suggestion(wanted or "", drills) or others * bool(drills)))
-
-
-def _means(typed: str, path: Path) -> bool:
-    """Return whether this means a file such as 04a_2_descent_by_hand.py: 4a, 4a_2 or descent."""
-    starts = [path.stem.lower().lstrip("0"), split_name(path)[1].lower()]
-    return any(f"{start}_".startswith(f"{typed.lstrip('0')}_") for start in starts)
 
 
 def most_needed(names: list[str], history: list[Note], seed: int | None = None) -> str:

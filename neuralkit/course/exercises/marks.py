@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from neuralkit.course.exercises import translated
-from neuralkit.course.exercises.master import constants_in, parse
+from neuralkit.course.exercises.master import constants_in, nodes_of
 from neuralkit.course.exercises.running import Record, Run
 from neuralkit.course.exercises.task import (
     BLANK,
@@ -96,6 +96,7 @@ class Mark:
     problem: str | None = None  # what kept the whole file from earning anything
     remark: str | None = None  # why any lost points may not be the work's own fault
     output: str = ""
+    undecided: bool = False  # as when several versions were handed in, and do not earn the same
 
     @classmethod
     def nothing(cls, task: Task, problem: str) -> "Mark":
@@ -130,10 +131,10 @@ def mark(task: Task, run: Run) -> Mark:
     loading, remark = run.records[: len(run.pieces)], _absent_module(run.records)
     if run.fatal and (problem := why_no_value(run.fatal, task.limits)):
         return replace(Mark.nothing(task, problem), remark=remark, output=run.output)
-    tree, verdicts = parse(""), []
-    for _cell, text in run.pieces:
-        with suppress(SyntaxError, ValueError):
-            tree.body += parse(text).body
+    tree, verdicts = (
+        ast.Module([node for _cell, text in run.pieces for node in nodes_of(text)], []),
+        [],
+    )
     at_loading = next(filter(None, (record.get("library") for record in loading)), None)
     values = [record.get("value", FAILED) for record in run.results]
     for place, (check, record) in enumerate(zip(task.checks, run.results, strict=True)):
@@ -251,12 +252,11 @@ def borrowed(tree: ast.Module, name: str) -> bool:
     for node in ast.walk(tree):
         for target in _set_by(node) - modules:
             sources.setdefault(target, set()).update(_names(node))
-    reached, waiting = set(), {name}
-    while waiting:
-        reached |= waiting
-        waiting = {other for one in waiting for other in sources.get(one, ())} - reached
-    starred = "*" in imported and not reached <= sources.keys()
-    return starred or not reached.isdisjoint(imported)
+    reached = [name]
+    for one in reached:
+        reached += sources.get(one, set()).difference(reached)
+    starred = "*" in imported and not set(reached) <= sources.keys()
+    return starred or not imported.isdisjoint(reached)
 
 
 def _set_by(node: ast.AST) -> set[str]:

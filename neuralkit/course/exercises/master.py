@@ -54,10 +54,7 @@ class Master:
     @classmethod
     def read(cls, path: Path) -> "Master":
         """Return the master in this file, or raise ValueError naming what is wrong with it."""
-        # Masters written for 0.1.0 import this package under the name that it had then.
-        text = read_source(path).replace("neuralkit.coursework", __package__)
-        text = re.sub(r"neuralkit import coursework(?! as)", r"\g<0> as coursework", text)
-        text = text.replace("neuralkit import coursework", "neuralkit.course import exercises")
+        text = read_source(path)
         top, *checks = _CHECKS.split(text)
         if len(checks) != 1:
             raise ValueError(f"{path} needs exactly one line that reads: # CHECKS")
@@ -160,6 +157,14 @@ def parse(source: str) -> ast.Module:
         return ast.parse(source)
 
 
+@lru_cache(maxsize=4096)  # most of a class's statements are the starter's
+def nodes_of(source: str) -> list[ast.stmt]:
+    """Return the statements in some code, or none if Python cannot read it."""
+    with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+        return parse(source).body
+    return []
+
+
 def constants_in(tree: ast.Module) -> dict[str, Any]:
     """Return each top-level UPPER_CASE name that is set to a plain value, with the value."""
     return {name: ast.literal_eval(node) for name, node in _constant_nodes(tree).items()}
@@ -247,6 +252,14 @@ def bundled_master(name: str) -> Master:
     if name not in paths:
         raise unknown_exercise(name, paths)
     return Master.read(paths[name])
+
+
+def called(wanted: str, paths: dict[str, Path]) -> list[str]:
+    """Return the exercise with this name or file, or else all that start so, as 4a or 4a_2 do."""
+    typed = Path(wanted.strip().lower().replace("-", "_") or "?").stem.lstrip("0")
+    forms = {name: (name.lower(), path.stem.lower().lstrip("0")) for name, path in paths.items()}
+    begun = [name for name in paths if any(it.startswith(f"{typed}_") for it in forms[name])]
+    return [name for name in paths if typed in forms[name]] or begun
 
 
 def unknown_exercise(name: str, choices: Iterable[str]) -> ValueError:

@@ -1,8 +1,8 @@
 """Running a student's file in a process of its own, and reading back what it gave.
 
-Loading Python and NumPy costs far more than most exercises do. So on Linux a starter loads them
-once, and forks a copy of itself for each exercise. It runs no student's code itself, so nothing
-passes from one exercise to the next. Elsewhere forking is absent or unsafe, and Python starts anew.
+Loading Python and NumPy costs far more than most exercises do. So a starter loads them once, and on
+Linux forks a copy of itself for each exercise. It runs no student's code itself, so nothing passes
+from one exercise to the next. Elsewhere forking is absent or unsafe, and it starts Python anew.
 """
 
 import atexit
@@ -11,7 +11,6 @@ import json
 import math
 import os
 import pickle
-import select
 import signal
 import subprocess
 import sys
@@ -20,9 +19,10 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from contextvars import copy_context
 from importlib import import_module
+from multiprocessing import connection, get_context
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -42,7 +42,8 @@ _ENVIRONMENT = WORKER_ENVIRONMENT | {
     "PYTHONWARNINGS": "ignore",
     "COLUMNS": "76",
 }
-_idle: list[subprocess.Popen[bytes]] = []  # starters, each of which serves one thread at a time
+_SERVE = f"import sys; sys.path.append(sys.argv[1]); from {__name__} import serve; serve()"
+_idle: list[Any] = []  # the starters' processes, each of which serves one thread at a time
 _cancelled = threading.Event()
 
 Item = TypeVar("Item")
@@ -71,8 +72,7 @@ def run_among(files: dict[str, bytes], task: Task, name: str, source: Code) -> R
 
 def _go_on(job: Run, limits: Limits, scratch: Path) -> None:
     """Add the records and the output of one more process."""
-    (scratch / "job").write_bytes(pickle.dumps((job, limits)))
-    stopped = _supervise(scratch, limits)
+    stopped = _ask_starter(job, limits, scratch, limits.clock_seconds, FORKING)
     with (scratch / "output").open("rb") as output:
         job.output = output.read(KEPT_OUTPUT_BYTES).decode(errors="replace").replace("\r\n", "\n")
     if not (scratch / "records").exists():
@@ -82,12 +82,10 @@ def _go_on(job: Run, limits: Limits, scratch: Path) -> None:
             break
 
 
-def in_parallel(
-    work: Callable[[Item], Result], items: Iterable[Item], most: int = MAX_PROCESSES
-) -> list[Result]:
+def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """Return each item's result. After Ctrl-C or an error, no student's process is left running."""
     # One to spare keeps the cores busy while a student's code sleeps.
-    pool = ThreadPoolExecutor(min(cores() + 1, most))
+    pool = ThreadPoolExecutor(min(cores() + 1, MAX_PROCESSES))
     try:
         # Each takes the current language along to its thread.
         started = [pool.submit(copy_context().run, work, item) for item in items]
@@ -98,74 +96,34 @@ def in_parallel(
         _cancelled.clear()
 
 
-class Forked:
-    """A process made by a starter, with as much of Popen's interface as waiting for it needs."""
-
-    def __init__(self, scratch: Path) -> None:
-        try:
-            self.starter = _idle.pop()
-        except IndexError:
-            self.starter = _python("serve()", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        assert self.starter.stdin
-        assert self.starter.stdout
-        self.replies = self.starter.stdout
-        self.returncode: int | None = None
-        with suppress(BrokenPipeError):  # a starter that is gone shows in the missing reply
-            self.starter.stdin.write(os.fsencode(scratch) + b"\n")
-        self.pid = self._reply()
-
-    def wait(self, timeout: float | None = None) -> None:
-        if self.returncode is None and not self.replies.closed:
-            poll = select.poll()
-            poll.register(self.replies)
-            if poll.poll(timeout and 1000 * timeout):
-                self.returncode = self._reply()
-                _idle.append(self.starter)
-
-    def _reply(self) -> int:
-        if line := self.replies.readline():
-            return int(line)
-        self.starter.communicate()
-        raise OSError("The Python that starts the exercises has stopped.")
-
-
-def _python(call: str, **streams: Any) -> subprocess.Popen[bytes]:
-    """Start a Python, in a session of its own, that makes one call of this module."""
-    code = f"import sys; sys.path.append(sys.argv[1]); import {__name__} as this; this.{call}"
-    line = [sys.executable, "-B", "-P", "-c", code, str(Path(__file__).parents[3])]
-    return subprocess.Popen(
-        line, bufsize=0, env=os.environ | _ENVIRONMENT, start_new_session=True, **streams
-    )
+def _ask_starter(*arguments: Any) -> str:
+    """Return what `_supervise` does for these arguments, in a starter."""
+    try:
+        starter = _idle.pop()
+    except IndexError:
+        line = [sys.executable, "-B", "-P", "-c", _SERVE, str(Path(__file__).parents[3])]
+        pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        starter = subprocess.Popen(
+            line, env=os.environ | _ENVIRONMENT, start_new_session=True, **pipes
+        )
+    with suppress(BrokenPipeError), ExitStack() as unless_it_replies:
+        unless_it_replies.enter_context(starter)  # which closes its pipes, and so ends the job
+        pickle.dump(arguments, starter.stdin)
+        starter.stdin.flush()
+        for reply in starter.stdout:
+            if _cancelled.is_set():
+                raise KeyboardInterrupt
+            if stopped := str(reply.strip(), "ascii"):
+                unless_it_replies.pop_all()
+                _idle.append(starter)
+                return stopped
+    raise OSError("The Python that starts the exercises has stopped.")
 
 
 @atexit.register
 def _dismiss() -> None:
     while _idle:
         _idle.pop().communicate()  # closes its input, at which it ends
-
-
-def _supervise(scratch: Path, limits: Limits) -> str:
-    """Do the job in this folder, and end all that it started. Return why it may be unfinished."""
-    with (scratch / "output").open("ab") as output:
-        streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
-        process = Forked(scratch) if FORKING else _python(f"do_job({str(scratch)!a})", **streams)
-    deadline = time.monotonic() + limits.clock_seconds
-    try:
-        while process.returncode is None:
-            if time.monotonic() > deadline or _cancelled.is_set():
-                return "clock"
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(0.03)
-            if (scratch / "output").stat().st_size > limits.output_mb * 1e6:
-                return "output"
-    finally:
-        with suppress(OSError):
-            if sys.platform != "win32":
-                os.killpg(process.pid, signal.SIGKILL)
-            elif isinstance(process, subprocess.Popen):
-                process.kill()  # its job object sees to the rest
-        process.wait()
-    return "time" if sys.platform != "win32" and process.returncode == -signal.SIGXCPU else "ended"
 
 
 def _read_records(path: Path) -> list[Record]:
@@ -179,13 +137,47 @@ def _read_records(path: Path) -> list[Record]:
     return records
 
 
+def serve() -> None:
+    """Be a starter: supervise each job that comes, and reply with a line."""
+    for name in ("numpy.random", *(f"neuralkit.{home}" for home in ["datasets", *HOMES])):
+        import_module(name)  # once, for every copy
+    gc.freeze()  # so that the copies share this memory instead of sweeping through it
+    with suppress(EOFError, OSError):  # the grader is done, or gone
+        while True:
+            os.write(1, _supervise(*pickle.load(sys.stdin.buffer)).encode() + b"\n")
+
+
+def _supervise(job: Run, limits: Limits, scratch: Path, seconds: float, forking: bool) -> str:
+    """Have the job done, and end all that it started. Return why it may be unfinished."""
+    (scratch / "output").touch()
+    context: Any = get_context("fork" if forking else "spawn")
+    (process := context.Process(target=do_job, args=(job, limits, scratch))).start()
+    deadline = time.monotonic() + seconds
+    try:
+        while not connection.wait([process.sentinel], 0.03) and process.is_alive():
+            os.write(1, b"\n")  # an empty reply, which fails if the grader has stopped waiting
+            if time.monotonic() > deadline:
+                return "clock"
+            if (scratch / "output").stat().st_size > limits.output_mb * 1e6:
+                return "output"
+    finally:
+        process.kill()
+        if sys.platform != "win32":  # where its job object sees to the rest
+            with suppress(OSError):
+                os.killpg(process.pid, signal.SIGKILL)
+        process.join()
+    return "time" if sys.platform != "win32" and process.exitcode == -signal.SIGXCPU else "ended"
+
+
 # The rest runs in the student's process, which limits itself and writes its records as JSON.
 
 
-def do_job(scratch: str) -> None:
-    """Do the job in the scratch folder, and leave the records beside it."""
-    job, limits = pickle.loads(Path(scratch, "job").read_bytes())
-    records = Path(scratch, "records").open("w", encoding="utf-8")  # noqa: SIM115
+def do_job(job: Run, limits: Limits, scratch: Path) -> None:
+    """Do the job, and leave its output and its records in the scratch folder."""
+    output = os.open(scratch / "output", os.O_WRONLY | os.O_APPEND)
+    for stream, file in enumerate([os.open(os.devnull, os.O_RDONLY), output, output]):
+        os.dup2(file, stream)
+    records = (scratch / "records").open("w", encoding="utf-8")
     owner, memory = os.getpid(), limits.memory_mb * 2**20
 
     def write(record: Record) -> None:
@@ -210,32 +202,10 @@ def do_job(scratch: str) -> None:
             if stream and not stream.closed:
                 stream.flush()
         # Measured here too, so that which call is blamed does not depend on when it is noticed.
-        if Path(scratch, "output").stat().st_size > limits.output_mb * 1e6:
+        if (scratch / "output").stat().st_size > limits.output_mb * 1e6:
             stop("output")
         write(record)
     os._exit(0)  # waits for no thread that the student's code left running
-
-
-if sys.platform == "linux":
-
-    def serve() -> None:
-        """Fork for each scratch folder named on stdin. Reply with its pid, then its status."""
-        for name in ("numpy.random", *(f"neuralkit.{home}" for home in ["datasets", *HOMES])):
-            import_module(name)  # once, for every copy
-        gc.freeze()  # so that the copies share this memory instead of sweeping through it
-        while line := sys.stdin.buffer.readline():
-            if (copy := os.fork()) == 0:
-                scratch = os.fsdecode(line[:-1])
-                os.setsid()
-                os.write(1, b"%d\n" % os.getpid())
-                output = os.open(Path(scratch, "output"), os.O_WRONLY | os.O_APPEND)
-                for stream, file in enumerate([os.open(os.devnull, os.O_RDONLY), output, output]):
-                    os.dup2(file, stream)
-                do_job(scratch)
-            while not (ended := os.waitpid(copy, os.WNOHANG))[0]:
-                if select.select([0], [], [], 0.005)[0]:  # the grader is gone
-                    return
-            os.write(1, b"%d\n" % os.waitstatus_to_exitcode(ended[1]))
 
 
 def _watch(seconds: float, memory: int, stop: Callable[[str], None]) -> None:
@@ -248,7 +218,7 @@ def _watch(seconds: float, memory: int, stop: Callable[[str], None]) -> None:
         # macOS ignores RLIMIT_AS.
         if sys.platform == "darwin" and resource.getrusage(resource.RUSAGE_SELF).ru_maxrss > memory:
             stop("MemoryError")
-        if sys.platform != "win32" and os.getppid() != parent:  # the grader is gone
+        if sys.platform != "win32" and os.getppid() != parent:  # the starter is gone
             os.killpg(0, signal.SIGKILL)
 
 
@@ -274,6 +244,7 @@ else:
     MAX_FILE_BYTES = 200 * 2**20
 
     def _ask_system(seconds: float, memory: int) -> None:
+        os.setsid()  # so that all that it starts can be ended along with it
         # The system's time limit is for one long operation, during which no thread can watch.
         for kind, soft, hard in [
             (resource.RLIMIT_CPU, math.ceil(seconds) + 1, math.ceil(seconds) + 2),

@@ -39,7 +39,7 @@ CELL_FLAGS = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT | __future__.annotations.compiler_fl
 OLD_MODULES = Path(__file__).with_name("old_modules.toml")
 _WATCHED = tuple(f"{package}." for package in ("neuralkit", *PEERS))
 _importing = threading.Lock()  # so that no thread sees a package half imported
-# Files that were handed out by 0.1.0 or 0.2.0 may import this package under its first name.
+# Masters and handouts of 0.1.0 or 0.2.0 may import this package under its first name.
 sys.modules["neuralkit.coursework"] = vars(neuralkit)["coursework"] = sys.modules[__package__]
 
 Record: TypeAlias = dict[str, Any]

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from neuralkit.course.exercises import KINDS, Answer, Call, Exercise, Mistake, in_each_language
+from neuralkit.course.exercises import KINDS, Answer, Call, Exercise, in_each_language
 from neuralkit.course.exercises.feedback import UP_TO, show
 from neuralkit.course.exercises.marks import carried_forward, fault, mark
 from neuralkit.course.exercises.master import Master, constants_in, parse, with_plain_texts
@@ -111,11 +111,6 @@ def data_files(master: Master) -> dict[str, bytes]:
     return files
 
 
-def with_mistake(master: Master, mistake: Mistake, given: dict[str, Any]) -> str:
-    """Return the file of a student who makes this mistake."""
-    return with_plain_texts(master.solved(given).replace(mistake.right, mistake.wrong))
-
-
 def build_task(
     master: Master,
     seed: str | None = None,
@@ -128,7 +123,7 @@ def build_task(
     """
     exercise = definition(master)
     with _running(master):
-        task = _outline(master, exercise, _checks(master, exercise, extra, seed))
+        task = replace(_outline(master), checks=_checks(master, exercise, extra, seed))
         if exercise.milestones:
             return replace(task, limits=PROJECT_LIMITS)
         if seed is None or exercise.draw is None:
@@ -292,15 +287,17 @@ def _arguments(call: Call, checks: list[Answer]) -> list[Any]:
     ]
 
 
-def _outline(master: Master, exercise: Exercise, checks: list[Check]) -> Task:
+@cache
+def _outline(master: Master) -> Task:
     """Return what every student's task has in common."""
+    exercise = definition(master)
     return Task(
         name=master.name,
         kind=exercise.kind,
         title=in_each_language(lambda: master.statement.partition("\n")[0]),
         starter=master.starters(),
         given={name: encode(value) for name, value in constants_in(parse(master.body)).items()},
-        checks=checks,
+        checks=[],
         hints=list(exercise.hints),
         mistakes=[mistake.message for mistake in exercise.mistakes],
         library=list(exercise.library),
@@ -322,9 +319,9 @@ def _work_out(master: Master, task: Task, drawn: dict[str, Any]) -> Task:
         raise ValueError(f"draw sets {name}, which is not an UPPER_CASE name with a plain value.")
     drawn = {name: _literal(value) for name, value in drawn.items()}
     given = task.given | {name: encode(value) for name, value in drawn.items()}
-    right = _values(master.solved(drawn), master, task.checks)
+    right = _values(solved := master.solved(drawn), master, task.checks)
     wrong = [
-        _values(with_mistake(master, mistake, drawn), master, task.checks, forgiving=True)
+        _values(solved.replace(mistake.right, mistake.wrong), master, task.checks, forgiving=True)
         for mistake in definition(master).mistakes
     ]
     checks = [
@@ -339,7 +336,8 @@ def _work_out(master: Master, task: Task, drawn: dict[str, Any]) -> Task:
                 f"the judge of {check.name} refuses the solution. A judge can use only its "
                 "arguments, np, and what it imports itself."
             )
-    return replace(task, starter=master.starters(drawn), given=given, checks=checks)
+    starter = master.starters(drawn) if drawn else task.starter
+    return replace(task, starter=starter, given=given, checks=checks)
 
 
 def _literal(value: Any) -> Any:
@@ -365,6 +363,7 @@ def _values(
     return values
 
 
+@cache
 def _source(master: Master, function: Callable[..., Any] | None, also: str = "") -> str | None:
     """Return a function's text, after that of those that it uses from the checks and `also`."""
     if function is None:

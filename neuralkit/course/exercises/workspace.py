@@ -16,7 +16,7 @@ from pathlib import Path
 
 from neuralkit.atomic import write_file
 from neuralkit.course.exercises import notebook, translated
-from neuralkit.course.exercises.master import Master, read_source, unknown_exercise
+from neuralkit.course.exercises.master import Master, called, read_source, unknown_exercise
 from neuralkit.course.exercises.solutions import build_task, data_files
 from neuralkit.course.exercises.task import Task, reading_stored, stored_text
 from neuralkit.course.lessons import load_course
@@ -124,15 +124,8 @@ class Workspace:
 
     def select(self, wanted: str) -> list[str]:
         """Return the exercise that a name or a file means, or those of a lesson's number."""
-        typed = Path(wanted.strip().lower().replace("-", "_") or "?").stem
-        found = [
-            name
-            for name, file in self.files.items()
-            if typed in (name.lower(), file.stem.lower())
-            or typed.lstrip("0") in _numbers(file)
-            or (typed == KIT and name in self.projects)
-        ]
-        if not found:
+        is_kit = Path(wanted).name.lower() == KIT
+        if not (found := self.projects if is_kit else called(wanted, self.files)):
             raise unknown_exercise(wanted, self.files)
         return found
 
@@ -258,9 +251,3 @@ class Workspace:
     def _start(self, name: str) -> None:
         with speaking(self.language):
             write_file(self.files[name], translated(self.starters(name)).encode())
-
-
-def _numbers(file: Path) -> list[str]:
-    """Return the short names of a file such as 04a_1_slope.py: 4a and 4a_1."""
-    lesson = split_name(file)[0]
-    return [lesson, f"{lesson}_{file.stem.split('_')[1]}"] if lesson else []

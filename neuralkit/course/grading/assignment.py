@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import starmap
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -22,6 +23,7 @@ from neuralkit.course.exercises.solutions import build_task, data_files, definit
 from neuralkit.course.exercises.task import PROJECT_LIMITS, Limits
 from neuralkit.course.grading.key import EVERYONE, Criterion, Key, Question
 from neuralkit.course.grading.roster import Student, canonical, merged, read_roster, roster_of
+from neuralkit.course.workers import spread
 from neuralkit.io import read_text
 from neuralkit.labs import LABS, missions_of
 from neuralkit.language import _, languages
@@ -100,10 +102,10 @@ class Item:
     master: Master
     points: float
     hidden: list[Call]
-    rubric: Wording
-    private_note: Wording
-    pool: str
-    read: bool  # whether a paper asks for the fault in this code, and not for the code
+    rubric: Wording = ""
+    private_note: Wording = ""
+    pool: str = ""
+    read: bool = False  # whether a paper asks for the fault in this code, and not for the code
 
     @property
     def name(self) -> str:
@@ -125,13 +127,16 @@ class Assignment:
     wheel: str  # where students download this release, if the instructor has posted it
     hints: bool
 
-    @property
-    def pools(self) -> dict[str, list[Item | Question]]:
-        """The exercises or questions of each pool, of which a paper takes one."""
-        listed: list[Item | Question] = [*self.items, *self.questions]
-        return {
-            one.pool: [it for it in listed if it.pool == one.pool] for one in listed if one.pool
-        }
+    def forms(self, asked: list[str], earlier: Key | None) -> list[str]:
+        """Return the forms to write besides zip files: those asked for, now or earlier."""
+        if self.key.minutes and set(asked) - {"paper"}:
+            raise ValueError(f"{self.path.name} sets minutes, so it is an exam, only for paper.")
+        forms = {"paper"} if self.key.minutes else {*asked, *(earlier.forms if earlier else [])}
+        for name in (
+            it.name for it in self.items if it.master.is_project and forms - {"gradescope"}
+        ):
+            raise ValueError(f"{name} is a project, which is handed out only as a folder.")
+        return sorted(forms)
 
 
 def column_of(exercise: str) -> str:
@@ -173,13 +178,7 @@ def read_assignment(wanted: str | Path, students: Path | None = None) -> Assignm
             raise ValueError(f"it needs 1 to {MAX_EXERCISES} sections such as [[exercise]].")
         items = [_item(one, number, path.parent) for number, one in enumerate(exercises, 1)]
         questions = [_question(one, number) for number, one in enumerate(written, 1)]
-        _check_names([*items, *questions])
-        _check_exam(items, questions, is_exam="minutes" in settings)
-        names = [canonical(item.name) for item in items]
-        for item in items:
-            for one in (one for one in item.master.builds_on() if canonical(one.name) not in names):
-                told = f"{item.master.name} builds on {one.name}"
-                raise ValueError(f"{told}. List that too, with points = 0 if it is not to count.")
+        _check_together([*items, *questions], is_exam="minutes" in settings)
         limits = PROJECT_LIMITS if any(item.master.is_project for item in items) else Limits()
         listed = settings.pop("students", [])
         if students or isinstance(listed, str):
@@ -199,34 +198,32 @@ def read_assignment(wanted: str | Path, students: Path | None = None) -> Assignm
     return Assignment(path, text, key, items, questions, limits, notes, instructions, wheel, hints)
 
 
-def _check_names(listed: list[Item | Question]) -> None:
-    pools = {one.pool for one in listed if one.pool}
+def _check_together(listed: list[Item | Question], *, is_exam: bool) -> None:
+    """Refuse an exercise or a question that does not fit with the others, or with an exam."""
+    pools = {one.pool for one in listed}
     names = [canonical(name) for name in [*(one.name for one in listed), *pools]]
-    for name in (name for name in names if names.count(name) > 1):
-        raise ValueError(f"{name} is listed twice.")
-    for pool in pools:
-        if canonical(pool) in _HEADINGS.split():
-            raise ValueError(f"the name {pool} is taken. Choose another.")
-        if len({(type(one), one.points) for one in listed if one.pool == pool}) > 1:
+    for one in listed:
+        if names.count(canonical(one.name)) > 1:
+            raise ValueError(f"{one.name} is listed twice.")
+        if not is_exam and (one.pool or (isinstance(one, Item) and one.read)):
+            raise ValueError(f"{one.name}: pool and read are for an exam, so set its minutes.")
+        if is_exam and isinstance(one, Question) and (one.file or one.mission):
+            raise ValueError(f"{one.name} asks for a link or a file, which a paper cannot take.")
+        if canonical(one.pool) in _HEADINGS.split() or names.count(canonical(one.pool)) > 1:
+            raise ValueError(f"the name {one.pool} is taken. Choose another.")
+        if one.pool and len({(type(it), it.points) for it in listed if it.pool == one.pool}) > 1:
             told = "all exercises or all questions, with equal points"
-            raise ValueError(f"those in the pool {pool} must be {told}.")
-
-
-def _check_exam(items: list[Item], questions: list[Question], *, is_exam: bool) -> None:
-    only_on_paper = [one.name for one in items if one.pool or one.read]
-    only_on_paper += [one.name for one in questions if one.pool]
-    if only_on_paper and not is_exam:
-        raise ValueError(f"{only_on_paper[0]}: pool and read are for an exam, so set its minutes.")
-    for question in (one for one in questions if is_exam and (one.file or one.mission)):
-        what = "a file" if question.file else "a link"
-        raise ValueError(f"{question.name} asks for {what}, which an exam on paper cannot take.")
+            raise ValueError(f"those in the pool {one.pool} must be {told}.")
+        for earlier in one.master.builds_on() if isinstance(one, Item) else []:
+            if canonical(earlier.name) not in names:
+                told = f"{one.name} builds on {earlier.name}"
+                raise ValueError(f"{told}. List that too, with points = 0 if it is not to count.")
 
 
 def _as_marked(question: Question) -> Question:
     """Return a question as the tables of marks have it: a pool has one column."""
-    if not (pool := question.pool):
-        return question
-    return Question(pool, "", "", [Criterion(pool, "", question.points, "")])
+    pool = question.pool
+    return Question(pool, "", [Criterion(pool, question.points)]) if pool else question
 
 
 def checked(section: Any, rules: dict[str, Any], top: dict[str, Any] = SETTINGS) -> dict[str, Any]:
@@ -252,11 +249,11 @@ def _item(section: Any, number: int, folder: Path) -> Item:
         if "points" not in settings:
             raise ValueError("points is missing.")
         if "name" in settings:
-            master = bundled_master(settings["name"])
-        elif not (folder / settings["file"]).is_file():
-            raise ValueError(f"there is no file {folder / settings['file']}.")
+            master = bundled_master(settings.pop("name"))
+        elif (file := folder / settings.pop("file")).is_file():
+            master = Master.read(file)
         else:
-            master = Master.read(folder / settings["file"])
+            raise ValueError(f"there is no file {file}.")
         taken = {*sys.stdlib_module_names, *keyword.kwlist, "numpy", "neuralkit", "matplotlib"}
         if not master.name.isidentifier() or master.name in taken:
             raise ValueError(
@@ -265,12 +262,7 @@ def _item(section: Any, number: int, folder: Path) -> Item:
         hidden = [_hidden_call(call, master) for call in settings.get("hidden", [])]
     except ValueError as error:
         raise ValueError(f"exercise {number}: {error}") from None
-    pool, read = settings.get("pool", ""), settings.get("read", False)
-    return Item(master, settings["points"], hidden, *_guidance(settings), pool, read)
-
-
-def _guidance(settings: dict[str, Any]) -> tuple[Wording, Wording]:
-    return settings.get("rubric", ""), settings.get("private_note", "")
+    return Item(master, **settings | {"hidden": hidden})
 
 
 def _question(section: Any, number: int) -> Question:
@@ -282,23 +274,22 @@ def _question(section: Any, number: int) -> Question:
             raise ValueError("it needs a name and a prompt.")
         if ("points" in settings) == bool(settings.get("criterion")):
             raise ValueError("give either points, or sections headed [[question.criterion]].")
-        name, criteria = settings["name"], []
+        name, criteria, rubric = settings["name"], [], settings.pop("rubric", "")
         if "points" in settings:
-            criteria.append(Criterion(name, "", settings["points"], settings.get("rubric", "")))
-        for part in (checked(one, CRITERION_SETTINGS) for one in settings.get("criterion", [])):
+            criteria.append(Criterion(name, settings.pop("points"), rubric=rubric))
+        for part in (checked(one, CRITERION_SETTINGS) for one in settings.pop("criterion", [])):
             if not part.get("name") or "points" not in part:
                 raise ValueError("each criterion needs a name and points.")
             # The column is the same in every language, so that marks outlive a change of it.
             column = f"{name}: {part['name'] if isinstance(part['name'], str) else part['name'][0]}"
             if canonical(column) in [canonical(other.column) for other in criteria]:
                 raise ValueError(f"{column} is listed twice.")
-            criteria.append(Criterion(column, part["name"], part["points"], *_guidance(part)))
+            criteria.append(Criterion(column, **part))
         if canonical(name) in (*_HEADINGS.split(), "readme"):
             raise ValueError(f"the name {name} is taken. Choose another.")
     except ValueError as error:
         raise ValueError(f"question {number}: {error}") from None
-    texts = {x: settings.get(x, "") for x in ("file", "private_note", "answer", "pool", "mission")}
-    return Question(name, settings["prompt"], criteria=criteria, **texts)
+    return Question(criteria=criteria, **settings)
 
 
 def _of_mission(settings: dict[str, Any]) -> dict[str, Any]:
@@ -348,28 +339,28 @@ def make_key(
     key.salt = key.salt or (earlier.salt if earlier else secrets.token_hex(16))
     before = earlier if earlier and earlier.salt == key.salt else key
     key.redraws = before.redraws | {one: before.redraws.get(one, 0) + 1 for one in redrawn}
-    unchanged = before.roster.keys() - {*before.reprinted, *redrawn}
-    key.reprinted = [one for one in key.roster if before.roster and one not in unchanged]
     students = list(key.roster) or [EVERYONE]
+    pooled: list[Item | Question] = [*assignment.items, *assignment.questions]
     for student in students:
         had = {} if student in redrawn else before.drawn.get(student, {})
         key.drawn[student] = {}
-        for pool, members in assignment.pools.items():
-            names = [one.name for one in members]
+        for pool in dict.fromkeys(one.pool for one in pooled if one.pool):
+            names = [one.name for one in pooled if one.pool == pool]
             choices = [had[pool]] if had.get(pool) in names else names
             key.drawn[student][pool] = Random(key.seed(pool, student)).choice(choices)
     for item in assignment.items:
-        column, tasks = item.pool or item.name, {}
+        column = item.pool or item.name
         kept = {
             student: task.given
             for student, task in before.tasks.get(column, {}).items()
             if task.name == item.name and student not in redrawn
         }
-        for student in students if item.pool or definition(item.master).draw else [EVERYONE]:
-            if key.sets(item.name, item.pool, student):
-                seed = key.seed(item.name, student)
-                task = build_task(item.master, seed, item.hidden, kept.get(student))
-                tasks[student] = replace(task, limits=assignment.limits)
+        takers = students if item.pool or definition(item.master).draw else [EVERYONE]
+        takers = [student for student in takers if key.sets(item.name, item.pool, student)]
+        jobs = [(item.master, key.seed(item.name, it), item.hidden, kept.get(it)) for it in takers]
+        # A hidden call holds the author's judge, which cannot be sent to another process.
+        built = zip(takers, (starmap if item.hidden else spread)(build_task, jobs), strict=True)
+        tasks = {student: replace(task, limits=assignment.limits) for student, task in built}
         if tasks:
             prove(item.master, next(iter(tasks.values())))
         key.tasks.setdefault(column, {}).update(tasks)

@@ -21,7 +21,7 @@ from neuralkit.course.exercises.task import Task
 from neuralkit.course.grading.gradebook import file_names, summary
 from neuralkit.course.grading.grades import Grade
 from neuralkit.course.grading.key import Key
-from neuralkit.course.grading.statements import Statement, statements
+from neuralkit.course.grading.statements import Statement
 from neuralkit.course.grading.submissions import File
 from neuralkit.course.lessons import prose
 from neuralkit.web.page import write_page
@@ -81,10 +81,9 @@ def _shown(writing: list[str | File], folder: Path, stem: str) -> list[dict[str,
 
 
 def _exercise(name: str, key: Key, grades: list[Grade]) -> dict[str, Any]:
-    scores = [grade.scores[name] for grade in grades]
+    scores = [grade.work.scores[name] for grade in grades]
     made = defaultdict[str, list[str]](list)
-    for grade, score in zip(grades, scores, strict=True):
-        marked = score.mark
+    for grade, marked in zip(grades, scores, strict=True):
         reasons = {one.mistake for one in marked.failures if one.mistake} or {
             # Without the place, so that the same error in two files is one mistake.
             f"{one.check.name}: " * (not marked.problem and one.check.name != name)
@@ -96,8 +95,8 @@ def _exercise(name: str, key: Key, grades: list[Grade]) -> dict[str, Any]:
     return {
         "name": name,
         "worth": key.points[name],
-        "passed": sum(score.mark.passed for score in scores),
-        "mean": sum(score.points for score in scores) / max(len(scores), 1),
+        "passed": sum(score.passed for score in scores),
+        "mean": sum(key.earned(name, score) for score in scores) / max(len(scores), 1),
         "mistakes": sorted(made.items(), key=lambda item: -len(item[1]))[:COMMONEST],
     }
 
@@ -182,8 +181,8 @@ def _references(task: Task) -> Iterator[Sample]:
             for path in sorted(Path(folder).glob("*.py")):
                 texts[f"the library, {package}.{path.stem}"] = path.read_text("utf-8")
     for author, text in texts.items():
-        for sample in _code_samples(author, statements([("code", text, 0)], {}, script=True), task):
-            yield replace(sample, is_student=False)
+        code = [Statement(0, piece, True, 0) for piece in text.split("\n\n\n")]  # ours is tidy
+        yield from (replace(one, is_student=False) for one in _code_samples(author, code, task))
 
 
 def _closest(subject: str, samples: list[Sample]) -> list[Pair]:

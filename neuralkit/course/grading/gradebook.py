@@ -2,10 +2,9 @@
 
 import csv
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from statistics import mode
 from textwrap import shorten
 from typing import Any
 
@@ -70,11 +69,10 @@ def summary(grade: Grade) -> dict[str, Any]:
         notes.append(f"Late: {grade.penalty:g}% off.")
     elif grade.penalty == 0 and any(one.late for one in grade.submission.origins):
         notes.append("It came late.")
-    for name in sorted(grade.scores, key=lambda name: not grade.scores[name].undecided):
-        marked = grade.scores[name].mark
+    for name, marked in sorted(grade.work.scores.items(), key=lambda item: not item[1].undecided):
         if grade.entry.override(name) is not None:
             notes += [f"{name}: overridden."] * (not grade.key.minutes)
-        elif marked.failures and grade.submission.files and grade.scores[name].worth:
+        elif marked.failures and grade.submission.files and grade.key.points[name]:
             first = marked.failures[0]
             notes.append(f"{name}: {marked.remark or first.mistake or first.fault}")
     return {
@@ -122,18 +120,17 @@ def feedback(grade: Grade) -> str:
 
 
 def _exercise(grade: Grade, name: str) -> list[str]:
-    score, file = grade.scores[name], f"{name}.py"
-    reasons = explain(score.mark, answers=True)
-    bare = _points(file, grade.points[name], score.worth)
+    marked, points, worth = grade.work.scores[name], grade.points[name], grade.key.points[name]
+    reasons, bare = explain(marked, answers=True), _points(file := f"{name}.py", points, worth)
     if grade.entry.override(name) is not None:
         return [bare, "  " + _("Your instructor set this mark.")]
-    if grade.points[name] is None:
-        return [bare, *reasons * score.undecided]
-    if score.mark.task.by_entry:
+    if points is None:
+        return [bare, *reasons * marked.undecided]
+    if marked.task.by_entry:
         return [bare, *reasons]
     told = _("{file}: {points:g} of {worth:g} ({passes} of {checks} checks)")
-    counts = {"passes": score.mark.passes, "checks": len(score.mark.verdicts)}
-    return [told.format(file=file, points=score.points, worth=score.worth, **counts), *reasons]
+    counts = {"passes": marked.passes, "checks": len(marked.verdicts)}
+    return [told.format(file=file, points=points, worth=worth, **counts), *reasons]
 
 
 def _question(grade: Grade, question: Question) -> list[str]:
@@ -169,7 +166,7 @@ def overview(key: Key, grades: list[Grade], unmatched: dict[str, str]) -> list[s
         lines.append(f"  {name:<{max(map(len, worth))}} {mean:>6} of {worth[name]:g}")
     if missing:
         lines += paragraph(shorten(f"Nothing from {len(missing)}: {', '.join(missing)}", 150), "")
-    if waiting := sum(not (one.is_final or one.is_excused) for one in grades):
+    if waiting := sum(not one.is_final for one in grades):
         lines.append(f"Not final, and so kept from the platform: {waiting}.")
     if waiting and key.minutes:
         lines.append(f"If a student was absent, enter 0 or {EXCUSED} as the total.")
@@ -189,36 +186,41 @@ def overview(key: Key, grades: list[Grade], unmatched: dict[str, str]) -> list[s
     return lines
 
 
-@dataclass
 class Import:
-    """The marks' way back to a platform, in the layout that its class list came in."""
+    """The marks' way back to the class's platform, in the layout that its list came in."""
 
-    roster: Roster
-    platform: str
-    column: str
-    worth: float  # of that column
+    def __init__(
+        self, roster: Roster, names: list[str], out_of: float, worth: float | None
+    ) -> None:
+        self.roster, self.out_of = roster, out_of
+        self.platform = mode([one.platform for one in roster.values() if one.platform] or [""])
+        self.listed = {one: it for one, it in roster.items() if it.platform == self.platform}
+        self.sample = next(reversed(self.listed.values()), Student())
+        self.column = column = _column(self.sample, names)
+        stated = re.fullmatch(r"\d+([.,]\d+)?", self.sample.maxima.get(column, ""))
+        worth = worth or (float(stated[0].replace(",", ".")) if stated else 0)
+        if self.platform == "moodle" and not worth and column in self.sample.maxima:
+            raise ValueError(
+                f"Moodle's gradebook does not give the maximum grade of {column!r}. Look in its "
+                f"settings, and add --maximum {MOODLE_MAXIMUM} if that is still Moodle's default."
+            )
+        self.worth = worth or (MOODLE_MAXIMUM if self.platform == "moodle" else out_of)
 
-    def write(
-        self,
-        folder: Path,
-        out_of: float,
-        marks: Mapping[str, float | str],
-        comments: dict[str, str],
-    ) -> list[str]:
-        """Write the file, and return what to say. A student with no mark keeps the platform's."""
-        platform, column, worth = self.platform, self.column, self.worth
-        listed = {one: it for one, it in self.roster.items() if it.platform == platform}
-        first = next(iter(listed.values()))
-        header = list(dict.fromkeys([*first.row, column]))
+    def write(self, folder: Path, marks: dict[str, Any], comments: dict[str, str]) -> list[str]:
+        """Write these final marks, with None for the excused, and return what to say."""
+        platform, column, worth, out_of = self.platform, self.column, self.worth, self.out_of
+        if not platform:
+            return []
+        header = list(dict.fromkeys([*self.sample.row, column]))
         rows: list[dict[str, object]] = []
         if label := {"canvas": "    Points Possible", "classroom": "Points"}.get(platform):
             rows.append({header[0]: label, column: worth})
-        for one, student in listed.items():
-            # A new item in Moodle's gradebook takes no blank.
+        for one, student in self.listed.items():
+            # Others keep the platform's mark. A new item in Moodle's gradebook takes no blank.
             mark: object = student.marks.get(column, "-" if platform == "moodle" else None)
-            if isinstance(total := marks.get(one), int | float):
+            if (total := marks.get(one)) is not None:
                 mark = half_up(as_typed(total) * as_typed(worth) / as_typed(out_of or 1))
-            elif total == EXCUSED and platform == "canvas":  # no other's import has a word for it
+            elif one in marks and platform == "canvas":  # no other's import has a word for it
                 mark = EXCUSED
             told = columns("comment", student.row) if comments.get(one) else []
             rows.append(student.row | {column: mark} | dict.fromkeys(told, comments.get(one)))
@@ -229,41 +231,17 @@ class Import:
         else:
             write_csv(path, header, [map(row.get, header) for row in rows])
 
-        new = "" if column in first.maxima else " (a new one; --column names another)"
+        new = "" if column in self.sample.maxima else " (a new one; --column names another)"
         scaled = f", scaled from {out_of:g} to its {worth:g} points" if worth != out_of else ""
         told = [f"{path.name} has the marks in the column {column!r}{new}{scaled}."]
-        if lacking := [one for one, student in self.roster.items() if not student.platform]:
+        if lacking := [one for one in self.roster if one not in self.listed]:
             told.append(f"It lacks {', '.join(lacking)}: name a newer export with --students.")
         return told
-
-
-def imports(roster: Roster, names: list[str], out_of: float, maximum: float | None) -> list[Import]:
-    """Return an import for each platform that the class came from, to the first column so named."""
-    found = []
-    examples = {one.platform: one for one in roster.values() if one.platform}
-    for platform, student in examples.items():
-        heading = _column(student, names)
-        stated = re.fullmatch(r"\d+([.,]\d+)?", student.maxima.get(heading, ""))
-        worth = maximum or (float(stated[0].replace(",", ".")) if stated else 0)
-        if platform == "moodle" and not worth and heading in student.maxima:
-            raise ValueError(
-                f"Moodle's gradebook does not give the maximum grade of {heading!r}. Look in its "
-                f"settings, and add --maximum {MOODLE_MAXIMUM} if that is still Moodle's default."
-            )
-        default = MOODLE_MAXIMUM if platform == "moodle" else out_of
-        found.append(Import(roster, platform, heading, worth or default))
-    return found
 
 
 def held_mark(student: Student, names: list[str]) -> str:
     """Return the mark that the platform's export has in the column so named, or nothing."""
     return student.marks.get(_column(student, names), "")
-
-
-def final_marks(grades: list[Grade]) -> dict[str, float | str]:
-    """Return what goes to the platform, by student."""
-    final = [one for one in grades if one.is_final or one.is_excused]
-    return {one.submission.student: EXCUSED if one.total is None else one.total for one in final}
 
 
 def _column(student: Student, names: list[str]) -> str:

@@ -8,13 +8,14 @@ import re
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from fractions import Fraction
+from functools import cached_property
 from pathlib import Path
 
 from neuralkit.course.exercises.master import suggestion
 from neuralkit.course.grading.assignment import column_of
 from neuralkit.course.grading.key import Key
 from neuralkit.course.grading.roster import NameIndex, Student, canonical, read_time
-from neuralkit.course.grading.scoring import Score, Work
+from neuralkit.course.grading.scoring import Work
 from neuralkit.course.grading.submissions import Submission
 from neuralkit.io import read_rows, write_csv
 from neuralkit.language import _
@@ -45,7 +46,6 @@ class Grade:
     key: Key
     submission: Submission
     work: Work
-    scores: dict[str, Score]
     entry: Entry = field(default_factory=Entry)
     held: str = ""  # the mark that the platform's export has already
 
@@ -71,13 +71,14 @@ class Grade:
     def is_excused(self) -> bool:
         return self.entry.is_excused or (self.held == EXCUSED and TOTAL not in self.entry.numbers)
 
-    @property
+    @cached_property
     def points(self) -> dict[str, float | None]:
         """The points for each exercise and question, or None where there are none yet."""
         points = {}
         on_paper = "paper" in self.key.forms and not self.submission.files and not self.is_missing
-        for name, score in self.scores.items():
-            earned = None if score.worth and (score.undecided or on_paper) else score.points
+        for name, score in self.work.scores.items():
+            waiting = self.key.points[name] and (score.undecided or on_paper)
+            earned = None if waiting else self.key.earned(name, score)
             given = self.entry.override(name)
             points[name] = earned if given is None else given
         for question in self.key.questions:
@@ -121,14 +122,14 @@ class Grade:
         if self.is_excused or (self.is_missing and self.held.strip("0.,")):
             return None  # the platform's own mark stands
         points = self.points
-        if self.penalty is None or any(points[name] is None for name in self.scores):
+        if self.penalty is None or any(points[name] is None for name in self.work.scores):
             return None
         return round(sum(filter(None, points.values())) * (100 - self.penalty) / 100, 2)
 
     @property
     def is_final(self) -> bool:
-        """Whether the total may go to the platform and to the student."""
-        return self.status in ("graded", "missing") and self.total is not None
+        """Whether the total, or the excuse, may go to the platform and to the student."""
+        return self.is_excused or (self.status in ("graded", "missing") and self.total is not None)
 
     @property
     def left_out(self) -> list[str]:
@@ -173,18 +174,18 @@ class Grade:
     @property
     def _lost(self) -> list[str]:
         """The exercises that lost points, and are yet to be looked at."""
-        failed = [name for name, it in self.scores.items() if it.worth and it.mark.failures]
-        return [name for name in failed if self.entry.override(name) is None]
+        failed = [name for name, score in self.work.scores.items() if score.failures]
+        return [it for it in failed if self.key.points[it] and self.entry.override(it) is None]
 
-    @property
+    @cached_property
     def status(self) -> str:
         """One of "graded", "missing", "excused", "to mark", and "review" for what needs a look."""
         if self.is_excused:
             return "excused"
         if TOTAL in self.entry.numbers:
             return "graded"
-        lost = [self.scores[name] for name in self._lost]
-        if self.doubts or any(score.undecided or score.mark.remark for score in lost):
+        lost = [self.work.scores[name] for name in self._lost]
+        if self.doubts or any(score.undecided or score.remark for score in lost):
             return "review"
         if self.is_missing:
             return "missing"

@@ -12,17 +12,17 @@ from pathlib import Path
 from typing import Any
 
 from neuralkit.course.exercises.feedback import explain
+from neuralkit.course.exercises.marks import Mark
 from neuralkit.course.exercises.task import BLANK, Limits
 from neuralkit.course.grading.grades import Grade
 from neuralkit.course.grading.key import EVERYONE, Key, read_key
 from neuralkit.course.grading.roster import NameIndex
-from neuralkit.course.grading.scoring import Score, score_all
+from neuralkit.course.grading.scoring import score_all
 from neuralkit.course.grading.submissions import Submission, read_files, stamps
 from neuralkit.course.wheel import WHEEL, write_wheel, write_zip
 from neuralkit.language import _, speaking
 
-# Gradescope's default container has 768 MB and half a processor, so exercises run one at a time.
-MEMORY_MB = 650
+MEMORY_MB = 650  # Gradescope's default container has 768
 SCRIPTS = "setup.sh", "run_autograder"  # they lie beside this file
 
 
@@ -42,30 +42,31 @@ def run_autograder(root: Path) -> None:
     key = read_key(root / "source")
     with speaking(key.language):
         graded, told = _graded(key, root)
-        scores = list(graded.scores.values())
+        scores = enumerate(graded.work.scores.values(), 1)
+        tests = [test for number, marked in scores for test in _tests(key, number, marked)]
         results = {
-            "score": round(sum(score.points for score in scores), 2),
+            "score": round(sum(test["score"] for test in tests), 2),
             "output": "\n".join([told, *graded.left_out]).strip(),
             "stdout_visibility": "hidden",
             "extra_data": {"student": graded.submission.student},
-            "tests": [test for n, score in enumerate(scores, 1) for test in _tests(n, score)],
+            "tests": tests,
         }
     (root / "results").mkdir(exist_ok=True)
     (root / "results/results.json").write_text(json.dumps(results, indent=1), encoding="utf-8")
 
 
-def _tests(number: int, score: Score) -> list[dict[str, Any]]:
+def _tests(key: Key, number: int, marked: Mark) -> list[dict[str, Any]]:
     """Return what `neuralkit check` would say, to show at once, and the mark, to show later."""
-    marked, file = score.mark, f"{score.mark.task.name}.py"
+    file, worth = f"{marked.task.name}.py", key.points[marked.task.name]
     open_ones = [one for one in marked.verdicts if not one.check.hidden or one.value == BLANK]
     preview = "\n".join(explain(replace(marked, verdicts=open_ones)))
     now = {"name": _("{file}: loads, and visible checks").format(file=file), "output": preview}
     now |= {"status": "failed" if preview else "passed", "visibility": "visible"}
     told = "\n".join(explain(marked, answers=True))
-    later = {"name": file, "output": told, "visibility": "after_published"}
+    later = {"name": file, "output": told, "visibility": "after_published", "max_score": worth}
     return [
         {**now, "number": f"{number}.1", "score": 0, "max_score": 0},
-        {**later, "number": f"{number}.2", "score": score.points, "max_score": score.worth},
+        {**later, "number": f"{number}.2", "score": key.earned(marked.task.name, marked)},
     ]
 
 
@@ -93,8 +94,8 @@ def _graded(key: Key, root: Path) -> tuple[Grade, str]:
         if task.limits.memory_mb == Limits.memory_mb:  # any other limit was chosen on purpose
             task = replace(task, limits=replace(task.limits, memory_mb=MEMORY_MB))
         key.tasks[name] = {EVERYONE: task}
-    [(work, scores)] = score_all(key, [submission], at_once=1)
-    return Grade(key, submission, work, scores), told
+    [work] = score_all(key, [submission], best=False)
+    return Grade(key, submission, work), told
 
 
 def _submitters(key: Key, about: dict[str, Any]) -> set[str]:

@@ -20,11 +20,10 @@ from neuralkit.language import _
 
 def write_assignment(assignment: Assignment, key: Key, folder: Path) -> None:
     """Write private/ and, unless this is an exam, handouts/ and the wheel that students install."""
-    (private := folder / "private").mkdir()
     (folder / KEY_FILE).write_text(key.dumps(), encoding="utf-8")
-    (private / f"{key.name}.toml").write_text(assignment.text, encoding="utf-8")
+    (folder / f"private/{key.name}.toml").write_text(assignment.text, encoding="utf-8")
     header = ["student", "exercise", "given", "question", "answer", "tolerance"]
-    write_csv(private / "answers.csv", header, _answers(key))
+    write_csv(folder / "private/answers.csv", header, _answers(key))
     if key.minutes:
         return
     write_wheel(folder)
@@ -41,6 +40,40 @@ def write_assignment(assignment: Assignment, key: Key, folder: Path) -> None:
         if student and (one := key.roster[student]).platform == "moodle worksheet":
             for_moodle[one.name, one.number] = key.name + path.suffix, path.read_bytes()
     write_for_moodle(folder / "moodle-handouts.zip", for_moodle)
+
+
+def overview(key: Key, earlier: Key | None, out: Path) -> list[str]:
+    """Return what the instructor is told of the folder that was written."""
+    whom = "One handout is for all (--students gives each their own)"
+    if key.roster:
+        whom = f"Students: {len(key.roster)}" + ", each with their own numbers" * key.is_personal
+    written = f", and {len(key.questions)} written" if key.questions else ""
+    lines = [f"Exercises: {len(key.points)}{written}. Points: {key.out_of:g}. {whom}."]
+    experiments = [name for name in key.points if key.any_task(name).kind == "experiment"]
+    if experiments and "paper" in key.forms:
+        lines.append(f"Students will need a computer for {', '.join(experiments)}.")
+    if key.files:
+        lines.append(f"Handouts also hold {', '.join(key.files)}.")
+    if earlier and earlier.roster and earlier.salt == key.salt:
+        redrawn = [one for one, times in key.redraws.items() if times != earlier.redraws.get(one)]
+        but = f", except {', '.join(redrawn)}" if redrawn else ""
+        lines.append(f"Students keep the numbers that they had{but}.")
+    elif earlier and key.roster:
+        lines.append("The numbers are new: earlier handouts no longer match.")
+    if not key.minutes and any(student.platform == "moodle" for student in key.roster.values()):
+        lines.append("To upload handouts in bulk, give --students Moodle's grading worksheet.")
+    places = {
+        "Hand out:": ("handouts", ""),
+        "Or on Moodle:": ("moodle-handouts.zip", " (upload as feedback files)"),
+        "Print:": ("paper.html", " (its key is private/paper-key.html)"),
+        "Post for all:": (WHEEL, " (students install it)"),
+        "Keep private:": ("private", " (back it up: grading needs it)"),
+    }
+    if key.minutes:
+        places["Enter marks:"] = "private/human-marks.csv", ""
+    for label, (name, remark) in places.items():
+        lines += [f"{label:<15}{out / name}{remark}"] * (out / name).exists()
+    return [*lines, f"Then:          neuralkit grade {out}" + " SUBMISSIONS" * (not key.minutes)]
 
 
 def _tasks(assignment: Assignment, key: Key, student: str) -> list[Task]:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from neuralkit.course.exercises import Wording
+from neuralkit.course.exercises.marks import Mark
 from neuralkit.course.exercises.task import Task, reading_stored, stored_text
 from neuralkit.course.grading.roster import Roster, Student, canonical, merged
 
@@ -24,9 +25,9 @@ class Criterion:
     """One thing that the instructor gives points for."""
 
     column: str  # in the table of human marks
-    name: Wording
     points: float
-    rubric: Wording
+    name: Wording = ""
+    rubric: Wording = ""
     private_note: Wording = ""  # which no student sees
 
 
@@ -36,8 +37,8 @@ class Question:
 
     name: str
     prompt: Wording
-    file: str  # to be handed in; or none, for an answer typed into the handout
     criteria: list[Criterion]
+    file: str = ""  # to be handed in; or none, for an answer typed into the handout
     private_note: Wording = ""
     answer: Wording = ""  # a model one, which students see with their marks
     pool: str = ""
@@ -68,7 +69,6 @@ class Key:
     forms: list[str] = field(default_factory=list)  # of "notebook", "paper" and "gradescope"
     private_notes: dict[str, Wording] = field(default_factory=dict)  # by exercise
     minutes: float = 0  # that an exam lasts. Any other assignment has none
-    reprinted: list[str] = field(default_factory=list)  # those added or redrawn since it was made
     # These are by student.
     redraws: dict[str, int] = field(default_factory=dict)  # how often the numbers were replaced
     drawn: dict[str, dict[str, str]] = field(default_factory=dict)  # what each pool gave
@@ -123,6 +123,9 @@ class Key:
 
     def any_task(self, exercise: str) -> Task:
         return next(iter(self.tasks[exercise].values()))
+
+    def earned(self, exercise: str, marked: Mark) -> float:
+        return round(self.points[exercise] * marked.share, 2)
 
     def stamp(self, student: str) -> str:
         """Return the first line of each file handed to this student."""

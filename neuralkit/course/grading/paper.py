@@ -59,39 +59,26 @@ class Problem:
         return "\n".join([self.title, *given, *faulty, self.solution, *answers])
 
 
-class Papers:
-    """Every student's paper, in the current language."""
+def write_papers(assignment: Assignment, key: Key, folder: Path) -> dict[str, dict[str, str]]:
+    """Write every paper as one page to print, and their key. Return each one's worked solutions."""
+    papers = {student: _paper(assignment, key, student) for student in key.roster or [EVERYONE]}
+    shared = {it.listed.name: it for one in papers.values() for it in one if not it.is_personal}
+    values = {"title": translated(key.title), "lang": key.language, "key": key}
+    values |= {"papers": papers, "shared": shared.values(), "markdown": prose.paragraph, "_": _}
+    values |= {"instructions": translated(assignment.instructions)}
+    write_page(folder / "paper.html", "paper.html", **values)
+    write_page(folder / "private/paper-key.html", "key.html", translated=translated, **values)
+    return {who: {one.column: one.worked() for one in paper} for who, paper in papers.items()}
 
-    def __init__(self, assignment: Assignment, key: Key) -> None:
-        self.assignment, self.key = assignment, key
-        self.problems = {student: self._problems(student) for student in key.roster or [EVERYONE]}
 
-    def _problems(self, student: str) -> list[Problem]:
-        key, found = self.key, {}
-        for item in self.assignment.items:
-            if key.sets(item.name, item.pool, student):
-                task = key.task(column := item.pool or item.name, student)
-                random = Random(key.seed(item.name, student))
-                found[column] = _to_read(item, task, random) if item.read else _to_do(item, task)
-        for question in self.assignment.questions:
-            if key.sets(question.name, question.pool, student):
-                found[question.pool or question.name] = _to_write(question)
-        return [found[column] for column in key.worth]
-
-    def solutions(self) -> dict[str, dict[str, str]]:
-        """Return the worked solutions, by student and then by column."""
-        papers = self.problems.items()
-        return {who: {one.column: one.worked() for one in paper} for who, paper in papers}
-
-    def write(self, folder: Path, name: str, students: list[str]) -> None:
-        """Write these students' papers as one page to print, and their key to private/."""
-        papers = {student: self.problems[student] for student in students}
-        shared = {it.listed.name: it for one in papers.values() for it in one if not it.is_personal}
-        values = {"title": translated(self.key.title), "lang": self.key.language, "key": self.key}
-        values |= {"papers": papers, "shared": shared.values(), "markdown": prose.paragraph, "_": _}
-        values |= {"instructions": translated(self.assignment.instructions)}
-        write_page(folder / f"{name}.html", "paper.html", **values)
-        write_page(folder / f"private/{name}-key.html", "key.html", translated=translated, **values)
+def _paper(assignment: Assignment, key: Key, student: str) -> list[Problem]:
+    found = [
+        _to_write(one) for one in assignment.questions if key.sets(one.name, one.pool, student)
+    ]
+    for item in (one for one in assignment.items if key.sets(one.name, one.pool, student)):
+        task, seed = key.task(item.pool or item.name, student), key.seed(item.name, student)
+        found.append(_to_read(item, task, Random(seed)) if item.read else _to_do(item, task))
+    return sorted(found, key=lambda problem: list(key.worth).index(problem.column))
 
 
 def _to_write(question: Question) -> Problem:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from operator import attrgetter
 from pathlib import PurePosixPath
 
@@ -18,7 +19,6 @@ from neuralkit.course.grading.roster import COPY_NUMBER, canonical, safe_name, w
 from neuralkit.course.grading.statements import MARKER, Statement, essential, readings, statements
 from neuralkit.course.grading.submissions import RUNTIME, File, Submission
 from neuralkit.course.tracebacks import described
-from neuralkit.course.workers import MAX_PROCESSES
 from neuralkit.labs import is_proved
 from neuralkit.language import _
 
@@ -58,9 +58,10 @@ class Version:
 
 @dataclass
 class Work:
-    """What a submission holds."""
+    """What a submission holds, and how each exercise went."""
 
-    tasks: dict[str, Task]  # with the numbers that it is marked on
+    files: list[File]
+    scores: dict[str, Mark] = field(default_factory=dict)
     versions: dict[str, list[Version]] = field(default_factory=dict)  # those to mark, by exercise
     answers: dict[str, list[str | File]] = field(default_factory=dict)  # by question
     marks: dict[str, float] = field(default_factory=dict)  # of the missions that are beyond doubt
@@ -69,11 +70,9 @@ class Work:
     unsure: set[str] = field(default_factory=set)  # exercises of which some work may be missed
 
 
-def find_work(key: Key, submission: Submission) -> Work:
+def find_work(key: Key, submission: Submission, tasks: dict[str, Task]) -> Work:
     """Return the work in these files. A file with an exercise's own name comes before any other."""
-    handed_to = submission.groupmate or submission.student
-    tasks = {name: key.task(name, handed_to) for name in key.points}
-    work, found = Work(tasks), defaultdict[str, list[Version]](list)
+    work, found = Work(submission.files), defaultdict[str, list[Version]](list)
     for file in (file for file in submission.files if file.is_code):
         for name, version in _versions_in(file, tasks).items():
             found[name].append(version)
@@ -109,7 +108,7 @@ def find_work(key: Key, submission: Submission) -> Work:
     while used := [file for file in rest if any(_is_used(file, user) for user in read)]:
         read, rest = set(used), [file for file in rest if file not in used]
     work.unread = rest
-    work.other_writing = _other_writing(submission.files, work)
+    work.other_writing = _other_writing(work)
     for question in (one for one in key.questions if one.mission):
         written = [one for one in work.answers[question.name] if isinstance(one, str)]
         cells = [text for file in submission.files for _kind, text, _count in file.cells]
@@ -217,108 +216,95 @@ def _prose(file: File) -> list[str]:
     return [] if file.is_code or not file.text else [file.text]
 
 
-def _other_writing(files: list[File], work: Work) -> list[str | File]:
+def _other_writing(work: Work) -> list[str | File]:
     """Return the student's own cells of prose, and documents, that answer no question by name."""
     answers = [one for found in work.answers.values() for one in found]
     answered = "\n".join(one for one in answers if isinstance(one, str))
-    cells = [text.strip() for file in files if file.is_code for text in _prose(file)]
+    cells = [text.strip() for file in work.files if file.is_code for text in _prose(file)]
     handed_out = re.compile(r"<!--\s+(# )?neuralkit:|python -m pip install")
     own = [text for text in cells if text not in answered and not handed_out.search(text)]
-    pictured = [file for file in files if any("(attachment:" in text for text in _prose(file))]
+    pictured = [file for file in work.files if any("(attachment:" in text for text in _prose(file))]
     return [*own, *pictured, *(file for file in work.unread if not file.is_code)]
 
 
-@dataclass
-class Score:
-    """One student's points for one exercise."""
-
-    mark: Mark
-    worth: float
-    undecided: bool = False  # as when there are several versions that do not earn the same
-
-    @property
-    def points(self) -> float:
-        return round(self.worth * self.mark.share, 2)
-
-
 def score_all(
-    key: Key,
-    submissions: list[Submission],
-    *,
-    best: bool = False,
-    at_once: int = MAX_PROCESSES,
-    advance: Callable[[], None] = lambda: None,
-) -> list[tuple[Work, dict[str, Score]]]:
-    """Return what each handed in, and its scores. With `best`, the best version counts."""
+    key: Key, submissions: list[Submission], best: bool, advance: Callable[[], None] = lambda: None
+) -> list[Work]:
+    """Return what each handed in, with its scores. With `best`, the best version counts."""
     for name in key.points:  # a library name that has gone stops the run, not a mark
         qualified_names(key.any_task(name).library)
 
-    def score(job: tuple[Submission, Work, str]) -> Score:
-        submission, work, name = job
-        try:
-            marked, undecided = _best_mark(key, work.tasks[name], submission, work, best)
-        except Exception as error:  # a full disk, say, must cost no student a mark
-            reason = _("It could not be marked ({error}).").format(error=described(error))
-            marked, undecided = Mark.nothing(work.tasks[name], reason), True
-        advance()
-        return Score(marked, key.points[name], undecided)
+    def score(submission: Submission) -> Work:
+        handed_to = submission.groupmate or submission.student
+        tasks = {name: key.task(name, handed_to) for name in key.points}
+        work = find_work(key, submission, tasks)
+        for name, task in tasks.items():
+            try:
+                work.scores[name] = _best_mark(key, task, work, best)
+            except Exception as error:  # a full disk, say, must cost no student a mark
+                reason = _("It could not be marked ({error}).").format(error=described(error))
+                work.scores[name] = replace(Mark.nothing(task, reason), undecided=True)
+            advance()
+        return work
 
-    found = [(one, find_work(key, one)) for one in submissions]
-    jobs = [(one, work, name) for one, work in found for name in key.points]
-    scores = iter(in_parallel(score, jobs, at_once))
-    return [(work, {name: next(scores) for name in key.points}) for _one, work in found]
+    return in_parallel(score, submissions)
 
 
-def _best_mark(
-    key: Key, task: Task, submission: Submission, work: Work, best: bool
-) -> tuple[Mark, bool]:
-    """Return the exercise's mark, and whether it has to be left undecided."""
-    if not submission.files:
-        return Mark.nothing(task, _("Nothing was handed in.")), False
+def _best_mark(key: Key, task: Task, work: Work, best: bool) -> Mark:
+    """Return the exercise's mark, which may have to be left undecided."""
+    if not work.files:
+        return Mark.nothing(task, _("Nothing was handed in."))
     if task.name not in work.versions:
-        return Mark.nothing(task, _("No work on this exercise was found.")), False
-    distinct = {_identity(one, submission, work): one for one in work.versions[task.name]}
+        return Mark.nothing(task, _("No work on this exercise was found."))
+    distinct = {_identity(one, work): one for one in work.versions[task.name]}
     versions = list(distinct.values())[:MAX_VERSIONS]
-    marks = [_mark(key, task, submission, one.file, one.readings[:2]) for one in versions]
+    marks = [_mark(key, task, work, one.file, one.readings[:2]) for one in versions]
     least, top = min(marks, key=_SHARE), max(marks, key=_SHARE)
     all_tried = top.passed or len(distinct) <= MAX_VERSIONS
     if not all_tried or (least.share < top.share and not best):
         told = _("There are several versions, and it is not clear which counts: {files}.")
         files = ", ".join(one.file.path for one in versions)
-        return replace(least, remark=told.format(files=files)), True
+        return replace(least, remark=told.format(files=files), undecided=True)
     for one in (one for one in versions if top.failures and one.readings[2:]):
-        draft = _mark(key, task, submission, one.file, one.readings[2:])
+        draft = _mark(key, task, work, one.file, one.readings[2:])
         if draft.share > top.share:
             told = _("{file} also holds an earlier version, which would earn more.")
-            doubtful = replace(top, remark=told.format(file=one.file.path))
-            return (draft, False) if best else (doubtful, True)
-    return top, False
+            doubtful = replace(top, remark=told.format(file=one.file.path), undecided=True)
+            return draft if best else doubtful
+    return top
 
 
-def _identity(version: Version, submission: Submission, work: Work) -> object:
+def _identity(version: Version, work: Work) -> object:
     """Return what makes a version: its code, and that of the modules beside it."""
     exercises = {one.file for versions in work.versions.values() for one in versions}
-    beside = {
-        (file.name, file.data)
-        for file in submission.files
-        if file.parts[:-1] == version.file.parts[:-1]
-        if file.suffix == ".py" and file not in exercises
-    }
-    return version.text, frozenset(beside)
+    modules = {file for file in work.files if file.suffix == ".py"} - exercises
+    beside = [file for file in modules if file.parts[:-1] == version.file.parts[:-1]]
+    return version.text, frozenset((file.name, file.data) for file in beside)
 
 
-def _mark(
-    key: Key, task: Task, submission: Submission, file: File, codes: list[list[Statement]]
-) -> Mark:
+def _mark(key: Key, task: Task, work: Work, file: File, codes: list[list[Statement]]) -> Mark:
     """Return the best mark of these readings of a file. A remark says if a needed line failed."""
     if not file.cells:
         unreadable = _("{file} could not be read as a script or a notebook.")
         return Mark.nothing(task, file.problem or unreadable.format(file=file.path))
+    depth = len(file.parts) - 1  # the folders above the file do not matter to it
+    beside = {
+        "/".join(map(safe_name, other.parts[depth:])): _content(other)
+        for other in work.files
+        if other.data is not None and other.suffix in RUNTIME
+        if other.parts[:depth] == file.parts[:depth]
+    }
+    beside |= {name: key.data[name] for name in task.files}
+
+    def tried(code: list[Statement]) -> Mark:
+        source = [(f", cell {it.cell}" if it.cell else "", it.text) for it in code]
+        return mark(task, run_among(beside, task, safe_name(file.name), _AS_IN_JUPYTER + source))
+
     marks: list[Mark] = []
     for code in (code for place, code in enumerate(codes) if code not in codes[:place]):
-        marked = _run(key, task, submission, file, code)
+        marked = tried(code)
         if marked.failures and marked.remark:  # only what the checks depend on may be blamed
-            marks.append(_run(key, task, submission, file, essential(task, code)))
+            marks.append(tried(essential(task, code)))
         marks.append(marked)
     top = max(marks, key=_SHARE)
     if undefined_answer(task):  # which only a key of an earlier release can hold
@@ -326,19 +312,7 @@ def _mark(
     return top
 
 
-def _run(key: Key, task: Task, submission: Submission, file: File, code: list[Statement]) -> Mark:
-    source = _AS_IN_JUPYTER + [(f", cell {it.cell}" if it.cell else "", it.text) for it in code]
-    depth = len(file.parts) - 1  # the folders above the file do not matter to it
-    beside = {
-        "/".join(map(safe_name, other.parts[depth:])): _content(other)
-        for other in submission.files
-        if other.data is not None and other.suffix in RUNTIME
-        if other.parts[:depth] == file.parts[:depth]
-    }
-    beside |= {name: key.data[name] for name in task.files}
-    return mark(task, run_among(beside, task, safe_name(file.name), source))
-
-
+@lru_cache(maxsize=64)  # each of a student's exercises has the same files beside it
 def _content(file: File) -> bytes:
     if file.suffix != ".py" or not file.cells:
         return file.data or b""

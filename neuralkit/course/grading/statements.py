@@ -12,10 +12,10 @@ import symtable
 import warnings
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import groupby
 
-from neuralkit.course.exercises.master import parse
+from neuralkit.course.exercises.master import nodes_of
 from neuralkit.course.exercises.task import Task
 from neuralkit.course.notebooks import SavedCell, top_level_pieces
 
@@ -40,9 +40,7 @@ class Statement:
 
     @cached_property
     def nodes(self) -> list[ast.stmt]:
-        with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
-            return parse(self.text).body
-        return []
+        return nodes_of(self.text)
 
     @cached_property
     def is_function(self) -> bool:
@@ -63,8 +61,8 @@ class Statement:
 
     def is_given(self, task: Task) -> bool:
         """Return whether the starter has this very statement."""
-        given = _statements_of(tuple(task.starter.values()))
-        return any(ast.dump(node) in given for node in self.nodes[:1])
+        given = [node for starter in task.starter.values() for node in nodes_of(starter)]
+        return any(_alike(node, other) for node in self.nodes[:1] for other in given)
 
     def gives(self, task: Task) -> set[str]:
         """Return the task's functions and answers that this defines, and does not leave blank."""
@@ -74,9 +72,8 @@ class Statement:
     def attempts(self, task: Task) -> set[str]:
         """Return those that the student seems to define here, even if that cannot work."""
         wanted = {check.name for check in task.checks}
-        if self.is_blank or self.is_given(task):
-            return set()
-        return wanted & (self.sets | set(_DEFINITION.findall(self.text)))
+        found = wanted & (self.sets | set(_DEFINITION.findall(self.text)))
+        return found if found and not (self.is_blank or self.is_given(task)) else set()
 
     @cached_property
     def sets(self) -> set[str]:
@@ -109,9 +106,9 @@ class Statement:
         return symtable.symtable("", "", "exec")
 
 
-@lru_cache(maxsize=256)
-def _statements_of(starters: tuple[str, ...]) -> set[str]:
-    return {ast.dump(node) for starter in starters for node in parse(starter).body}
+def _alike(first: ast.AST, second: ast.AST) -> bool:
+    pairs = zip(ast.walk(first), ast.walk(second), strict=False)  # which differ early, as a rule
+    return all(type(a) is type(b) for a, b in pairs) and ast.dump(first) == ast.dump(second)
 
 
 def statements(cells: list[SavedCell], tasks: dict[str, Task], *, script: bool) -> list[Statement]:

@@ -98,15 +98,6 @@ class Term:
             notes,
         )
 
-    def far_apart(self, rows: list[Standing]) -> list[Standing]:
-        """Return those whose homework and exams differ by the gap or more, either way."""
-        return [
-            row
-            for row in rows
-            if row.homework is not None and row.exams is not None
-            if round(abs(row.homework - row.exams), 2) >= self.gap
-        ]
-
     def write(self, rows: list[Standing], folder: Path) -> None:
         """Write marks.csv, with every mark that went into each total."""
         percents = [f"{name} (%)" for name in [*(part.name for part in self.parts), *self.shares]]
@@ -134,7 +125,9 @@ class Term:
             lines += [f"  {row.student}: {' '.join(row.notes)}" for row in waiting[:8]]
         if len({part.exam for part in self.parts}) == 1:
             lines.append("To compare homework with exams, give each exam's part exam = true.")
-        if apart := self.far_apart(rows):
+        both = [(row, row.homework, row.exams) for row in rows]
+        gaps = [(row, abs(a - b)) for row, a, b in both if a is not None and b is not None]
+        if apart := [row for row, gap in gaps if round(gap, 2) >= self.gap]:
             lines.append(f"Homework and exams are {self.gap:g} or more percentage points apart:")
             work = " with ".join(part.name for part in self.parts if not part.exam)
             for row in apart:

@@ -15,12 +15,11 @@ from course.samples import run_here
 from neuralkit.course.exercises import process, translated
 from neuralkit.course.exercises.feedback import explain
 from neuralkit.course.exercises.marks import mark
-from neuralkit.course.exercises.master import Master, bundled_masters
+from neuralkit.course.exercises.master import Master, bundled_masters, with_plain_texts
 from neuralkit.course.exercises.solutions import (
     build_task,
     definition,
     unseen_mistakes,
-    with_mistake,
     working,
 )
 from neuralkit.course.exercises.task import decode
@@ -46,7 +45,7 @@ def test_exercise(name, tmp_path, monkeypatch, capsys):
         assert marked.problem is None, "a starter must run without an error"
     assert exercise.mistakes
     for mistake in exercise.mistakes:
-        source = with_mistake(master, mistake, {})
+        source = with_plain_texts(master.body.replace(mistake.right, mistake.wrong))
         marked = mark(task, run_here(task, file, source))
         assert translated(mistake.message) in [one.mistake for one in marked.failures]
 

@@ -156,8 +156,7 @@ def test_the_manuals_quiz_draws_from_its_pool_and_one_student_is_drawn_again(com
     assert command("assign", "quiz.toml", "--out", "a", "--overwrite", "--redraw", "s3").status == 0
     second = papers("a/paper.html")
     assert [number for number in range(8) if first[number] != second[number]] == [3]
-    [new] = papers("a/new-paper.html")
-    assert "version 2" in new and len(papers("a/private/new-paper-key.html")) == 1
+    assert "version 2" in second[3] and "version 2" in papers("a/private/paper-key.html")[3]
 
 
 def test_an_instructors_own_exercise_has_a_worked_key(command):
@@ -241,7 +240,7 @@ def test_a_term_refuses_marks_that_were_changed_after_grading(command, exam, mon
     assert command("term", "term.toml", "--json").status == 0
 
 
-def test_a_redraw_waits_for_old_marks_to_go_and_keeps_earlier_new_papers(command, exam):
+def test_a_redraw_waits_for_old_marks_to_go_and_keeps_earlier_redraws(command, exam):
     again = "assign", "exam.toml", "--overwrite"
     enter("exam", {"s1": {"sums (10)": 2}, "s3": {TOTAL: 0}})
     key = Path("exam-assignment/private/key.json").read_bytes()
@@ -253,9 +252,9 @@ def test_a_redraw_waits_for_old_marks_to_go_and_keeps_earlier_new_papers(command
     write(Path(), {"class.csv": "id,name\ns4,Ivo\n"})
     for more in (["--redraw", "s1"], ["--redraw", "s3"], []):
         assert command(*again, *more).status == 0
-    for page in ("new-paper.html", "private/new-paper-key.html"):
-        whose = [re.search(r"· (s\d)", one)[1] for one in papers(f"exam-assignment/{page}")]
-        assert whose == ["s1", "s3", "s4"]
+    for page in ("paper.html", "private/paper-key.html"):
+        redrawn = ["version 2" in one for one in papers(f"exam-assignment/{page}")]
+        assert redrawn == [True, False, True, False]
 
 
 @pytest.mark.parametrize(
