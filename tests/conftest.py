@@ -58,8 +58,7 @@ def browser(chromium):
     """Headless Chromium."""
     playwright = pytest.importorskip("playwright.sync_api")
     with playwright.sync_playwright() as driver:
-        # Optimising Pyodide's code takes longer than it saves in a page that lives for seconds.
-        yield driver.chromium.launch(executable_path=chromium, args=["--js-flags=--liftoff-only"])
+        yield driver.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture
