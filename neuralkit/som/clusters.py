@@ -59,16 +59,18 @@ def unround(rows: Matrix, rng: np.random.Generator, least: float = 0.0) -> Matri
     rows = rows.copy()
     shifts: dict[bytes, Vector] = {}
     for number, column in enumerate(rows.T):
-        values, which, repeats = np.unique(column, return_inverse=True, return_counts=True)
+        if not (known := ~np.isnan(column)).any():
+            continue
+        values, which, repeats = np.unique(column[known], return_inverse=True, return_counts=True)
         steps = _steps(values)
         # People favour round numbers, and a few rows in between do not close those steps.
         if (favoured := repeats >= repeats.max() / 8).sum() >= 5:
             steps[favoured] = _steps(values[favoured])
-        steps = steps.clip(max=np.ptp(np.quantile(column, [0.1, 0.9])))
+        steps = steps.clip(max=np.ptp(np.quantile(values[which], [0.1, 0.9])))
         widths = np.maximum(steps * (1 - (5 / repeats) ** 2), least)  # a few repeats may stay
         # One measurement, given twice in different units, must move as one.
         key = which.tobytes() if len(values) >= 5 else bytes(number)
-        column += widths[which] * shifts.setdefault(key, rng.uniform(-0.5, 0.5, len(column)))
+        column[known] += widths[which] * shifts.setdefault(key, rng.uniform(-0.5, 0.5, len(which)))
     return rows
 
 
@@ -191,7 +193,10 @@ class ClusterSearch:
         kept = without_copies(points)
         self.row_units, points = winners[sample][kept], points[kept]
         points = (points - points.mean(axis=0)) / (np.ptp(points, axis=0).max() or 1)
-        points = unround(points, rng, least=1e-6)
+        # Estimates lie between a column's values, and would hide how coarse those are.
+        are_blank = np.isnan(rows[sample][kept])
+        spread = unround(np.where(are_blank, np.nan, points), rng, least=1e-6)
+        points = np.where(are_blank, points, spread)
         if points.shape[1] > MOST_COLUMNS:
             points = points @ principal_axes(points)[2][:MOST_COLUMNS].T
         self.cutter = Cutter(NeighborGraph(points))

@@ -60,5 +60,7 @@ def _show_segments(result: TableMap, console: Console) -> None:
         for row, stability in zip(rows, result.shown.stability, strict=False):
             row.insert(2, f"{stability:.0%}")
     console.print(table(header, rows))
+    if result.shown and result.shown.stability.min() < 0.75:
+        console.print(_("Distrust a group whose stability is under 75%."))
     if more := len(result.segments) - len(listed):
         console.print(_("and {count} more").format(count=more))

@@ -43,6 +43,15 @@ def test_unrounding_closes_steps_and_keeps_real_gaps():
     assert gaps[-1] == pytest.approx(6, abs=0.1) and gaps[-2] < 0.1
 
 
+@pytest.mark.parametrize("n_answers", [2, 3])
+def test_a_few_blanks_among_coarse_answers_make_no_clusters(n_answers):
+    rng = np.random.default_rng(1)
+    attitude = rng.normal(size=(400, 1)) + rng.normal(size=(400, 6))  # one continuum
+    X = np.digitize(attitude, np.quantile(attitude, np.arange(1, n_answers) / n_answers))
+    X = np.where(rng.random(X.shape) < 0.02, np.nan, X)
+    assert clusters_of(X).count == 1
+
+
 @pytest.mark.parametrize(
     "data",
     [datasets.make_rings(), datasets.make_circles(), datasets.make_blobs()],
