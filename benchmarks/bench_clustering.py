@@ -1,7 +1,8 @@
 """Clustering and projection
 
 k-means runs from the same start for the same number of rounds as scikit-learn's. "noise" is one
-normal cloud, where most rows stay near a border; "blobs" has as many clouds as centres.
+normal cloud, where most rows stay near a border; "blobs" has as many clouds as centres. Their
+middles are scattered three times as widely as a cloud's rows, or as widely for "overlapping blobs".
 """
 
 from functools import partial
@@ -40,6 +41,9 @@ def same_start(name, X, k, rounds):
 
 def kmeans_cases():
     yield same_start("iris", load_iris().X, 3, 50)
+    for n_rows, width, k in (150, 4, 3), (5000, 11, 8), (200_000, 32, 64), (200_000, 2, 16):
+        X = blobs(n_rows, width, k, apart=1)[0]
+        yield same_start(f"{n_rows:,} x {width} overlapping blobs", X, k, 50)
     for n_rows, width, k in (5000, 11, 8), (5000, 11, 48), (200_000, 2, 16), (200_000, 32, 64):
         for kind, apart in ("noise", 0), ("blobs", 3):
             X = blobs(n_rows, width, k, apart)[0]

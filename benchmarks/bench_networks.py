@@ -166,6 +166,15 @@ def cases():
         {"scikit-learn": partial(theirs.fit, X, y)},
         lambda model: f"held-out score {model.score(*test):.3f}",
     )
+    noisy = np.random.default_rng(0).normal(size=(100_000, 21))
+    table = noisy[:, 1:].copy(), noisy.sum(axis=1) > 0  # the first column is the noise
+    theirs = linear_model.Perceptron(max_iter=10, tol=None, random_state=0)
+    yield Case(
+        "Perceptron, 100,000 x 20 with noisy classes, 10 epochs",
+        partial(Perceptron(epochs=10, random_state=0).fit, *table),
+        {"scikit-learn": partial(theirs.fit, *table)},
+        lambda model: f"accuracy {model.score(*table):.3f}",
+    )
     yield Case(
         "RBF network, digits, 100 centres",
         lambda: RBFNetwork(100, 3.0, scaling="none", random_state=0).fit(X, y).predict(test[0]),

@@ -165,6 +165,8 @@ def cases():
         yield online(f"{name}, study schedule", X, shape, study_schedule(ordering), X.shape[1] < 20)
         steady = [Phase(2 * ordering + 2, 0.05, (max(shape) / 3, 0.5), "linear")]
         yield online(f"{name}, steady rate", X, shape, steady)
+    narrow = [Phase(8, 0.05, (2, 0.5), "linear")]
+    yield online("5,000 x 3 on 30x30, steady rate, radius 2 to 0.5", colours, (30, 30), narrow)
     yield online("10,000 x 32 on 100x100", tall[:10_000], (100, 100), [Phase(1, 0.05, (20, 1))])
     others = [
         ("4,000 x 6 skewed on 14x10", rng.lognormal(0, 0.6, (4000, 6)), (14, 10)),

@@ -6,13 +6,13 @@ import numpy as np
 
 from neuralkit.matrix import Indices, Matrix, NearestSearch, Vector, chunks, group_sums
 from neuralkit.matrix.distances import first_lowest
-from neuralkit.matrix.fast import Numbers, PairDistances
+from neuralkit.matrix.fast import PairDistances
 from neuralkit.matrix.statistics import typical_row
 
 CANCELLED = 1e-3  # a running total that falls to this share has lost digits, and is counted anew
-LIFETIMES = np.array([2, 3, 5, 8, 15, 30, 60])  # how many rounds a survey might be made to last
+MOST = 0.6  # of the rows; it is quicker to measure them all than to gather more than these
 CHUNK = 1 << 15  # cells tallied at once
-FEW_SCORES = 400_000  # with fewer rows x centres, surveys cost more than they save
+FEW_SCORES = 200_000  # with fewer rows x centres, leads cost more than they save
 
 
 def lloyd_near_borders(
@@ -37,6 +37,8 @@ class BoundedPartition:
 
     pulls  (k, d) Σ (x - centre) over each cluster. Its mean is centre + pull / size, and moving
            there lowers the error by size · |move|². Only rows that change cluster alter these.
+    leads  (n,) at least how much nearer each row is to its own centre than to any other. A round
+           cannot take more from a lead than the two longest moves (after Hamerly, 2010).
     """
 
     pulls: Matrix
@@ -47,31 +49,46 @@ class BoundedPartition:
     def __init__(self, search: NearestSearch, centres: Matrix, weights: Vector | None) -> None:
         self.search, self.X, self.centres, self.weights = search, search.rows, centres, weights
         self.cells = np.arange(centres.size).reshape(centres.shape)
+        self.every_row = np.arange(len(self.X))
         self.relabel(search.winners(centres))
 
     def relabel(self, labels: Indices) -> None:
-        self.labels, self.watch = labels, Watch(self.search, labels)
+        self.labels, self.leads = labels, np.zeros(len(labels))
         self._recount()
 
     def improve(self) -> int:
         """Move the centres, assign the rows again, and return how many then changed cluster."""
-        moves = self._move_centres()
-        changed, joined = self.watch.changes(self.centres, self.labels, moves)
-        self._transfer(changed, joined)
+        before, search, rows, labels = self.centres, self.search, self.every_row, self.labels
+        self._move_centres()
+        if len(rows) * len(self.centres) > FEW_SCORES:
+            rows = self._without_a_lead(self.centres - before)
+            search, labels = search.subset(rows), labels[rows]
+        nearest = search.winners(self.centres)
+        (changed,) = (nearest != labels).nonzero()
+        self._transfer(rows[changed], nearest[changed])
         return len(changed)
 
-    def _move_centres(self) -> Matrix:
-        """Move each centre to its mean, and return the moves."""
+    def _without_a_lead(self, moves: Matrix) -> Indices:
+        """Measure anew the leads that these moves use up, and return the rows left with none."""
+        self.leads -= np.sort(np.sqrt(np.vecdot(moves, moves)))[-2:].sum()
+        (spent,), estimates = (self.leads <= 0).nonzero(), self.search.estimates
+        if len(spent) > MOST * len(self.X):
+            self.leads[:] = estimates.leads(self.centres, self.labels)
+            return np.flatnonzero(self.leads == 0)
+        leads = estimates.subset(spent).leads(self.centres, self.labels.take(spent))
+        self.leads[spent] = leads.astype(float)
+        return spent.compress(leads == 0)
+
+    def _move_centres(self) -> None:
         before, pulls, sizes = self.centres, self.pulls, self.sizes[:, None]
         self.centres = before + pulls / np.maximum(sizes, 1e-300)  # no rows, no pull
-        moves: Matrix = self.centres - before
+        moves = self.centres - before
         self.pulls = pulls - sizes * moves  # 0, but for what rounding kept of the move
         self.error -= float(np.vdot(moves, pulls + self.pulls))
         if self.error < CANCELLED**2 * self.counted_error:  # a move from very far away
             sums = group_sums(self.X, self.labels, len(sizes), self.weights)
             np.divide(sums, sizes, out=self.centres, where=sizes > 0)
             self._recount()
-        return moves
 
     def _transfer(self, rows: Indices, joined: Indices) -> None:
         left, sizes = self.labels[rows], self.sizes
@@ -102,54 +119,6 @@ class BoundedPartition:
         self.sizes = add(self.sizes, np.bincount(clusters, weights, len(self.sizes)))
         add.at(self.pulls.ravel(), self.cells.take(clusters, axis=0).ravel(), weighted.ravel())
         self.error += sign * float(np.vdot(weighted, offsets))
-
-
-def largest_loss(moves: Matrix) -> float:
-    """Return the most that these moves of the centres can take from any row's lead."""
-    return 2 * float(np.sqrt(np.vecdot(moves, moves).max()))
-
-
-class Watch:
-    """The rows whose leads would be within `reach` if the centres stood at `outlook`.
-
-    A row's lead is how much nearer it is to its own centre than to any other. It cannot lose more
-    than twice the farthest that a centre drifts (after Hamerly, 2010). So one survey of the leads
-    picks the rows near a border, and no other can change while the centres stay near the outlook.
-    Centres tend to keep their course, so a survey lasts twice as long if it is made ahead of them.
-    """
-
-    outlook: Matrix
-    reach: float
-
-    def __init__(self, search: NearestSearch, labels: Indices) -> None:
-        self.whole = self.part = search
-        self.watched: Indices | None = None  # the rows in `part`; None for all
-        self.labels: Numbers = labels  # those rows' labels
-
-    def changes(self, centres: Matrix, labels: Indices, moves: Matrix) -> tuple[Indices, Indices]:
-        """Return the rows whose nearest centre these moves have changed, and their new ones."""
-        if self.watched is not None and largest_loss(centres - self.outlook) > self.reach:
-            self.part, self.watched, self.labels = self.whole, None, labels
-        if self.watched is None and len(labels) * len(centres) > FEW_SCORES:
-            self._survey(centres, labels, moves)
-        before, self.labels = self.labels, self.part.compact_winners(centres)
-        places = (self.labels != before).nonzero()[0]
-        rows = places if self.watched is None else self.watched[places]
-        return rows, self.labels[places].astype(np.intp)
-
-    def _survey(self, centres: Matrix, labels: Indices, moves: Matrix) -> None:
-        """Watch many rows for long, few briefly, or all: whichever a sample says is least work."""
-        reaches = largest_loss(moves) * LIFETIMES / 2
-        sample = np.arange(0, len(labels), 1 + len(labels) // 256)
-        leads = self.whole.subset(sample).leads(centres, labels[sample])
-        shares = np.sort(leads).searchsorted(reaches, "right") / len(sample)
-        costs = shares + (1 + shares) / LIFETIMES  # per round, in searches of all rows
-        if costs[best := costs.argmin()] < 0.9:  # a smaller saving is seldom real
-            self.outlook = centres + moves * (LIFETIMES[best] / 2)
-            self.reach = max(reaches[best], largest_loss(centres - self.outlook))
-            self.watched = np.flatnonzero(self.whole.leads(self.outlook, labels) <= self.reach)
-            self.part = self.whole.subset(self.watched)
-            self.labels = labels[self.watched]
 
 
 def merge_by_chains(rows: Matrix, method: str) -> tuple[Indices, Vector]:

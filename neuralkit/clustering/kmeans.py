@@ -57,10 +57,10 @@ def move_centres(
     weights = np.ones(len(X)) if weights is None else weights
     moved = np.array(centres, dtype=float)
     for cluster in range(len(centres)):
-        members = np.equal(labels, cluster)
-        size = weights[members].sum()
+        counts = weights * np.equal(labels, cluster)  # 0 for the rows of other clusters
+        size = counts.sum()
         if size > 0:
-            moved[cluster] = weights[members] @ X[members] / size
+            moved[cluster] = counts @ X / size
     return moved
 
 
@@ -76,7 +76,7 @@ def fill_empty(
     X: Matrix, labels: Indices, centres: Matrix, weights: Vector | None = None
 ) -> Indices:
     """Return the labels with each empty cluster given one of the rows farthest from its centre."""
-    empty = np.flatnonzero(np.bincount(labels, weights, len(centres)) == 0)
+    (empty,) = (np.bincount(labels, weights, len(centres)) == 0).nonzero()
     filled = labels.copy()
     if len(empty):
         distances = squared_euclidean(X, centres[labels])

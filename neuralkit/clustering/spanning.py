@@ -20,6 +20,7 @@ from neuralkit.matrix.checks import as_training_matrix, check_n_clusters, check_
 from neuralkit.matrix.fast import PairDistances
 
 MAX_ROWS, FEW_PILES = 100_000, 10
+SWEEP_EVERY = 256  # rows; those in the tree are then dropped, which halves the work
 
 
 def spanning_tree(X: ArrayLike) -> tuple[Indices, Vector]:
@@ -33,14 +34,18 @@ def spanning_tree(X: ArrayLike) -> tuple[Indices, Vector]:
     pairs, outside = PairDistances(rows), np.ones(len(rows), dtype=bool)
     # For each row outside the tree: its nearest row inside, and the squared gap between them.
     anchors, gaps = np.zeros(len(rows), dtype=np.intp), np.full(len(rows), np.inf)
-    edges, squares, newest = [], [], 0
-    for _ in range(len(rows) - 1):
+    edges, squares, newest, numbers = [], [], 0, np.arange(len(rows))
+    for size in range(1, len(rows)):
+        if size % SWEEP_EVERY == 0:
+            pairs.keep(outside)
+            newest, anchors, gaps = int(outside[:newest].sum()), anchors[outside], gaps[outside]
+            numbers, outside = numbers[outside], outside[outside]
         outside[newest], gaps[newest] = False, np.inf
         to_newest = pairs.squared_from(newest)
-        closer = np.flatnonzero(outside & (to_newest < gaps))
-        anchors[closer], gaps[closer] = newest, to_newest[closer]
+        (closer,) = (outside & (to_newest < gaps)).nonzero()
+        anchors[closer], gaps[closer] = numbers[newest], to_newest[closer]
         newest = int(gaps.argmin())
-        edges.append((anchors[newest], newest))
+        edges.append((anchors[newest], numbers[newest]))
         squares.append(gaps[newest])
     return np.array(edges, dtype=np.intp).reshape(-1, 2), np.sqrt(squares)
 

@@ -6,15 +6,18 @@ classes, one unit per class learns to tell it from the rest.
 
 from __future__ import annotations
 
+from collections.abc import Generator
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralkit.core import Count, Training
+from neuralkit.core import Count, Moment, Training, runs_fast
+from neuralkit.feedforward.fast import BlockEpochs
 from neuralkit.feedforward.network import LinearClassifier, threshold, winning_class
 from neuralkit.language import _, ngettext
-from neuralkit.matrix import Array, Matrix, Vector, as_vector, check_number, random_generator
+from neuralkit.matrix import Array, Indices, Matrix, Vector
+from neuralkit.matrix.checks import as_vector, check_number, random_generator
 
 
 def perceptron_rule(
@@ -42,6 +45,8 @@ class Perceptron(LinearClassifier):
         A seed, which makes a run repeatable.
     init : (features + 1,) or (features + 1, units) array, or None for zeros
         The first weights, for the scaled columns, and then the bias.
+    engine : "auto", "textbook" or "fast"
+        "auto" runs this file's equations on a small job, and a faster equivalent on a large one.
 
     Attributes
     ----------
@@ -64,6 +69,7 @@ class Perceptron(LinearClassifier):
     scaling: str | None = "range"
     random_state: int | None = None
     init: ArrayLike | None = None
+    engine: str = "auto"
 
     converged_: bool = field(init=False)
     n_epochs_: int = field(init=False)
@@ -88,28 +94,21 @@ class Perceptron(LinearClassifier):
             start += as_vector(np.ravel(self.init), "init", start.size).reshape(start.shape)
         self.weights_, self.biases_ = start[:-1], start[-1]
         self.converged_, self.n_epochs_ = False, 0
+        is_fast = runs_fast(self.engine, large=len(X) * int(self.epochs) > 20_000)
+        blocks = None
+        if is_fast and detail == "epoch":
+            blocks = BlockEpochs(X, targets, self.learning_rate)
         yield self._start(labels, self.epochs, "perceptron")
 
         best_accuracy, best = -1.0, (self.weights_, self.biases_)
         wanted = winning_class(targets)
         for epoch in range(1, self.epochs + 1):
             order = rng.permutation(len(X)) if self.shuffle else np.arange(len(X))
-            mistakes = 0
-            for row in order.tolist():
-                before = self.weights_, self.biases_
-                sums = X[row].dot(self.weights_) + self.biases_
-                outputs = threshold(sums)
-                error = targets[row] - outputs
-                wrong = bool(np.count_nonzero(error))
-                if wrong:
-                    mistakes += 1
-                    moved = perceptron_rule(*before, X[row], error, self.learning_rate)
-                    self.weights_, self.biases_ = moved
-                if detail == "sample":
-                    state = {"row": row, "inputs": X[row], "sums": sums, "outputs": outputs}
-                    state |= {"weights_before": [before[0]], "biases_before": [before[1]]}
-                    state |= {"targets": targets[row], "rate": self.learning_rate}
-                    yield "sample", {"epoch": epoch, "mistake": wrong}, state | self.network()
+            if blocks:
+                learned = blocks.train(self.weights_, self.biases_, order)
+                self.weights_, self.biases_, mistakes = learned
+            else:
+                mistakes = yield from self._epoch(X, targets, order, epoch, detail)
             self.n_epochs_, self.converged_ = epoch, mistakes == 0
             accuracy = float(np.mean(winning_class(self._outputs(X)) == wanted))
             if accuracy >= best_accuracy:
@@ -121,6 +120,28 @@ class Perceptron(LinearClassifier):
         self.weights_, self.biases_ = best
         ending = {"converged": self.converged_, "verdict": self.verdict()}
         yield "end", {}, self.network() | ending
+
+    def _epoch(
+        self, X: Matrix, targets: Matrix, order: Indices, epoch: int, detail: str
+    ) -> Generator[Moment, None, int]:
+        """Show each row in turn, learn from those that come out wrong, and return how many did."""
+        mistakes = 0
+        for row in order.tolist():
+            before = self.weights_, self.biases_
+            sums = X[row].dot(self.weights_) + self.biases_
+            outputs = threshold(sums)
+            error = targets[row] - outputs
+            wrong = bool(np.count_nonzero(error))
+            if wrong:
+                mistakes += 1
+                moved = perceptron_rule(*before, X[row], error, self.learning_rate)
+                self.weights_, self.biases_ = moved
+            if detail == "sample":
+                state = {"row": row, "inputs": X[row], "sums": sums, "outputs": outputs}
+                state |= {"weights_before": [before[0]], "biases_before": [before[1]]}
+                state |= {"targets": targets[row], "rate": self.learning_rate}
+                yield "sample", {"epoch": epoch, "mistake": wrong}, state | self.network()
+        return mistakes
 
     def verdict(self) -> str:
         """Return a sentence that says whether training converged."""

@@ -7,17 +7,17 @@ Rows that spread over less than about 1e-17, or more than 1e17, do not fit it an
 
 from collections.abc import Iterator
 from copy import copy
-from functools import cached_property
 from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from neuralkit.matrix import kd_tree
 from neuralkit.matrix.checks import Indices, Mask, Matrix, Vector, check_count
 from neuralkit.matrix.distances import (
     check_same_width,
     chunks,
+    differences,
+    distances_to,
     pairwise_distances,
     rank_plainly,
     smallest,
@@ -31,7 +31,6 @@ Numbers: TypeAlias = NDArray[np.integer[Any]]  # of prototypes; bytes if there a
 LARGEST_SQUARE, SMALLEST_SQUARE = 1e36, 1e-36  # within single precision's range
 FEW_PROTOTYPES = 200  # NumPy reduces short lines slowly, so few prototypes go down the columns
 NUMBERS = np.arange(FEW_PROTOTYPES, dtype=np.uint8)[:, None]
-TILE, SMALL_PRODUCT = 256, 10**6  # OpenBLAS skips a copy in products of up to this many terms
 SCORES_AT_ONCE = 1 << 18
 SMALL_JOB = 1 << 13  # up to this many differences, the plain formula is also the quickest
 TOO_CLOSE = 1e-5  # of |x|²: below this, five of a float's sixteen digits have cancelled
@@ -41,13 +40,41 @@ def rank_quickly(rows: Matrix, prototypes: Matrix, count: int) -> Indices:
     """Return what `rank_plainly` would for Euclidean distances."""
     if len(rows) * prototypes.size <= SMALL_JOB:
         return rank_plainly(rows, prototypes, count, "euclidean")
-    by_tree = kd_tree.pays(rows, len(prototypes), count)
-    if by_tree and kd_tree.can_hold(rows) and kd_tree.can_hold(prototypes):
-        kept = kd_tree.without_surplus(prototypes, count)
-        return kept[kd_tree.KDTree(prototypes.take(kept, axis=0), count).rank(rows)]
+    if pays_to_halve(rows, len(prototypes), count) and not np.isnan(rows.sum() + prototypes.sum()):
+        return rank_by_halves(rows, prototypes, count)
     ranked = np.empty((len(rows), count), dtype=np.intp)
     for part in chunks(len(rows), rows.shape[1], 10**6):
         ranked[part] = NearestSearch(rows[part]).rank(prototypes, count)
+    return ranked
+
+
+def pays_to_halve(rows: Matrix, n_prototypes: int, count: int) -> bool:
+    """Tell whether `rank_by_halves` would be quicker than a look at every pair."""
+    enough = max(150 * 3 ** rows.shape[1], 64 * count)  # each column leaves more rows near a cut
+    return n_prototypes >= enough and len(rows) * (count + 1) >= 1000
+
+
+def rank_by_halves(rows: Matrix, prototypes: Matrix, count: int) -> Indices:
+    """Cut the prototypes in two, as a k-d tree does (Bentley, 1975), and rank each row in its half.
+
+    Only a row that is nearer to the cut than to the last of those needs a look at the other half.
+    """
+    column = np.ptp(prototypes[:: 1 + len(prototypes) // 64], axis=0).argmax()
+    along, places, middle = prototypes[:, column], rows[:, column], len(prototypes) // 2
+    order = along.argpartition(middle)
+    cut, ranked = float(along[order[middle]]), np.empty((len(rows), count), dtype=np.intp)
+
+    def rank_among(these: Mask, numbers: Indices) -> None:
+        found = rank_quickly(rows.compress(these, axis=0), prototypes.take(numbers, axis=0), count)
+        ranked[these] = numbers[found]
+
+    rank_among(places < cut, np.sort(order[:middle]))  # in order, so that a tie goes to the first
+    rank_among(places >= cut, np.sort(order[middle:]))
+    reach = distances_to(rows, prototypes, ranked[:, -1], "sqeuclidean")
+    if (unsure := (places - cut) ** 2 <= reach).any():
+        gaps = differences(along, along.clip(places[unsure].min(), places[unsure].max()))
+        near = np.flatnonzero(gaps**2 <= reach[unsure].max())
+        ranked[unsure] = near[NearestSearch(rows[unsure]).rank(prototypes[near], count)]
     return ranked
 
 
@@ -69,28 +96,12 @@ class NearestSearch:
 
     def winners(self, prototypes: Matrix) -> Indices:
         """Return each row's nearest prototype, (n,)."""
-        return self.compact_winners(prototypes).astype(np.intp, copy=False)
-
-    def compact_winners(self, prototypes: Matrix) -> Numbers:
-        """Return the same, perhaps as bytes, which are quicker to write and to compare."""
-        return self._search(prototypes, 1).ravel()
+        return self._search(prototypes, 1)[0].astype(np.intp, copy=False)
 
     def rank(self, prototypes: Matrix, count: int) -> Indices:
         """Return each row's `count` nearest prototypes, nearest first, as (n, count)."""
         check_count("count", count, high=len(prototypes))
         return self._search(prototypes, count).T.astype(np.intp, copy=False)
-
-    def leads(self, prototypes: Matrix, chosen: Indices) -> Singles:
-        """Return at least how much nearer each row is to its chosen prototype than to any other.
-
-        0 means that it may not be the nearest.
-        """
-        if (side := self.estimates.other_side(prototypes)) is None:
-            return np.zeros(len(chosen), np.float32)
-        at_most, at_least = self.estimates.bounds(side, chosen)
-        np.sqrt(np.maximum(at_least, at_most, out=at_least), out=at_least)
-        at_least -= np.sqrt(at_most, out=at_most)
-        return at_least
 
     def rough_squares(self, prototypes: Matrix) -> Matrix:
         """Return the (m, n) squared distances from a few prototypes: about right, and 0 exactly."""
@@ -163,7 +174,6 @@ class Estimates:
 
     def subset(self, rows: Indices) -> Self:
         some = copy(self)
-        vars(some).pop("tiles", None)  # they are made again when needed
         some.table = self.table.take(rows, axis=1)
         some.squares, some.blur = self.squares.take(rows), self.blur.take(rows)
         return some
@@ -177,7 +187,7 @@ class Estimates:
         squares = w * w if self.has_gaps else np.vecdot(w, w)[:, None]
         return np.concatenate([-2 * w, (1 - 2 * self.rounding) * squares], 1, dtype=np.float32)
 
-    def limits(self, scores: Singles, rows: slice | Indices = slice(None)) -> Singles:
+    def limits(self, scores: Singles, rows: slice | Indices) -> Singles:
         """Return the highest score of a prototype that may be nearer than the one scored."""
         limits: Singles = scores * (1 + 9 * self.rounding)
         limits += self.blur[rows]
@@ -194,19 +204,21 @@ class Estimates:
         find(side, order, last, close)
         return order, last, close
 
-    def bounds(self, side: Singles, chosen: Indices) -> tuple[Singles, Singles]:
-        """Return the most that each row's squared distance to its chosen prototype can be, and
-        the least that its squared distance to any other can be.
+    def leads(self, prototypes: Matrix, chosen: Indices) -> Singles:
+        """Return at least how much nearer each row is to its chosen prototype than to any other.
+
+        0 means that it may not be the nearest.
         """
+        if (side := self.other_side(prototypes)) is None:
+            return np.zeros(len(chosen), np.float32)
         own, others = np.empty((2, len(chosen)), np.float32)
-        for part, scores, flat in self._scores(side):
-            cells = _cells(scores, chosen[part])
-            own[part], flat[cells] = flat[cells], np.inf
+        for part, scores in self._scores(side):
+            flat, cells = scores.ravel(), _cells(chosen[part])
+            own[part], flat[cells] = flat.take(cells), np.inf
             scores.min(axis=0, out=others[part])
-        at_most = self.limits(own)
-        at_most += self.squares
+        at_most = self.limits(own, slice(None)) + self.squares
         others += (1 - 2 * self.rounding) * self.squares
-        return at_most, others
+        return np.sqrt(np.maximum(others, at_most)) - np.sqrt(at_most)
 
     def _along_lines(self, side: Singles, order: Numbers, last: Singles, close: Mask) -> None:
         """Fill in the results from (n, m) scores, striking out each lowest score in turn."""
@@ -225,57 +237,27 @@ class Estimates:
 
     def _down_columns(self, side: Singles, order: Numbers, last: Singles, close: Mask) -> None:
         """Do the same from (m, n) scores. Bytes stand in for argmin, which is slow down columns."""
-        for part, scores, flat in self._scores(side):
+        for part, scores in self._scores(side):
             for place in range(len(order)):
                 if place:
-                    flat[_cells(scores, order[place - 1, part])] = np.inf
+                    scores.put(_cells(order[place - 1, part]), np.inf)
                 limits = self.limits(scores.min(axis=0, out=last[part]), part)
                 rivals = (scores <= limits).view(np.uint8)
                 close[part] |= rivals.sum(axis=0, dtype=np.uint8) > 1
                 rivals *= NUMBERS[: len(side)]
                 rivals.max(axis=0, out=order[place, part])
 
-    def _scores(self, side: Singles) -> Iterator[tuple[slice, Singles, Singles]]:
-        """Yield as many rows as suit the cache, their (m, n) scores, and the memory under those."""
-        n_rows = len(self.squares)
-        if side.size * n_rows <= SMALL_PRODUCT:
-            scores = side @ self.table
-            yield slice(None), scores, scores.ravel()
-            return
-        # An odd number of tiles, since lines that lie a power of two apart evict each other.
-        count = min(1 + n_rows // TILE, max(SCORES_AT_ONCE // len(side) // TILE, 2)) | 1
-        flat = _aligned(len(side) * count * TILE)
-        by_tile = flat.reshape(len(side), count, TILE).swapaxes(0, 1)
-        for part in chunks(n_rows, 1, count * TILE):
-            scores = flat.reshape(len(side), -1)[:, : part.stop - part.start]
-            if side.size * TILE <= SMALL_PRODUCT:
-                tiles = self.tiles[part.start // TILE :][:count]
-                np.matmul(side, tiles, out=by_tile[: len(tiles)])
-            else:
-                np.matmul(side, self.table[:, part], out=scores)
-            yield part, scores, flat
-
-    @cached_property
-    def tiles(self) -> Singles:
-        """The table in pieces of (K, TILE). Many small products are quicker than a large one."""
-        whole, rest = divmod(len(self.squares), TILE)
-        tiles = np.empty((whole + 1, len(self.table), TILE), np.float32)
-        tiles[:-1] = self.table[:, : whole * TILE].reshape(len(self.table), -1, TILE).swapaxes(0, 1)
-        tiles[-1, :, :rest], tiles[-1, :, rest:] = self.table[:, whole * TILE :], 0
-        return tiles
+    def _scores(self, side: Singles) -> Iterator[tuple[slice, Singles]]:
+        """Yield as many rows as suit the cache, and their (m, n) scores."""
+        # An odd number of cache lines, since lines that lie a power of two apart evict each other.
+        size = 16 * (SCORES_AT_ONCE // 16 // len(side) | 1)
+        for part in chunks(len(self.squares), 1, size):
+            yield part, side @ self.table[:, part]
 
 
-def _aligned(size: int) -> Singles:
-    """Return an empty array that starts on a cache line of 64 bytes, and so is quicker to read."""
-    room = np.empty(size + 16, np.float32)
-    return room[-room.ctypes.data % 64 // 4 :][:size]
-
-
-def _cells(scores: Singles, chosen: Numbers) -> Indices:
+def _cells(chosen: Numbers) -> Indices:
     """Return where one chosen score of each column lies in memory. That is the quickest index."""
-    cells: Indices = chosen * np.intp(scores.strides[0] // scores.itemsize)
-    cells += np.arange(len(chosen))
-    return cells
+    return chosen * np.intp(len(chosen)) + np.arange(len(chosen))
 
 
 class PairDistances:
@@ -324,6 +306,15 @@ class PairDistances:
         self.left[row, :-2], self.right[:-2, row] = x, -2 * x
         self.left[row, -2] = self.right[-1, row] = square = x @ x
         self.too_close[row] = TOO_CLOSE * square
+
+    def keep(self, kept: Mask) -> None:
+        """Drop all other rows."""
+        self.rows, self.left, self.too_close = (
+            self.rows[kept],
+            self.left[kept],
+            self.too_close[kept],
+        )
+        self.right = self.right.compress(kept, axis=1)
 
     def blocks(self) -> Iterator[Matrix]:
         """Yield the (n, n) table of distances, a few lines at a time."""

@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from neuralkit.matrix import fast, kd_tree
+from neuralkit.matrix import fast
 from neuralkit.matrix.checks import Indices, Matrix, Vector, check_choice, check_count
 from neuralkit.matrix.distances import (
     METRICS,
@@ -57,7 +57,7 @@ def repeated_search(
 ) -> Callable[[Matrix], Indices]:
     """Return a function from prototypes to each row's nearest, for rows that are asked often."""
     is_large = rows.size * n_prototypes > LARGE_JOB and rows.size <= MOST_PREPARED
-    if is_large and metric in EUCLIDEAN and not kd_tree.pays(rows, n_prototypes, 1):
+    if is_large and metric in EUCLIDEAN and not fast.pays_to_halve(rows, n_prototypes, 1):
         return fast.NearestSearch(rows).winners
     return lambda prototypes: rank_nearest(rows, prototypes, 1, metric)[:, 0]
 

@@ -137,8 +137,8 @@ class Scaling:
         """Return the scaling of X. A column that is constant, up to rounding, becomes zeros."""
         offset, spread = np.zeros(X.shape[1]), np.ones(X.shape[1])
         if check_choice("scaling", kind, SCALINGS) in ("zscore", "range"):
-            lowest, varying = np.nanmin(X, axis=0), varies(X)
-            width = np.nanmax(X, axis=0) - lowest
+            lowest, highest = np.nanmin(X, axis=0), np.nanmax(X, axis=0)
+            width, varying = highest - lowest, varies(np.array([lowest, highest]))
             centre, size = column_moments(X) if kind == "zscore" else (lowest, width)
             offset = np.where(varying, centre, lowest)
             # Even the rounding of a huge constant must come out as next to nothing.

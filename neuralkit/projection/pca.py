@@ -86,7 +86,8 @@ class PCA(Transformer):
             yield "component", metrics, {"mean": self.mean_, "axes": self.components_[:done]}
 
     def _transform(self, rows: Matrix) -> Matrix:
-        return project(rows, self.mean_, self.components_)
+        axes = np.asfortranarray(self.components_)  # their transpose is the quicker to multiply by
+        return np.vstack([project(rows[part], self.mean_, axes) for part in chunks(*rows.shape)])
 
     def inverse_transform(self, coordinates: ArrayLike) -> Matrix:
         """Return the rows at these coordinates, in the data's own units."""

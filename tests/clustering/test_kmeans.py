@@ -17,7 +17,7 @@ from neuralkit.clustering import (
 )
 from neuralkit.clustering.kmeans import lloyd
 from neuralkit.datasets import load_iris, load_seven_points
-from neuralkit.matrix import NearestSearch
+from neuralkit.matrix.fast import Estimates
 
 SEVEN = load_seven_points().X
 
@@ -137,13 +137,13 @@ def test_epochs_limit_the_rounds_and_scaling_evens_the_columns():
 
 
 def test_late_rounds_search_only_a_small_part_of_the_rows(monkeypatch):
-    searched, winners = [], NearestSearch.compact_winners
+    searched, leads = [], Estimates.leads
 
-    def counting(search, centres):
-        searched.append(len(search.rows))
-        return winners(search, centres)
+    def counting(estimates, centres, labels):
+        searched.append(len(labels))
+        return leads(estimates, centres, labels)
 
-    monkeypatch.setattr(NearestSearch, "compact_winners", counting)
+    monkeypatch.setattr(Estimates, "leads", counting)
     X = blobs(30_000, 2, 16)[0]
     KMeans(16, X[:16]).fit(X)
     assert np.mean(searched[len(searched) // 2 :]) < 0.3 * len(X)

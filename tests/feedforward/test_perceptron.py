@@ -83,3 +83,27 @@ def test_the_verdict_is_translated():
     model = Perceptron(epochs=1, random_state=0).fit(CORNERS, [0, 1, 1, 0])
     with speaking("pt"):
         assert model.verdict().startswith("Não convergiu em 1 época:")
+
+
+@pytest.mark.parametrize("n_classes", [1, 2, 5])
+@pytest.mark.parametrize(
+    ("values", "settings"),
+    [
+        (lambda x: x, {}),
+        (lambda x: x.round(), {"scaling": "none", "shuffle": False}),  # sums of exactly 0
+        (lambda x: x.round() / 3, {"scaling": "none", "learning_rate": 0.1}),  # 0 but for rounding
+        (lambda x: x**9 * 1e90, {"scaling": "none"}),
+        (lambda x: x, {"learning_rate": 1e-200}),
+    ],
+)
+def test_blocks_take_the_very_steps_of_the_plain_loop(n_classes, values, settings):
+    rng = np.random.default_rng(n_classes)
+    X = rng.normal(size=(570, 3))
+    y = (X @ rng.normal(size=(3, n_classes)) + rng.normal(size=(570, n_classes))).argmax(axis=1)
+    plain, quick = (
+        Perceptron(epochs=3, random_state=0, engine=engine, **settings).fit(values(X), y)
+        for engine in ("textbook", "fast")
+    )
+    assert quick.history_ == plain.history_
+    assert np.array_equal(quick.weights_, plain.weights_)
+    assert np.array_equal(quick.biases_, plain.biases_)

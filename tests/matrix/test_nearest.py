@@ -11,8 +11,8 @@ from neuralkit.matrix import (
     NearestSearch,
     best_matching_unit,
     cross_counts,
+    fast,
     group_sums,
-    kd_tree,
     nearest_rows,
     rank_nearest,
     repeated_search,
@@ -75,7 +75,9 @@ def test_leads_are_never_overstated_and_rough_squares_are_close(kind, shape, see
     guesses[::3] = seed % len(prototypes)
     if len(prototypes) > 1:
         first, second = np.sqrt(np.sort(squares)[:, :2].T)
-        assert (search.leads(prototypes, guesses) <= (second - first) * (guesses == winners)).all()
+        assert (
+            search.estimates.leads(prototypes, guesses) <= (second - first) * (guesses == winners)
+        ).all()
     np.testing.assert_allclose(search.rough_squares(prototypes).T, squares, rtol=0.01)
 
 
@@ -85,14 +87,13 @@ def test_leads_are_never_overstated_and_rough_squares_are_close(kind, shape, see
     shape=st.tuples(st.just(60), st.integers(20, 500), st.integers(1, 4)),
     seed=st.integers(0, 999),
     count=st.sampled_from([1, 2, 5, 20]),
-    cells=st.sampled_from([500, kd_tree.CELLS_AT_ONCE]),
 )
-def test_the_tree_ranks_as_the_plain_formula_does(kind, shape, seed, count, cells):
+def test_halves_rank_as_the_plain_formula_does(kind, shape, seed, count):
     rows, prototypes = problem(kind, shape, seed)
-    kept = kd_tree.without_surplus(prototypes, count)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(kd_tree, "CELLS_AT_ONCE", cells)
-        ranked = kept[kd_tree.KDTree(prototypes[kept], count).rank(rows)]
+        patch.setattr(fast, "SMALL_JOB", 0)
+        patch.setattr(fast, "pays_to_halve", lambda rows, total, count: total > 2 * count + 40)
+        ranked = fast.rank_quickly(rows, prototypes, count)
     assert np.array_equal(ranked, plain_ranks(rows, prototypes)[:, :count])
 
 
@@ -100,10 +101,10 @@ def test_the_tree_ranks_as_the_plain_formula_does(kind, shape, seed, count, cell
 def test_many_prototypes_in_few_columns_agree_with_scipys_tree(width, count):
     rng = np.random.default_rng(width)
     rows, prototypes = (rng.standard_cauchy((n, width)) + 1e4 for n in (1500, 9000))
-    assert kd_tree.pays(rows, len(prototypes), count)
+    assert fast.pays_to_halve(rows, len(prototypes), count)
     expected = KDTree(prototypes).query(rows, list(range(1, count + 1)))[1]
     assert np.array_equal(rank_nearest(rows, prototypes, count), expected)
-    rows[0, 0] = np.nan  # a tree has no place for it
+    rows[0, 0] = np.nan  # it lies on neither side of a cut
     expected[0] = plain_ranks(rows[:1], prototypes)[0, :count]
     assert np.array_equal(rank_nearest(rows, prototypes, count), expected)
 
@@ -118,26 +119,14 @@ def test_a_repeated_search_follows_the_prototypes(shape, metric):
         assert np.array_equal(search(moved), expected)
 
 
-def test_a_row_whose_leaf_is_short_of_prototypes_looks_further():
-    rows, prototypes = problem("plain", (50, 105, 2), 0)
-    tree = kd_tree.KDTree(prototypes, 1)
-    tree.count = tree.members.shape[1]  # so that one copy in a leaf makes it short
-    assert np.array_equal(tree.rank(rows), plain_ranks(rows, prototypes)[:, : tree.count])
-
-
-def test_only_the_first_copies_of_a_prototype_can_rank():
-    prototypes = np.array([[1.0, 2], [1, 3], [1, 2], [0, 2], [1, 2], [1, 3]])
-    assert kd_tree.without_surplus(prototypes, 2).tolist() == [0, 1, 2, 3, 5]
-
-
 @pytest.mark.parametrize("kind", ["plain", "ties", "near ties", "far groups"])
 @pytest.mark.parametrize("shape", [(5000, 200, 2), (2560, 60, 9), (4300, 64, 4), (1400, 200, 20)])
-def test_scores_made_tile_by_tile_give_the_same_ranks_and_leads(kind, shape):
+def test_scores_made_part_by_part_give_the_same_ranks_and_leads(kind, shape):
     rows, prototypes = problem(kind, shape, 0)
     search, expected = NearestSearch(rows), plain_ranks(rows, prototypes)[:, :2]
     assert np.array_equal(search.rank(prototypes, 2), expected)
     first, second = np.sqrt(squared_euclidean(rows, prototypes[expected.T]))
-    leads = search.leads(prototypes, expected[:, 0])
+    leads = search.estimates.leads(prototypes, expected[:, 0])
     assert (leads <= second - first).all()
     assert kind == "far groups" or (leads >= second - first - 0.05).all()
     some = np.arange(1, len(rows))
@@ -146,7 +135,7 @@ def test_scores_made_tile_by_tile_give_the_same_ranks_and_leads(kind, shape):
 
 def test_leads_are_tight_even_beside_a_far_prototype():
     rows = np.linspace(0, 4, 50)[:, None]
-    leads = NearestSearch(rows).leads(np.array([[0.0], [10.0], [1e9]]), np.zeros(50, int))
+    leads = fast.Estimates(rows).leads(np.array([[0.0], [10.0], [1e9]]), np.zeros(50, int))
     np.testing.assert_allclose(leads, 10 - 2 * rows[:, 0], atol=0.02)
 
 
