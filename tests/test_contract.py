@@ -118,12 +118,13 @@ def test_models_saved_by_earlier_releases_give_the_same_answers(path):
 
 
 @pytest.mark.parametrize("kind", [nk.Perceptron, nk.LVQ, nk.GrowingNeuralGas])
-def test_a_saved_setting_that_has_since_gone_is_ignored(kind):
+def test_a_saved_setting_is_kept_unless_it_has_since_gone(kind):
     path = SAVED / "0.2.0" / f"{kind.__name__}.nk"
     assert b'"engine": "fast"' in path.read_bytes()
     expected = json.loads((SAVED / "0.2.0" / "answers.json").read_text("utf-8"))[kind.__name__]
     model = nk.load(path)
-    assert answers(model).tolist() == expected and "engine" not in model.get_params()
+    assert answers(model).tolist() == expected
+    assert model.get_params().get("engine") == ("fast" if kind is nk.Perceptron else None)
     assert trained(model).history_
 
 
