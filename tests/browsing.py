@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 PROJECTOR = {"viewport": {"width": 1280, "height": 720}}
+WITHOUT_PYTHON = "window.Worker = class {}"  # a script that leaves Python for ever starting
 expect.set_options(timeout=60_000)
 
 

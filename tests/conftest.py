@@ -26,6 +26,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "chromium" in item.fixturenames:
             item.add_marker("web")
+    # An idle worker takes tests from the end. It would have to run these ones' lessons again.
+    items.sort(key=lambda item: "taken" not in item.fixturenames)
 
 
 def pytest_collection_finish():

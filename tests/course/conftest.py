@@ -1,27 +1,26 @@
 import sys
+from functools import cache
 from types import SimpleNamespace
 
 import pytest
 from course.samples import DOUBLE, SUMS, TOML, write
 
 from neuralkit.cli import main
-from neuralkit.course import wheel
+from neuralkit.course.wheel import WHEEL, write_wheel
 
 
 @pytest.fixture(scope="package", autouse=True)
-def _compress_each_wheel_once():
-    """Every assignment comes with a wheel, whose packing would be half of the time of `assign`."""
-    packed, write_zip = {}, wheel.write_zip
+def _pack_the_wheel_once(tmp_path_factory):
+    """Every assignment comes with a wheel, whose packing would be most of the time of `assign`."""
+    packed = cache(lambda: write_wheel(tmp_path_factory.mktemp("wheel")).read_bytes())
 
-    def write_once(path, files):
-        if (content := tuple(files.items())) in packed and path.suffix == ".whl":
-            path.write_bytes(packed[content])
-        else:
-            write_zip(path, files)
-            packed[content] = path.read_bytes()
+    def write_copy(folder):
+        (folder / WHEEL).write_bytes(packed())
+        return folder / WHEEL
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(wheel, "write_zip", write_once)
+        for module in ("exercises.workspace", "grading.handout", "grading.gradescope"):
+            patch.setattr(f"neuralkit.course.{module}.write_wheel", write_copy)
         yield
 
 

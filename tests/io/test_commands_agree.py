@@ -1,6 +1,7 @@
 """`map`, `trophic` and `route` see the same rows and numbers in the same file."""
 
 import json
+from functools import cache
 
 import pytest
 from click.testing import CliRunner
@@ -29,6 +30,16 @@ def run(command, path, text, *options):
     return {key: value for key, value in json.loads(printed).items() if key not in told}
 
 
+@pytest.fixture(scope="module")
+def path(tmp_path_factory):
+    return tmp_path_factory.mktemp("table") / "t.csv"
+
+
+@cache
+def clean(command, path):
+    return run(command, path, as_text(ROWS))
+
+
 @pytest.mark.parametrize("command", COMMANDS)
 @pytest.mark.parametrize(
     "text",
@@ -38,16 +49,14 @@ def run(command, path, text, *options):
     ],
     ids=["nameless total", "semicolons and footers"],
 )
-def test_each_command_gives_what_it_gives_for_the_clean_file(tmp_path, command, text):
-    path = tmp_path / "t.csv"
-    assert run(command, path, text) == run(command, path, as_text(ROWS))
+def test_each_command_gives_what_it_gives_for_the_clean_file(path, command, text):
+    assert run(command, path, text) == clean(command, path)
 
 
 @pytest.mark.parametrize("command", COMMANDS)
-def test_the_options_reach_the_reader(tmp_path, command):
-    path, options = tmp_path / "t.csv", ["--sep", ":", "--header", "1", "--decimal", "point"]
-    options += ["--totals", "keep"]
-    assert run(command, path, as_text(ROWS, ":"), *options) == run(command, path, as_text(ROWS))
+def test_the_options_reach_the_reader(path, command):
+    options = "--sep", ":", "--header", "1", "--decimal", "point", "--totals", "keep"
+    assert run(command, path, as_text(ROWS, ":"), *options) == clean(command, path)
 
 
 @pytest.mark.parametrize("command", COMMANDS)

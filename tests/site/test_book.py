@@ -4,26 +4,34 @@ import re
 from urllib.parse import unquote, urlsplit
 
 import pytest
-from browsing import PHONE, call, expect, fits, type_code
+from browsing import PHONE, WITHOUT_PYTHON, call, expect, fits, type_code
 from bs4 import BeautifulSoup
 
 from neuralkit.course.lessons import load_course
 from neuralkit.course.lessons.parsing import read_sections
 
 LESSONS = load_course().lessons
+# Scrolls to each film in turn, and returns the addresses of those that are never painted.
+UNPAINTED = """async (films) => {
+  const isPainted = (film) => film.querySelector(".scene")?.getBoundingClientRect().height > 0;
+  const deadline = Date.now() + 60_000;
+  for (const film of films) {
+    film.scrollIntoView();
+    while (!isPainted(film) && Date.now() < deadline) await new Promise(requestAnimationFrame);
+  }
+  return films.filter((film) => !isPainted(film)).map((film) => film.dataset.scenes);
+}"""
 
 
 @pytest.mark.parametrize(("language", "scheme"), [("en", "light"), ("pt", "dark")])
 def test_every_lesson_shows_and_plays_on_a_phone_without_python(visit, address, language, scheme):
     page = visit("index.html", color_scheme=scheme, reduced_motion="reduce", **PHONE)
-    page.context.route("**/worker.js", lambda route: None)  # a live figure asks for Python
+    page.add_init_script(WITHOUT_PYTHON)  # a live figure asks for Python
     for lesson in LESSONS:
         page.goto(f"{address}{language}/lesson-{lesson.number}.html")
         page.locator("#reveal").dispatch_event("click")
         assert page.locator(".step").count() == len(read_sections(lesson, language))
-        for film in page.locator("[data-scenes]:not(.try [data-scenes])").all():
-            film.evaluate("film => film.scrollIntoView()")
-            film.locator(".scene").wait_for()
+        assert page.eval_on_selector_all("[data-scenes]:not(.try [data-scenes])", UNPAINTED) == []
         assert "{{" not in page.inner_text("main")
         assert fits(page), lesson.number
     assert not [url for url in page.asked if "pyodide" in url or "editor.js" in url]
@@ -132,8 +140,10 @@ def test_an_edited_cell_runs_and_outdates_what_follows(visit):
     expect(later.locator(".behind").first).to_be_hidden()
 
 
-def test_a_cell_follows_what_is_typed_in_another_tab(visit):
-    page = visit("en/lesson-11.html")
+def test_a_cell_follows_what_is_typed_in_another_tab(visit, address):
+    page = visit("en/glossary.html")
+    page.context.add_init_script(WITHOUT_PYTHON)
+    page.goto(f"{address}en/lesson-11.html")
     with page.expect_popup() as opened:
         page.evaluate("open(location.href)")
     tabs = page, opened.value

@@ -10,8 +10,8 @@ from neuralkit.course.exercises.task import decode
 NOTES = "async () => (await import('../static/site/history.js')).notes('drill')"
 
 
-def test_another_one_is_kept_marked_by_entry_solved_and_noted(visit):
-    page = visit("en/exercise-hopfield_by_hand.html", **PHONE)
+def test_another_one_is_kept_marked_by_entry_solved_and_noted(visit_warm):
+    page = visit_warm("en/exercise-hopfield_by_hand.html", **PHONE)
     page.get_by_role("button", name="Another one").click()
     command = page.locator("#drill-command")
     expect(command).to_contain_text("--seed")

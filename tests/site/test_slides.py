@@ -1,7 +1,7 @@
 """The lecture view, on a projector of 1280 by 720."""
 
 import pytest
-from browsing import PROJECTOR, expect
+from browsing import PROJECTOR, WITHOUT_PYTHON, expect
 
 from neuralkit.course.lessons import load_course
 from neuralkit.course.lessons.parsing import Cell, CellRun, Figure, Paragraph, Prediction, Section
@@ -49,7 +49,7 @@ def test_formulas_join_the_question_that_they_lead_to_and_prose_becomes_notes():
 @pytest.mark.parametrize("lesson", load_course().core, ids=lambda lesson: lesson.number)
 def test_every_screen_of_the_core_is_whole_and_large(address, new_page, lesson):
     page = new_page(**PROJECTOR, reduced_motion="reduce", service_workers="block")
-    page.route("**/worker.js", lambda route: None)  # the defaults need no Python
+    page.add_init_script(WITHOUT_PYTHON)  # the defaults need no Python
     page.goto(f"{address}en/slides-{lesson.number}.html")
     screens = page.evaluate(PAGE_THROUGH)
     assert len(screens) >= page.locator(".slide").count() > len(lesson.step_keys())

@@ -18,6 +18,7 @@ CASES = Path(__file__).parent / "cases"
 QUICK = "--epochs=7 --maps=2"
 WIDE = "--species species --foods algae:fish"
 LONG = "--species species --stomach id --prey prey"
+BY_HAUL = []  # what the file that names its hauls gives, worked out once
 
 
 @pytest.fixture
@@ -68,7 +69,9 @@ def hauls_and_p(found):
 
 
 def by_haul(result):
-    count, p = hauls_and_p(result("haul_haul.csv", f"{WIDE} --period season"))
+    if not BY_HAUL:
+        BY_HAUL.extend(hauls_and_p(result("haul_haul.csv", f"{WIDE} --period season")))
+    count, p = BY_HAUL
     assert (count, p) == (10, approx(0.07, abs=0.02))
     return count, p
 

@@ -26,6 +26,11 @@ def task_of(name, seed=None):
     return build_task(bundled_master(name), seed)
 
 
+@cache
+def solution_of(name):
+    return bundled_master(name).solution()
+
+
 def marked(task, folder, source=None):
     file = folder / f"{task.name}.py"
     source = source or file.read_text("utf-8")
@@ -64,12 +69,12 @@ def test_a_starter_loads_and_earns_nothing(name, our_kit):
     [(name, *fault) for name, faults in WRONG.items() for fault in faults],
 )
 def test_a_typical_fault_is_named(name, right, wrong, milestone, words, our_kit):
-    solution, task = bundled_master(name).solution(), task_of(name)
+    solution, task = solution_of(name), task_of(name)
     assert solution.count(right) == 1
-    # Later milestones would only take time.
+    # Later milestones would only take time, and so would watching for the library's own code.
     checks = [one for one in task.checks if one.milestone < milestone and not one.hidden]
     source, file = solution.replace(right, wrong), our_kit / f"{name}.py"
-    run, told = run_here(task := replace(task, checks=checks), file, source), {}
+    run, told = run_here(task := replace(task, checks=checks, library=[]), file, source), {}
     for language in ("en", "pt"):
         with speaking(language):
             result = mark(task, run)
