@@ -85,7 +85,8 @@ def cases():
             lambda: write_csv(folder / "ours.csv", dense.columns, rows),
             {"pandas": lambda: dense.to_csv(folder / "peer.csv", index=False)},
         )
-        for size, path in [("iris", DATASETS / "iris.csv"), ("100,000 x 12", folder / "dense.csv")]:
+        bundled = [(name, DATASETS / f"{name}.csv") for name in ("iris", "digits")]
+        for size, path in [*bundled, ("100,000 x 12", folder / "dense.csv")]:
             yield Case(
                 f"neuralkit map, {size}, with the report",
                 lambda path=path: command("map", path, "--json", "--out", folder, "--overwrite"),
