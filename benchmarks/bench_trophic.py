@@ -5,8 +5,10 @@ Release 0.1.0 is taken from the git history; above 8,000 stomachs it trains long
 MiniSom only trains the five online maps, on as many rows and for as many steps.
 """
 
+import csv
 import json
 import subprocess
+import sys
 import tempfile
 import time
 import zipfile
@@ -29,6 +31,18 @@ def run(*arguments, cwd=None):
     with tempfile.TemporaryDirectory() as folder:
         command("trophic", *arguments, "--out", folder, cwd=cwd)
         return json.loads(Path(folder, "result.json").read_text("utf-8"))
+
+
+def peak_memory(*arguments):
+    """Run the command, and return the most megabytes that it held at once, as Linux counts them."""
+    status = "print(open('/proc/self/status').read())"
+    script = (
+        f"import atexit, neuralkit.cli\natexit.register(lambda: {status})\nneuralkit.cli.main()"
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        line = [sys.executable, "-c", script, "trophic", *map(str, arguments), "--out", folder]
+        printed = subprocess.run(line, check=True, capture_output=True, text=True).stdout
+    return int(printed.rpartition("VmHWM:")[2].split()[0]) * 1024 / 1e6
 
 
 def unpack_release(folder):
@@ -87,6 +101,21 @@ def write_survey(path, n_stomachs, n_species, n_foods, n_periods):
     return "--species", "species", "--foods", f"food 0:food {n_foods - 1}", "--period", "year"
 
 
+def write_long_survey(wide, path):
+    """Write the same stomachs with a row for each prey."""
+    with wide.open(encoding="utf-8-sig") as file:
+        lines = csv.reader(file)
+        foods = next(lines)[3:]
+        rows = (
+            [*cells[:3], stomach, food, amount]
+            for stomach, cells in enumerate(lines)
+            for food, amount in zip(foods, cells[3:], strict=True)
+            if amount
+        )
+        write_csv(path, ["data", "species", "year", "id", "prey", "g"], rows)
+    return "--species=species", "--stomach=id", "--prey=prey", "--amount=g", "--period=year"
+
+
 def cases():
     with tempfile.TemporaryDirectory() as folder:
         release = unpack_release(folder)
@@ -111,3 +140,9 @@ def cases():
             name = f"{n_stomachs:,} simulated stomachs, {n_species:,} species, {n_foods} foods"
             name += f", {n_periods} periods" * (n_periods > 2)
             yield beside_release(name, [path, *options])
+        wide, long = Path(folder, "wide.csv"), Path(folder, "long.csv")
+        layouts = {wide: write_survey(wide, 100_000, 60, 400, 2)}
+        layouts[long] = write_long_survey(wide, long)
+        for path, options in layouts.items():
+            name = f"100,000 simulated stomachs, 60 species, 400 foods, {path.stem}"
+            yield Case(name, partial(peak_memory, path, *options), quality="{:.0f} MB".format)

@@ -9,6 +9,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice, repeat
 from typing import NamedTuple
@@ -16,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from neuralkit.language import _
-from neuralkit.matrix import Mask, Vector
+from neuralkit.matrix import Array, Indices, Mask, Vector
 from neuralkit.matrix.checks import LARGEST
 
 BETWEEN = "\0"  # separates the cells of a column; no text file or workbook holds it
@@ -51,7 +52,7 @@ _TYPOGRAPHY = str.maketrans("−–－’．，", "---'.,")
 # A cell with a point or comma in it, other than the likes of 1,234.
 _TELLING = re.compile(r"\0(?![-+]?[1-9]\d{0,2}[.,]\d{3}(?![^\0]))([^\0.,]*+[.,][^\0]*)")
 _NO_WORD = re.compile(r"\0[^\0A-Za-zÀ-ž]")  # a cell that begins with no letter
-_PLAIN = str.maketrans("", "", "0123456789eE+-" + BETWEEN + EXACT)
+_PLAIN = str.maketrans("", "", "0123456789eE+-.," + BETWEEN + EXACT)
 _AS_LINE = str.maketrans("," + BETWEEN + EXACT, ".  ")
 _INVISIBLE = re.compile("[\u200b\ufeff\u200e\u200f]")
 
@@ -150,8 +151,21 @@ def read_values(
     if not _NO_WORD.search(BETWEEN + packed) and "$" not in packed:
         cells = packed.casefold().split(BETWEEN)
         return Values(np.fromiter(map(meanings.get, cells, repeat(WORD)), float))
-    values = _read_plain(packed, decimal, meanings, presumed)
-    values = values or _read_each(packed, decimal, meanings, presumed)
+    numbers = _bare_numbers(packed)
+    if numbers is None:
+        cells = packed.split(BETWEEN)
+        gone = {cell for cell in set(cells) if math.isnan(meanings.get(cell.casefold(), 0))}
+        numbers = _bare_numbers(BETWEEN.join(["" if cell in gone else cell for cell in cells]))
+    # The quick way takes either mark for the decimal one, so that must be beyond doubt.
+    is_settled = (
+        mark == (decimal or presumed(mark)) or (not decimal and proven_marks(packed) == {mark})
+        for mark in ".,"
+        if mark in packed
+    )
+    if numbers is not None and not ("." in packed and "," in packed) and all(is_settled):
+        values = Values(numbers)
+    else:
+        values = _read_each(packed, decimal, meanings, presumed)
     for code in (code for word in named for code in readings(word).values()):
         values.numbers[values.numbers == code] = np.nan
     values.numbers[np.abs(values.numbers) > LARGEST] = WORD
@@ -197,34 +211,45 @@ def _proven(options: Collection[dict[str, float]]) -> set[str]:
     return {mark for found in options if len(found) == 1 for mark in found}
 
 
-def _read_plain(
-    packed: str,
-    decimal: str | None,
-    meanings: dict[str, float],
-    presumed: Callable[[str], str | None],
-) -> Values | None:
-    """Read a column of bare numbers and missing cells, quickly. Return None for any other."""
-    marks = set(packed.translate(_PLAIN))
-    if marks - {".", ","} or f"-{BETWEEN}" in packed or packed.endswith("-"):
-        cells = packed.split(BETWEEN)
-        gone = {cell for cell in set(cells) if math.isnan(meanings.get(cell.casefold(), 0))}
-        packed = BETWEEN.join(["" if cell in gone else cell for cell in cells])
-        marks = set(packed.translate(_PLAIN))
-    if marks not in (set(), {"."}, {","}):
+def _bare_numbers(packed: str) -> Vector | None:
+    """Read a column of bare numbers and blanks, making no string of a cell. None for any other."""
+    codes = np.frombuffer(f"{BETWEEN}{packed}{BETWEEN}".encode(), np.uint8)
+    # Only the written cells are looked for, so a mostly blank column costs almost nothing.
+    starts, stops = np.flatnonzero(np.diff(codes == ord(BETWEEN))).reshape(-1, 2).T + 1
+    lengths = stops - starts
+    numbers = np.full(len(codes) - lengths.sum() - 1, np.nan)
+    if not len(starts):
+        return numbers
+    written = _short_decimals(codes, starts, stops) if lengths.max() <= 15 else None
+    if written is None and not packed.translate(_PLAIN):
+        with suppress(ValueError):
+            written = np.loadtxt([packed.translate(_AS_LINE)], comments=None)
+    if written is None:
         return None
-    for mark in marks:
-        if mark != (decimal or presumed(mark)) and (decimal or proven_marks(packed) != marks):
-            return None
-    # Blank cells are found by position, so a mostly blank column costs almost nothing.
-    gaps = np.frombuffer(f"{BETWEEN}{packed}{BETWEEN}".encode(), np.uint8) == ord(BETWEEN)
-    written = np.diff(np.flatnonzero(gaps)) > 1
-    numbers = np.full(len(written), np.nan)
-    try:
-        if written.any():  # as one line, the cells are read without making a string of each
-            numbers[written] = np.loadtxt([packed.translate(_AS_LINE)], comments=None)
-    except ValueError:
+    numbers[stops - lengths.cumsum() - 1] = written
+    return numbers
+
+
+def _short_decimals(codes: Array, starts: Indices, stops: Indices) -> Vector | None:
+    """Read the likes of -12.5 as -125 / 10, a character at a time in all the cells at once.
+
+    Up to 15 digits both parts are exact, so this gives what `float` does, several times sooner.
+    """
+    is_negative = codes[starts] == ord("-")
+    at, whole = starts + is_negative, np.zeros(len(starts))
+    n_marks, n_decimals = np.zeros((2, len(starts)), np.uint8)
+    for _place in range((stops - at).max()):
+        code = codes.take(at)
+        digit, is_mark = code - ord("0"), (code == ord(".")) | (code == ord(","))
+        is_digit = digit < 10
+        whole *= 1 + np.uint8(9) * is_digit
+        whole += digit * is_digit
+        n_marks += is_mark
+        n_decimals += n_marks * is_digit
+        at += is_digit | is_mark
+    if ((at < stops) | (n_marks > 1) | (stops - starts == is_negative + n_marks)).any():
         return None
-    return Values(numbers)
+    return np.copysign(whole / (10.0 ** np.arange(15)).take(n_decimals), 0.5 - is_negative)
 
 
 def _read_each(

@@ -5,12 +5,16 @@ import io
 import os
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from dataclasses import dataclass
+from itertools import groupby, islice
+from operator import contains
 from pathlib import Path
 from statistics import mode
 from typing import TypeAlias
 
-from neuralkit.io.cells import EXACT, is_number
+import numpy as np
+
+from neuralkit.io.cells import BETWEEN, EXACT, is_number
 from neuralkit.language import _
 
 PathLike: TypeAlias = str | os.PathLike[str]
@@ -90,28 +94,99 @@ def unmarked(text: str) -> str:
     return text.replace(EXACT, "\ufffd")
 
 
-def split_rows(text: str, source: str, sep: str | None = None) -> tuple[str, Iterator[Row]]:
-    """Return the separator and the rows, numbered as a spreadsheet numbers them."""
-    text = text.rstrip("\x1a").replace("\r\r\n", "\n")  # left by DOS, and by a double conversion
-    if (declared := _DECLARED.match(text)) and declared[1] not in '"\r':
+@dataclass
+class TextRows:
+    """The rows of a text file, numbered as a spreadsheet does. Each loop goes on from the last."""
+
+    lines: io.BytesIO  # as bytes, the text takes a quarter of the memory of a StringIO
+    separator: str
+    source: str
+    number: int = 0  # of the last row that was read
+
+    def __iter__(self) -> Iterator[Row]:
+        lines, last_line = map(bytes.decode, self.lines), 0
+        # Without `strict`, one stray quote would silently swallow the rows after it.
+        reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
+        try:
+            for cells in reader:
+                if reader.line_num > last_line + 1 and _swallows_a_row(cells, self.separator):
+                    raise csv.Error
+                self.number, last_line = self.number + 1, reader.line_num
+                yield self.number, cells
+        except csv.Error:
+            cause = _(
+                "{source}, row {row}: a cell opens with a quotation mark and runs on into the next "
+                "row, or is too long. Remove the mark or close it."
+            )
+            raise TableError(cause.format(source=self.source, row=self.number + 1)) from None
+
+    def blocks(self, header: list[str], spare: int) -> Iterator[Row]:
+        """Yield many rows as one, whose cells are joined by BETWEEN, for as long as they are clean.
+
+        At least `spare` clean rows are left unread, in which to look for footers.
+        """
+        while self.separator.isascii() and self.separator != " ":
+            start = self.lines.tell()
+            lines = list(islice(self.lines, 4 * spare + 50_000 // len(header)))
+            self.lines.seek(start)
+            count = len(lines) - spare
+            columns = _clean_columns(lines, count, self.separator, len(header)) if count > 0 else []
+            if not columns or (any(header) and all(map(contains, columns, header))):
+                return
+            self.lines.seek(start + sum(map(len, lines[:count])))
+            self.number += count
+            yield self.number - count + 1, columns
+
+
+def _clean_columns(lines: list[bytes], count: int, separator: str, width: int) -> list[str]:
+    """Return the columns of the first lines, if every line has `width` simple cells and a digit."""
+    block = b"".join(lines)
+    codes = np.frombuffer(block, np.uint8)
+    stops = np.flatnonzero((codes == ord(separator)) | (codes == ord("\n"))) + 1
+    sizes, line_stops = np.diff(stops, prepend=0), stops[width - 1 :: width]
+    n_quoted = b'"' in block and np.sum(
+        (codes[stops - sizes] == ord('"')) & (codes[stops - 2] == ord('"')) & (sizes > 2)
+    )
+    if (
+        not np.array_equal(line_stops, np.cumsum(list(map(len, lines))))
+        or not np.logical_or.reduceat(codes - ord("0") < 10, np.r_[0, line_stops[:-1]]).all()
+        or np.count_nonzero(codes == ord('"')) != 2 * n_quoted
+        or sizes.max() > csv.field_size_limit()
+        or b"#" in block
+    ):
+        return []
+    # Each cell's bytes, with the separator that ends it, move to their place in column order.
+    stops, sizes = (each.reshape(-1, width)[:count].T.ravel() for each in (stops, sizes))
+    new_stops = sizes.cumsum()
+    moved = codes.take(np.repeat(stops - new_stops, sizes) + np.arange(new_stops[-1]))
+    moved[new_stops - 1] = ord(BETWEEN)
+    moved[new_stops[count - 1 :: count] - 1] = ord("\n")
+    return moved[:-1].tobytes().replace(b'"', b"").decode().split("\n")
+
+
+def split_rows(text: str, source: str, sep: str | None = None) -> TextRows:
+    """Return the rows, split at `sep` or else at the separator that the text shows."""
+    text = text.rstrip("\x1a")  # left by DOS
+    if "\r" in text:  # two before a line feed come from a double conversion
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if (declared := _DECLARED.match(text)) and declared[1] != '"':
         sep, text = sep or declared[1], text[declared.end() :]
     separator = NAMES.get(sep, sep) if sep else find_separator(text, source)
     if len(separator) != 1 or separator in '"\r\n':
         raise ValueError(_("--sep is one character, tab or space, and not {0!r}.").format(sep))
     # Counting is quick, so a file far beyond the limits is refused before it is split.
-    check_size(source, rows=max(text.count("\n"), text.count("\r")) // 2)
+    check_size(source, rows=text.count("\n") // 2)
     if separator == " ":  # split at its spaces, a comment would pass for a row
         text = _without_comments(_spaced(text))
     else:
-        check_size(source, cells=text.count(separator))
+        check_size(source, cells=text.count(separator) if len(text) > MAX_CELLS else 0)
         # Spaces after a closing quote are harmless, but the strict reader would stop at them.
         text = re.sub(rf'" +(?=[{re.escape(separator)}\r\n]|$)', '"', text)
     if separator == "," and (found := _QUOTED_START.match(text)):
         # R writes no heading above its row names. Unquoted, the extra cell may be half of 1,5.
         names, cells = _split([found[1], found[2]], ",")
         text = "," * (len(cells) == len(names) + 1) + text
-    # As bytes the text takes a quarter of the memory that it would in a StringIO.
-    return separator, _rows(text.encode(), separator, source)
+    return TextRows(io.BytesIO(text.encode()), separator, source)
 
 
 def _spaced(text: str) -> str:
@@ -121,7 +196,7 @@ def _spaced(text: str) -> str:
 
 def _without_comments(text: str) -> str:
     """Return the lines trimmed and comments blanked, except one that names the columns below it."""
-    lines = [line.rstrip() for line in re.split(r"\r\n?|\n", text)]
+    lines = [line.rstrip() for line in text.split("\n")]
     first = next((index for index, line in enumerate(lines) if not line.startswith("#")), 0)
     kept = ["" if line.startswith("#") else line for line in lines]
     names, cells = lines[first - 1][1:].split(), lines[first].split()
@@ -132,9 +207,7 @@ def _without_comments(text: str) -> str:
 
 def find_separator(text: str, source: str) -> str:
     """Return the separator that splits the first lines most regularly."""
-    lines = [
-        line for line in re.split("[\r\n]+", text[:120_000], maxsplit=200)[:200] if line.strip()
-    ]
+    lines = list(filter(str.strip, re.split("\n+", text[:120_000], maxsplit=200)[:200]))
     if len(lines) > 1 and all(map(is_number, lines[1:])) and "," not in lines[0]:
         return "\t"  # a single column, whose commas belong to its numbers
     scores = {each: _regularity(_split(lines, each)) for each in SEPARATORS}
@@ -192,30 +265,6 @@ def _regularity(rows: list[list[str]]) -> int:
     """Return the longest run of rows that are split at all, plus the rows of the usual width."""
     runs = [len(list(run)) for split, run in groupby(len(cells) > 1 for cells in rows) if split]
     return max(runs, default=0) + len(_usual_rows(rows))
-
-
-def _rows(utf8: bytes, separator: str, source: str) -> Iterator[Row]:
-    lines = io.TextIOWrapper(io.BytesIO(utf8), encoding="utf-8")
-    # Without `strict`, one stray quote would silently swallow the rows after it.
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    number = breaks = 0
-    try:
-        for number, cells in enumerate(reader, 1):
-            if reader.line_num > number + breaks:
-                breaks = reader.line_num - number
-                if _swallows_a_row(cells, separator):
-                    raise _open_quote(source, number)
-            yield number, cells
-    except csv.Error:
-        raise _open_quote(source, number + 1) from None
-
-
-def _open_quote(source: str, row: int) -> TableError:
-    cause = _(
-        "{source}, row {row}: a cell opens with a quotation mark and runs on into the next row, "
-        "or is too long. Remove the mark or close it."
-    )
-    return TableError(cause.format(source=source, row=row))
 
 
 def _swallows_a_row(cells: list[str], separator: str) -> bool:

@@ -4,7 +4,6 @@ A hidden record in the folder lists the files that the command wrote. No other f
 replaced or removed, and neither is one of those that has been edited since.
 """
 
-import csv
 import datetime
 import io
 import json
@@ -34,6 +33,7 @@ WORKBOOK = "results.xlsx"
 WORKBOOK_CELLS = 500_000  # a sheet is ten times slower to write than a CSV file
 SHEET_COLUMNS = 16_384  # Excel's limit
 
+_HARMLESS = re.compile(r"\w[\w ./()-]*")
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 # Where a spreadsheet could start a formula. One that splits at semicolons starts cells there too.
 _FORMULA = re.compile(r"(^|[;\t\n])(?=[\s\"]*[-=+@＝＋－＠])")
@@ -226,17 +226,25 @@ def write_workbook(path: PathLike, tables: Tables) -> None:
 
 
 def write_csv(path: PathLike, header: Iterable[object], rows: Iterable[Iterable[object]]) -> None:
-    """Write a table atomically. None and NaN become blank cells."""
+    """Write a table atomically. None and NaN become blank cells, and a vector fills several."""
     # The byte-order mark is what makes Excel read accents correctly.
     with replacing(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
-        csv.writer(file).writerows(
-            [cell if type(cell) is float and cell == cell else _as_cell(cell) for cell in row]
-            for row in chain([header], rows)
-        )
+        for row in chain([header], rows):  # csv.writer takes over half as long again
+            cells = [repr(c) if type(c) in (float, int) and c == c else _as_cell(c) for c in row]
+            file.write((",".join(cells) or '""') + "\r\n")
 
 
-def _as_cell(value: object) -> object:
+def _as_cell(value: object) -> str:
+    if isinstance(value, str) and _HARMLESS.fullmatch(value):
+        return value
+    if isinstance(value, np.ndarray):  # such as a stomach's amounts, which are mostly 0
+        cells, given = ["0"] * len(value), value.nonzero()[0]
+        for at, amount in zip(given.tolist(), value[given].tolist(), strict=True):
+            cells[at] = f"{amount:.12g}"
+        return ",".join(cells)
     if isinstance(value, (float, int, np.number)) or value is None:
-        return value if value == value else None
+        return "" if value is None or value != value else str(value)
     text = str(value)
-    return text if text == "-" or _NUMBER.fullmatch(text) else _FORMULA.sub(r"\1'", printable(text))
+    if not (text == "-" or _NUMBER.fullmatch(text)):
+        text = _FORMULA.sub(r"\1'", printable(text))
+    return '"{}"'.format(text.replace('"', '""')) if re.search('[,"\n]', text) else text

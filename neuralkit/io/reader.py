@@ -1,6 +1,7 @@
 """The one reader of tables, as people save them: the header below any titles, and then the rows."""
 
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, dropwhile, islice, pairwise
@@ -14,6 +15,7 @@ from neuralkit.io.files import (
     PathLike,
     Row,
     TableError,
+    TextRows,
     check_size,
     decode,
     read_bytes,
@@ -81,8 +83,8 @@ def read_table(
     if decimal is not None and decimal not in MARKS:
         raise ValueError(_("--decimal is point or comma, and not {0!r}.").format(decimal))
     notes: list[str] = []
-    source, separator, rows = _open(path, sheet, sep, encoding, notes)
-    table = rows if isinstance(rows, Table) else _tabulate(rows, source, separator, header, notes)
+    source, rows = _open(path, sheet, sep, encoding, notes)
+    table = rows if isinstance(rows, Table) else _tabulate(rows, source, header, notes)
     missing, low = ([each] if isinstance(each, str) else each or () for each in (missing, low))
     table = replace(table, decimal=MARKS.get(decimal or ""), missing_words=missing, low_words=low)
     table = without_totals(table, totals)
@@ -94,7 +96,7 @@ def read_rows(
     path: PathLike, sheet: str | None = None, *, sep: str | None = None, encoding: str | None = None
 ) -> list[Row]:
     """Return each row that is not blank, as (its number, its cells), with nothing else skipped."""
-    source, _separator, rows = _open(path, sheet, sep, encoding, [])
+    source, rows = _open(path, sheet, sep, encoding, [])
     if isinstance(rows, Table):
         raise ValueError(f"{source} holds SOM_PAK vectors.")
     return [
@@ -105,8 +107,8 @@ def read_rows(
 
 def _open(
     path: PathLike, sheet: str | None, sep: str | None, encoding: str | None, notes: list[str]
-) -> tuple[str, str, Iterator[Row] | Table]:
-    """Return a file's name for messages, its separator, and its rows. SOM_PAK gives a table."""
+) -> tuple[str, Iterable[Row] | Table]:
+    """Return a file's name for messages, and its rows. SOM_PAK gives a table."""
     try:
         "".encode(encoding or "utf-8")
     except LookupError:
@@ -120,22 +122,21 @@ def _open(
         if hidden:
             note = _("Hidden rows were read like any other: row {0}.")
             notes.append(note.format(some_of(hidden)))
-        return _("{0}, sheet {1!r}").format(source, sheet), "", rows
+        return _("{0}, sheet {1!r}").format(source, sheet), rows
     text = unmarked(decode(raw, source, encoding))
     del raw
     if Path(path).suffix.lower() in (".dat", ".data", ".cod"):
         from neuralkit.io.som_pak import is_som_pak, parse_dat  # loads the maps
 
         if is_som_pak(text):
-            return source, " ", parse_dat(text, source)
-    return source, *split_rows(text, source, sep)
+            return source, parse_dat(text, source)
+    return source, split_rows(text, source, sep)
 
 
-def _tabulate(
-    rows: Iterator[Row], source: str, separator: str, header: int | None, notes: list[str]
-) -> Table:
-    rows = dropwhile(lambda row: row[0] < (header or 0), rows)
-    top = list(islice(_not_blank(rows, source), LOOKAHEAD))
+def _tabulate(rows: Iterable[Row], source: str, header: int | None, notes: list[str]) -> Table:
+    separator = rows.separator if isinstance(rows, TextRows) else ""
+    from_header = dropwhile(lambda row: row[0] < (header or 0), rows)
+    top = list(islice(_not_blank(from_header, source), LOOKAHEAD))
     if header and (not top or top[0][0] != header):
         cause = _("{source} has nothing in row {row}.").format(source=source, row=header)
         raise TableError(cause, _("Give --header the row of names."))
@@ -157,7 +158,9 @@ def _tabulate(
         one_longer = all(len(cells) == len(names) + 1 and cells[-1] for _row, cells in body)
         if separator not in ("", ",") and one_longer:  # R writes no heading above its row names
             names = ["", *names]
-    packed, row_numbers = gather(names, _body(chain(body, rows), names, notes), source, separator)
+    blocks = rows.blocks(names, 2 * LOOKAHEAD) if isinstance(rows, TextRows) else ()
+    samples = _body(chain(body, blocks, rows), names, notes)
+    packed, row_numbers = gather(names, samples, source, separator)
     unit_of = {name: tidy(unit) for name, unit in zip(unique_names(names), units, strict=False)}
     letters = {name: column_letter(at) for at, name in enumerate(unique_names(names))}
     return Table(source, packed, row_numbers, notes, separator, units=unit_of, letters=letters)
@@ -197,7 +200,7 @@ def _is_headless(rows: list[Row], start: int, source: str, notes: list[str]) -> 
 
 def _body(rows: Iterator[Row], header: list[str], notes: list[str]) -> Iterator[Row]:
     """Yield the rows, but for blank ones, comments, repeated headers and closing remarks."""
-    held: list[Row] = []
+    held: deque[Row] = deque()
     skipped = []
     for row in rows:
         number, cells = row
@@ -208,16 +211,15 @@ def _body(rows: Iterator[Row], header: list[str], notes: list[str]) -> Iterator[
             continue
         held.append(row)
         if len(held) == 2 * LOOKAHEAD:
-            yield from held[:LOOKAHEAD]
-            del held[:LOOKAHEAD]
+            yield held.popleft()
     if skipped:
         note = _("Skipped as a comment or a repeated header: row {0}.")
         notes.append(note.format(some_of(skipped)))
-    footers = _find_footers(held)
+    footers = _find_footers(list(held))
     for number, cells in footers:
         note = _("Row {0} ({1!r}) was skipped as a footer.")
         notes.append(note.format(number, filled(cells)[0][:40]))
-    yield from held[: len(held) - len(footers)]
+    yield from islice(held, len(held) - len(footers))
 
 
 def _is_comment(cells: list[str]) -> bool:
@@ -244,9 +246,8 @@ def _find_header(rows: list[Row]) -> int:
     for index in range(header + 1, len(rows) - 1):
         if rows[index][1] == rows[header][1] or not worded[index] or worded[index + 1]:
             continue
-        if any(
-            _is_value(cell, column, rows[index + 1 :]) for column, cell in enumerate(rows[index][1])
-        ):
+        numbered = [rows[at] for at in range(index + 1, len(rows)) if not worded[at]]
+        if any(_is_value(cell, column, numbered) for column, cell in enumerate(rows[index][1])):
             continue
         wider = len(set(contents[index])) > max(counts[:index])
         before, number, after = (row[0] for row in rows[index - 1 : index + 2])
@@ -338,9 +339,8 @@ def _find_footers(rows: list[Row]) -> list[Row]:
 
 def _is_value(cell: str, column: int, below: list[Row]) -> bool:
     """Return whether a cell says "not known", or comes again below it, which a name would not."""
-    others = [row for row in below if any(map(is_number, row[1]))]
     text = cell.strip()  # Na and Nd are also the names of elements
-    return (meaning(text) != WORD and text not in ("Na", "Nd")) or text in _column(others, column)
+    return (meaning(text) != WORD and text not in ("Na", "Nd")) or text in _column(below, column)
 
 
 def _value(cell: str) -> float:

@@ -30,6 +30,8 @@ from neuralkit.language import _
 from neuralkit.matrix import Indices, Mask, Matrix, Vector
 from neuralkit.matrix.checks import LARGEST
 
+MOST_KEPT = 20_000_000  # cells
+
 _WHOLE_OR_MONEY = re.compile(r"\0[-+]?[1-9]\d{0,2}(?![^\0])|[$€£¥₹]")
 _LIMIT_SIGN = re.compile(rf"(?<![^\0])[{''.join(LIMITS)}][= ]*(?=[\d.,])")
 
@@ -120,9 +122,11 @@ class Table:
         return self.packed[self.find(column)].replace(EXACT, "").split(BETWEEN)
 
     def values(self, column: str) -> Values:
-        """Return a column as it was read, which happens only once."""
+        """Return a column as it was read, which happens only once if there is room to keep it."""
         column = self.find(column)
         if column not in self._values:
+            if len(self) * len(self.packed) > MOST_KEPT:
+                self._values.clear()
             cells, is_literal = self.packed[column], column in self.literal
             self._values[column] = values = read_values(
                 _LIMIT_SIGN.sub("", cells) if is_literal else cells,
@@ -224,7 +228,9 @@ class Table:
             if "-999" in cells:
                 coded += [f"{code:g} in {column!r}" for code in self.values(column).codes]
             signs = [*LIMITS, "BDL", "bdl"] if column not in self.literal else []
-            if any(sign in cells for sign in signs) and not self.values(column).worded.any():
+            # One character is found many times sooner than three.
+            has_sign = any(sign[0] in cells and sign in cells for sign in signs)
+            if has_sign and not self.values(column).worded.any():
                 beyond = filter(is_beyond_limit, self.text(column))
                 limited += [f"{cell} in {column!r}" for cell in beyond][:1]
             if presumed and presumed in cells and not (self.decimal or proven_marks(cells)):
@@ -284,12 +290,13 @@ def gather(
     numbers: list[int] = []
     pieces: list[list[str]] = [[] for _name in header]
     # Small batches keep the cells, at some 60 bytes each, from ever existing all at once.
-    while batch := list(islice(rows, 500)):
-        numbers += [number for number, _cells in batch]
+    while batch := list(islice(rows, 100)):
+        for number, cells in batch:  # one of them may be a block of rows
+            numbers += range(number, number + 1 + cells[0].count(BETWEEN))
         check_size(source, rows=len(numbers), columns=len(header))
         whole = (_fitted(row, len(header), source, separator) for row in batch)
-        for column, cells in zip(pieces, zip(*whole, strict=True), strict=True):
-            column.append(tidy(BETWEEN.join(cells)))
+        for column, below in zip(pieces, zip(*whole, strict=True), strict=True):
+            column.append(tidy(BETWEEN.join(below)))
     if not numbers:
         raise TableError(_("{source} has a header and no rows below it.").format(source=source))
     packed = {

@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from neuralkit.io.cells import BETWEEN
 from neuralkit.io.files import TableError
 from neuralkit.io.table import Table, some_of
 from neuralkit.language import _
@@ -117,6 +118,10 @@ def _named_rows(table: Table, columns: list[str]) -> tuple[Labels, dict[int, str
     kinds, names = np.full(len(table), "", dtype="U6"), {}
     for place, column in reversed(list(enumerate(columns))):
         if not table.values(column).worded.any():
+            continue
+        # Ids differ only in their digits, so without those a few cells stand for them all.
+        shapes = table.packed[column].encode().translate(None, b"0123456789").decode()
+        if not any(_kind_of(each) or each == "%" for each in set(shapes.split(BETWEEN))):
             continue
         cells = table.text(column)
         # A name stands before the row's numbers, unlike a remark such as "total length only".
@@ -260,12 +265,15 @@ def _chances_of_means(X: Matrix, labels: Labels, samples: Mask) -> Vector:
     for row in sorted({*suspects, *np.flatnonzero(samples)[-1:].tolist()}):
         for first in {start, 0}:
             block = X[first:row][(samples & (chances >= DOUBT))[first:row]]
+            matches = _rounds_to(_statistic("mean", block), X[row])
+            if not matches.any():
+                continue
             spreads = _statistic("sd", block)
             given = ~np.isnan(X[row]) & (spreads > 0)
             # A labelled row may be a depot at the centre of x and y, so it takes a third column.
             if len(block) < 3 or given.sum() < (1 if row in suspects else 3):
                 continue
-            if _rounds_to(_statistic("mean", block), X[row])[given].all():
+            if matches[given].all():
                 each = _steps(np.vstack([X[row], block[:99]]))[given] / (2.5 * spreads[given])
                 chance = np.prod(each.clip(max=1)) * max(len(suspects), 1)
                 if chance < PROOF or row in suspects:

@@ -2,10 +2,10 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,6 +19,7 @@ from neuralkit.matrix import (
     Vector,
     as_labels,
     as_matrix,
+    chunks,
     column_names,
     group_sums,
     row_proportions,
@@ -61,7 +62,7 @@ class Exclusion:
 class Survey:
     """One row per stomach, empty ones included. `read_survey` and `Survey.from_arrays` make one."""
 
-    amounts: Matrix  # (stomachs, foods)
+    table: Matrix  # see `amounts`
     species: Labels  # (stomachs,)
     periods: Labels  # (stomachs,)
     rows: Indices  # (stomachs,) where each starts in the file
@@ -74,6 +75,7 @@ class Survey:
     foods: list[str]
     food_guilds: list[str]  # the guild that each food stands for
     period_names: list[str]  # in order, where they have one
+    places: Indices | None = None  # (stomachs,) their rows of a larger survey's table, in a `part`
     chronological: bool = False  # whether that order is known to be time's
     haul_columns: tuple[str, ...] = ()  # where the hauls came from; none if stomachs stand alone
     counts: Matrix | None = None  # (stomachs, foods) numbers of prey
@@ -131,7 +133,7 @@ class Survey:
         labels = as_labels(when, n_stomachs, "periods").astype(str)
         period_names, chronological = in_order(list(dict.fromkeys(labels.tolist())))
         survey = cls(
-            amounts=table,
+            table=table,
             species=as_labels(species, n_stomachs, "species").astype(str),
             periods=labels,
             rows=np.arange(n_stomachs),
@@ -155,7 +157,7 @@ class Survey:
         return survey.ordered(order) if order else survey
 
     def __len__(self) -> int:
-        return len(self.amounts)
+        return len(self.species)
 
     def __repr__(self) -> str:
         return (
@@ -164,25 +166,46 @@ class Survey:
         )
 
     @cached_property
+    def amounts(self) -> Matrix:
+        """The (stomachs, foods) table of what was eaten."""
+        return self.amounts_of(slice(None))
+
+    def amounts_of(self, chosen: Any, foods: Any = slice(None)) -> Matrix:
+        """Return `amounts[chosen, foods]`. A large survey has no room for a table for each part."""
+        return np.asarray(self.table[chosen if self.places is None else self.places[chosen], foods])
+
+    def blocks(self) -> Iterator[tuple[slice, Matrix]]:
+        """Yield the stomachs a few thousand at a time, with their amounts."""
+        for some in chunks(len(self), len(self.foods), 1 << 20):
+            yield some, self.amounts_of(some)
+
+    @cached_property
     def proportions(self) -> Matrix:
         """Each stomach's amounts as shares of its contents; zeros if it is empty."""
         return self.proportions_of(np.arange(len(self)))
 
     def proportions_of(self, chosen: Mask | Indices) -> Matrix:
-        """Return some stomachs' proportions. A large survey has no room for a second table."""
-        shares = self.amounts[chosen]
+        """Return some stomachs' proportions."""
+        shares = self.amounts_of(chosen)
         shares /= self.totals[chosen, None]
         return shares
 
-    def mean_diets(self, owners: Indices) -> Matrix:
-        """Return the mean diet of each owner, given each stomach's owner, or -1 for none."""
-        sums = group_sums(self.amounts, owners, owners.max() + 2, 1 / self.totals)
+    def mean_diets(self, owners: Indices, *, pooled: bool = False) -> Matrix:
+        """Return each owner's mean diet, given each stomach's owner, or -1 for none.
+
+        In a `pooled` diet, every stomach counts by its amount.
+        """
+        weights = np.ones(len(self)) if pooled else 1 / self.totals
+        sums = np.zeros((owners.max() + 2, len(self.foods)))
+        for some, amounts in self.blocks():
+            sums += group_sums(amounts, owners[some], len(sums), weights[some])
         return row_proportions(sums[:-1])
 
     @cached_property
     def totals(self) -> Vector:
         """What each stomach's amounts are shares of: their sum, or 1 if it is empty."""
-        return np.where(self.fed, self.amounts.sum(axis=1), 1)
+        sums = np.concatenate([amounts.sum(axis=1) for _some, amounts in self.blocks()])
+        return np.where(sums > 0, sums, 1)
 
     @cached_property
     def fed(self) -> Mask:
@@ -273,20 +296,21 @@ class Survey:
 
     def take(self, chosen: Mask | Indices) -> Self:
         """Return the survey of some stomachs, as in `survey.take(survey.periods == "river")`."""
-        taken = {name: getattr(self, name)[chosen] for name in BY_STOMACH}
-        present = set(taken["periods"].tolist())
         return replace(
-            self,
-            **taken,
-            amounts=self.amounts[chosen],
+            self.part(chosen),
+            table=self.amounts_of(chosen),
+            places=None,
             ungrouped=self.ungrouped and self.ungrouped.take(chosen),
-            period_names=[name for name in self.period_names if name in present],
             counts=None if self.counts is None else self.counts[chosen],
         )
 
-    def bare(self) -> Self:
-        """Return the survey without the counts and the single prey, which no map or call reads."""
-        return replace(self, counts=None, ungrouped=None)
+    def part(self, chosen: Mask | Indices) -> Self:
+        """Return some stomachs as maps and calls read them: with no copy, counts or single prey."""
+        taken = {name: getattr(self, name)[chosen] for name in BY_STOMACH}
+        taken["places"] = (np.arange(len(self)) if self.places is None else self.places)[chosen]
+        present = set(taken["periods"].tolist())
+        period_names = [name for name in self.period_names if name in present]
+        return replace(self, **taken, period_names=period_names, counts=None, ungrouped=None)
 
     def ordered(self, periods: Sequence[str]) -> Self:
         """Return the survey with its periods in the given order, earliest first."""
@@ -300,7 +324,8 @@ class Survey:
         names, mixing = list(dict.fromkeys(labels)), membership(labels)
         return replace(
             self,
-            amounts=self.amounts @ mixing,
+            table=self.amounts @ mixing,
+            places=None,
             counts=None if self.counts is None else self.counts @ mixing,
             ungrouped=replace(
                 self.prey, food_guilds=[groups.get(f, f) for f in self.prey.food_guilds]
@@ -327,7 +352,8 @@ class Survey:
         ]
         return replace(
             self,
-            amounts=self.amounts.take(kept, axis=1),
+            table=self.amounts.take(kept, axis=1),
+            places=None,
             counts=None if self.counts is None else self.counts.take(kept, axis=1),
             unidentified=self.unidentified + (reason == UNIDENTIFIED) * np.nansum(gone, axis=1),
             ungrouped=self.ungrouped and self.ungrouped.without(their_prey),

@@ -375,3 +375,62 @@ def test_a_refusal_has_a_translated_cause_and_choices_that_settle_it(read):
     assert "linha 2, coluna 'b'" in refusal.value.cause and "--" not in refusal.value.cause
     marks = refusal.value.choices["decimal"]
     assert [read(content, decimal=mark).numbers("b")[0] for mark in marks] == [3240, 3.24]
+
+
+def long_table(rng, separator=","):
+    rows = (
+        f'"tambiú {at}",{rng.normal():.4f},{rng.integers(999)},{"" if at % 3 else at / 7}'
+        for at in range(400)
+    )
+    return [line.replace(",", separator) for line in ["name,mass,count,depth", *rows]]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "pacu,1,2,3",
+        " pacu  azul , 1 ,NA,-",
+        "pacu,1",
+        "pacu,1,2,3,4",
+        "",
+        ",,,",
+        "# checked 2 times,,,",
+        "name,mass,count,depth",
+        '"pacu, 2",1,2',
+        '"pacu\n2",1,2,3',
+        '"5"" pacu",1,2,3',
+        '5" pacu,1,2,3',
+        '"pacu,1,2,3',
+        "Source: the museum in 1999,,,",
+    ],
+)
+@pytest.mark.parametrize("place", [200, 401])
+def test_blocks_of_rows_give_what_single_rows_give(read, monkeypatch, line, place):
+    def outcome():
+        try:
+            table = read("\r\n".join([*lines[:place], line, *lines[place:], ""]))
+        except TableError as error:
+            return str(error)
+        return table.packed, table.row_numbers.tolist(), table.notes
+
+    lines = long_table(np.random.default_rng(0))
+    in_blocks = outcome()
+    monkeypatch.setattr(files.TextRows, "blocks", lambda *_: ())
+    assert in_blocks == outcome()
+
+
+def test_a_clean_table_is_read_in_blocks():
+    header, *rows = long_table(np.random.default_rng(0), ";")
+    text = files.split_rows("\n".join([*rows, ""]), "t.csv")
+    ((number, columns),) = text.blocks(header.split(";"), spare=120)
+    assert (number, columns[2].split("\0")) == (1, [row.split(";")[2] for row in rows[:280]])
+    assert [number for number, _cells in text] == list(range(281, 401))
+
+
+@pytest.mark.parametrize("more", [[], ["1e-3"], ["+2"], ["0.12345678901234567"]])
+def test_numbers_are_exactly_what_float_gives(read, more):
+    rng = np.random.default_rng(0)
+    cells = [f"{rng.normal() * 10.0 ** (at % 6):.{at % 8}f}" for at in range(500)]
+    cells += ["-0.0", ".5", "-5.", "007", "999999999999999", *more]
+    numbers = read("\n".join(["x", *cells])).numbers("x")
+    assert list(map(repr, numbers.tolist())) == [repr(float(cell)) for cell in cells]

@@ -200,7 +200,7 @@ def size_changes(survey: Survey, settings: StudySettings) -> list[SizeChange]:
     numbers = np.full(len(survey), -1)
     for number, rows in enumerate(samples):
         numbers[rows] = number
-    judge = Judge(replace(survey.bare(), species=numbers).take(numbers >= 0), settings)
+    judge = Judge(replace(survey, species=numbers).part(numbers >= 0), settings)
     votes = judge.largest[None]
     calls = (allowing_for_names(each, survey, settings) for each in judge.species(votes))
     compared = {k: np.concatenate([*each.values()]) for k, each in classes.items() if len(each) > 1}

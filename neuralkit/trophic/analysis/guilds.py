@@ -14,15 +14,7 @@ import numpy as np
 
 from neuralkit.io import name_key
 from neuralkit.language import _
-from neuralkit.matrix import (
-    Indices,
-    Mask,
-    Matrix,
-    Vector,
-    cross_counts,
-    group_sums,
-    row_proportions,
-)
+from neuralkit.matrix import Indices, Mask, Matrix, Vector, cross_counts, row_proportions
 from neuralkit.trophic.analysis.indices import levins_breadth
 from neuralkit.trophic.analysis.maps import FULL_SIZE, DietMap, Watcher, map_rows, training_split
 from neuralkit.trophic.analysis.settings import StudySettings
@@ -110,15 +102,15 @@ class Judge:
         return np.asarray(self.diets @ self.survey.pooling)
 
     @cached_property
-    def contents(self) -> Matrix:
-        """Each stomach's amounts by guild."""
+    def contents(self) -> Survey:
+        """The stomachs, with their amounts by guild."""
         survey = self.survey
-        return survey.amounts if survey.guilds == survey.foods else survey.amounts @ survey.pooling
+        return survey if survey.guilds == survey.foods else survey.grouped(survey.guild_of)
 
     @cached_property
     def largest(self) -> Indices:
         """Each stomach's largest guild: its vote when there is no map."""
-        return np.asarray(self.contents.argmax(axis=1))
+        return np.concatenate([amounts.argmax(axis=1) for _some, amounts in self.contents.blocks()])
 
     @cached_property
     def is_food(self) -> Mask:
@@ -135,7 +127,7 @@ class Judge:
         if self.settings.regions != "dominant":
             return guilds
         stomachs = np.arange(len(self.survey))
-        held, most = self.contents[stomachs, guilds], self.contents[stomachs, self.largest]
+        held, most = (self.contents.amounts_of(stomachs, each) for each in (guilds, self.largest))
         is_misplaced = (held / self.survey.totals < MINOR - 1e-9) & (held < most)
         return np.where(is_misplaced, self.largest, guilds)
 
@@ -174,8 +166,7 @@ class Judge:
         survey, shares = self.survey, self.shares(votes)
         calls = self.calls(shares)
         agreement = np.mean([self.calls(self.shares(each)) == calls for each in votes], axis=0)
-        weights = group_sums(survey.amounts, self.owners, len(self.diets)) @ survey.pooling
-        by_weight = row_proportions(weights)
+        by_weight = self.contents.mean_diets(self.owners, pooled=True)
         for index, (name, rows) in enumerate(survey.by_species.items()):
             home, *others = np.argsort(-shares[index], kind="stable")[:2]
             second = float(shares[index, others[0]]) if others else 0.0
@@ -187,7 +178,7 @@ class Judge:
                 parts = self.eaten[index, [home, main]]
                 lows, highs = wilson_limits(parts, stomachs or 1, CONFIDENCE)
             else:
-                main_part = self.contents[rows, main] / survey.totals[rows]
+                main_part = self.contents.amounts_of(rows, main) / survey.totals[rows]
                 lows, highs = self._intervals(rows, at_home, main_part)
             limits = np.array([self.settings.threshold, HALF])
             is_firm = (lows > limits).all() if calls[index] >= 0 else (highs < limits).any()
@@ -318,7 +309,7 @@ def analyse_period(
     split = None
     if guild := _guild_to_split(species, settings):
         is_member = np.isin(survey.species, [each.name for each in species if each.guild == guild])
-        members = replace(survey.take(is_member), food_guilds=survey.foods)
+        members = replace(survey.part(is_member), food_guilds=survey.foods)
         maps = settings.maps or FEWEST_MAPS
         by_food = replace(settings, regions="dominant", n_regions=None, maps=maps)
         title = label + _("map of {guild}").format(guild=guild)
@@ -355,9 +346,11 @@ def _allowing_for_losses(
 
 
 def _errors(main: DietMap, chosen: Mask, astray: Mask) -> Errors:
-    rows = map_rows(main.survey, main.settings, chosen)
-    quantization, topographic = main.som.quantization_error(rows), main.som.topographic_error(rows)
-    return Errors(len(rows), quantization, topographic, float(astray[chosen].mean()))
+    som, sums = main.som, np.zeros(2)
+    for rows in map_rows(main.survey.part(chosen), main.settings.hellinger):
+        sums += len(rows) * np.array([som.quantization_error(rows), som.topographic_error(rows)])
+    quantization, topographic = (sums / chosen.sum()).tolist()
+    return Errors(int(chosen.sum()), quantization, topographic, float(astray[chosen].mean()))
 
 
 def _guild_to_split(species: list[Species], settings: StudySettings) -> str | None:

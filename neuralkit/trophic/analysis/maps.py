@@ -1,6 +1,6 @@
 """Training maps of stomachs, and dividing them into regions that stand for guilds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -9,16 +9,7 @@ import numpy as np
 
 from neuralkit.clustering import validity_table
 from neuralkit.core import Trace
-from neuralkit.matrix import (
-    Indices,
-    Labels,
-    Mask,
-    Matrix,
-    Vector,
-    chunks,
-    group_sums,
-    row_proportions,
-)
+from neuralkit.matrix import Indices, Labels, Mask, Matrix, Vector, group_sums, row_proportions
 from neuralkit.som import SOM, Phase, find_regions
 from neuralkit.trophic.analysis.settings import FULL_EPOCHS, SHAPE, TRAINING_SHARE, StudySettings
 from neuralkit.trophic.survey import Survey
@@ -26,6 +17,7 @@ from neuralkit.trophic.survey import Survey
 FULL_SIZE = 8000  # stomachs, up to which the published protocol runs; Corumbá has 7,337
 LARGE_STEPS = 400_000  # for all the main maps of a larger survey
 MOST_BATCH_ROWS = 4000
+MOST_CELLS = 3_500_000  # stomachs times foods, that an online map meets
 BATCH_PHASES = [Phase(6, radius=(2, 1)), Phase(10, radius=(1, 0))]
 
 # Called with a title and a map's trace, to show the training. It may take the steps or leave them.
@@ -56,17 +48,11 @@ def training_split(survey: Survey, rng: np.random.Generator) -> Mask:
     return chosen
 
 
-def map_rows(survey: Survey, settings: StudySettings, chosen: Mask | Indices) -> Matrix:
-    """Return some stomachs as a map sees them."""
-    rows = survey.proportions_of(chosen)
-    return np.sqrt(rows, out=rows) if settings.hellinger else rows
-
-
-def winning_units(som: SOM, survey: Survey, rows: Indices, hellinger: bool = False) -> Indices:
-    """Return some stomachs' units. A large survey has no room for all its proportions at once."""
-    slices = chunks(len(rows), len(survey.foods), 1 << 20)
-    parts = (survey.proportions_of(rows[each]) for each in slices)
-    return np.concatenate([som.predict(np.sqrt(part) if hellinger else part) for part in parts])
+def map_rows(survey: Survey, hellinger: bool = False) -> Iterator[Matrix]:
+    """Yield the stomachs as a map sees them, in blocks."""
+    for some, amounts in survey.blocks():
+        shares = amounts / survey.totals[some, None]
+        yield np.sqrt(shares) if hellinger else shares
 
 
 def stomach_weights(species: Labels, settings: StudySettings) -> Vector:
@@ -101,10 +87,12 @@ class DietMap:
         if settings.equal_weight:
             weights = stomach_weights(survey.species[chosen], settings)
             chosen = chosen[_draw(weights, len(chosen), rng)]
-        if epochs < 2 and len(chosen) > FULL_SIZE:  # each phase takes an epoch, so thin the rows
-            chosen = rng.permutation(chosen)[: max(FULL_SIZE, int(len(chosen) * epochs / 2))]
+        # Each phase takes an epoch at least, and memory is limited. Fewer rows get as many steps.
+        most = max(FULL_SIZE, min(int(len(chosen) * epochs / 2), MOST_CELLS // len(survey.foods)))
+        if len(chosen) > most:
+            chosen, epochs = rng.permutation(chosen)[:most], epochs * len(chosen) / most
         som = _new_map(rng, protocol(int(epochs)), algorithm="online", init="random", engine="fast")
-        trace = som.fit_steps(map_rows(survey, settings, chosen))
+        trace = som.fit_steps(np.vstack([*map_rows(survey.part(chosen), settings.hellinger)]))
         if watch:
             watch(title, trace)
         trace.drain()
@@ -117,14 +105,15 @@ class DietMap:
         if len(survey) > MOST_BATCH_ROWS:
             chosen, weights = _draw(weights, MOST_BATCH_ROWS, rng), np.ones(MOST_BATCH_ROWS)
         som = _new_map(rng, BATCH_PHASES, algorithm="batch", init="samples")
-        som.fit(map_rows(survey, settings, chosen), sample_weight=weights)
+        rows = np.vstack([*map_rows(survey.part(chosen), settings.hellinger)])
+        som.fit(rows, sample_weight=weights)
         return cls(som, survey, settings)
 
     @cached_property
     def units(self) -> Indices:
         """Each stomach's unit."""
-        rows = np.arange(len(self.survey))
-        return winning_units(self.som, self.survey, rows, self.settings.hellinger)
+        blocks = map_rows(self.survey, self.settings.hellinger)
+        return np.concatenate([self.som.predict(rows) for rows in blocks])
 
     @cached_property
     def hits(self) -> Indices:

@@ -37,7 +37,7 @@ from neuralkit.trophic.analysis.clusters import (
     bray_curtis,
     stabilities,
 )
-from neuralkit.trophic.analysis.maps import MOST_BATCH_ROWS, winning_units
+from neuralkit.trophic.analysis.maps import MOST_BATCH_ROWS, map_rows
 from neuralkit.trophic.analysis.settings import SHAPE
 from neuralkit.trophic.survey import Survey, numbered
 
@@ -98,7 +98,7 @@ def find_meals(
     order = np.lexsort(stomachs[:, np.argsort(survey.foods)].T.round(6))
     som = som or trained_map(stomachs[order], shape)
     units = np.full(len(survey), EMPTY)
-    units[fed] = winning_units(som, survey, fed)
+    units[fed] = np.concatenate([som.predict(rows) for rows in map_rows(survey.part(fed))])
 
     used, owners, hits = np.unique(units[sample], return_inverse=True, return_counts=True)
     diets = row_proportions(group_sums(stomachs, owners, len(used)))

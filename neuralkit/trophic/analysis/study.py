@@ -183,10 +183,9 @@ def analyse(survey: Survey, *, watch: Watcher | None = None, **choices: Any) -> 
     _check(survey, settings)
     usable, excluded = _usable(survey, settings.min_stomachs)
     epochs, periods = settings.epochs or epochs_for(int(usable.sum())), []
-    bare = survey.bare()
     for name in survey.period_names:
         if (chosen := usable & (survey.periods == name)).any():
-            periods.append(analyse_period(survey, bare.take(chosen), settings, epochs, watch))
+            periods.append(analyse_period(survey, survey.part(chosen), settings, epochs, watch))
     notes = [*survey.notes, *_remarks(survey, periods, settings)]
     return Study(survey, settings, epochs, periods, [*survey.excluded, *excluded], notes)
 

@@ -148,7 +148,7 @@ def _weighed(survey: Survey) -> Survey:
         notes.append(note.format(rows=row_ranges(rows_kept)))
     return replace(
         survey,
-        amounts=amounts,
+        table=amounts,
         unidentified=np.where(lost, 0, survey.unidentified),
         unweighed=lost,
         notes=tuple(notes),

@@ -153,7 +153,7 @@ class _Reader:
         foods, columns = list(dict.fromkeys(names)), membership(names).argmax(axis=1)
         amounts = group_sums(survey.amounts.T, columns, len(foods)).T
         counts = None if survey.counts is None else survey.counts @ membership(names)
-        return replace(survey, amounts=amounts, counts=counts, foods=foods, food_guilds=foods)
+        return replace(survey, table=amounts, counts=counts, foods=foods, food_guilds=foods)
 
     def survey(self, path: Path, table: Table, header: Table) -> Survey:
         """Return one table's survey, before any prey is left out or grouped."""
@@ -262,7 +262,7 @@ def one_diet_each(survey: Survey) -> Survey:
     note = _("A species' several diets were pooled, each weighted by its number of stomachs.")
     return replace(
         survey.take(firsts),
-        amounts=100 * row_proportions(group_sums(diets, owners, len(firsts), sizes)),
+        table=100 * row_proportions(group_sums(diets, owners, len(firsts), sizes)),
         counts=None if survey.counts is None else group_sums(survey.counts, owners, len(firsts)),
         sample_sizes=np.bincount(owners, sizes).astype(float),
         hauls=np.arange(len(firsts)),
@@ -366,7 +366,7 @@ def stacked(parts: Mapping[str, Survey]) -> Survey:
     return replace(
         first,
         **joined,
-        amounts=by_food("amounts"),
+        table=by_food("amounts"),
         counts=None if first.counts is None else by_food("counts"),
         haul_columns=tuple(dict.fromkeys(each for part in surveys for each in part.haul_columns)),
         foods=foods,

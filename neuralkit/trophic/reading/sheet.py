@@ -152,8 +152,9 @@ class Sheet:
         self, amounts: Matrix, foods: list[str], rows: Indices, counts: Matrix | None = None
     ) -> Survey:
         """Return the survey whose stomachs start at the given rows. NaN marks an unweighed prey."""
-        unweighed = np.isnan(amounts)
-        amounts[unweighed] = 0  # to pass the checks, until `groups.pooled` knows which prey count
+        unweighed = np.isnan(amounts.sum(axis=1))
+        as_written = amounts[unweighed]  # `groups.pooled` settles these, knowing which prey count
+        amounts[unweighed] = np.nan_to_num(as_written)
         if not self.is_linked:
             self._doubt_codes(amounts, foods, rows)
         unexamined = self._unexamined(rows[~amounts.any(axis=1)])
@@ -168,13 +169,11 @@ class Sheet:
             hauls=self.hauls.numbers[rows] if self.hauls.columns else None,
             copy=False,
         )
-        amounts[unweighed] = np.nan
+        amounts[unweighed], survey.empty[unweighed] = as_written, False
         if len(self.factors) > 1 and not all(map(tells_when, self.factors)):
             survey = replace(survey, period_names=self._crossed(rows), chronological=False)
         survey = replace(
             survey,
-            amounts=amounts,
-            empty=survey.empty & ~unweighed.any(axis=1),
             rows=self.table.row_numbers[rows],
             sample_sizes=self.sample_sizes[rows],
             length_column=self.length_column,

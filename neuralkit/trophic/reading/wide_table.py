@@ -27,7 +27,7 @@ from neuralkit.trophic.reading.layout import Layout, columns_named, wildcard_mat
 from neuralkit.trophic.reading.sheet import Sheet, header_factors, rough_calls, row_factors
 from neuralkit.trophic.survey import TRACE, Exclusion, Survey
 
-MOST_JUDGED = 10_000  # rows, by which columns are told from foods
+MOST_JUDGED = 5000  # rows, by which columns are told from foods
 NOT_A_FOOD = N_("column that is not a food")
 
 EVERYWHERE = 0.9  # a measurement is in this share of the rows or more
@@ -62,19 +62,19 @@ def read_wide(sheet: Sheet) -> Survey:
         note = _("{foods} share a header, and count as different foods.")
         sheet.notes.append(note.format(foods=listing(twins)))
 
-    blank, unknown = np.isnan(amounts), _unknown_amounts(sheet, amounts, foods)
-    amounts[blank] = 0
+    unknown = _unknown_amounts(sheet, amounts, foods)
+    counts = sheet.amount_table([counted[food] for food in foods]) if counted else None
+    if counts is not None:
+        unknown |= (counts > 0) & np.isnan(amounts)
+    np.fmax(amounts, 0, out=amounts)
     if sheet.ids:
         _refuse_repeated_ids(sheet)
     fed = sheet.kept.copy()
     fed[sheet.kept] = amounts.any(axis=1)
     amounts *= header_factors(table, foods, sheet.notes)
     amounts *= row_factors(table, foods[-1], fed, sheet.notes)[sheet.kept, None]
-    counts = None
-    if counted:
-        counts = sheet.amount_table([counted[food] for food in foods])
+    if counts is not None:
         amounts[(counts > 0) & (amounts == 0)] = TRACE  # counted, and too light for the scales
-        unknown |= (counts > 0) & blank
     amounts[unknown] = math.nan
     return sheet.survey(amounts, [names[f] for f in foods], np.flatnonzero(sheet.kept), counts)
 
@@ -140,12 +140,15 @@ def _refuse_mixed_percent_signs(sheet: Sheet, amounts: Matrix, foods: list[str])
 
 def _unknown_amounts(sheet: Sheet, written: Matrix, foods: list[str]) -> Mask:
     """Return the cells that say "not known", as NA or -999 do, unless that is how 0 is written."""
-    table, marked = sheet.table, np.isnan(written)
-    n_nothing = np.count_nonzero(written == 0) + np.count_nonzero(marked)
+    table, marked = sheet.table, np.zeros(written.shape, dtype=bool)
     for at, food in enumerate(foods):
         # A column of bare numbers and blanks need not be looked through.
-        has_marks = table.missing_words or re.search(r"[A-Za-z?]|-9", table.packed[food])
-        marked[:, at] &= (np.array(table.text(food)) != "")[sheet.kept] if has_marks else False
+        if table.missing_words or re.search(r"[A-Za-z?]|-9", table.packed[food]):
+            is_typed = (np.array(table.text(food)) != "")[sheet.kept]
+            marked[:, at] = is_typed & np.isnan(written[:, at])
+    n_nothing = written.size - sum(
+        np.count_nonzero(part > 0) for part in np.array_split(written, 10)
+    )
     if 2 * np.count_nonzero(marked) <= n_nothing:
         return marked
     note = _("The table writes NA or the like more than 0 or blanks, so that means nothing eaten.")

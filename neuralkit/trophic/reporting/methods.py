@@ -146,6 +146,8 @@ def _maps(study: Study) -> list[str]:
         "at a rate of 0.5 and a radius from 2 to 1, and the rest at 0.05 and from 1 to 0."
     )
     sentences = [method.format(epochs=study.epochs)]
+    if any(len(period.map.som.history_) > study.epochs for period in study.periods):
+        sentences.append(_("To save memory, those steps were taken on a random sample of them."))
     if settings.hellinger:
         sentences.append(_("The maps were trained on the square roots of the proportions."))
     if settings.equal_weight:

@@ -157,7 +157,7 @@ def stomach_by_prey(survey: Survey) -> tuple[list[str], Iterator[tuple[Any, ...]
     facts |= {"haul": survey.hauls + 1, "length": survey.lengths}
     rows = zip(*(column[survey.fed].tolist() for column in facts.values()), strict=True)
     meals = zip(rows, compress(survey.prey.amounts, survey.fed), strict=True)
-    return [*facts, *survey.prey.foods], ((*row, *eaten.round(12).tolist()) for row, eaten in meals)
+    return [*facts, *survey.prey.foods], ((*row, eaten) for row, eaten in meals)
 
 
 def _each_period(study: Study, rows_of: Callable[[Period], Iterator[Row]]) -> Iterator[Row]:
