@@ -1,5 +1,6 @@
 """`neuralkit trophic`: guilds from stomach contents."""
 
+import json
 import re
 from contextlib import nullcontext
 from functools import partial
@@ -22,8 +23,6 @@ from neuralkit.cli.options import (
 )
 from neuralkit.language import _, chosen_language, speaking
 
-FORMATS = ("svg", "pdf", "png")
-
 
 @click.command()
 @click.argument(
@@ -44,7 +43,6 @@ FORMATS = ("svg", "pdf", "png")
 @option("--group-by", "COL", "The survey's own column of prey groups.")
 @option("--taxa", "FILE", "A table that names the codes of prey and fish.")
 @option("--rank", "COL", "The column of --taxa to group the prey by.")
-@option("--write-groups", "FILE", "Write a groups file to edit, and stop.", type=Path)
 @repeated("--ignore", "LIST", "Prey or groups to leave out, such as sand.")
 @repeated("--keep", "LIST", "Real foods that were taken for something else.")
 @repeated("--rename", "OLD=NEW", "Merge a misspelt species, prey or period.")
@@ -78,13 +76,7 @@ FORMATS = ("svg", "pdf", "png")
 @JSON
 @click.pass_context
 def trophic(
-    context: click.Context,
-    /,
-    write_groups: Path | None,
-    out: Path | None,
-    overwrite: bool,
-    as_json: bool,
-    **setup: Any,
+    context: click.Context, /, out: Path | None, overwrite: bool, as_json: bool, **setup: Any
 ) -> None:
     """Find trophic guilds from stomach contents.
 
@@ -98,15 +90,10 @@ def trophic(
     if files and files[0].lower().endswith(".toml"):
         options = saved_options(context, Path(options.pop("files")[0]), setup, PATHS) | options
     with speaking(chosen_language(options.get("lang"))):
-        if write_groups:
-            _write_groups(options, write_groups)
-        else:
-            _run(options, out, overwrite, as_json)
+        _run(options, out, overwrite, as_json)
 
 
 def _run(options: dict[str, Any], out: Path | None, overwrite: bool, as_json: bool) -> None:
-    import json
-
     from neuralkit.io import OutputFolder
     from neuralkit.io.setup import setup_lines
     from neuralkit.terminal import make_console, progress
@@ -140,15 +127,6 @@ def _run(options: dict[str, Any], out: Path | None, overwrite: bool, as_json: bo
     if output.wanted:
         written = _("Report, tables and figures: {path}").format(path=output.path / "report.html")
         console.print(f"\n{written}", soft_wrap=True)
-
-
-def _write_groups(options: dict[str, Any], path: Path) -> None:
-    from neuralkit.trophic.reading.groups import write_groups
-
-    if path.exists():
-        raise ValueError(f"{path} exists, and may hold your edits. Choose another name.")
-    write_groups(_survey(options), path)
-    print(_("Check the groups in {path}, and then add: --groups {path}").format(path=path))
 
 
 def _survey(options: dict[str, Any]) -> Any:
@@ -196,6 +174,6 @@ def _limits(text: str) -> list[float]:
 
 def _formats(text: str) -> list[str]:
     asked = text.lower().replace(",", " ").split()
-    if unknown := set(asked) - set(FORMATS):
+    if unknown := set(asked) - {"svg", "pdf", "png"}:
         raise ValueError(f"--figures takes pdf and png, and not {unknown.pop()!r}.")
-    return [kind for kind in FORMATS[1:] if kind in asked]
+    return [kind for kind in ("pdf", "png") if kind in asked]

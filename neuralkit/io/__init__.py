@@ -14,7 +14,7 @@ from neuralkit.io.output import (
     write_tables as write_tables,
     write_workbook as write_workbook,
 )
-from neuralkit.io.reader import Reading as Reading, read_rows as read_rows, read_table as read_table
+from neuralkit.io.reader import read_rows as read_rows, read_table as read_table
 from neuralkit.io.table import (
     Table as Table,
     is_unnamed as is_unnamed,

@@ -7,7 +7,6 @@ from dataclasses import replace
 from itertools import chain, dropwhile, islice, pairwise
 from pathlib import Path
 from statistics import median_low, mode
-from typing import TypedDict
 
 from neuralkit.io.cells import EXACT, WORD, is_number, meaning, readings, tidy
 from neuralkit.io.files import (
@@ -38,17 +37,6 @@ _CREDIT = re.compile(
 )
 # These could also name a row of data, so they count only after a blank row or as a sentence.
 _SENTENCE = re.compile(r".*: .*|\(.*\)|(sources?|notes?|notas?)|\S+( \S+){4,}", re.IGNORECASE)
-
-
-class Reading(TypedDict, total=False):
-    """The options of `read_table`, for a function that passes them on."""
-
-    header: int | None
-    sep: str | None
-    decimal: str | None
-    encoding: str | None
-    missing: Sequence[str] | None
-    totals: str | None
 
 
 def read_table(

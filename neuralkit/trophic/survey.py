@@ -251,7 +251,7 @@ class Survey:
     @cached_property
     def pooling(self) -> Matrix:
         """The (foods, guilds) table of ones and zeros that sums foods into their guilds."""
-        return membership(self.food_guilds)
+        return np.asarray(np.equal.outer(self.food_guilds, self.guilds), dtype=float)
 
     @cached_property
     def kinship(self) -> Mask:
@@ -318,21 +318,32 @@ class Survey:
             raise ValueError(f"--order must list every period once: {listing(self.period_names)}.")
         return replace(self, period_names=list(periods), chronological=not are_sizes(periods))
 
-    def grouped(self, groups: Mapping[str, str], guilds: Mapping[str, str] | None = None) -> Self:
-        """Return the survey with each food summed into its group, and groups pooled in guilds."""
-        labels = [groups.get(food, food) for food in self.foods]
-        names, mixing = list(dict.fromkeys(labels)), membership(labels)
+    def renamed(self, names: Sequence[str], foods: Sequence[str] = ()) -> Self:
+        """Return the survey with new names for its foods, and those that share one added up.
+
+        `foods` gives the columns of the result, if it is to have more than these.
+        """
+        place = {food: at for at, food in enumerate(dict.fromkeys(foods or names))}
+        columns = np.array([place[name] for name in names])
+
+        def summed(table: Matrix) -> Matrix:
+            return group_sums(table.T, columns, len(place)).T.copy()
+
         return replace(
             self,
-            table=self.amounts @ mixing,
+            table=summed(self.amounts),
             places=None,
-            counts=None if self.counts is None else self.counts @ mixing,
-            ungrouped=replace(
-                self.prey, food_guilds=[groups.get(f, f) for f in self.prey.food_guilds]
-            ),
-            foods=names,
-            food_guilds=[(guilds or {}).get(name, name) for name in names],
+            counts=None if self.counts is None else summed(self.counts),
+            foods=list(place),
+            food_guilds=list(place),
         )
+
+    def grouped(self, groups: Mapping[str, str], guilds: Mapping[str, str] | None = None) -> Self:
+        """Return the survey with each food summed into its group, and groups pooled in guilds."""
+        summed = self.renamed([groups.get(food, food) for food in self.foods])
+        prey = replace(self.prey, food_guilds=[groups.get(f, f) for f in self.prey.food_guilds])
+        food_guilds = [(guilds or {}).get(name, name) for name in summed.foods]
+        return replace(summed, ungrouped=prey, food_guilds=food_guilds)
 
     def without(self, foods: Iterable[str], reason: str = IGNORED) -> Self:
         """Return the survey with some foods, such as sand, left out and listed as excluded."""
@@ -373,11 +384,6 @@ def numbered(labels: ArrayLike | None, n: int, name: str = "hauls") -> Indices:
     if labels is None:
         return np.arange(n)
     return np.unique(as_labels(labels, n, name), return_inverse=True)[1]
-
-
-def membership(labels: Sequence[str]) -> Matrix:
-    """Return a row per label and a column per distinct label, with a 1 where they are equal."""
-    return np.asarray(np.equal.outer(labels, list(dict.fromkeys(labels))), dtype=float)
 
 
 def _as_amounts(values: ArrayLike, name: str, copy: bool) -> Matrix:

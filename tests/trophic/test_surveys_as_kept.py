@@ -84,7 +84,8 @@ def test_a_renamed_prey_is_added_up_and_keeps_its_group(tmp_path):
 
 def test_copepods_make_no_firm_generalist_and_a_krill_is_no_worm(command, result):
     options = suggested(CASES / "groups.csv")
-    assert command(CASES / "groups.csv", *shlex.split(options), "--write-groups=g.csv")[0] == 0
+    assert command(CASES / "groups.csv", *shlex.split(options), *QUICK, "--out=o")[0] == 0
+    Path("o/groups-to-edit.csv").rename("g.csv")
     assert "Nematoscelis spp.,Nematoscelis spp.," in Path("g.csv").read_text("utf-8")
     for more in ("", " --groups g.csv"):
         sprat = result("groups.csv", options + more)["calls"]["Sprat"]

@@ -102,14 +102,14 @@ def test_a_groups_file_to_edit_can_be_used_as_it_is_and_is_never_replaced(run, t
     ]
     rows[1:] = [[*row[:3], int(row[3])] for row in rows[1:]]
     options = "--species=sp", "--foods=Diatoms:Xyz", "--min-stomachs=1"
-    assert run(rows, *options, "--write-groups=g.csv")[0] == 0
-    written = list(csv.reader((tmp_path / "g.csv").read_text("utf-8-sig").splitlines()))
+    assert run(rows, *options, "--out=o")[0] == 0
+    groups = (tmp_path / "o/groups-to-edit.csv").rename(tmp_path / "g.csv")
+    written = list(csv.reader(groups.read_text("utf-8-sig").splitlines()))
     assert [row[:5] for row in written[1:]] == [
         ["mud crab", "shrimps and crabs", "", "65.625", "6"],
         ["Diatoms", "algae", "", "28.125", "5"],
         ["Xyz", "Xyz", "", "6.25", "1"],
     ]
-    assert run(rows, *options, "--write-groups=g.csv")[0] == 2
     result = json.loads(run(rows, *options, "--groups=g.csv", "--json")[1])
     assert result["periods"][0]["species"][0]["main"] == "shrimps and crabs"
 

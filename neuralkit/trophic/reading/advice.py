@@ -3,16 +3,14 @@
 import os
 import re
 import shlex
-from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
-from itertools import compress, groupby, pairwise
+from itertools import compress, groupby
 from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
 from neuralkit.io import Table, is_total, is_unnamed
-from neuralkit.trophic.analysis.settings import MIN_STOMACHS
 from neuralkit.trophic.names import (
     CLUES,
     MEASURE_CLUES,
@@ -63,12 +61,6 @@ def suggestion(table: Table, paths: list[str], chosen: Mapping[str, Any]) -> str
         layout.pop("species", None)
     hint = "If the fish are all of one species, leave --species out. If their ids start with it, "
     hint = "" if layout.get("species", True) else f"{hint}use --species-from-id.\n"
-    if "period" not in given and (period := _only(_headed("period", table.columns))):
-        columns = [period, *table.matches(layout.get("species") or "")]
-        most = max(Counter(zip(*map(table.text, columns), strict=True)).values(), default=0)
-        hint += f"To compare its periods, add --period {_quoted(period)}.\n" * (
-            most >= MIN_STOMACHS
-        )
     words = [
         f"--{name.replace('_', '-')} {_quoted(value) if value else 'COLUMN'}"
         for name, value in (layout | given).items()
@@ -177,8 +169,6 @@ def _wide_layout(table: Table, species: str | None) -> dict[str, str | None]:
         if not (column == species or table.values(column).doubt or is_unnamed(column))
         and not (tells_when_or_where(column) or is_total(column))
     ]
-    if pair := _paired_patterns(columns):
-        return pair
     if len(columns) < 2:
         return {"foods": None}
     amounts = np.array([table.parse(each, blank=np.nan, words=NOTHING)[0] for each in columns]).T
@@ -214,20 +204,6 @@ def _wide_layout(table: Table, species: str | None) -> dict[str, str | None]:
     sizes = _only(_headed("sample_size", columns) or [c for c in columns if c.lower() == "n"])
     is_diet = species and table.matches(species) and len({*table.text(species)}) == len(table)
     return layout | {"sample_size": sizes} if sizes and is_diet else layout
-
-
-def _paired_patterns(columns: list[str]) -> dict[str, str | None]:
-    """Return the options for headers such as "krill_n, krill_g, fish_n, fish_g", if any."""
-    for first, second in pairwise(columns):
-        shared = re.match(r"(.*)(?=[\W_]).*\n\1[\W_]", f"{first}\n{second}")
-        endings = [each[len(shared[1]) if shared else 0 :] for each in (first, second)]
-        stems = [{c.removesuffix(end) for c in columns if c.endswith(end)} for end in endings]
-        if shared and stems[0] == stems[1] and len(stems[0]) > 1:
-            patterns = [f"*{ending}" for ending in endings]
-            weights = _only(_headed("amount", patterns))
-            counts = _only([each for each in patterns if each != weights])
-            return {"foods": weights, "count": counts}
-    return {}
 
 
 def _quoted(word: str) -> str:

@@ -119,9 +119,8 @@ def combinations(*columns: Iterable[Hashable]) -> Indices:
 
 def cell_codes(cells: list[str]) -> Indices:
     """Return a number for each cell, the same for the same name, and 0 for a blank."""
-    numbers = {"": 0}
-    codes = {cell: numbers.setdefault(plain(cell), len(numbers)) for cell in dict.fromkeys(cells)}
-    return np.array([codes[cell] for cell in cells])
+    keys = {cell: plain(cell) for cell in set(cells)}
+    return combinations(["", *map(keys.__getitem__, cells)])[1:]
 
 
 def _says(header: str, *kinds: str) -> bool:

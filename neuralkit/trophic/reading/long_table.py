@@ -10,7 +10,7 @@ from neuralkit.language import _
 from neuralkit.matrix import Indices, Labels, Matrix, Vector
 from neuralkit.trophic.names import WORDS, header_words, says_unexamined
 from neuralkit.trophic.reading.hauls import cell_codes, tells_when_or_where
-from neuralkit.trophic.reading.sheet import Sheet, labels, row_factors
+from neuralkit.trophic.reading.sheet import Sheet, first_alike, labels, row_factors
 from neuralkit.trophic.survey import TRACE, Survey
 
 MAX_CELLS = 50_000_000  # stomachs times prey
@@ -47,7 +47,12 @@ def read_long(sheet: Sheet, prey: str, amount: str, count: str | None) -> Survey
         _refuse_two_fish_of_one_id(sheet, stomachs, [prey, amount, count or amount])
         _doubt_ids_that_come_back(sheet, stomachs, cells)
     elif not sheet.ids:
-        _refuse_repeated_prey(sheet, prey, cells)
+        problem = (
+            "is listed twice for one species. If rows belong to stomachs, name their id with "
+            "--stomach. If they are diets by place, name its column with --haul, and give "
+            "--sample-size."
+        )
+        sheet.refuse_repeats(cells, prey, problem)
         if not sheet.layout.sample_size:
             sheet.sample_sizes = np.zeros(len(sheet.table))
     if not (foods := [name for name in names.tolist() if name]):
@@ -93,17 +98,6 @@ def _counts(sheet: Sheet, column: str, amounts: Vector) -> Vector:
     return counts
 
 
-def _refuse_repeated_prey(sheet: Sheet, prey: str, cells: Indices) -> None:
-    """Stop if a table that was given as one diet per species seems to hold single stomachs."""
-    again = sheet.kept.copy()
-    again[np.flatnonzero(sheet.kept)[np.unique(cells, return_index=True)[1]]] = False
-    problem = (
-        "is listed twice for one species. If rows belong to stomachs, name their id with --stomach."
-        " If they are diets by place, name its column with --haul, and give --sample-size."
-    )
-    sheet.refuse(again, prey, problem)
-
-
 def _refuse_stomachs_cut_short(sheet: Sheet, prey: str) -> None:
     """Stop if a row with no species or period holds part of the meal of the fish above it."""
     unnamed = np.flatnonzero((sheet.species == "") | (sheet.periods == ""))
@@ -124,7 +118,7 @@ def _refuse_stomachs_cut_short(sheet: Sheet, prey: str) -> None:
 def _refuse_two_fish_of_one_id(sheet: Sheet, stomachs: Indices, measured: list[str]) -> None:
     """Stop if a stomach's rows differ in the haul, sex or length. Two meals would be added up."""
     table, rows = sheet.table, np.flatnonzero(sheet.kept)
-    first = np.unique(stomachs, return_index=True)[1][stomachs]  # of each row's stomach
+    first = first_alike(stomachs)
     for column in table.columns:
         is_of_one_fish = {*header_words(column)[:1]} & {*WORDS["of_one_fish"]}
         if column in measured or not (tells_when_or_where(column) or is_of_one_fish):
@@ -144,8 +138,7 @@ def _doubt_ids_that_come_back(sheet: Sheet, stomachs: Indices, cells: Indices) -
         return
     block, (comes_back, repeats) = np.cumsum(~follows), np.zeros((2, len(sheet.kept)), dtype=bool)
     for marked, keys in ((comes_back, stomachs), (repeats, cells)):
-        _keys, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
-        marked[sheet.kept] = block != block[first[inverse]]
+        marked[sheet.kept] = block != block[first_alike(keys)]
     if len(np.unique(stomachs[repeats[sheet.kept]])) >= max(2, stomachs.max() / 20):
         problem = (
             f"is also the id in an earlier row, with the same species and prey. {RESTART} in "

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from neuralkit.io import Reading, Table, TableError, name_key, read_rows, read_table
+from neuralkit.io import Table, TableError, name_key, read_rows, read_table
 from neuralkit.io.files import PathLike
 from neuralkit.io.setup import read_setup
 from neuralkit.language import _
@@ -30,7 +30,9 @@ from neuralkit.trophic.reading.layout import (
 from neuralkit.trophic.reading.long_table import read_long
 from neuralkit.trophic.reading.sheet import NINES, Sheet, measure_of, read_lengths
 from neuralkit.trophic.reading.wide_table import note_foods_left_out, read_wide
-from neuralkit.trophic.survey import BY_STOMACH, TRACE, WHOLE, Survey, membership
+from neuralkit.trophic.survey import BY_STOMACH, TRACE, WHOLE, Survey
+
+READING = ("header", "sep", "decimal", "encoding", "missing", "totals")  # for `io.read_table`
 
 
 def read_survey(path: PathLike | Sequence[PathLike], **options: Any) -> Survey:
@@ -44,7 +46,7 @@ def read_survey(path: PathLike | Sequence[PathLike], **options: Any) -> Survey:
     if str(path).lower().endswith(".toml"):
         given = _options_in(Path(str(path))) | given
         path = given.pop("files")
-    reading: Any = {name: given.pop(name) for name in Reading.__annotations__ if name in given}
+    reading = {name: given.pop(name) for name in READING if name in given}
     layout = Layout(**given)
     paths = list(path) if isinstance(path, list | tuple) else [path]
     reader = _Reader(layout, reading, Taxa(read_table(layout.taxa)) if layout.taxa else None)
@@ -73,7 +75,7 @@ def _options_in(setup: Path) -> dict[str, Any]:
     """Return the options of a set-up that describe the files, and not those of the analysis."""
     lists = [name for name, default in vars(Layout()).items() if default == ()]
     lists += ["files", "missing"]
-    wanted = [*lists, *vars(Layout()), *Reading.__annotations__]
+    wanted = [*lists, *vars(Layout()), *READING]
     written = read_setup(setup, [*wanted, *vars(StudySettings()), "figures", "lang"], PATHS)
     if "files" not in written:
         raise ValueError(f"{setup} names no files. For the case study, use simulate_corumba().")
@@ -125,7 +127,7 @@ def _kept(layout: Layout, header: Table) -> list[str]:
 @dataclass
 class _Reader:
     layout: Layout
-    reading: Reading
+    reading: dict[str, Any]
     taxa: Taxa | None
     grouped_rows: list[tuple[str, str]] = field(default_factory=list)  # prey and group, as met
     renamed: set[str] = field(default_factory=set)  # the old names that were met, by name_key
@@ -148,12 +150,7 @@ class _Reader:
         names = self.rename(survey.foods)
         if unmet := sorted(self.new_names.keys() - self.renamed):
             raise ValueError(f"--rename: no species, prey or period is called {listing(unmet)}.")
-        if names == survey.foods:
-            return survey
-        foods, columns = list(dict.fromkeys(names)), membership(names).argmax(axis=1)
-        amounts = group_sums(survey.amounts.T, columns, len(foods)).T
-        counts = None if survey.counts is None else survey.counts @ membership(names)
-        return replace(survey, table=amounts, counts=counts, foods=foods, food_guilds=foods)
+        return survey if names == survey.foods else survey.renamed(names)
 
     def survey(self, path: Path, table: Table, header: Table) -> Survey:
         """Return one table's survey, before any prey is left out or grouped."""
@@ -306,26 +303,19 @@ def _refuse_two_uses(**uses: Sequence[str]) -> None:
 
 def linked(fish: Sheet, meals: Sheet, contents: Survey) -> Survey:
     """Return a stomach for each predator, with the contents that bear its id, or else empty."""
-    place: dict[tuple[str, ...], int] = {}
-    for row, key in enumerate(_ids(fish)):
-        if fish.kept[row] and key in place and fish.kept[place[key]]:
-            problem = (
-                f"is also the id in row {fish.table.row_numbers[place[key]]}. List in --stomach "
-                "all the columns that tell fish apart."
-            )
-            raise fish.table.error(row, fish.ids[0], problem)
-        if fish.kept[row] or key not in place:
-            place[key] = row
-    owners = np.array([place.get(key, -1) for key in _ids(meals)])
-    meals.refuse(owners < 0, meals.ids[0], f"is the id of no fish in {fish.table.source}.")
-    eaters = owners[np.searchsorted(meals.table.row_numbers, contents.rows)]
-    rows, counted = np.flatnonzero(fish.kept), fish.kept[eaters]
+    pairs = zip(map(fish.table.text, fish.ids), map(meals.table.text, meals.ids), strict=True)
+    numbers = combinations(*(map(code_key, ids + others) for ids, others in pairs))
+    of_fish, of_meals = np.split(numbers, [len(fish.table)])
+    problem = "is also the id in row {row}. List in --stomach all the columns that tell fish apart."
+    fish.refuse_repeats(of_fish[fish.kept], fish.ids[0], problem)
+    problem = f"is the id of no fish in {fish.table.source}."
+    meals.refuse(~np.isin(of_meals, of_fish), meals.ids[0], problem)
+    rows, place = np.flatnonzero(fish.kept), np.full(len(numbers), -1)  # -1 if it was left out
+    place[of_fish[rows]] = np.arange(len(rows))
+    eaters = place[of_meals[np.searchsorted(meals.table.row_numbers, contents.rows)]]
 
     def by_fish(values: Matrix) -> Matrix:
-        spread = np.zeros((len(rows), values.shape[1]))
-        meal, food = np.nonzero((values != 0) & counted[:, None])
-        np.add.at(spread, (np.searchsorted(rows, eaters[meal]), food), values[meal, food])
-        return spread
+        return group_sums(values, eaters, len(rows) + 1)[:-1]
 
     fish.notes += [f"{Path(meals.table.source).name}: {note}" for note in contents.notes]
     fish.excluded += contents.excluded
@@ -340,16 +330,8 @@ def stacked(parts: Mapping[str, Survey]) -> Survey:
         return surveys[0]
     notes = [f"{name}: {note}" for name, part in parts.items() for note in part.notes]
     spelt = one_spelling([food for part in surveys for food in part.foods], notes)
-    foods = list(dict.fromkeys(spelt))
-    ends = np.cumsum([len(part.foods) for part in surveys])
-    columns = np.split(np.array(list(map(foods.index, spelt))), ends)
-
-    def by_food(name: str) -> Matrix:
-        blocks = [np.zeros((len(part), len(foods))) for part in surveys]
-        for block, part, places in zip(blocks, surveys, columns, strict=False):
-            np.add.at(block.T, places, getattr(part, name).T)
-        return np.vstack(blocks)
-
+    names = iter(spelt)
+    surveys = [part.renamed([next(names) for _food in part.foods], spelt) for part in surveys]
     periods = [
         name if period == WHOLE else f"{name} / {period}"
         for name, part in parts.items()
@@ -357,20 +339,15 @@ def stacked(parts: Mapping[str, Survey]) -> Survey:
     ]
     period_names, chronological = in_order(list(dict.fromkeys(periods)))
     first = surveys[0]
-    joined: dict[str, Any] = {
-        name: np.concatenate([getattr(part, name) for part in surveys]) for name in BY_STOMACH
-    }
+    arrays = [name for name in (*BY_STOMACH, "table", "counts") if getattr(first, name) is not None]
+    joined = {name: np.concatenate([getattr(part, name) for part in surveys]) for name in arrays}
     joined["species"] = np.array(one_spelling(joined["species"].tolist(), notes))
     joined["periods"] = np.array(periods)
     joined["hauls"] = np.concatenate([at + len(parts) * s.hauls for at, s in enumerate(surveys)])
     return replace(
         first,
         **joined,
-        table=by_food("amounts"),
-        counts=None if first.counts is None else by_food("counts"),
         haul_columns=tuple(dict.fromkeys(each for part in surveys for each in part.haul_columns)),
-        foods=foods,
-        food_guilds=foods,
         period_names=period_names,
         chronological=chronological,
         name=", ".join(dict.fromkeys(part.name for part in surveys)),
@@ -381,8 +358,3 @@ def stacked(parts: Mapping[str, Survey]) -> Survey:
         ),
         notes=tuple(notes),
     )
-
-
-def _ids(sheet: Sheet) -> list[tuple[str, ...]]:
-    columns = (map(code_key, sheet.table.text(column)) for column in sheet.ids)
-    return list(zip(*columns, strict=True))

@@ -136,6 +136,14 @@ class Sheet:
         if len(rows):
             raise self.table.error(rows[0], column, problem)
 
+    def refuse_repeats(self, keys: Indices, column: str, problem: str) -> None:
+        """Stop if two rows that count share a key. The blank {row} gets the first one's number."""
+        rows, again = np.flatnonzero(self.kept), np.zeros_like(self.kept)
+        earlier = rows[first_alike(keys)]
+        again[rows] = earlier != rows
+        number = self.table.row_numbers[earlier[again[rows].argmax()]]
+        self.refuse(again, column, problem.format(row=number))
+
     def stomachs(self) -> Indices:
         """Return each kept row's stomach, from 0. An id may restart in each species and period."""
         ids: list[list[Any]] = [self.table.text(column) for column in self.ids]
@@ -249,6 +257,12 @@ class Sheet:
         repeated = (names[1:] == names[:-1]) & (names[1:] != "")
         if not repeated.any() or blank.mean() >= 0.5:
             self.refuse(blank, column, AS_ABOVE)
+
+
+def first_alike(keys: Indices) -> Indices:
+    """Return, for each row, the first one that has the same key."""
+    _keys, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
+    return first[inverse]
 
 
 def rough_calls(amounts: Matrix, species: Labels) -> Indices:

@@ -68,7 +68,11 @@ def read_wide(sheet: Sheet) -> Survey:
         unknown |= (counts > 0) & np.isnan(amounts)
     np.fmax(amounts, 0, out=amounts)
     if sheet.ids:
-        _refuse_repeated_ids(sheet)
+        problem = (
+            "is also the stomach in row {row}, of the same species and period. Delete one row, or "
+            "list in --stomach all the columns that tell stomachs apart."
+        )
+        sheet.refuse_repeats(sheet.stomachs(), sheet.ids[0], problem)
     fed = sheet.kept.copy()
     fed[sheet.kept] = amounts.any(axis=1)
     amounts *= header_factors(table, foods, sheet.notes)
@@ -256,19 +260,6 @@ def _percentages(written: Matrix) -> Mask:
     values = np.nan_to_num(spaced(written[(written > 0).any(axis=1)], MOST_FITTED))
     parts = [part for whole in (100, 1) for part in parts_of(np.full(len(values), whole), values)]
     return np.isin(np.arange(written.shape[1]), parts)
-
-
-def _refuse_repeated_ids(sheet: Sheet) -> None:
-    numbers, rows = sheet.stomachs(), np.flatnonzero(sheet.kept)
-    # Stomachs are numbered as they come, so the first repeat is the first to fall behind.
-    if (behind := numbers != np.arange(len(numbers))).any():
-        repeat = behind.argmax()
-        earlier = sheet.table.row_numbers[rows[numbers[repeat]]]
-        problem = (
-            f"is also the stomach in row {earlier}, of the same species and period. Delete one "
-            "row, or list in --stomach all the columns that tell stomachs apart."
-        )
-        raise sheet.table.error(rows[repeat], sheet.ids[0], problem)
 
 
 def is_score(values: Matrix) -> Mask:
