@@ -270,16 +270,10 @@ def _read_each(
         else:
             own, other = ("point", "comma") if mark == "." else ("comma", "point")
             larger = max(options[twofold[0]].values(), key=abs)
-            doubt = Doubt(
-                cells.index(twofold[0]),
-                _("may be a fraction or {larger:g}, and the table does not show which.").format(
-                    larger=larger
-                ),
-                _("Add --decimal {0} for a fraction, or --decimal {1} for {2:g}.").format(
-                    own, other, larger
-                ),
-                {"decimal": [other, own]},
-            )
+            problem = _("may be a fraction or {larger:g}, and the table does not show which.")
+            advice = _("Add --decimal {0} for a fraction, or --decimal {1} for {2:g}.")
+            problem, advice = problem.format(larger=larger), advice.format(own, other, larger)
+            doubt = Doubt(cells.index(twofold[0]), problem, advice, {"decimal": [other, own]})
     number = {}
     for cell, found in options.items():
         if found:

@@ -89,11 +89,6 @@ def check_size(source: str, *, rows: int = 1, columns: int = 1, cells: int = 0) 
         raise TableError(cause.format(source, MAX_ROWS, MAX_COLUMNS, MAX_CELLS))
 
 
-def unmarked(text: str) -> str:
-    """Return a text file's content without the code EXACT, which is the workbooks' own."""
-    return text.replace(EXACT, "\ufffd")
-
-
 @dataclass
 class TextRows:
     """The rows of a text file, numbered as a spreadsheet does. Each loop goes on from the last."""
@@ -166,7 +161,7 @@ def _clean_columns(lines: list[bytes], count: int, separator: str, width: int) -
 
 def split_rows(text: str, source: str, sep: str | None = None) -> TextRows:
     """Return the rows, split at `sep` or else at the separator that the text shows."""
-    text = text.rstrip("\x1a")  # left by DOS
+    text = text.rstrip("\x1a").replace(EXACT, "\ufffd")  # left by DOS; the workbooks' own code
     if "\r" in text:  # two before a line feed come from a double conversion
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if (declared := _DECLARED.match(text)) and declared[1] != '"':

@@ -194,10 +194,8 @@ def write_tables(folder: Path, tables: Tables, sheet_cells: int = WORKBOOK_CELLS
         if sizes[name] <= sheet_cells and len(sheets[name][0]) <= SHEET_COLUMNS:
             sheet_cells -= sizes[name]
         else:
-            sheets[name] = (
-                [_("This table is large, and is in {name}.csv alone.").format(name=name)],
-                [],
-            )
+            pointer = _("This table is large, and is in {name}.csv alone.").format(name=name)
+            sheets[name] = [pointer], []
     write_workbook(folder / WORKBOOK, sheets)
 
 
@@ -235,15 +233,15 @@ def write_csv(path: PathLike, header: Iterable[object], rows: Iterable[Iterable[
 
 
 def _as_cell(value: object) -> str:
-    if isinstance(value, str) and _HARMLESS.fullmatch(value):
-        return value
+    if value is None or (isinstance(value, str) and _HARMLESS.fullmatch(value)):
+        return value or ""
     if isinstance(value, np.ndarray):  # such as a stomach's amounts, which are mostly 0
         cells, given = ["0"] * len(value), value.nonzero()[0]
         for at, amount in zip(given.tolist(), value[given].tolist(), strict=True):
             cells[at] = f"{amount:.12g}"
         return ",".join(cells)
-    if isinstance(value, (float, int, np.number)) or value is None:
-        return "" if value is None or value != value else str(value)
+    if isinstance(value, (float, int, np.number)):
+        return str(value) if value == value else ""
     text = str(value)
     if not (text == "-" or _NUMBER.fullmatch(text)):
         text = _FORMULA.sub(r"\1'", printable(text))

@@ -19,7 +19,6 @@ from neuralkit.io.files import (
     decode,
     read_bytes,
     split_rows,
-    unmarked,
 )
 from neuralkit.io.table import Table, column_letter, filled, gather, some_of, unique_names
 from neuralkit.io.totals import without_totals
@@ -111,7 +110,7 @@ def _open(
             note = _("Hidden rows were read like any other: row {0}.")
             notes.append(note.format(some_of(hidden)))
         return _("{0}, sheet {1!r}").format(source, sheet), rows
-    text = unmarked(decode(raw, source, encoding))
+    text = decode(raw, source, encoding)
     del raw
     if Path(path).suffix.lower() in (".dat", ".data", ".cod"):
         from neuralkit.io.som_pak import is_som_pak, parse_dat  # loads the maps
@@ -172,12 +171,9 @@ def _is_headless(rows: list[Row], start: int, source: str, notes: list[str]) -> 
     if headless is None:
         cause = _("{source}, row {row} ({cells}) may hold the columns' names or data.")
         shown = ", ".join(filled(first)[:4]).replace(EXACT, "")[:60]
-        advice = _("Add --header {0} if they are names, or --header none if they are data.").format(
-            number
-        )
-        raise TableError(
-            cause.format(source=source, row=number, cells=shown), advice, header=[number, 0]
-        )
+        cause = cause.format(source=source, row=number, cells=shown)
+        advice = _("Add --header {0} if they are names, or --header none if they are data.")
+        raise TableError(cause, advice.format(number), header=[number, 0])
     if headless:
         note = _("Row {0} holds data, not names, so columns go by their letters.")
         notes.append(note.format(number))

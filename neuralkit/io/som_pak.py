@@ -14,8 +14,8 @@ from itertools import chain, repeat
 import numpy as np
 
 from neuralkit.atomic import replacing
-from neuralkit.io.cells import BETWEEN
-from neuralkit.io.files import PathLike, Row, check_size, read_text, unmarked
+from neuralkit.io.cells import BETWEEN, EXACT
+from neuralkit.io.files import PathLike, Row, check_size, read_text
 from neuralkit.io.table import Table, gather
 from neuralkit.matrix import Matrix
 from neuralkit.som import SOM, Map
@@ -53,7 +53,7 @@ def is_som_pak(text: str) -> bool:
 
 def parse_dat(text: str, source: str) -> Table:
     """Return the vectors and labels as a table. `read_table` calls this for a SOM_PAK file."""
-    first = _first_line(text, source)
+    text, first = text.replace(EXACT, "\ufffd"), _first_line(text, source)
     width = int(first["width"])
     named = {kind: names.split() for kind, names in re.findall(r"#([nl])[ \t]([^\r\n]*)", text)}
     names = named.get("n", [f"x{number}" for number in range(1, width + 1)])
@@ -78,7 +78,7 @@ def parse_dat(text: str, source: str) -> Table:
 
 def read_cod(path: PathLike) -> Codebook:
     """Return the map in a codebook file, ready to predict."""
-    text = unmarked(read_text(path))
+    text = read_text(path)
     first = _first_line(text, str(path))
     if first["lattice"] not in LATTICES or first["kernel"] not in KERNELS:
         raise ValueError(

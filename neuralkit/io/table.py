@@ -87,9 +87,7 @@ class Table:
         if guesses := matches or [keys[key] for key in close]:
             advice = _("Did you mean {0}?").format(" or ".join(map(repr, guesses)))
         else:
-            advice = _("Its columns are {0}.").format(
-                some_of([repr(each) for each in self.packed], 20)
-            )
+            advice = _("Its columns are {0}.").format(some_of(list(map(repr, self.packed)), 20))
         cause = _("{source} has no column {name!r}.")
         raise TableError(cause.format(source=self.source, name=name), advice)
 

@@ -232,7 +232,7 @@ def _sums_beside(
     """
     amounts = np.where(np.isnan(X), 0, X)
     sizes = amounts @ (1 / np.abs(amounts).sum(axis=0).clip(1e-100))
-    rows = np.argpartition(-sizes, min(MOST_ROWS, len(X) - 1))[:MOST_ROWS]
+    rows = np.sort(np.argpartition(-sizes, min(MOST_ROWS, len(X) - 1))[:MOST_ROWS])
     running = np.zeros((amounts.shape[1], len(amounts) + 1))
     np.cumsum(amounts.T * counted, axis=1, out=running[:, 1:])
     blocks = [np.array([rows, 0 * rows, 0 * rows + len(amounts)])]

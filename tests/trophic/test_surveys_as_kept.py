@@ -119,7 +119,7 @@ def test_numbers_that_may_not_be_amounts_leave_a_blank(tmp_path, text, ending):
     assert suggested(path).endswith(ending)
 
 
-def test_percentages_are_the_foods_and_a_thin_period_is_not_advised(command):
+def test_percentages_are_the_foods_and_a_thin_period_is_refused(command):
     rows = []
     for at in range(24):
         first, second = 7 * at % 50 * (at % 3 > 0), 11 * at % 40 * (at % 4 > 0)
@@ -129,7 +129,6 @@ def test_percentages_are_the_foods_and_a_thin_period_is_not_advised(command):
         )
     Path("s.csv").write_text("\n".join(["Taxon,Season,Fullness,Snails,Crayfish,Fish", *rows]))
     assert suggested("s.csv") == "--species Taxon --foods Snails:Fish"
-    assert "--period" not in command("s.csv")[2]
     told = command("s.csv", "--species=Taxon", "--foods=Snails:Fish", "--period=Season")[2]
     assert "Leave --period out" in " ".join(told.split())
 

@@ -129,8 +129,8 @@ def test_portuguese_figures_for_print_and_the_table_for_vegan(run, tmp_path):
     lines = (tmp_path / "o/stomach-by-prey.csv").read_text("utf-8-sig").splitlines()
     assert (lines[0], lines[1], lines[-1]) == (
         "file_row,species,period,haul,length,algae,fish",
-        "2,A,all,1,,1.5,0.0",
-        "1203,B,all,1202,,0.0,2.0",
+        "2,A,all,1,,1.5,0",
+        "1203,B,all,1202,,0,2",
     )
 
 

@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 from collections.abc import Collection, Iterator, Mapping
-from itertools import compress, groupby
+from itertools import compress, groupby, pairwise
 from operator import itemgetter
 from typing import Any
 
@@ -169,6 +169,8 @@ def _wide_layout(table: Table, species: str | None) -> dict[str, str | None]:
         if not (column == species or table.values(column).doubt or is_unnamed(column))
         and not (tells_when_or_where(column) or is_total(column))
     ]
+    if pair := _paired_patterns(columns):
+        return pair
     if len(columns) < 2:
         return {"foods": None}
     amounts = np.array([table.parse(each, blank=np.nan, words=NOTHING)[0] for each in columns]).T
@@ -204,6 +206,20 @@ def _wide_layout(table: Table, species: str | None) -> dict[str, str | None]:
     sizes = _only(_headed("sample_size", columns) or [c for c in columns if c.lower() == "n"])
     is_diet = species and table.matches(species) and len({*table.text(species)}) == len(table)
     return layout | {"sample_size": sizes} if sizes and is_diet else layout
+
+
+def _paired_patterns(columns: list[str]) -> dict[str, str | None]:
+    """Return the options for headers such as "krill_n, krill_g, fish_n, fish_g", if any."""
+    for first, second in pairwise(columns):
+        shared = re.match(r"(.*)(?=[\W_]).*\n\1[\W_]", f"{first}\n{second}")
+        endings = [each[len(shared[1]) if shared else 0 :] for each in (first, second)]
+        stems = [{c.removesuffix(end) for c in columns if c.endswith(end)} for end in endings]
+        if shared and stems[0] == stems[1] and len(stems[0]) > 1:
+            patterns = [f"*{ending}" for ending in endings]
+            weights = _only(_headed("amount", patterns))
+            counts = _only([each for each in patterns if each != weights])
+            return {"foods": weights, "count": counts}
+    return {}
 
 
 def _quoted(word: str) -> str:

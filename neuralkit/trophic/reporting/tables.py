@@ -228,9 +228,7 @@ def _units(period: Period) -> Iterator[Row]:
 
 def _stomachs(study: Study, period: Period) -> Iterator[Row]:
     survey, units = period.map.survey, period.map.units
-    names = [each.name for each in period.species]
-    rows = np.sort(np.concatenate([study.fed_in(period.name, name) for name in names]))
-    regions = np.take(period.map.guild_names, units)
+    rows, regions = survey.places, np.take(period.map.guild_names, units)
     meals = {"meal_unit": study.meals.units[rows], "meal": study.meals.of_stomachs[rows] + 1}
     return _by_row(
         file_row=survey.rows, species=survey.species, unit=units, region=regions, **meals
