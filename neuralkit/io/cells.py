@@ -15,9 +15,10 @@ from itertools import islice, repeat
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from neuralkit.language import _
-from neuralkit.matrix import Array, Indices, Mask, Vector
+from neuralkit.matrix import Indices, Mask, Vector
 from neuralkit.matrix.checks import LARGEST
 
 BETWEEN = "\0"  # separates the cells of a column; no text file or workbook holds it
@@ -230,7 +231,7 @@ def _bare_numbers(packed: str) -> Vector | None:
     return numbers
 
 
-def _short_decimals(codes: Array, starts: Indices, stops: Indices) -> Vector | None:
+def _short_decimals(codes: NDArray[np.uint8], starts: Indices, stops: Indices) -> Vector | None:
     """Read the likes of -12.5 as -125 / 10, a character at a time in all the cells at once.
 
     Up to 15 digits both parts are exact, so this gives what `float` does, several times sooner.
@@ -249,7 +250,8 @@ def _short_decimals(codes: Array, starts: Indices, stops: Indices) -> Vector | N
         at += is_digit | is_mark
     if ((at < stops) | (n_marks > 1) | (stops - starts == is_negative + n_marks)).any():
         return None
-    return np.copysign(whole / (10.0 ** np.arange(15)).take(n_decimals), 0.5 - is_negative)
+    whole /= (10.0 ** np.arange(15)).take(n_decimals)
+    return np.asarray(np.copysign(whole, 0.5 - is_negative))
 
 
 def _read_each(

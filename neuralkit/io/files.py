@@ -156,7 +156,7 @@ def _clean_columns(lines: list[bytes], count: int, separator: str, width: int) -
     moved = codes.take(np.repeat(stops - new_stops, sizes) + np.arange(new_stops[-1]))
     moved[new_stops - 1] = ord(BETWEEN)
     moved[new_stops[count - 1 :: count] - 1] = ord("\n")
-    return moved[:-1].tobytes().replace(b'"', b"").decode().split("\n")
+    return bytes(moved[:-1]).replace(b'"', b"").decode().split("\n")
 
 
 def split_rows(text: str, source: str, sep: str | None = None) -> TextRows:

@@ -10,8 +10,10 @@ from trophic_clusters import mad_island
 
 from neuralkit import SOM, trophic
 from neuralkit.trophic import DietMap, StudySettings, Survey, analyse, read_survey
+from neuralkit.trophic.analysis import maps
 from neuralkit.trophic.analysis.guilds import Judge
 from neuralkit.trophic.analysis.maps import epochs_for
+from neuralkit.trophic.reporting import methods
 
 FOODS = ["algae", "plants", "insects", "fish"]
 GUILDS = {
@@ -122,6 +124,21 @@ def test_every_stomach_is_analysed_or_listed(study):
     analysed = [row for period in study.periods for row in period.map.survey.rows]
     listed = [row for each in study.excluded for row in each.rows]
     assert sorted(analysed + listed) == list(range(len(study.survey)))
+
+
+def test_a_large_survey_is_analysed_with_no_copy_and_from_a_sample(monkeypatch):
+    monkeypatch.setattr(maps, "FULL_SIZE", 20)
+    monkeypatch.setattr(maps, "MOST_CELLS", 3 * 35)
+    amounts = np.tile([[9.0, 1, 0], [0, 1, 4], [0, 0, 0]], (50, 1))
+    survey = Survey.from_arrays(amounts, ["pleco", "pike", "pike"] * 50, ["algae", "ants", "fish"])
+    study = analyse(survey, epochs=7, maps=2)
+    (period,) = study.periods
+    assert [each.guild for each in period.species] == ["fish", "algae"]
+    assert period.map.survey.table is survey.table
+    assert period.map.survey.amounts.tolist() == amounts[survey.fed].tolist()
+    # Half of the 70 training stomachs take twice the epochs.
+    assert (period.training.stomachs, len(period.map.som.history_)) == (70, 14)
+    assert "a random sample" in " ".join(methods.paragraphs(study))
 
 
 def test_the_seed_fixes_the_result(study):
