@@ -45,7 +45,7 @@ MODELS = [
     nk.GrowingNeuralGas(max_units=8, epochs=6, random_state=0),
     nk.NearestMean(),
     nk.PrototypeClassifier(2, random_state=0),
-    nk.LabelledMap((3, 2), random_state=0),
+    nk.LabelledMap((3, 2), epochs=5, random_state=0),
     nk.LVQ(per_class=2, epochs=3, random_state=0),
     nk.Counterpropagation(4, random_state=0),
     nk.Maxnet(),
