@@ -49,7 +49,6 @@ class BoundedPartition:
     def __init__(self, search: NearestSearch, centres: Matrix, weights: Vector | None) -> None:
         self.search, self.X, self.centres, self.weights = search, search.rows, centres, weights
         self.cells = np.arange(centres.size).reshape(centres.shape)
-        self.every_row = np.arange(len(self.X))
         self.relabel(search.winners(centres))
 
     def relabel(self, labels: Indices) -> None:
@@ -58,26 +57,24 @@ class BoundedPartition:
 
     def improve(self) -> int:
         """Move the centres, assign the rows again, and return how many then changed cluster."""
-        before, search, rows, labels = self.centres, self.search, self.every_row, self.labels
+        before, search, labels = self.centres, self.search, self.labels
         self._move_centres()
-        if len(rows) * len(self.centres) > FEW_SCORES:
-            rows = self._without_a_lead(self.centres - before)
-            search, labels = search.subset(rows), labels[rows]
+        if len(self.X) * len(self.centres) > FEW_SCORES:
+            search = search.subset(self._without_a_lead(self.centres - before))
+            labels = labels[search.numbers]
         nearest = search.winners(self.centres)
         (changed,) = (nearest != labels).nonzero()
-        self._transfer(rows[changed], nearest[changed])
+        self._transfer(search.numbers[changed], nearest[changed])
         return len(changed)
 
     def _without_a_lead(self, moves: Matrix) -> Indices:
         """Measure anew the leads that these moves use up, and return the rows left with none."""
         self.leads -= np.sort(np.sqrt(np.vecdot(moves, moves)))[-2:].sum()
-        (spent,), estimates = (self.leads <= 0).nonzero(), self.search.estimates
-        if len(spent) > MOST * len(self.X):
-            self.leads[:] = estimates.leads(self.centres, self.labels)
-            return np.flatnonzero(self.leads == 0)
-        leads = estimates.subset(spent).leads(self.centres, self.labels.take(spent))
-        self.leads[spent] = leads.astype(float)
-        return spent.compress(leads == 0)
+        (spent,) = (self.leads <= 0).nonzero()
+        search = self.search if len(spent) > MOST * len(self.X) else self.search.subset(spent)
+        leads = search.leads(self.centres, self.labels.take(search.numbers))
+        self.leads[search.numbers] = leads.astype(float)
+        return search.numbers.compress(leads == 0)
 
     def _move_centres(self) -> None:
         before, pulls, sizes = self.centres, self.pulls, self.sizes[:, None]

@@ -20,7 +20,7 @@ from neuralkit.matrix.checks import as_training_matrix, check_n_clusters, check_
 from neuralkit.matrix.fast import PairDistances
 
 MAX_ROWS, FEW_PILES = 100_000, 10
-SWEEP_EVERY = 256  # rows; those in the tree are then dropped, which halves the work
+SWEEP_EVERY = 512  # rows; those in the tree are then dropped, which halves the work
 
 
 def spanning_tree(X: ArrayLike) -> tuple[Indices, Vector]:
@@ -37,9 +37,9 @@ def spanning_tree(X: ArrayLike) -> tuple[Indices, Vector]:
     edges, squares, newest, numbers = [], [], 0, np.arange(len(rows))
     for size in range(1, len(rows)):
         if size % SWEEP_EVERY == 0:
-            pairs.keep(outside)
             newest, anchors, gaps = int(outside[:newest].sum()), anchors[outside], gaps[outside]
             numbers, outside = numbers[outside], outside[outside]
+            pairs = PairDistances(rows[numbers])
         outside[newest], gaps[newest] = False, np.inf
         to_newest = pairs.squared_from(newest)
         (closer,) = (outside & (to_newest < gaps)).nonzero()

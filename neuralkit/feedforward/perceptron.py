@@ -94,10 +94,9 @@ class Perceptron(LinearClassifier):
             start += as_vector(np.ravel(self.init), "init", start.size).reshape(start.shape)
         self.weights_, self.biases_ = start[:-1], start[-1]
         self.converged_, self.n_epochs_ = False, 0
-        is_fast = runs_fast(self.engine, large=len(X) * int(self.epochs) > 20_000)
-        blocks = None
-        if is_fast and detail == "epoch":
-            blocks = BlockEpochs(X, targets, self.learning_rate)
+        is_large = len(X) * int(self.epochs) > 20_000
+        is_fast = runs_fast(self.engine, large=is_large) and detail == "epoch"
+        blocks = BlockEpochs(X, targets, self.learning_rate) if is_fast else None
         yield self._start(labels, self.epochs, "perceptron")
 
         best_accuracy, best = -1.0, (self.weights_, self.biases_)

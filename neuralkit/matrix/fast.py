@@ -7,7 +7,7 @@ Rows that spread over less than about 1e-17, or more than 1e17, do not fit it an
 
 from collections.abc import Iterator
 from copy import copy
-from typing import Any, Self, TypeAlias
+from typing import Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,7 +26,6 @@ from neuralkit.matrix.distances import (
 from neuralkit.matrix.statistics import typical_row
 
 Singles: TypeAlias = NDArray[np.float32]
-Numbers: TypeAlias = NDArray[np.integer[Any]]  # of prototypes; bytes if there are few
 
 LARGEST_SQUARE, SMALLEST_SQUARE = 1e36, 1e-36  # within single precision's range
 FEW_PROTOTYPES = 200  # NumPy reduces short lines slowly, so few prototypes go down the columns
@@ -81,68 +80,8 @@ def rank_by_halves(rows: Matrix, prototypes: Matrix, count: int) -> Indices:
 class NearestSearch:
     """Rows prepared once, to be matched against prototypes that keep moving.
 
-    Euclidean distances are first estimated, quickly. Those too close to call within the
-    estimates' rounding are settled by direct differences.
-    """
-
-    def __init__(self, rows: Matrix) -> None:
-        self.rows, self.estimates = rows, Estimates(rows)
-
-    def subset(self, rows: Indices) -> Self:
-        """Return the search of some of the rows."""
-        some = copy(self)
-        some.rows, some.estimates = self.rows.take(rows, axis=0), self.estimates.subset(rows)
-        return some
-
-    def winners(self, prototypes: Matrix) -> Indices:
-        """Return each row's nearest prototype, (n,)."""
-        return self._search(prototypes, 1)[0].astype(np.intp, copy=False)
-
-    def rank(self, prototypes: Matrix, count: int) -> Indices:
-        """Return each row's `count` nearest prototypes, nearest first, as (n, count)."""
-        check_count("count", count, high=len(prototypes))
-        return self._search(prototypes, count).T.astype(np.intp, copy=False)
-
-    def rough_squares(self, prototypes: Matrix) -> Matrix:
-        """Return the (m, n) squared distances from a few prototypes: about right, and 0 exactly."""
-        if (side := self.estimates.other_side(prototypes)) is None:
-            return pairwise_distances(self.rows, prototypes, "sqeuclidean").T
-        rough = side @ self.estimates.table
-        rough += self.estimates.squares
-        unsure = np.flatnonzero(rough < 100 * self.estimates.blur)
-        prototype, row = np.divmod(unsure, len(self.rows))
-        squares: Matrix = rough.astype(np.float64)
-        squares[prototype, row] = self._exact_squares(row, prototypes, prototype)
-        return squares
-
-    def _search(self, prototypes: Matrix, count: int) -> Numbers:
-        """Return the (count, n) nearest prototypes."""
-        if (side := self.estimates.other_side(prototypes)) is None:
-            return rank_plainly(self.rows, prototypes, count, "euclidean").T
-        order, last, is_close = self.estimates.lowest(side, count)
-        close = is_close.nonzero()[0]
-        for part in chunks(len(close), len(prototypes)):
-            rows = close[part]
-            if len(rows) * prototypes.size <= SMALL_JOB:
-                exact = squared_euclidean(self.rows[rows, None], prototypes)
-            else:
-                rough = self.estimates.table[:, rows].T @ side.T
-                may_rank = rough <= self.estimates.limits(last[rows], rows)[:, None]
-                row, rival = np.divmod(np.flatnonzero(may_rank), len(prototypes))
-                exact = np.full(rough.shape, np.inf)
-                exact[row, rival] = self._exact_squares(rows[row], prototypes, rival)
-            order[:, rows] = smallest(exact, count).T
-        return order
-
-    def _exact_squares(self, rows: Indices, prototypes: Matrix, chosen: Indices) -> Vector:
-        squares = np.empty(len(rows))
-        for part in chunks(len(rows), prototypes.shape[1]):
-            squares[part] = squared_euclidean(self.rows[rows[part]], prototypes[chosen[part]])
-        return squares
-
-
-class Estimates:
-    """Rows centred, so that a large offset cannot drown their differences, in single precision.
+    They are centred, so that a large offset cannot drown their differences in single precision.
+    Estimates that are too close to call within their rounding are settled by direct differences.
 
     |x - w|² = |x|² + score, where score = -2 x·w + |w|² is the product of (x, 1) and (-2 w, |w|²).
     For K terms, rounding moves a score by at most ρ (|x|² + 2 |w|²), with ρ = (K + 4) 2⁻²⁴.
@@ -150,12 +89,14 @@ class Estimates:
     high. For the lowest score s, |w|² ≤ 2 |x|² + 2 |x - w|² = 4 |x|² + 2 s bounds the rest. So a
     prototype that scores above (1 + 9ρ) s + 20ρ |x|² is certainly farther than the one at s.
 
-    table    (K, n) the rows' side of the product
+    numbers  (n,) which of `rows` are searched
+    table    (K, n) their side of the product
     squares  (n,) |x|²
     """
 
     def __init__(self, rows: Matrix) -> None:
         n_rows, width = rows.shape
+        self.rows, self.numbers = rows, np.arange(n_rows)
         self.centre, self.has_gaps = typical_row(rows), bool(np.isnan(rows.max()))
         # With gaps, each cell that is present picks up its own w² instead of the whole |w|².
         self.table = np.empty((2 * width if self.has_gaps else width + 1, n_rows), np.float32)
@@ -173,12 +114,65 @@ class Estimates:
         self.blur = 20 * self.rounding * self.squares + SMALLEST_SQUARE
 
     def subset(self, rows: Indices) -> Self:
+        """Return the search of some of the rows."""
         some = copy(self)
-        some.table = self.table.take(rows, axis=1)
+        some.numbers, some.table = self.numbers.take(rows), self.table.take(rows, axis=1)
         some.squares, some.blur = self.squares.take(rows), self.blur.take(rows)
         return some
 
-    def other_side(self, prototypes: Matrix) -> Singles | None:
+    def winners(self, prototypes: Matrix) -> Indices:
+        """Return each row's nearest prototype, (n,)."""
+        return self.rank(prototypes, 1).ravel()
+
+    def rank(self, prototypes: Matrix, count: int) -> Indices:
+        """Return each row's `count` nearest prototypes, nearest first, as (n, count)."""
+        check_count("count", count, high=len(prototypes))
+        if (side := self._other_side(prototypes)) is None:
+            return rank_plainly(self.rows[self.numbers], prototypes, count, "euclidean")
+        order = np.empty((count, len(self.numbers)), np.intp)
+        last, is_close = np.empty_like(self.squares), np.zeros(len(self.numbers), bool)
+        find = self._down_columns if len(side) <= FEW_PROTOTYPES else self._along_lines
+        find(side, order, last, is_close)
+        (close,) = is_close.nonzero()
+        for part in chunks(len(close), prototypes.size, 1 << 21):
+            rows = close[part]
+            rough, limits = self.table[:, rows].T @ side.T, self._limits(last[rows], rows)
+            row, rival = np.divmod(np.flatnonzero(rough <= limits[:, None]), len(prototypes))
+            x, exact = self.rows[self.numbers[rows[row]]], np.full(rough.shape, np.inf)
+            exact[row, rival] = distances_to(x, prototypes, rival, "sqeuclidean")
+            order[:, rows] = smallest(exact, count).T
+        return order.T
+
+    def leads(self, prototypes: Matrix, chosen: Indices) -> Singles:
+        """Return at least how much nearer each row is to its chosen prototype than to any other.
+
+        0 means that it may not be the nearest.
+        """
+        if (side := self._other_side(prototypes)) is None:
+            return np.zeros(len(chosen), np.float32)
+        own, others = np.empty((2, len(chosen)), np.float32)
+        for part, scores in self._scores(side):
+            n, flat = scores.shape[1], scores.ravel()  # a flat index is the quickest
+            cells = chosen[part] * n + np.arange(n)
+            own[part], flat[cells] = flat.take(cells), np.inf
+            scores.min(axis=0, out=others[part])
+        at_most = self._limits(own, slice(None)) + self.squares
+        others += (1 - 2 * self.rounding) * self.squares
+        return np.sqrt(np.maximum(others, at_most)) - np.sqrt(at_most)
+
+    def rough_squares(self, prototypes: Matrix) -> Matrix:
+        """Return the (m, n) squared distances from a few prototypes: about right, and 0 exactly."""
+        if (side := self._other_side(prototypes)) is None:
+            return pairwise_distances(self.rows[self.numbers], prototypes, "sqeuclidean").T
+        rough = side @ self.table + self.squares
+        prototype, row = np.divmod(np.flatnonzero(rough < 100 * self.blur), len(self.numbers))
+        squares: Matrix = rough.astype(np.float64)
+        for part in chunks(len(row), prototypes.shape[1]):
+            x, w = self.rows[self.numbers[row[part]]], prototypes[prototype[part]]
+            squares[prototype[part], row[part]] = squared_euclidean(x, w)
+        return squares
+
+    def _other_side(self, prototypes: Matrix) -> Singles | None:
         """Return the prototypes' (m, K) side of the product, or None if it cannot be trusted."""
         check_same_width(self.centre, prototypes)
         w = prototypes - self.centre
@@ -187,41 +181,17 @@ class Estimates:
         squares = w * w if self.has_gaps else np.vecdot(w, w)[:, None]
         return np.concatenate([-2 * w, (1 - 2 * self.rounding) * squares], 1, dtype=np.float32)
 
-    def limits(self, scores: Singles, rows: slice | Indices) -> Singles:
+    def _limits(self, scores: Singles, rows: slice | Indices) -> Singles:
         """Return the highest score of a prototype that may be nearer than the one scored."""
         limits: Singles = scores * (1 + 9 * self.rounding)
         limits += self.blur[rows]
         return limits
 
-    def lowest(self, side: Singles, count: int) -> tuple[Numbers, Singles, Mask]:
-        """Return each row's `count` lowest scorers, (count, n), the score of the last of them, and
-        which rows are too close to call.
+    def _along_lines(self, side: Singles, order: Indices, last: Singles, close: Mask) -> None:
+        """Fill in each row's lowest scorers, the score of the last, and whether it is a close call.
+
+        The scores are (n, m), and each lowest one is struck out in turn.
         """
-        few = len(side) <= FEW_PROTOTYPES
-        order: Numbers = np.empty((count, len(self.squares)), np.uint8 if few else np.intp)
-        last, close = np.empty_like(self.squares), np.zeros(len(self.squares), bool)
-        find = self._down_columns if few else self._along_lines
-        find(side, order, last, close)
-        return order, last, close
-
-    def leads(self, prototypes: Matrix, chosen: Indices) -> Singles:
-        """Return at least how much nearer each row is to its chosen prototype than to any other.
-
-        0 means that it may not be the nearest.
-        """
-        if (side := self.other_side(prototypes)) is None:
-            return np.zeros(len(chosen), np.float32)
-        own, others = np.empty((2, len(chosen)), np.float32)
-        for part, scores in self._scores(side):
-            flat, cells = scores.ravel(), _cells(chosen[part])
-            own[part], flat[cells] = flat.take(cells), np.inf
-            scores.min(axis=0, out=others[part])
-        at_most = self.limits(own, slice(None)) + self.squares
-        others += (1 - 2 * self.rounding) * self.squares
-        return np.sqrt(np.maximum(others, at_most)) - np.sqrt(at_most)
-
-    def _along_lines(self, side: Singles, order: Numbers, last: Singles, close: Mask) -> None:
-        """Fill in the results from (n, m) scores, striking out each lowest score in turn."""
         # Enough rows for a fast product, even if their scores overflow the cache.
         size = max((1 << 17) // len(side), min(256, 1 + (1 << 20) // len(side)))
         across, room = side.T.copy(), np.empty((min(size, len(last)), len(side)), np.float32)
@@ -233,19 +203,19 @@ class Estimates:
                 place[part], last[part] = lowest, flat[starts + lowest]
                 flat[starts + lowest] = np.inf
                 lowest = scores.argmin(axis=1)
-                close[part] |= flat[starts + lowest] <= self.limits(last[part], part)
+                close[part] |= flat[starts + lowest] <= self._limits(last[part], part)
 
-    def _down_columns(self, side: Singles, order: Numbers, last: Singles, close: Mask) -> None:
+    def _down_columns(self, side: Singles, order: Indices, last: Singles, close: Mask) -> None:
         """Do the same from (m, n) scores. Bytes stand in for argmin, which is slow down columns."""
         for part, scores in self._scores(side):
             for place in range(len(order)):
                 if place:
-                    scores.put(_cells(order[place - 1, part]), np.inf)
-                limits = self.limits(scores.min(axis=0, out=last[part]), part)
+                    scores[order[place - 1, part], np.arange(scores.shape[1])] = np.inf
+                limits = self._limits(scores.min(axis=0, out=last[part]), part)
                 rivals = (scores <= limits).view(np.uint8)
                 close[part] |= rivals.sum(axis=0, dtype=np.uint8) > 1
                 rivals *= NUMBERS[: len(side)]
-                rivals.max(axis=0, out=order[place, part])
+                order[place, part] = rivals.max(axis=0)
 
     def _scores(self, side: Singles) -> Iterator[tuple[slice, Singles]]:
         """Yield as many rows as suit the cache, and their (m, n) scores."""
@@ -253,11 +223,6 @@ class Estimates:
         size = 16 * (SCORES_AT_ONCE // 16 // len(side) | 1)
         for part in chunks(len(self.squares), 1, size):
             yield part, side @ self.table[:, part]
-
-
-def _cells(chosen: Numbers) -> Indices:
-    """Return where one chosen score of each column lies in memory. That is the quickest index."""
-    return chosen * np.intp(len(chosen)) + np.arange(len(chosen))
 
 
 class PairDistances:
@@ -306,15 +271,6 @@ class PairDistances:
         self.left[row, :-2], self.right[:-2, row] = x, -2 * x
         self.left[row, -2] = self.right[-1, row] = square = x @ x
         self.too_close[row] = TOO_CLOSE * square
-
-    def keep(self, kept: Mask) -> None:
-        """Drop all other rows."""
-        self.rows, self.left, self.too_close = (
-            self.rows[kept],
-            self.left[kept],
-            self.too_close[kept],
-        )
-        self.right = self.right.compress(kept, axis=1)
 
     def blocks(self) -> Iterator[Matrix]:
         """Yield the (n, n) table of distances, a few lines at a time."""

@@ -128,9 +128,7 @@ class Map(Transformer):
         """Return each row's best matching unit."""
         return self._nearest(self._rows(X))
 
-    def predict(self, X: ArrayLike) -> Indices:
-        """Return each row's best matching unit."""
-        return self.winners(X)
+    predict = winners
 
     def fit_predict(self, X: ArrayLike, y: ArrayLike | None = None, **options: Any) -> Indices:
         """Train on X and return `predict(X)`."""

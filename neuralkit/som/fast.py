@@ -42,35 +42,27 @@ MAX_RATE = 0.9  # at a rate of 1 the mass is infinite
 
 
 def in_blocks(
-    train_online: Callable[..., Any], X: Matrix, neighborhood: Neighborhood, metric: str
+    train_online: Callable[..., Any], X: Matrix, neighborhood: Neighborhood
 ) -> Callable[..., Any]:
-    """Return a stand-in for `train_online` that skips to its last weights, wherever blocks can."""
-    if not blocks_suit(X, neighborhood, metric):
-        return train_online
-    blocks = BlockTrainer(X, neighborhood)
-
-    def train(
-        weights: Matrix, X: Matrix, order: Indices, rates: Vector, radii: Vector, *rest: Any
-    ) -> Any:
-        if rates.max() > MAX_RATE:
-            return train_online(weights, X, order, rates, radii, *rest)
-        return [(blocks.train(weights, order, rates, radii), None, None)]
-
-    return train
-
-
-def blocks_suit(X: Matrix, neighborhood: Neighborhood, metric: str) -> bool:
-    """Return whether blocks can train this map.
+    """Return a stand-in for a Euclidean map's loop that skips to its last weights, if blocks can.
 
     They need a known kernel, and dot products that tell the rows apart. Those fail with missing
     cells, when clusters lie 100,000 times their own width apart, and near overflow.
     """
-    if metric != "euclidean" or neighborhood.kernel not in KERNELS.values() or np.isnan(X.max()):
-        return False
     some = X[:: -(-len(X) // 32)]
     gaps = pairwise_distances(some, some)
     nearest = np.sort(np.where(gaps > 0, gaps, np.inf).min(axis=1))
-    return bool(gaps.max() <= min(1e5 * nearest[len(some) // 2], 1e50))
+    are_told_apart = gaps.max() <= min(1e5 * nearest[len(some) // 2], 1e50)
+    if neighborhood.kernel not in KERNELS.values() or np.isnan(X.max()) or not are_told_apart:
+        return train_online
+    blocks = BlockTrainer(X, neighborhood)
+
+    def train(weights: Matrix, X: Matrix, order: Indices, rates: Vector, radii: Vector) -> Any:
+        if rates.max() > MAX_RATE:
+            return train_online(weights, X, order, rates, radii)
+        return [(blocks.train(weights, order, rates, radii), None, None)]
+
+    return train
 
 
 class Running:
@@ -101,17 +93,16 @@ class Running:
 class Block:
     """The quantities above for `size` samples, each (size, n_units), in memory that is reused."""
 
-    def __init__(self, size: int, n_units: int) -> None:
+    def __init__(self, size: int, n_units: int, n_levels: int) -> None:
         self.mass = Running(np.multiply, size, n_units)
         self.spread = Running(np.add, size, n_units)
         self.far, self.share, self._spare = np.empty((3, size, n_units))
         self._earlier = np.tri(size, k=-1)
-        self._steps = np.arange(size).repeat(n_units).reshape(size, n_units)
+        self._steps = np.arange(size).repeat(n_units).reshape(size, n_units) * n_levels
 
-    def weigh(self, growth: Vector, cells: Indices) -> None:
-        """Work out mass and share. Unit m's 1 / (1 - a[t]) is growth[cells[t, m] + t]."""
-        cells += self._steps
-        growth.take(cells, out=self.mass.terms, mode="wrap")  # the quickest mode
+    def weigh(self, growth: Matrix, levels: Indices) -> None:
+        """Work out mass and share. Unit m's 1 / (1 - a[t]) is growth[t, levels[t, m]]."""
+        growth.take(levels + self._steps, out=self.mass.terms, mode="wrap")  # the quickest mode
         self.mass.run()
         np.subtract(self.mass.after, self.mass.before, self.share)
 
@@ -144,12 +135,11 @@ class BlockTrainer:
         # Long blocks save calls, but cost their length squared.
         self.longest = min(64, 2 ** round(math.log2(4 + 440 / n_units**0.5 + width / 24)))
         self.usual = float(self.longest)  # how many steps a block has lately kept
-        self.block = cache(partial(Block, n_units=n_units))
         # 1 / (1 - a) is worked out for each distance level and each step of a stretch.
         n_levels = len(neighborhood.levels)
+        self.block = cache(partial(Block, n_units=n_units, n_levels=n_levels))
         stretch = 8 * self.longest + min(len(X), 40_000 // max(n_levels, width))
-        self.growth = np.empty((n_levels, stretch))
-        self.listed = self._cells(np.arange(n_units)) if neighborhood.is_listed else None
+        self.growth = np.empty((stretch, n_levels))
 
     @np.errstate(over="ignore", invalid="ignore")  # the caller reports a map that flies apart
     def train(self, weights: Matrix, order: Indices, rates: Vector, radii: Vector) -> Matrix:
@@ -162,29 +152,25 @@ class BlockTrainer:
         order = np.concatenate([order, idle])
         rates, radii = np.concatenate([rates, idle]), np.concatenate([radii, idle])
         while done < len(order) - len(idle):
-            part = slice(done, done + self.growth.shape[1])
+            part = slice(done, done + len(self.growth))
             self._fill_growth(rates[part], radii[part])
             done += self._train_stretch(units, self.rows.take(order[part], axis=0))
         return np.ascontiguousarray(self.centre - units[:-2].T / 2)
 
-    def _cells(self, winners: Indices) -> Indices:
-        """Return where each unit's level starts in the flattened `growth`, for each winner."""
-        return self.neighborhood.level_of(winners) * np.intp(self.growth.shape[1])
-
     def _fill_growth(self, rates: Vector, radii: Vector) -> None:
         levels, kernel = self.neighborhood.levels, self.neighborhood.kernel
         reached = np.flatnonzero(np.abs(kernel(levels, radii.max())) >= NEGLIGIBLE)[-1] + 1
-        steps = kernel(levels[:reached, None], radii)
-        steps *= rates
-        np.divide(1, np.subtract(1, steps, steps), self.growth[:reached, : len(rates)])
-        self.growth[reached:] = 1
+        steps = kernel(levels[:reached], radii[:, None])
+        steps *= rates[:, None]
+        np.divide(1, np.subtract(1, steps, steps), self.growth[: len(rates), :reached])
+        self.growth[:, reached:] = 1
 
     def _train_stretch(self, units: Matrix, rows: Matrix) -> int:
         """Move the units until only a block's worth of rows is left. Return the steps taken."""
         as_units = np.empty(rows.shape[::-1])
         np.multiply(rows[:, :-2].T, -2, as_units[:-2])
         as_units[-2], as_units[-1] = rows[:, -1], 1
-        w, quarters, growth = units[:-2], np.full(len(units) - 2, 0.25), self.growth.ravel()
+        w, quarters = units[:-2], np.full(len(units) - 2, 0.25)
         t, carried = 0, np.empty(0, dtype=np.intp)
         while t < len(rows) - self.longest:
             size = min(self.longest, 1 << int(1.5 * self.usual + 3).bit_length())
@@ -195,8 +181,7 @@ class BlockTrainer:
             if len(carried):
                 guesses[: len(carried)] = carried[:size]
 
-            cells = self._cells(guesses) if self.listed is None else self.listed.take(guesses, 0)
-            block.weigh(growth[t:], cells)
+            block.weigh(self.growth[t:], self.neighborhood.level_of(guesses))
             winners = block.winners(x.dot(y))
 
             wrong = winners != guesses

@@ -15,7 +15,8 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, NamedTuple, Self
+from functools import partial
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -148,17 +149,6 @@ def pca_weights(X: Matrix, lattice: Lattice) -> Matrix:
     return weights
 
 
-class Job(NamedTuple):
-    """What is settled before a map trains."""
-
-    X: Matrix
-    row_weights: Vector | None
-    neighborhood: Neighborhood
-    rng: np.random.Generator
-    detail: str
-    loop: Callable[..., Any]  # `train_online` or `train_batch`, or one that ends as it would
-
-
 @dataclass(eq=False, repr=False)
 class SOM(Map):
     """A Kohonen map. `SOM().fit(X)` picks the size and the phases from the data.
@@ -227,15 +217,14 @@ class SOM(Map):
     algorithm_: str = field(init=False)
     phases_: list[Phase] = field(init=False)
 
-    def _train(self, job: Job, phases: Sequence[Phase]) -> Training:
+    def _train(self, epochs: Callable[[Phase], Loop], phases: Sequence[Phase]) -> Training:
         """Go through the phases, each to its last epoch or until the weights have settled."""
         first, self.phases_ = len(self.phases_) + 1, [*self.phases_, *phases]
-        epochs = self._batch if self.algorithm_ == "batch" else self._online
         yield Start("som", sum(phase.epochs for phase in phases), {"weights": self.weights_})
 
         for number, phase in enumerate(phases, first):
             before = self.weights_
-            for event, metrics, state in epochs(job, phase):
+            for event, metrics, state in epochs(phase):
                 if event == "sample":
                     yield event, metrics, state
                     continue
@@ -245,19 +234,26 @@ class SOM(Map):
                 if phase.tol is not None and change <= phase.tol:
                     break
 
-    def _online(self, job: Job, phase: Phase) -> Loop:
+    def _online(
+        self,
+        loop: Callable[..., Any],
+        X: Matrix,
+        rng: np.random.Generator,
+        detail: str,
+        phase: Phase,
+    ) -> Loop:
         """Yield the epochs of one phase, each of which shows every row once."""
-        X, n = job.X, len(job.X)
+        n = len(X)
         some = X[:: math.ceil(n / ERROR_ROWS)]
         find_winners = repeated_search(some, len(self.weights_), self.metric)
         for epoch in range(phase.epochs):
-            order = job.rng.permutation(n) if self.shuffle else np.arange(n)
+            order = rng.permutation(n) if self.shuffle else np.arange(n)
             t = epoch * n + np.arange(n, dtype=float)  # the steps, counted through the phase
             rates, radii = phase.rates(t, n), phase.radii(t, n)
-            steps = job.loop(self.weights_, X, order, rates, radii, job.neighborhood, self.metric)
+            steps = loop(self.weights_, X, order, rates, radii)
             for step, (weights, winner, influence) in enumerate(steps):
                 before, self.weights_ = self.weights_, weights
-                if job.detail == "sample":
+                if detail == "sample":
                     state = {"weights": weights, "before": before, "row": int(order[step])}
                     state |= {"sample": X[order[step]], "winner": winner, "influence": influence}
                     yield "sample", {"rate": rates[step], "radius": radii[step]}, state
@@ -265,12 +261,11 @@ class SOM(Map):
             metrics = {"rate": rates[-1], "radius": radii[-1], "error": error}
             yield "epoch", metrics, {"weights": self.weights_}
 
-    def _batch(self, job: Job, phase: Phase) -> Loop:
+    def _batch(self, loop: Callable[..., Any], X: Matrix, phase: Phase) -> Loop:
         """Yield the epochs of one phase, each of which moves every unit once."""
-        X, radii = job.X, phase.radii(np.arange(phase.epochs, dtype=float), 1)
+        radii = phase.radii(np.arange(phase.epochs, dtype=float), 1)
         some = slice(None, None, math.ceil(len(X) / ERROR_ROWS))
-        epochs = job.loop(self.weights_, X, radii, job.neighborhood, self.metric, job.row_weights)
-        for radius, (weights, winners) in zip(radii, epochs, strict=True):
+        for radius, (weights, winners) in zip(radii, loop(self.weights_, X, radii), strict=True):
             self.weights_ = weights
             error = mean_distance(X[some], weights, winners[some], self.metric)
             yield "epoch", {"radius": radius, "error": error}, {"weights": weights}
@@ -294,7 +289,7 @@ class SOM(Map):
             self.weights_ = unit_rows(self.weights_)
         batch, phases = self._choose_phases(len(X), weighted=sample_weight is not None)
         self.phases_ = []
-        yield from self._train(self._job(X, phases, batch, sample_weight, rng, detail), phases)
+        yield from self._train(self._epochs(X, phases, batch, sample_weight, rng, detail), phases)
 
     def resume_steps(
         self,
@@ -309,9 +304,9 @@ class SOM(Map):
         # Each resumption gets a stream of its own, which the seed still fixes.
         rng = random_generator(self.random_state).spawn(len(self.phases_) + 1)[-1]
         # Batch ignores the rate and forgets the earlier rows, so "auto" takes it only if it must.
-        batch = self._is_batch(suits=sample_weight is not None)
-        job = self._job(self._rows(X), phases, batch, sample_weight, rng, detail)
-        return self._traced(self._train(job, phases), job.X)
+        rows, batch = self._rows(X), self._is_batch(suits=sample_weight is not None)
+        epochs = self._epochs(rows, phases, batch, sample_weight, rng, detail)
+        return self._traced(self._train(epochs, phases), rows)
 
     def resume(
         self, X: ArrayLike, phases: Sequence[Phase], *, sample_weight: ArrayLike | None = None
@@ -357,7 +352,7 @@ class SOM(Map):
         check_choice("algorithm", self.algorithm, ("auto", "online", "batch"))
         return self.algorithm == "batch" or (self.algorithm == "auto" and suits)
 
-    def _job(
+    def _epochs(
         self,
         X: Matrix,
         phases: Sequence[Phase],
@@ -365,8 +360,8 @@ class SOM(Map):
         sample_weight: ArrayLike | None,
         rng: np.random.Generator,
         detail: str,
-    ) -> Job:
-        """Check the remaining settings, and choose the engine."""
+    ) -> Callable[[Phase], Loop]:
+        """Check the remaining settings, choose the engine, and return what trains a phase."""
         check_choice("metric", self.metric, ("euclidean", "manhattan", "cosine", "dot"))
         neighborhood = Neighborhood(self.lattice_, self.neighborhood)
         check_phases(phases, neighborhood, len(X))
@@ -377,19 +372,24 @@ class SOM(Map):
             )
         if sample_weight is not None and not batch:
             raise ValueError("sample_weight needs algorithm='batch'.")
-        row_weights = None if sample_weight is None else as_row_weights(sample_weight, len(X))
 
         loop: Callable[..., Any] = train_batch if batch else train_online
+        loop = partial(loop, neighborhood=neighborhood, metric=self.metric)
+        if sample_weight is not None:
+            loop = partial(loop, row_weights=as_row_weights(sample_weight, len(X)))
         n_steps = sum(phase.epochs for phase in phases) * len(X)
         microseconds_each = 11 + self.weights_.size / 150
         is_large = n_steps * microseconds_each > 100_000
-        if runs_fast(self.engine, large=is_large) and not batch and detail == "epoch":
-            loop = in_blocks(loop, X, neighborhood, self.metric)
+        suits_blocks = not batch and detail == "epoch" and self.metric == "euclidean"
+        if runs_fast(self.engine, large=is_large) and suits_blocks:
+            loop = in_blocks(loop, X, neighborhood)
         may_push = self.neighborhood == "mexican_hat" or callable(self.neighborhood)
         if may_push and self.metric != "dot":
             loop = _kept_near_the_data(loop, X, self.weights_)
         self.algorithm_ = "batch" if batch else "online"
-        return Job(X, row_weights, neighborhood, rng, detail, loop)
+        if batch:
+            return partial(self._batch, loop, X)
+        return partial(self._online, loop, X, rng, detail)
 
 
 def _kept_near_the_data(loop: Callable[..., Any], X: Matrix, start: Matrix) -> Callable[..., Any]:

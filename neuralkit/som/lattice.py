@@ -239,8 +239,7 @@ class Neighborhood:
             kernel if callable(kernel) else KERNELS[check_choice("neighborhood", kernel, KERNELS)]
         )
         self.levels, self.level_of = _distance_levels(lattice, square=kernel == "square")
-        self.is_listed = lattice.n_units <= 1000  # few enough to list every pair's level
-        if self.is_listed:
+        if lattice.n_units <= 1000:  # few enough to list every pair's level
             listed = self.level_of(np.arange(lattice.n_units)).astype(np.intp)
             self.level_of = lambda winners: listed.take(winners, axis=0)
 

@@ -17,7 +17,7 @@ from neuralkit.clustering import (
 )
 from neuralkit.clustering.kmeans import lloyd
 from neuralkit.datasets import load_iris, load_seven_points
-from neuralkit.matrix.fast import Estimates
+from neuralkit.matrix import NearestSearch
 
 SEVEN = load_seven_points().X
 
@@ -137,13 +137,13 @@ def test_epochs_limit_the_rounds_and_scaling_evens_the_columns():
 
 
 def test_late_rounds_search_only_a_small_part_of_the_rows(monkeypatch):
-    searched, leads = [], Estimates.leads
+    searched, leads = [], NearestSearch.leads
 
-    def counting(estimates, centres, labels):
+    def counting(search, centres, labels):
         searched.append(len(labels))
-        return leads(estimates, centres, labels)
+        return leads(search, centres, labels)
 
-    monkeypatch.setattr(Estimates, "leads", counting)
+    monkeypatch.setattr(NearestSearch, "leads", counting)
     X = blobs(30_000, 2, 16)[0]
     KMeans(16, X[:16]).fit(X)
     assert np.mean(searched[len(searched) // 2 :]) < 0.3 * len(X)

@@ -76,7 +76,7 @@ def test_leads_are_never_overstated_and_rough_squares_are_close(kind, shape, see
     if len(prototypes) > 1:
         first, second = np.sqrt(np.sort(squares)[:, :2].T)
         assert (
-            search.estimates.leads(prototypes, guesses) <= (second - first) * (guesses == winners)
+            search.leads(prototypes, guesses) <= (second - first) * (guesses == winners)
         ).all()
     np.testing.assert_allclose(search.rough_squares(prototypes).T, squares, rtol=0.01)
 
@@ -126,7 +126,7 @@ def test_scores_made_part_by_part_give_the_same_ranks_and_leads(kind, shape):
     search, expected = NearestSearch(rows), plain_ranks(rows, prototypes)[:, :2]
     assert np.array_equal(search.rank(prototypes, 2), expected)
     first, second = np.sqrt(squared_euclidean(rows, prototypes[expected.T]))
-    leads = search.estimates.leads(prototypes, expected[:, 0])
+    leads = search.leads(prototypes, expected[:, 0])
     assert (leads <= second - first).all()
     assert kind == "far groups" or (leads >= second - first - 0.05).all()
     some = np.arange(1, len(rows))
@@ -135,7 +135,7 @@ def test_scores_made_part_by_part_give_the_same_ranks_and_leads(kind, shape):
 
 def test_leads_are_tight_even_beside_a_far_prototype():
     rows = np.linspace(0, 4, 50)[:, None]
-    leads = fast.Estimates(rows).leads(np.array([[0.0], [10.0], [1e9]]), np.zeros(50, int))
+    leads = NearestSearch(rows).leads(np.array([[0.0], [10.0], [1e9]]), np.zeros(50, int))
     np.testing.assert_allclose(leads, 10 - 2 * rows[:, 0], atol=0.02)
 
 
