@@ -185,8 +185,9 @@ class MLPLab(PlaneLab):
         side = 16 if is_whole else self.resolution // (12 if total <= 6 else 18) * 2
         layers = forward(rows=grid_over(BOX, side), **self.model.network())
         outputs = np.hstack(layers).T.reshape(-1, side, side)[:, ::-1]
-        outputs = outputs - (outputs.min((1, 2)) + outputs.max((1, 2)))[:, None, None] / 2
-        levels = (0.5 + outputs / np.ptp(outputs, axis=(1, 2), keepdims=True).clip(FLAT)).round(2)
+        centred = outputs - (outputs.min((1, 2)) + outputs.max((1, 2)))[:, None, None] / 2
+        levels = (0.5 + centred / np.ptp(outputs, axis=(1, 2), keepdims=True).clip(FLAT)).round(2)
+        levels[2 + total :] = outputs[2 + total :].round(2)  # chances, as the plane shows them
         crosses = ["×" * int(dead) for dead in self.dead]
         if not is_whole:
             places = zip(np.ndindex(self.values["layers"], units), crosses, strict=True)

@@ -7,29 +7,29 @@ each unit) adds borders. A gas has no grid, so only `plot_mesh` draws it.
 """
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Iterable
 from functools import partial
 from typing import Any, cast
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import to_hex
 from matplotlib.ticker import MaxNLocator
 
 from neuralkit import scenes
 from neuralkit.language import _
-from neuralkit.plots.canvas import new_axes, prepare, save_figure, to_svg
-from neuralkit.plots.cells import MOST_DOTS, draw_sheet
-from neuralkit.plots.diagrams import paint_drawing
-from neuralkit.plots.painter import paint, plot_scene, save_gif
-from neuralkit.plots.style import (
+from neuralkit.plots.canvas import MOST_CELLS, new_axes, paper_for, prepare, save_figure, to_svg
+from neuralkit.plots.painter import (
     FONT_SIZE,
-    RAMPS,
-    category_colors,
     mark_simulated,
-    palette,
+    paint,
+    paint_drawing,
+    plot_scene,
+    save_gif,
     set_title,
 )
-from neuralkit.scenes.drawing import MEDIUM, WIDE, drawing_of
+from neuralkit.scenes.colors import PALETTE
+from neuralkit.scenes.drawing import MEDIUM, draw_sheet, drawing_of
 from neuralkit.scenes.maps import expanded_heights, grid_of
 from neuralkit.som.base import Map
 
@@ -46,12 +46,29 @@ __all__ = [
 ]
 
 
+def palette(count: int) -> list[str]:
+    """Return colours for `count` categories. After 16 they repeat, so add a number or a marker.
+
+    Seven are Okabe and Ito's. Each of the other nine is the farthest from those before it in
+    CAM02-UCS, under Machado and others' simulations of colour blindness.
+    """
+    return [PALETTE[index % len(PALETTE)] for index in range(count)]
+
+
+def category_colors(names: Iterable[Hashable]) -> dict[Any, str]:
+    """Return a colour for each name, in order. Pass it as `colors` to keep figures in step."""
+    distinct = list(dict.fromkeys(names))
+    return dict(zip(distinct, palette(len(distinct)), strict=True))
+
+
 def _plotting(
     build: Callable[..., Any], painter: Callable[..., Axes] | None = None, **defaults: Any
 ) -> Callable[..., Axes]:
     """Return the function that takes what a builder of scenes takes, and `ax`, and paints."""
 
     def plot(*given: Any, ax: Axes | None = None, **options: Any) -> Axes:
+        if options.get("colors"):  # in any of matplotlib's spellings
+            options["colors"] = {name: to_hex(color) for name, color in options["colors"].items()}
         built = partial(build, *given, **(defaults | options))
         return painter(built, ax) if painter else paint(built(), ax)
 
@@ -72,26 +89,28 @@ def _as_chart(build: partial[scenes.Plane], ax: Axes | None) -> Axes:
     if is_log:
         ax.set_yscale("log")
     ax.autoscale()
+    ax.grid(axis="y", color="0.92")
     return ax
 
 
-def _as_outlines(build: partial[Any], ax: Axes | None, width: float = WIDE) -> Axes:
-    """Paint a figure of diets just as the trophic report shows it."""
-    return paint_drawing(drawing_of(scenes.scene(build()), width), ax)
+def _as_scene(build: partial[scenes.Scene], ax: Axes | None) -> Axes:
+    return paint_drawing(drawing_of(build(), MEDIUM), ax)
 
 
 def _as_sheet(build: partial[scenes.Scene], ax: Axes | None) -> Axes:
-    scene = build()
-    maps = [panel for panel in scene.in_reading_order if isinstance(panel, scenes.Tiles)]
-    return draw_sheet(ax, maps, "".join(scene.captions), build.keywords.get("columns"))
+    scene, columns = build(), build.keywords.get("columns")
+    count = len(scene.panels)
+    drawing, height = paper_for(ax, 860, max(500, 18 * count, 220 * count // (columns or count)))
+    draw_sheet(drawing, scene, height, columns)
+    return paint_drawing(drawing, ax)
 
 
-plot_amundsen = _plotting(scenes.amundsen, partial(_as_outlines, width=MEDIUM))
+plot_amundsen = _plotting(scenes.amundsen, _as_scene)
 plot_capacity = _plotting(scenes.capacity)
 plot_component_planes = _plotting(scenes.component_planes, _as_sheet)
 plot_curves = _plotting(scenes.curves, _as_chart)
 plot_dendrogram = _plotting(scenes.dendrogram)
-plot_diets = _plotting(scenes.diets, _as_outlines)
+plot_diets = _plotting(scenes.diets)
 plot_graph = _plotting(scenes.graph)
 plot_history = _plotting(scenes.history, _as_chart)
 plot_hits = _plotting(scenes.hits)
@@ -99,7 +118,7 @@ plot_hits_by_label = _plotting(scenes.hits_by_label, _as_sheet)
 plot_labels = _plotting(scenes.labels)
 plot_mesh = _plotting(scenes.mesh)
 plot_network = _plotting(scenes.network)
-plot_overlap = _plotting(scenes.overlap, _as_outlines)
+plot_overlap = _plotting(scenes.overlap)
 plot_patterns = _plotting(scenes.patterns)
 plot_pie_plane = _plotting(scenes.pie_plane)
 plot_regions = _plotting(scenes.regions)
@@ -121,10 +140,8 @@ def plot_relief(som: Map, *, ax: Axes | None = None) -> Axes:
     x, y = places.transpose(2, 0, 1)
     solid: Any = prepare(ax, (5.4, 4.6), solid=True)
     # Every cell is drawn, up to 200 a side: skipping some could skip a ridge.
-    solid.plot_surface(
-        x, y, heights, cmap=RAMPS["distance"], rcount=200, ccount=200, antialiased=False
-    )
-    solid.collections[-1].set_rasterized(heights.size > MOST_DOTS)
+    solid.plot_surface(x, y, heights, cmap="YlOrBr", rcount=200, ccount=200, antialiased=False)
+    solid.collections[-1].set_rasterized(heights.size > MOST_CELLS)
     solid.invert_yaxis()
     solid.view_init(elev=48, azim=-62)
     solid.set_box_aspect((np.ptp(x), np.ptp(y), 0.33 * max(np.ptp(x), np.ptp(y))), zoom=0.9)

@@ -8,14 +8,19 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from neuralkit.atomic import replacing
 from neuralkit.matrix import Vector, check_choice
+from neuralkit.scenes.outlines import Drawing
 
+INCH = 96  # pixels of a drawing
 DPI = 150
+MOST_CELLS = 800  # more become one image
+LEAST_WIDTH = 300  # pixels, for a panel's keys
 MARGIN = 0.08  # inches of paper around everything drawn
 
 # Text stays text, and element names do not change from run to run. In force only while saving.
@@ -55,7 +60,7 @@ def prepare(ax: Axes | None, size: tuple[float, float] = (5, 3.6), *, solid: boo
 
         figure = pyplot.figure(figsize=(size[0] + 1.6, size[1] + 1.1), layout="compressed")
         ax = figure.add_subplot(projection=projection)
-    elif size_is_free(ax):
+    elif _size_is_free(ax):
         figure = figure_of(ax)
         figure.set_size_inches(size)
         if solid and ax.name != "3d":
@@ -66,24 +71,22 @@ def prepare(ax: Axes | None, size: tuple[float, float] = (5, 3.6), *, solid: boo
     return ax
 
 
-def bare_axes(ax: Axes | None, low: Vector, high: Vector, inches: float) -> Axes:
-    """Return unmarked axes between two corners, with y pointing down and so many inches to 1."""
-    ax = prepare(ax, tuple((high - low) * inches))
-    ax.set(xlim=(low[0], high[0]), ylim=(high[1], low[1]), aspect="equal")
-    ax.set_axis_off()
-    return ax
+def paper_for(ax: Axes | None, width: float, height: float) -> tuple[Drawing, float]:
+    """Return a blank drawing and the height for its body: at most so large, or to fill the axes."""
+    if ax is None or _size_is_free(ax):
+        return Drawing(width, most_cells=MOST_CELLS, least=LEAST_WIDTH), height
+    width, height = size_in_pixels(ax)
+    return Drawing(width, most_cells=MOST_CELLS), max(height - 60, height / 2)  # less its keys
 
 
-def size_is_free(ax: Axes) -> bool:
-    """Return whether `prepare` may choose the size of these axes."""
+def _size_is_free(ax: Axes) -> bool:
     return isinstance(ax.figure, _Offscreen) and not ax.has_data()
 
 
-def size_in_points(ax: Axes) -> tuple[float, float]:
+def size_in_pixels(ax: Axes) -> Vector:
     """Return the width and height of the room that the axes have."""
-    room, paper = ax.get_position(original=True), ax.figure.bbox
-    scale = 72 / ax.figure.dpi
-    return room.width * paper.width * scale, room.height * paper.height * scale
+    dots = np.multiply(ax.get_position(original=True).size, ax.figure.bbox.size)
+    return np.asarray(dots * INCH / ax.figure.dpi)
 
 
 def figure_of(drawing: Axes | Figure) -> Figure:

@@ -1,131 +1,170 @@
-"""Panels on matplotlib's axes, and whole scenes as figures, and whole runs as animated GIFs.
+"""Panels on matplotlib's axes, whole scenes as figures, and whole runs as animated GIFs.
 
-A panel is first framed and then drawn, since a film frames it only once.
+A plane on its own gets matplotlib's axes and legend, so that you can go on with it as with any
+plot. All else is painted as `scenes.drawing` lays it out.
 """
 
 import os
+import pickle
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
+import matplotlib as mpl
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
+from matplotlib.font_manager import get_font_names
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import Bbox
 from numpy.typing import ArrayLike
 from PIL import Image
 
 from neuralkit.atomic import replacing
 from neuralkit.language import _
 from neuralkit.matrix import check_choice, check_count, check_number
-from neuralkit.plots import cells, diagrams, planes
-from neuralkit.plots.canvas import figure_of, new_axes, prepare
-from neuralkit.plots.style import (
-    FONT_SIZE,
-    INK,
-    PALETTE,
-    WARNING,
-    add_color_bar,
-    add_note,
-    literal,
-    mark_simulated,
-    set_title,
-    text_width,
-)
-from neuralkit.scenes import (
-    Bars,
-    Curve,
-    Diagram,
-    Grid,
-    Panel,
-    Pictures,
-    Plane,
-    Scene,
-    Storyboard,
-    TextTable,
-    Tiles,
-    line,
-)
+from neuralkit.plots import canvas
+from neuralkit.plots.canvas import INCH, figure_of, new_axes, paper_for, prepare, size_in_pixels
+from neuralkit.plots.outlines import FONT, dot_style, paint_outlines, rgba
+from neuralkit.scenes import Storyboard, shapes
+from neuralkit.scenes.colors import GREY, RAMPS, WARNING
+from neuralkit.scenes.drawing import draw_panel, drawing_of, legend_of, marks_of, room_for
+from neuralkit.scenes.outlines import FONTS, Clip, Drawing, Inset, Text, shortened, wrapped
 from neuralkit.scenes.run import main_metric
+from neuralkit.scenes.shapes import Curve, Panel, Pictures, Plane, Scene
 
+FONT_SIZE = 9  # points
+PRINT_DPI = 300
 MOST_PICTURES = 24  # in a moment of a run
 MOST_FRAMES = 300
 LAST_PAUSE = 2000  # milliseconds before the film starts again
 LONGEST_FRAME = 700  # milliseconds
-HEIGHTS = {Curve: 0.5, TextTable: 0.3}  # beside any other panel's
 
 
 def paint(panel: Panel, ax: Axes | None = None) -> Axes:
     """Draw a panel on some axes, or on a new figure of pyplot's, and return them."""
-    ax = _draw(_frame(ax, panel), panel)
-    if panel.title:
-        set_title(ax, panel.title)
+    if isinstance(panel, Plane):
+        return _paint_plane(panel, ax)
+    drawing, height = paper_for(ax, *room_for(panel))
+    draw_panel(drawing, panel, height)
+    return paint_drawing(drawing, ax)
+
+
+def paint_drawing(drawing: Drawing, ax: Axes | None = None, font: str = FONT) -> Axes:
+    """Draw outlines on bare axes. Those of a map or a matrix count in its own units."""
+    size = np.array([drawing.width, drawing.height])
+    ax = prepare(ax, tuple(size / INCH))
+    origin, _inside, scale = next((o for o in drawing.outlines if isinstance(o, Inset)), (0, [], 1))
+    scale = np.ones(2) * scale
+    x, y = ((np.array([(0, 0), size]) - origin) / scale).T
+    ax.set(xlim=x, ylim=y[::-1], aspect=abs(scale[1] / scale[0]))
+    ax.set_axis_off()
+    paint_outlines(ax, Inset(-(origin / scale), drawing.outlines, 1 / scale).flat(), scale[0], font)
     return ax
 
 
-def _frame(ax: Axes | None, panel: Panel) -> Axes | None:
-    """Return axes with all that a film keeps still: their scales, and the panel's keys."""
-    match panel:
-        case Pictures():  # they are fitted to their axes as they are drawn
-            return ax
-        case Plane() | Bars():
-            ax = planes.frame_plane(ax, panel.plane() if isinstance(panel, Bars) else panel)
-        case Curve():
-            path = line(np.column_stack([panel.steps, panel.values]), panel.color, bold=True)
-            ax = paint(Plane([path], equal=False, axes=(_("step"), ""), counted=True), ax)
-        case Grid():
-            ax = cells.frame_grid(ax, panel)
-        case Tiles():
-            ax = cells.frame_tiles(ax, panel)
-        case Diagram():
-            ax = diagrams.frame_diagram(ax, panel)
-        case _:
-            ax = prepare(ax)
-    if panel.legend:
-        strength = cells.tile_tint(panel) if isinstance(panel, Tiles) else 1
-        planes.add_legend(ax, panel.legend, panel.palette or PALETTE, strength)
-    if panel.scale:
-        add_color_bar(ax, panel.scale)
+def _paint_plane(plane: Plane, ax: Axes | None) -> Axes:
+    spans, has_rows = np.ptp(plane.box, axis=0), len(plane.axes) < 2 and bool(plane.y_ticks)
+    size = np.array([5.0, 3.3 if len(plane.axes) != 1 else 1])
+    if plane.equal:
+        has_field = any(isinstance(mark, shapes.Field) for mark in plane.marks)
+        spans = spans if has_field else np.maximum(spans, 0.5 * spans.max())
+        size = 4.6 * spans / spans.max()
+    elif has_rows:
+        size[1] = max(1.6, 0.135 * len(plane.y_ticks))
+    ax = prepare(ax, tuple(size))
+    x, y = box = (plane.box.mean(axis=0) + np.outer([-0.5, 0.5], spans)).T
+    ax.set(xlim=x, ylim=y, aspect="equal" if plane.equal else "auto")
+    scales = size_in_pixels(ax) / spans
+    scales = np.full(2, scales.min()) if plane.equal else scales
+    outlines: list[Any] = [*marks_of(replace(plane, box=box.T), scales)]
+    for row, name in plane.y_ticks.items() if has_rows else ():  # ticks would take far longer
+        outlines.append(Text((x[0] - 5 / scales[0], row), shortened(name, 220), "end"))
+    paint_outlines(ax, Inset(0, outlines).flat())
+    ax.axison = bool(plane.axes)
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.spines["left"].set_visible(not has_rows)
+    ax.spines[:].set_color(rgba(GREY))
+    ax.tick_params(labelsize=FONT_SIZE - 1, color=rgba(GREY))
+    ax.yaxis.set_visible(len(plane.axes) > 1)
+    if plane.counted:
+        ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+    for axis, name in zip((ax.xaxis, ax.yaxis), plane.axes, strict=False):
+        axis.set_label_text(literal(name, 340), size=FONT_SIZE)
+    for axis, ticks in ((ax.xaxis, plane.x_ticks), (ax.yaxis, plane.y_ticks)):
+        if ticks and axis.get_visible():
+            axis.set_ticks(list(ticks), [literal(text, 220) for text in ticks.values()])
+    _add_keys(ax, plane)
     return ax
 
 
-def _draw(ax: Axes | None, panel: Panel) -> Axes:
-    """Draw the part of a framed panel that changes from step to step."""
-    if isinstance(panel, Pictures) and len(panel.levels):
-        ax = cells.draw_pictures(ax, panel)
-    ax, hues = ax or prepare(ax), panel.palette or PALETTE
-    ax.axison &= not isinstance(panel, Pictures | TextTable)
-    match panel:
-        case Plane() | Bars():
-            planes.draw_marks(ax, (panel.plane() if isinstance(panel, Bars) else panel).marks, hues)
-        case Grid():
-            cells.draw_grid(ax, panel)
-        case Tiles():
-            cells.draw_tiles(ax, panel, hues)
-        case Diagram():
-            diagrams.draw_diagram(ax, panel)
-        case TextTable():
-            diagrams.draw_table(ax, panel)
-    if panel.note:
-        add_note(ax, panel.note)
-    return ax
+def _add_keys(ax: Axes, plane: Plane) -> None:
+    if keys := legend_of(plane):
+        legend = ax.legend(
+            [Line2D([], [], **dot_style(sample)) for _text, sample in keys],
+            ["-"] * len(keys),  # given here, a name that starts with "_" would be dropped
+            ncols=1 + (len(keys) > 20),
+            loc="upper left",
+            bbox_to_anchor=(1, 1),
+            frameon=False,
+            fontsize=FONT_SIZE - 0.5,
+            handletextpad=0.2,
+        )
+        for entry, (text, _sample) in zip(legend.get_texts(), keys, strict=True):
+            entry.set_text(literal(text, 220))
+    if scale := plane.scale:
+        ramp = LinearSegmentedColormap.from_list("", rgba(RAMPS[scale.ramp]))
+        beside = ax.inset_axes((1.03, 0.15, 0.025, 0.7))
+        bar = ax.figure.colorbar(ScalarMappable(Normalize(scale.low, scale.high), ramp), beside)
+        bar.set_label(literal(scale.label, 300), size=FONT_SIZE)
+        beside.tick_params(labelsize=FONT_SIZE - 1)
+    if plane.note:
+        _add_note(ax, plane.note, color=rgba(GREY))
+
+
+def literal(text: object, width: float) -> str:
+    """Return a text that matplotlib draws as it is written, shortened to a width."""
+    return shortened(text, width).replace("$", r"\$")
+
+
+def set_title(ax: Axes, title: object) -> None:
+    """Put a title, taken literally, above the axes."""
+    # A given y spares matplotlib from measuring both axes to find one.
+    ax.set_title(literal(title, 540), fontsize=FONT_SIZE + 2, y=1.0)
+
+
+def mark_simulated(ax: Axes, text: str = "Simulated data") -> None:
+    """Say under a finished figure that its data is not real."""
+    _add_note(ax, text, color=rgba(WARNING), weight="bold")
+
+
+def _add_note(ax: Axes, note: str, **style: Any) -> None:
+    """Write small print below the axes, under any earlier notes."""
+    earlier = [text.get_text().count("\n") + 1 for text in ax.texts if text.get_label() == "note"]
+    below = 0, -6 - 30 * ax.axison - 12 * sum(earlier)
+    style |= {"ha": "center", "va": "top", "size": FONT_SIZE - 1, "parse_math": False}
+    text = "\n".join(wrapped(note, 560, 4))
+    ax.annotate(text, (0.5, 0), below, "axes fraction", "offset points", label="note", **style)
 
 
 def plot_scene(scene: Scene) -> Figure:
     """Return a scene as a figure that needs no display. Save it with `save_figure` or `to_svg`."""
-    if len(scene.panels) == 1 and not scene.status:  # then it has the size that suits it
-        (panel,) = scene.panels
-        ax = paint(panel.titled(panel.title or scene.title), new_axes())
-        for caption in scene.captions:
-            add_note(ax, caption)
-        if scene.warning:
-            mark_simulated(ax, scene.warning)
-        return figure_of(ax)
-    figure, columns = _lay_out(scene)
-    _fill(figure, columns, scene)
-    return figure
+    return figure_of(paint_drawing(_laid_out(scene), new_axes()))
+
+
+def save_drawing(drawing: Drawing, paths: Sequence[Path]) -> None:
+    """Write a figure for print: as .pdf with its fonts inside, or as .png at 300 dpi."""
+    font = next(font for font in FONTS if font in get_font_names())
+    figure = figure_of(paint_drawing(drawing, new_axes(), font))
+    with mpl.rc_context({"pdf.fonttype": 42}):
+        for path in paths:
+            undated = {"CreationDate": None} if path.suffix == ".pdf" else {}
+            figure.savefig(path, dpi=PRINT_DPI, metadata=undated)
 
 
 def save_gif(
@@ -167,89 +206,55 @@ def save_gif(
 
 
 def _film(scenes: Sequence[Scene]) -> Iterator[Image.Image]:
-    """Yield the frames. Axes, legends and whole curves come from the last scene, drawn once."""
-    figure, columns = _lay_out(scenes[-1], is_film=True)
-    canvas: Any = figure.canvas
-    canvas.draw()
-    backdrop, hosts = canvas.copy_from_bbox(figure.bbox), [figure, *figure.axes]
-    still = {artist for host in hosts for artist in host.get_children()}
-    for scene in scenes:
-        canvas.restore_region(backdrop)
-        _fill(figure, columns, scene)
-        for ax, panel in zip(chain(*columns), scenes[-1].panels, strict=True):
-            if isinstance(panel, Curve):
-                ax.axvline(scene.step, color=INK, linewidth=1)
-        added = [artist for host in hosts for artist in host.get_children() if artist not in still]
-        for artist in sorted(added, key=lambda artist: artist.zorder):
-            figure.draw_artist(artist)
+    """Yield the frames. What never changes, and has nothing under it that does, is drawn once."""
+    drawings = [_laid_out(_steadied(scene, scenes[-1])) for scene in scenes]
+    ax = paint_drawing(Drawing(*np.max([(d.width, d.height) for d in drawings], 0)), new_axes())
+    frames = [[(pickle.dumps(each), each) for each in drawing.flat()] for drawing in drawings]
+    still = set.intersection(*({key for key, _outline in frame} for frame in frames))
+    for frame in frames:
+        moving: list[Bbox] = []
+        for key, outline in frame:
+            (box := Bbox.null()).update_from_data_xy(outline.points.reshape(-1, 2))
+            if not isinstance(outline, Clip) and (key not in still or box.count_overlaps(moving)):
+                still.discard(key)
+                moving.append(box)
+    ax.figure.set_dpi(INCH)
+    paint_outlines(ax, (outline for key, outline in frames[0] if key in still))
+    paper: Any = ax.figure.canvas
+    paper.draw()
+    backdrop, drawn = paper.copy_from_bbox(ax.bbox), set(ax.get_children())
+    for frame in frames:
+        paper.restore_region(backdrop)
+        paint_outlines(ax, (o for key, o in frame if key not in still or isinstance(o, Clip)))
+        added = [artist for artist in ax.get_children() if artist not in drawn]
+        for artist in sorted(added, key=Artist.get_zorder):
+            ax.draw_artist(artist)
             artist.remove()
-        frame = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-        yield frame.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+        picture = Image.fromarray(np.asarray(paper.buffer_rgba())).convert("RGB")
+        yield picture.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
 
 
-def _lay_out(scene: Scene, *, is_film: bool = False) -> tuple[Figure, list[list[Axes]]]:
-    """Return a figure with axes for each panel, on which is drawn all that a film keeps still."""
-    shares = np.array([w * bool(c) for w, c in zip(scene.widths, scene.columns, strict=True)])
-    talls = [np.array([HEIGHTS.get(type(p), 1) for p in panels]) for panels in scene.columns]
-    across = int(np.count_nonzero(shares))
-    rows = max([1.0, *(float(tall.sum()) for tall in talls)])
-    width = 10.0 if across > 1 else 7.0  # inches
-    body = 4.9 if scene.status else rows * min(4.2, 0.5 + width / max(across, 1))
-    figure = Figure(figsize=(width, body + 0.7), dpi=90, facecolor="white")
-    figure.set_layout_engine("none")
-    FigureCanvasAgg(figure)
-    edges = np.cumsum([0, *shares]) / (shares.sum() or 1) * width
-    columns: list[list[Axes]] = [[] for _panels in scene.columns]
-    for n, (panels, tall) in enumerate(zip(scene.columns, talls, strict=True)):
-        whole = max(float(tall.sum()), 1) if scene.status else rows
-        summit = (whole + tall.sum()) / 2 if scene.status else rows  # a short column is centred
-        levels = body * (summit - np.cumsum([0, *tall])) / whole
-        for panel, top, bottom in zip(panels, levels, levels[1:], strict=False):
-            left, foot, right = _margins(panel)
-            box = np.array([[edges[n] + left, bottom + foot], [edges[n + 1] - right, top - 0.3]])
-            sides = np.maximum(box[1] - box[0], 0.2)
-            ax = figure.add_axes(tuple([*box[0], *sides] / np.tile(figure.get_size_inches(), 2)))
-            columns[n].append(ax)
-            if is_film and panel.scale:  # each frame has its own range
-                panel = replace(panel, scale=replace(panel.scale, ends=(_("low"), _("high"))))
-            _frame(ax, panel)
-            ax.axison &= not isinstance(panel, Pictures | TextTable)
-            if isinstance(panel, Curve) and scene.step:
-                ax.set_xlim(0, 1.02 * scene.step)
-    return figure, columns
+def _steadied(scene: Scene, last: Scene) -> Scene:
+    """Return a moment of a film, with the whole run's curves, and words for the ends of scales."""
+    columns, ends = [], (_("low"), _("high"))
+    for now, at_last in zip(scene.columns, last.columns, strict=True):
+        panels = [replace(p, scale=p.scale and replace(p.scale, ends=ends)) for p in now]
+        curves = [replace(each, now=scene.step) for each in at_last if isinstance(each, Curve)]
+        columns.append((*(each for each in panels if not isinstance(each, Curve)), *curves))
+    return replace(scene, columns=tuple(columns))
 
 
-def _fill(figure: Figure, columns: list[list[Axes]], scene: Scene) -> None:
-    """Draw each panel under its title, and the scene's heading across the top."""
-    style: dict[str, Any] = {"ha": "center", "va": "bottom", "size": FONT_SIZE + 0.5}
-    for axes, panels in zip(columns, scene.columns, strict=True):
-        for ax, panel in zip(axes, panels, strict=False):  # an early scene has no curves yet
-            _draw(ax, _first_pictures(panel) if scene.status else panel).apply_aspect()
-            ax.text(0.5, 1.02, literal(panel.title, 40), transform=ax.transAxes, **style)
-    ems, inch = figure.get_figwidth() * 72 / FONT_SIZE - 6, 1 / figure.get_figheight()
-    first, second = 1 - 0.28 * inch, 1 - 0.5 * inch
-    captions = literal(" · ".join(scene.captions[:4]), ems - text_width(scene.warning))
-    figure.text(0.03, first, literal(scene.title, ems / 2), size=FONT_SIZE + 3, weight="bold")
-    figure.text(0.97, first, literal(scene.status), size=FONT_SIZE + 1, ha="right")
-    figure.text(0.03, second, captions, size=FONT_SIZE, c="0.35")
-    figure.text(0.97, second, literal(scene.warning), size=FONT_SIZE - 1, c=WARNING, ha="right")
-
-
-def _margins(panel: Panel) -> tuple[float, float, float]:
-    """Return the inches that a panel's labels and keys need at its left, foot and right."""
-    names = list(panel.y_ticks.values()) if isinstance(panel, Plane) else []
-    names += panel.names if isinstance(panel, Bars) else []
-    names += panel.rows if isinstance(panel, Grid) else []
-    has_axes = isinstance(panel, Curve | Bars | Grid) or bool(getattr(panel, "axes", ()))
-    left = max(0.75, 0.35 + _widest(names)) if has_axes else 0.2
-    keys = [key.text for key in panel.legend]
-    right = (0.5 + _widest(keys)) * (1 + (len(keys) > 20)) if keys else 0.2
-    foot = 0.55 * has_axes + 0.6 * bool(panel.scale)
-    return left, foot + 0.3 * bool(panel.note or isinstance(panel, Pictures)), right
-
-
-def _widest(texts: list[str]) -> float:
-    return max((text_width(literal(text, 18)) for text in texts), default=0) * FONT_SIZE / 72
+def _laid_out(scene: Scene) -> Drawing:
+    """Return a scene's outlines, at the size that suits a screen or a page."""
+    if scene.status:
+        columns = [tuple(map(_first_pictures, column)) for column in scene.columns]
+        scene = replace(scene, columns=tuple(columns))
+    across = max(sum(map(bool, scene.columns)), 1)
+    if len(scene.panels) == 1 and not scene.status:
+        room = room_for(scene.panels[0])
+        return drawing_of(scene, *room, most_cells=canvas.MOST_CELLS, least=canvas.LEAST_WIDTH)
+    height = 400 if scene.status else min(380, 850 / across)
+    return drawing_of(scene, min(900 / across, 620), height, most_cells=canvas.MOST_CELLS)
 
 
 def _first_pictures(panel: Panel) -> Panel:

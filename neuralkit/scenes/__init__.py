@@ -39,12 +39,6 @@ from neuralkit.scenes.maps import (
     u_vector as u_vector,
     unit_values as unit_values,
 )
-from neuralkit.scenes.meals import (
-    crossing as crossing,
-    meal_bars as meal_bars,
-    meal_map as meal_map,
-    meal_tree as meal_tree,
-)
 from neuralkit.scenes.moments import as_pictures as as_pictures
 from neuralkit.scenes.planes import (
     Paper as Paper,
@@ -88,7 +82,15 @@ from neuralkit.scenes.shapes import (
     Wire as Wire,
     scene as scene,
 )
-from neuralkit.scenes.stomachs import amundsen as amundsen, diets as diets, overlap as overlap
+from neuralkit.scenes.stomachs import (
+    amundsen as amundsen,
+    crossing as crossing,
+    diets as diets,
+    meal_bars as meal_bars,
+    meal_map as meal_map,
+    meal_tree as meal_tree,
+    overlap as overlap,
+)
 from neuralkit.scenes.storyboard import KINDS as KINDS, Kind as Kind, Storyboard as Storyboard
 
 publish(globals())

@@ -3,6 +3,7 @@
 `explain` prints these lines under its headings, and a lab shows them beneath its picture.
 """
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from numbers import Integral
@@ -28,6 +29,14 @@ def number(value: Any, digits: int = 4) -> str:
     if isinstance(value, Integral) or 10**digits <= abs(value) + 0.5 < 1e9:
         return f"{value:,.0f}"
     return f"{value + 0.0:.{digits}g}"  # adding zero turns -0 into 0
+
+
+def round_ticks(low: float, high: float, count: float, whole: bool = False) -> list[float]:
+    """Return about so many round numbers within a range."""
+    rough = max((high - low) / max(count, 3), whole) or 1
+    steps = 10.0 ** math.floor(math.log10(rough)) * np.array([1, 2, 5, 10])
+    step = float(steps[np.argmax(1.3 * steps >= rough)])
+    return [step * n for n in range(math.ceil(low / step), math.floor(high / step + 1e-9) + 1)]
 
 
 def figure(value: float) -> str:
@@ -66,6 +75,11 @@ def squares(x: Vector, w: Vector) -> str:
 def unit_name(unit: int) -> str:
     """Return what a numbered unit is called."""
     return _("unit {number}").format(number=unit)
+
+
+def gate_name(name: str) -> str:
+    """Return what a unit of a circuit is called. Those of XOR are translated."""
+    return {"both": _("both"), "either": _("either")}.get(name, name)
 
 
 def firing(step: Step) -> str:

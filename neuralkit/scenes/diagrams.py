@@ -14,7 +14,7 @@ from neuralkit.feedforward.gates import Wiring
 from neuralkit.feedforward.network import Network
 from neuralkit.language import _
 from neuralkit.matrix import Vector, as_vector
-from neuralkit.scenes.arithmetic import figure, firing, number
+from neuralkit.scenes.arithmetic import figure, firing, gate_name, number
 from neuralkit.scenes.planes import column_titles
 from neuralkit.scenes.run import RunSoFar
 from neuralkit.scenes.shapes import FAINT, LIT, Diagram, Node, Scene, Spot, TextTable, Wire
@@ -57,7 +57,7 @@ def gate(run: RunSoFar) -> Scene:
     fired = [step for step in steps[-size:] if step.state["row"] == row]
     diagram = circuit(wiring, None if row is None else run.X[row], fired)
     waiting = size - len(fired)
-    sums = [(step.state["unit"], firing(step)) for step in fired] + [("", "")] * waiting
+    sums = [(gate_name(step.state["unit"]), firing(step)) for step in fired] + [("", "")] * waiting
     lit = [(bool(step.metrics["output"]),) * 2 for step in fired] + [(False, False)] * waiting
     answers = []
     for done in range(len(steps) // size)[-MOST_ANSWERS:]:
@@ -100,7 +100,8 @@ def circuit(
             sign, glow = (">", LIT) if signals[name] else ("≤", FAINT)
             inside = f"{number(sums[name], 3)} {sign}\n{number(unit.threshold, 3)}"
         is_last = name in outputs.values() and all(name not in each[2] for each in units)
-        nodes.append(Node(place, name, "right" if is_last else "above", inside, values[name], glow))
+        side: Literal["right", "above"] = "right" if is_last else "above"
+        nodes.append(Node(place, gate_name(name), side, inside, values[name], glow))
         for source, weight in zip(sources, np.ravel(unit.weights).tolist(), strict=True):
             through = [spot for spot in places[source] if spot[0] < place[0]]
             wires.append(Wire((*through, place), weight, name in sums and bool(signals[source])))

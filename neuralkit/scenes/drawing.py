@@ -1,416 +1,508 @@
-"""Scenes of diets as flat outlines, in pixels from the top left corner, and as SVG.
+"""Scenes laid out on paper, as outlines: planes and their marks, tables, diagrams and keys.
 
-A trophic report holds hundreds of figures, and matplotlib would make it several times slower. This
-painter knows only what those figures use. Each is narrow enough for a phone or a journal's column.
+A panel is given a width, and a height that its body may take. Keys and small print go below it.
 """
 
 import math
-import textwrap
-import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from html import escape
-from typing import Any, Literal, NamedTuple, TypeAlias
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import compress, product, zip_longest
+from typing import Any, Literal
 
 import numpy as np
 
-from neuralkit.matrix import Array
-from neuralkit.scenes import shapes
-from neuralkit.scenes.shapes import Name, Panel, Scene, Spot
-from neuralkit.text import printable
+from neuralkit.language import _
+from neuralkit.matrix import Indices, Matrix, Vector
+from neuralkit.scenes import mosaics, shapes
+from neuralkit.scenes.arithmetic import number, round_ticks
+from neuralkit.scenes.charts import thinned
+from neuralkit.scenes.colors import (
+    BLUE,
+    CLEAR,
+    GREY,
+    INK,
+    ORANGE,
+    PALE,
+    RAMPS,
+    RED,
+    WARNING,
+    WHITE,
+    faded,
+    hues,
+    shades,
+)
+from neuralkit.scenes.outlines import (
+    LINE,
+    SIZE,
+    Clip,
+    Dots,
+    Drawing,
+    Inset,
+    Line,
+    Outline,
+    Polygons,
+    Raster,
+    Text,
+    boxes,
+    shortened,
+    strokes,
+    text_width,
+    wrapped,
+)
+from neuralkit.scenes.planes import room_for_names
+from neuralkit.scenes.shapes import Heading, Name, Panel, Scene
+from neuralkit.text import figure
 
-INK, GREY, FAINT, WHITE, WARNING = "#222222", "#6b6b6b", "#d9d9d9", "#ffffff", "#b3400a"
-ROLES = {shapes.MUTED: "#8c8c8c", shapes.FAINT: FAINT}
-RAMP = np.array([[255, 237, 160], [254, 178, 76], [227, 74, 51], [103, 0, 31]])
-FONTS = ("Arial", "Helvetica", "Liberation Sans", "DejaVu Sans")
-SIZE, LINE = 12, 16  # lettering of 9 points on paper, and the step from one line to the next
-WIDE, MEDIUM, NARROW = 440, 320, 146  # a panel's width
+WIDE, MEDIUM, NARROW = 440, 320, 146  # a panel's width, for a phone or a journal's column
+HEIGHTS = {shapes.Curve: 0.45, shapes.TextTable: 0.3}  # in a column of a run, beside any other's
+MOST_IN_LEGEND = 40
+MOST_NUMBERED = 40  # wires
+CROWD = 3000  # points
+REGION_TINT = 0.28  # of a class's colour, behind its rows
+RADIUS = 0.3  # of a neuron
 
-
-class Area(NamedTuple):
-    points: Sequence[Spot]
-    fill: str
-    edge: str = "none"
-
-
-class Line(NamedTuple):
-    points: Sequence[Spot]
-    color: str = INK
-    width: float = 1
-    dashed: bool = False
-
-
-class Dot(NamedTuple):
-    x: float
-    y: float
-    radius: float
-    fill: str
-
-
-class Text(NamedTuple):
-    x: float
-    y: float  # of the middle of its letters
-    text: str
-    anchor: Literal["start", "middle", "end"] = "start"
-    style: Literal["normal", "italic", "bold"] = "normal"
-    color: str = INK
-    upright: bool = False  # read from the bottom up
-
-
-class Inset(NamedTuple):
-    x: float
-    y: float
-    drawing: "Drawing"
-
-
-Shape: TypeAlias = Area | Line | Dot | Text | Inset
-
-
-@dataclass
-class Drawing:
-    """Outlines, from back to front. It grows downwards as things are added at its foot."""
-
-    width: float
-    height: float
-    shapes: list[Shape] = field(default_factory=list)
-
-    def add(self, *more: Shape) -> None:
-        self.shapes += more
-
-    def new_line(self) -> float:
-        """Make room for a line of text at the foot, and return its middle."""
-        self.height += LINE
-        return self.height - LINE / 2
-
-    def flat(self, left: float = 0, top: float = 0) -> Iterator[Area | Line | Text]:
-        """Yield the outlines where they lie on the paper, with dots as polygons."""
-        for shape in self.shapes:
-            match shape:
-                case Inset(x, y, inside):
-                    yield from inside.flat(left + x, top + y)
-                case Dot(x, y, radius, fill):
-                    yield Area(_wedge((left + x, top + y), radius, 0, 1)[1:], fill)
-                case Text(x, y):
-                    yield shape._replace(x=left + x, y=top + y)
-                case Area(points) | Line(points):
-                    yield shape._replace(points=[(left + x, top + y) for x, y in points])
-
-    def svg(self, title: str = "") -> str:
-        label = escape(printable(title))
-        size = f'width="{self.width:.0f}" height="{self.height:.0f}"'
-        return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" {size} role="img" '
-            f'viewBox="0 0 {self.width:.0f} {self.height:.0f}" aria-label="{label}" '
-            f'font-family="{", ".join(FONTS)}, sans-serif" font-size="{SIZE}" fill="{INK}">'
-            f'<rect {size} fill="{WHITE}"/>{"".join(map(_element, self.shapes))}</svg>'
-        )
+Ticks = Mapping[float, str]
 
 
-def drawing_of(scene: Scene, width: float = WIDE) -> Drawing:
-    """Return a scene's outlines, with each of its panels so wide."""
-    panels = [_panel(panel, width) for panel in scene.in_reading_order]
-    drawing = panels[0] if len(panels) == 1 else tiled(panels, len(scene.columns))
-    if scene.warning:
-        drawing.add(Text(4, drawing.new_line(), scene.warning, style="bold", color=WARNING))
+def drawing_of(scene: Scene, width: float = WIDE, height: float = 0, **paper: Any) -> Drawing:
+    """Return a scene's outlines, with its columns so wide on average. `paper` goes to `Drawing`."""
+    height, columns = height or max(0.88 * width, 160), []
+    width /= np.mean([*compress(scene.widths, scene.columns)] or [1])
+    for share, panels in zip(scene.widths, scene.columns, strict=True):
+        talls = [HEIGHTS.get(type(panel), 1) for panel in panels]
+        column = [Drawing(width * share, **paper) for _panel in panels]
+        for drawing, panel, tall in zip(column, panels, talls, strict=True):
+            # The panels of a run share a column's height, and need not line up in rows.
+            draw_panel(
+                drawing, panel, height * tall / max(sum(talls), 1) if scene.status else height
+            )
+        columns.append([tiled([column])] if scene.status else column)
+    body = tiled(columns)
+    drawing = Drawing(max(body.width, MEDIUM * bool(scene.status), 1), 0)
+    if scene.title or scene.status:
+        title = shortened(scene.title, 0.8 * (drawing.width - text_width(scene.status)) - 20)
+        drawing.add(Text((4, 14), title, style="bold", size=1.25 * SIZE))
+        drawing.add(Text((drawing.width - 6, 14), scene.status, "end"))
+        drawing.height += 26
+    drawing.add(Inset((0, drawing.height), body.outlines))
+    drawing.height += body.height
+    _write(drawing, " · ".join(scene.captions[:4]), most=1 if scene.status else 4, color=GREY)
+    _write(drawing, scene.warning, style="bold", color=WARNING)
     return drawing
 
 
-def tiled(panels: Sequence[Drawing], columns: int) -> Drawing:
-    """Return the panels side by side, row after row."""
-    widths = [max((each.width for each in panels[at::columns]), default=0) for at in range(columns)]
-    sheet = Drawing(sum(widths), 0)
-    for start in range(0, len(panels), columns):
-        row = panels[start : start + columns]
-        sheet.add(*(Inset(sum(widths[:at]), sheet.height, panel) for at, panel in enumerate(row)))
-        sheet.height += max(panel.height for panel in row)
+def tiled(columns: Sequence[Sequence[Drawing]]) -> Drawing:
+    """Return columns of drawings side by side, lined up in rows."""
+    lefts = np.cumsum([0, *(max((each.width for each in c), default=0) for c in columns)])
+    sheet = Drawing(float(lefts[-1]), 0)
+    for row in zip_longest(*columns, fillvalue=Drawing(0, 0)):
+        sheet.add(*(Inset((lefts[n], sheet.height), each.outlines) for n, each in enumerate(row)))
+        sheet.height += max(each.height for each in row)
     return sheet
 
 
-def _panel(panel: Panel, width: float) -> Drawing:
-    drawing = Drawing(width, 4)
-    for part in _wrapped(panel.title, width - 10):
-        drawing.add(Text(width / 2, drawing.new_line(), part, "middle", _style(panel.title)))
+def room_for(panel: Panel) -> tuple[float, float]:
+    """Return the most width and height that a panel on its own should take."""
+    if isinstance(panel, shapes.Pictures):
+        count = len(panel.levels)
+        return 860, max(260, 14 * count, 130 * count // (panel.across or count + 1))
+    return (1150, 1150) if isinstance(panel, shapes.Tiles | shapes.Diagram) else (520, 400)
+
+
+def draw_sheet(drawing: Drawing, scene: Scene, height: float, columns: int | None) -> None:
+    """Add a scene of small copies of one map, over one colour bar.
+
+    Unless they share a labelled scale, each has its note or its own range above it.
+    """
+    maps = [panel for panel in scene.in_reading_order if isinstance(panel, shapes.Tiles)]
+    scale = maps[0].scale or shapes.Scale.of(0)
+    if not scale.label:
+        maps = [replace(each, note=each.note or _span(each.scale or scale)) for each in maps]
+        ends = (_("none"), _("most")) if scale.ramp == "heat" else (_("low"), _("high"))
+        scale = shapes.Scale(scale.ramp, 0, 1, "".join(scene.captions), ends)
+    mosaics.draw_sheet(drawing, maps, height, columns)
+    _color_bar(drawing, scale)
+
+
+def draw_panel(drawing: Drawing, panel: Panel, height: float) -> None:
+    """Add a panel between its title and its keys."""
+    title = [(drawing.new_line(), line) for line in wrapped(panel.title, drawing.width - 8)]
+    drawing.least = max(drawing.least, text_width(panel.title) + 8)
     match panel:
         case shapes.Plane():
-            _plane(drawing, panel)
+            _plane(drawing, panel, height)
+        case shapes.Bars() | shapes.Curve():
+            _plane(drawing, panel.plane(), height - 40)  # less its axis
         case shapes.Tiles():
-            _tiles(drawing, panel)
-        case shapes.Bars():
-            _bars(drawing, panel)
+            window = mosaics.draw_tiles(drawing, panel, height)
+            window.outlines.extend(marks_of(panel, np.full(2, window.scale)))
+            window.outlines.extend(mosaics.borders_of(panel, window.scale))
+        case shapes.Pictures() if len(panel.levels):
+            mosaics.draw_pictures(drawing, panel, height)
         case shapes.Grid():
-            _grid(drawing, panel)
+            _grid(drawing, panel, height)
         case shapes.TextTable():
-            for letter, words in panel.rows:
-                drawing.add(Text(4, drawing.height + LINE / 2, letter, style="bold"))
-                for part in _wrapped(words, width - 26):
-                    drawing.add(Text(26, drawing.new_line(), part, style=_style(words)))
-    _keys(drawing, panel)
-    return drawing
-
-
-def _plane(drawing: Drawing, plane: shapes.Plane) -> None:
-    """Draw a chart with two axes, or one whose y ticks name its rows."""
-    has_rows, top = len(plane.axes) < 2, drawing.height + 8
-    left = 10 + _room(drawing, plane.y_ticks.values()) if has_rows else 48
-    right, bottom = drawing.width - 14, top + (LINE * np.ptp(plane.box[:, 1]) if has_rows else 172)
-    scales = (right - left, top - bottom) / np.ptp(plane.box, axis=0)
-
-    def place(xy: Any) -> Any:
-        return ((xy - plane.box[0]) * scales + (left, bottom)).tolist()
-
-    for value, text in plane.y_ticks.items():
-        y = place((0, value))[1]
-        if has_rows:
-            _name(drawing, text, y, left - 10)
-        else:
-            drawing.add(Line([(left - 4, y), (left, y)], GREY), Text(left - 7, y, text, "end"))
-    if not has_rows:
-        drawing.add(Text(10, (top + bottom) / 2, plane.axes[1], "middle", upright=True))
-        drawing.add(Line([(left, top), (left, bottom)], GREY))
-    drawing.height = bottom
-    ticks = {place((value, 0))[0]: text for value, text in plane.x_ticks.items()}
-    _axis(drawing, min(ticks) if has_rows else left, right, ticks, plane.axes[0])
-    for mark in plane.marks:
-        _mark(drawing, plane, mark, place)
-        if isinstance(mark, shapes.Points) and mark.names:
-            _name_points(drawing, mark.names, place(mark.xy), (left, top, bottom))
-
-
-def _mark(drawing: Drawing, panel: Panel, mark: object, place: Callable[[Array], Any]) -> None:
-    match mark:
-        case shapes.Points():
-            colors = _hues(panel, mark.color, len(mark.xy))
-            for (x, y), color in reversed([*zip(place(mark.xy), colors, strict=True)]):
-                drawing.add(Dot(x, y, 2.5 if color in ROLES.values() else 4, color))
-        case shapes.Links():
-            inks, width = np.array(_hues(panel, mark.color, len(mark.pairs))), 1.2 + mark.bold
-            breaks = (mark.pairs[1:, 0] != mark.pairs[:-1, 1]) | (inks[1:] != inks[:-1])
-            runs = np.split(np.arange(len(inks)), np.flatnonzero(breaks) + 1)
-            for run in filter(len, runs):
-                path = place(mark.xy[[mark.pairs[run[0], 0], *mark.pairs[run, 1]]])
-                drawing.add(Line(path, inks[run[0]], width, mark.dashed))
-                if mark.arrows:
-                    x, y = np.subtract(path[-2], path[-1])
-                    head = _wedge(path[-1], 10, math.atan2(x, -y) / math.tau - 0.07, 0.14)
-                    drawing.add(Area(head, inks[run[0]]))
-        case shapes.Texts():
-            for (x, y), text in zip(place(mark.xy), mark.texts, strict=True):
-                drawing.add(Text(x, y, text, "middle", "bold"))
-        case shapes.Areas():
-            fills = _hues(panel, mark.color, len(mark.corners))
-            drawing.add(*map(Area, place(mark.corners), fills, [WHITE] * len(fills)))
-        case shapes.Pies():
-            fills = _hues(panel, mark.colors, len(mark.colors))
-            sides = place(mark.xy + np.outer(mark.radii, (1, 0)))
-            centres = place(mark.xy)
-            for centre, side, shares in zip(centres, sides, mark.counts.tolist(), strict=True):
-                start = 0.0
-                for share, fill in zip(shares, fills, strict=True):
-                    if share > 0.005:
-                        drawing.add(Area(_wedge(centre, side[0] - centre[0], start, share), fill))
-                    start += share
-
-
-def _tiles(drawing: Drawing, tiles: shapes.Tiles) -> None:
-    centres, corners = shapes.tile_centres(tiles.lattice), shapes.tile_corners(hexagonal=True)
-    size = centres.max(axis=0) + 2 * corners.max(axis=0)
-    step = min(max(drawing.width / 8.2, 21), (drawing.width - 8) / size[0])
-    origin = (4, drawing.height + 2) + step * corners.max(axis=0)
-    origin[0] += (drawing.width - 8 - step * size[0]) / 2 if tiles.title else 0
-    drawing.height += step * size[1] + 6
-
-    def place(xy: Array) -> Any:
-        return (origin + step * xy).tolist()
-
-    values = tiles.values
-    if tiles.finer:
-        (centres, values), corners = tiles.finer, corners / 2
-    if values is not None and tiles.scale:
-        fills = _shades(tiles.scale.levels(values))
-    else:
-        fills = [WHITE if f == FAINT else f for f in _hues(tiles, tiles.colors, len(centres))]
-    edges = fills if tiles.finer else [FAINT] * len(fills)
-    drawing.add(*map(Area, place(centres[:, None] + corners), fills, edges))
-    for mark in tiles.marks:
-        _mark(drawing, tiles, mark, place)
-    drawing.add(*(Line(ends, INK, round(step / 28, 1)) for ends in place(tiles.borders)))
-    for (x, y), text, fill in zip(place(centres), tiles.texts, fills, strict=False):
-        if text:
-            is_dark = np.dot(list(bytes.fromhex(fill[1:])), [0.3, 0.59, 0.11]) < 125
-            drawing.add(Text(x, y, text, "middle", color=WHITE if is_dark else INK))
-
-
-def _bars(drawing: Drawing, bars: shapes.Bars) -> None:
-    """Draw bars of percentages. A heading is written wherever it changes."""
-    room = _room(drawing, bars.names)
-    left, right = room + 12, drawing.width - 14
-    widths = (bars.values * (right - left) / 100).tolist()
-    for row, name in enumerate(bars.names):
-        if bars.headings and (row == 0 or bars.headings[row] != bars.headings[row - 1]):
-            drawing.height += 4
-            for part in _wrapped(bars.headings[row], drawing.width - 40):
-                drawing.add(Text(4, drawing.new_line(), part, style="bold"))
-        x, y = left, drawing.new_line()
-        _name(drawing, name, y, room)
-        for width, color in zip(widths[row], bars.palette, strict=True):
-            if width > 0.2:
-                drawing.add(Area(_box(x, y - 6.5, width, 13), color))
-            x += width
-    drawing.height += 2
-    ticks = {left + (right - left) * share / 100: str(share) for share in range(0, 101, 25)}
-    _axis(drawing, left, right, ticks, bars.axis)
-
-
-def _grid(drawing: Drawing, grid: shapes.Grid) -> None:
-    """Draw a square table, whose columns' numbers stand beside its rows too."""
-    count, cell, room = len(grid.rows), LINE - 2, _room(drawing, grid.rows)
-    left, top = room + 30, drawing.height
-    drawing.width, drawing.height = max(left + cell * count + 8, MEDIUM), top + cell * count + 20
-    for row, (name, number) in enumerate(zip(grid.rows, grid.columns, strict=True)):
-        x, y = left + cell * (row + 0.5), top + cell * row
-        _name(drawing, name, y + cell / 2, room)
-        drawing.add(Text(left - 4, y + cell / 2, number, "end", color=GREY))
-        drawing.add(Text(x, top + cell * count + 4, number, "end", color=GREY, upright=True))
-        for column, fill in enumerate(_shades(grid.values[row, : row + 1])):
-            drawing.add(Area(_box(left + cell * column, y, cell - 1, cell - 1), fill))
-
-
-def _axis(drawing: Drawing, left: float, right: float, ticks: dict[float, str], name: str) -> None:
-    y = drawing.height
-    drawing.add(Line([(left, y), (right, y)], GREY))
-    for x, text in ticks.items():
-        drawing.add(Line([(x, y), (x, y + 4)], GREY), Text(x, y + 13, text, "middle"))
-    name = _shortened(name, right)
-    drawing.add(Text(min((left + right) / 2, right - _width(name) / 2), y + 29, name, "middle"))
-    drawing.height += 40
-
-
-def _keys(drawing: Drawing, panel: Panel) -> None:
-    """Add the legend, and then the colour bar, in as many lines as they need."""
-    x, y = math.inf, 0.0
-    for key in panel.legend:
-        text, *more = _wrapped(key.text, drawing.width - 24) or [""]
-        if more or x + 14 + _width(text) > drawing.width:
-            x, y = 4, drawing.new_line()
-        fill = WHITE if key.color == shapes.FAINT else _hues(panel, key.color, 1)[0]
-        drawing.add(Area(_box(x, y - 5, 10, 10), fill, GREY), Text(x + 14, y, text))
-        drawing.add(*(Text(x + 14, drawing.new_line(), part) for part in more))
-        x += _width(key.text) + 24
-    if scale := panel.scale:
-        low, high = f"{scale.label}: " * bool(scale.label) + scale.ends[0], scale.ends[1]
-        if x + _width(low + high) + 68 > drawing.width:
-            x, y = 4, drawing.new_line()
-        x += _width(low) + 4
-        drawing.add(Text(x - 4, y, low, "end"), Text(x + 64, y, high))
-        fills = _shades(scale.levels(np.linspace(scale.low, scale.high, 10)))
-        drawing.add(*(Area(_box(x + 6 * n, y - 5, 6, 10), f, f) for n, f in enumerate(fills)))
+            _table(drawing, panel)
+        case shapes.Diagram():
+            _diagram(drawing, panel, height)
+    drawing.add(*(Text((drawing.width / 2, y), t, "middle", _style(panel.title)) for y, t in title))
+    _legend(drawing, panel)
+    if panel.scale:
+        _color_bar(drawing, panel.scale)
+    _write(drawing, panel.note, centred=True, color=GREY)
     drawing.height += 4
 
 
-def _name_points(
-    drawing: Drawing, names: Sequence[str], spots: list[Spot], limits: tuple[float, float, float]
-) -> None:
-    """Write each name at the nearest free place, with a thread to its point."""
-    (left, top, bottom), taken = limits, [(x - 5, x + 5, y) for x, y in spots]
-    for name, (x, y) in zip(names, spots, strict=True):
-        width = _width(name)
-        sides = [side for side in (x + 8, x - 8 - width) if left < side < drawing.width - width]
-        places = ((side, y + rise) for rise in (0, -13, 13, -26, 26, -39) for side in sides)
-        for start, height in places:
-            is_free = all(
-                b < start or a > start + width or abs(height - c) > 11 for a, b, c in taken
-            )
-            if is_free and top - 4 < height < bottom - 6:
-                taken.append((start, start + width, height))
-                near = start if start > x else start + width
-                drawing.add(Text(near, height, name, "start" if start > x else "end"))
-                drawing.add(Line([(x, y), (near, height)], GREY, 0.5))
-                break
+def _plane(drawing: Drawing, plane: shapes.Plane, height: float) -> None:
+    """Draw a plane between its axes. With no y axis, its y ticks name its rows."""
+    (low, high), spans, has_y = plane.box, np.ptp(plane.box, axis=0), len(plane.axes) > 1
+    y_ticks = plane.y_ticks or _ticks(low[1], high[1], np.clip(height / 45, 4, 6) * has_y)
+    margin = _margin(drawing, y_ticks, plane.axes)
+    size = np.array([drawing.width - margin - 14, min(height, (drawing.width - 62) * 2 / 3)])
+    if plane.equal:
+        size = spans * min(size[0] / spans[0], height / spans[1])
+    elif y_ticks and not has_y:
+        closest = np.diff(sorted(y_ticks)).min(initial=spans[1])
+        size[1] = max(LINE * spans[1] / closest, min(2.5 * len(y_ticks), 15) * LINE)
+    elif len(plane.axes) == 1:
+        size[1] = min(size[1], 6 * LINE)
+    count = min(size[0] / 50, 7) * bool(plane.axes)
+    ticks = plane.x_ticks or _ticks(low[0], high[0], count, plane.counted), y_ticks
+    corners = np.array([(low[0], high[1]), (high[0], low[1])])
+    window = _frame(drawing, corners, size, margin, ticks, plane.axes)
+    rules = [Line([(low[0], y), (high[0], y)], PALE) for y in y_ticks if has_y and plane.counted]
+    marks = marks_of(plane, window.scale)
+    bounds = plane.box + np.outer([-4, 4], spans / size)  # a dot on the edge stays whole
+    window.outlines.extend([Clip(bounds), *rules, *marks, Clip(bounds[:0])])
+    if has_y:
+        nicks = [[(low[0], y), (low[0] - 4 / window.scale[0], y)] for y in y_ticks]
+        window.outlines.append(Line(strokes(np.array([[low, corners[0]], *nicks])), GREY))
 
 
-def _name(drawing: Drawing, text: str, y: float, room: float) -> None:
-    """Write a row's name at the left, and any aside at the other end of its room."""
-    name, aside = (text.name, text.aside) if isinstance(text, Name) else (text, "")
-    if aside := _shortened(aside, room - min(_width(name), WIDE / 2)):
-        drawing.add(Text(4 + room, y, aside, "end", color=GREY))
-    drawing.add(Text(4, y, _shortened(name, room - _width(aside)), style=_style(text)))
+def _margin(drawing: Drawing, y_ticks: Ticks, axes: Sequence[str]) -> float:
+    """Return the room that the y ticks need, and widen the drawing if they would crowd it."""
+    widths = [text_width(text) for text in y_ticks.values() if not isinstance(text, Heading)]
+    margin = 12 + min(max(widths, default=0), WIDE) + 18 * any(axes[1:])
+    drawing.width = max(drawing.width, margin + 0.7 * min(MEDIUM, drawing.width))
+    return margin
 
 
-def _room(drawing: Drawing, names: Iterable[str]) -> float:
-    """Return the room that the rows' names need, and widen the drawing if they would crowd it."""
-    room = min(max(map(_width, names)), WIDE)
-    drawing.width = max(drawing.width, room + MEDIUM * 0.7)
-    return room
+def _frame(
+    drawing: Drawing,
+    corners: Matrix,
+    size: Vector,
+    margin: float,
+    ticks: Sequence[Ticks],
+    axes: Sequence[str],
+) -> Inset:
+    """Add ticks and names around a window, given its top left and bottom right, and return it."""
+    left, top = drawing.centred(margin + size[0] + 6) + margin - 4, drawing.height + 6
+    scales, (across, up, *_unnamed) = size / (corners[1] - corners[0]), (*axes, "", "")
+    drawing.add(window := Inset((left, top) - scales * corners[0], [], scales))
+    drawing.height = top + size[1]
+    for value, text in ticks[1].items():
+        y = window.origin[1] + scales[1] * value
+        _name(drawing, text, y, left - margin + 4 + 18 * bool(up), left - 7)
+    place = left - margin + 10, top + size[1] / 2
+    drawing.add(Text(place, shortened(up, size[1] + 40), "middle", upright=True))
+    if places := {window.origin[0] + scales[0] * at: text for at, text in ticks[0].items()}:
+        _axis(drawing, left, left + size[0], places, across)
+    return window
+
+
+def marks_of(panel: shapes.Plane | shapes.Tiles, scales: Vector) -> Iterator[Outline]:
+    """Yield the outlines of a panel's marks, in its own units, each of which is so many pixels."""
+    for mark in panel.marks:
+        match mark:
+            case shapes.Points():
+                yield from _dots(mark, panel.palette)
+                if mark.names and isinstance(panel, shapes.Plane):
+                    yield from _names(mark, panel.box, scales)
+            case shapes.Links():
+                yield from _lines(mark, panel.palette, scales)
+            case shapes.Texts():
+                inks = hues(mark.color, panel.palette)
+                for at, ink in enumerate(np.broadcast_to(inks, len(mark.xy)).tolist()):
+                    text = Text(mark.xy[at], shortened(mark.texts[at], 260), "middle", color=ink)
+                    badge = text._replace(style="bold", color=mosaics.ink_on(ink), plate=ink)
+                    yield badge if mark.plated else text
+            case shapes.Areas():
+                fills = np.broadcast_to(hues(mark.color, panel.palette), len(mark.corners))
+                seen = (np.ptp(mark.corners, axis=1) * np.abs(scales) > 0.2).all(axis=1)
+                yield Polygons(mark.corners[seen], fills[seen], width=0.3)
+            case shapes.Pies():
+                yield from _slices(mark, panel.palette)
+            case shapes.Field() if isinstance(panel, shapes.Plane):
+                yield Raster(panel.box, _tints(mark, panel.palette), smooth=mark.levels is not None)
+
+
+def _tints(field: shapes.Field, palette: Sequence[str]) -> Indices:
+    if field.colors is None:
+        return faded(shades(np.asarray(field.levels), RAMPS[field.ramp]), 0.75)
+    sureness = 1 if field.levels is None else 1.6 * np.nan_to_num(field.levels)
+    return faded(hues(field.colors, palette), REGION_TINT * sureness)
+
+
+def _dots(points: shapes.Points, palette: Sequence[str]) -> Iterator[Dots]:
+    count, size = len(points.xy), _dot_size(points)
+    if points.levels is not None:
+        yield Dots(points.xy, shades(points.levels, RAMPS["levels"]), size, points.look)
+        return
+    colors = np.broadcast_to(points.color, count)
+    members = {color: points.xy[colors == color] for color in np.unique(colors).tolist()}
+    # In a dense cloud the colours take turns, or the last would hide all the others.
+    turns = max(1, min(count // CROWD, 300 // len(members))) if len(members) > 1 else 1
+    for turn, (color, xy) in product(range(turns), members.items()):
+        yield Dots(xy[turn::turns], int(hues(color, palette)), size, points.look, color)
+
+
+def _dot_size(points: shapes.Points) -> float:
+    return float(np.clip(32 / max(len(points.xy), 1) ** 0.3, 1.6, 10.7))
+
+
+def _names(points: shapes.Points, box: Matrix, scales: Vector) -> Iterator[Text | Line]:
+    """Write each name where it covers no point or name, with a thread if that is far off."""
+    texts, scales = [shortened(name, 170) for name in points.names], np.abs(scales)
+    spots = (points.xy[: len(texts)] - box[0]) * scales
+    sizes = np.array([(0.9 * text_width(text) + 2, SIZE) for text in texts])
+    gap = np.full(2, _dot_size(points) * (1.3 if points.look == "handle" else 0.5) + 1.5)
+    room = np.ptp(box, axis=0) * scales + SIZE
+    corners = room_for_names(spots, sizes, gap, room, farthest=5 if len(texts) < 12 else 0)
+    for row, corner in corners.items():
+        is_right = corner[0] > spots[row, 0]
+        near = box[0] + (corner + sizes[row] * (not is_right, 0.5)) / scales
+        yield Text(near, texts[row], "start" if is_right else "end", size=0.9 * SIZE)
+        if abs(near - points.xy[row])[1] * scales[1] > SIZE:
+            yield Line([points.xy[row], near], GREY, 0.5)
+    if len(corners) < len(texts) >= 12:
+        note = _("{count:,} of {total:,} names have room.")
+        note = note.format(count=len(corners), total=len(texts))
+        yield Text(box[1] + (0, 1.5 * SIZE) / scales, note, "end", color=GREY)
+
+
+def _lines(links: shapes.Links, palette: Sequence[str], scales: Vector) -> Iterator[Outline]:
+    """Yield the links of each colour as one line, which lifts the pen where they do not join."""
+    colors = np.broadcast_to(links.color, len(links.pairs))
+    width = 2 if links.bold else np.clip(16 / math.sqrt(len(colors) + 1), 0.4, 1.5)
+    for color in np.unique(colors).tolist():
+        pairs, ink = links.pairs[colors == color], int(hues(color, palette))
+        ends, kept = links.xy[pairs], np.ones((len(pairs), 3), dtype=bool)
+        kept[:-1, 1:] = (pairs[1:, 0] != pairs[:-1, 1])[:, None]
+        yield Line(strokes(ends)[kept.ravel()][:-1], ink, width, links.dashed)
+        if links.arrows:  # a head is the end of the shaft, turned either way as x + iy
+            back = (ends[:, 0] - ends[:, 1]) * scales @ [1, 1j]
+            heads = np.outer(back / np.abs(back).clip(10), [0, 10 + 3.5j, 10 - 3.5j])
+            yield Polygons(ends[:, 1:] + np.dstack([heads.real, heads.imag]) / scales, ink)
+
+
+def _slices(pies: shapes.Pies, palette: Sequence[str]) -> Iterator[Polygons]:
+    """Yield the slices, clockwise from the top, with a corner every 15 degrees or less."""
+    totals = np.sum(pies.counts, axis=1, keepdims=True)
+    shares = pies.counts / np.where(totals > 0, totals, 1)
+    sides = np.ceil(24 * shares).astype(int) * (shares > 0.004)  # a thinner one cannot be seen
+    for count in np.unique(sides[sides > 0]).tolist():
+        pie, part = np.nonzero(sides == count)
+        ends = shares.cumsum(axis=1)[pie, part]
+        angles = math.tau * np.linspace(ends - shares[pie, part], ends, count + 1).T
+        rim = np.take(pies.radii, pie)[:, None, None] * np.dstack([np.sin(angles), -np.cos(angles)])
+        corners = pies.xy[pie, None] + np.hstack([np.zeros((len(pie), 1, 2)), rim])
+        yield Polygons(corners, hues(pies.colors, palette)[part], width=0)
+
+
+def _grid(drawing: Drawing, grid: shapes.Grid, height: float) -> None:
+    """Draw a matrix, with its rows and columns named or counted, and its numbers if they fit."""
+    sides, scale = np.array(grid.values.shape[::-1]), grid.scale or shapes.Scale.of(grid.values)
+    names = zip((grid.columns, grid.rows), sides, strict=True)
+    ticks: list[Any] = [dict(enumerate(each)) or _ticks(0, n - 1, 8, True) for each, n in names]
+    margin, corners = _margin(drawing, ticks[1], grid.axes), np.array([(0, 0), sides]) - 0.5
+    cell = min(53, (drawing.width - margin - 14) / sides[0], height / sides[1])
+    size = np.maximum(max(cell, (LINE - 2) * bool(grid.rows)) * sides, LINE)
+    inside, written = (
+        _frame(drawing, corners, size, margin, ticks, grid.axes).outlines,
+        grid.written,
+    )
+    if written or grid.rows:
+        cells = np.argwhere(~np.isnan(grid.values))
+        fills = shades(scale.levels(grid.values[*cells.T]), RAMPS[scale.ramp])
+        texts = [written[row][column] for row, column in cells] if written else []
+        inside.append(Polygons(boxes(cells[:, ::-1] - 0.5, 1), fills, WHITE))
+        inside += mosaics.cell_texts(cells[:, ::-1], texts, fills, min(size / sides))
+    else:
+        inside.append(
+            Raster(corners, shades(scale.levels(thinned(grid.values)), RAMPS[scale.ramp]))
+        )
+    inside += (Polygons(boxes((x - 0.5, y - 0.5), 1), CLEAR, ORANGE, 3) for y, x in grid.lit)
+
+
+def _table(drawing: Drawing, table: shapes.TextTable) -> None:
+    """Write rows of text under their header. The first of several columns is bold without one."""
+    rows = [(table.header, (False,) * len(table.header)), *zip(table.rows, table.lit, strict=True)]
+    columns = zip(*(cells for cells, _lit in rows if cells), strict=True)
+    lefts = np.cumsum([4, *(12 + max(map(text_width, column)) for column in columns)])
+    for row, (cells, lit) in enumerate(rows):
+        top = drawing.height
+        for column, text in enumerate(cells):
+            is_bold = row == 0 or (not table.header and column == 0 < len(cells) - 1)
+            style, color = "bold" if is_bold else _style(text), RED if lit[column] else INK
+            for at, line in enumerate(wrapped(text, max(drawing.width - lefts[column], 60))):
+                drawing.add(
+                    Text((lefts[column], top + LINE * (at + 0.5)), line, "start", style, color)
+                )
+                drawing.height = max(drawing.height, top + LINE * (at + 1))
+
+
+def _diagram(drawing: Drawing, diagram: shapes.Diagram, height: float) -> None:
+    """Draw the wires, blue if positive and red if negative, and the neurons over them."""
+    nodes, wires, em = diagram.nodes, diagram.wires, 0.18  # the height of text
+    names = [shortened(node.name, 120 if node.side == "above" else 170) for node in nodes]
+    reach = {"left": 0.0, "right": 0.0, "above": 0.0}
+    for node, name in zip(nodes, names, strict=True):
+        reach[node.side] = max(reach[node.side], em * text_width(name) / SIZE)
+    places = np.array([node.place for node in nodes] + [p for wire in wires for p in wire.places])
+    low = places.min(axis=0) - (reach["left"] + 0.6, 0.65)
+    high = places.max(axis=0) + np.array([reach["right"] + 0.6, 0.4 + 1.2 * em])
+    step = min(76, *((drawing.width - 8, height) / (high - low)))
+    lettering: dict[str, Any] = {"size": min(em * step, SIZE), "plate": WHITE}
+    weights, spots = np.array([wire.weight or 0 for wire in wires]), _number_spots(wires, em)
+    widths = (0.8 if len(spots) else 0.3) + 2 * abs(weights) / (abs(weights).max(initial=0) or 1)
+    inks = np.select([weights > 0, weights < 0], [BLUE, RED], 0x8C8C8C).tolist()
+    inside: list[Outline | Inset] = [Line(wire.places, 0xFBEEB8, 9) for wire in wires if wire.live]
+    inside += map(Line, (wire.places for wire in wires), inks, widths)
+    for spot, wire in zip(spots, wires, strict=False):
+        text = wire.text or ("" if wire.weight is None else _minus(number(wire.weight, 3)))
+        inside.append(Text(spot, shortened(text, 260), "middle", **lettering))
+    angles, gap = np.linspace(0, math.tau, 40), RADIUS + 0.08
+    circle = RADIUS * np.column_stack([np.cos(angles), np.sin(angles)])
+    sides: Any = {
+        "left": (-gap, 0, "end"),
+        "right": (gap, 0, "start"),
+        "above": (0, -0.45, "middle"),
+    }
+    for node, name in zip(nodes, names, strict=True):
+        (x, y), (right, down, anchor) = node.place, sides[node.side]
+        fill = {None: WHITE, shapes.LIT: 0xF7E96B}.get(node.color, PALE)
+        size = min(lettering["size"], 1.8 * RADIUS * step * SIZE / (text_width(node.inside) or 1))
+        inside += [
+            Polygons(circle[None] + node.place, fill, INK, 1.2),
+            Text(node.place, _minus(node.inside), "middle", size=size),
+            Text((x + right, y + down), name, anchor, **lettering),
+            Text(
+                (x, y + gap + em / 2), shortened(node.below, 140), "middle", color=RED, **lettering
+            ),
+        ]
+    inside += (Text(*heading, "middle", color=GREY, **lettering) for heading in diagram.headings)
+    corner = drawing.centred(step * (high - low)[0]), drawing.height
+    drawing.add(Inset(corner - step * low, inside, step))
+    drawing.height += step * (high - low)[1]
+
+
+def _number_spots(wires: Sequence[shapes.Wire], em: float) -> Matrix:
+    """Return a spot on each wire that is clear of the others, or none if they are crowded."""
+    spots = np.empty((0, 2))
+    for wire in wires if len(wires) <= MOST_NUMBERED else ():
+        start, end = np.array(wire.places[-2:])
+        # Wires cross halfway, so a number stands to one side of that if it can.
+        tried = start + np.outer([0.33, 0.67, 0.5, 0.23, 0.77], end - start)
+        is_free = (np.abs(tried[:, None] - spots) > (2.6 * em, 0.95 * em)).any(axis=2).all(axis=1)
+        if not is_free.any():
+            return spots[:0]
+        spots = np.vstack([spots, tried[is_free.argmax()]])
+    return spots
+
+
+def _axis(drawing: Drawing, left: float, right: float, ticks: Ticks, name: str) -> None:
+    """Add an axis at the foot. Its texts stand upright if they would run into each other."""
+    y, texts = drawing.height, {x: shortened(text, 110) for x, text in sorted(ticks.items())}
+    ends = [[(left, y), (right, y)], *([(x, y), (x, y + 4)] for x in ticks)]
+    drawing.add(Line(strokes(np.array(ends)), GREY))
+    widths = np.array([*map(text_width, texts.values())])
+    if is_crowded := any(np.diff(list(texts)) < (widths[1:] + widths[:-1]) / 2 + 3):
+        drawing.add(*(Text((x, y + 6), text, "end", upright=True) for x, text in texts.items()))
+    else:
+        drawing.add(*(Text((x, y + 13), text, "middle") for x, text in texts.items()))
+    drawing.height += 9 + (widths.max() if is_crowded else SIZE)
+    if name := shortened(name, drawing.width - 14):
+        middle = min((left + right) / 2, drawing.width - 7 - text_width(name) / 2)
+        drawing.add(Text((middle, drawing.new_line()), name, "middle"))
+
+
+def _ticks(low: float, high: float, count: float, whole: bool = False) -> Ticks:
+    places = round_ticks(low, high, count, whole) if count else []
+    return {at: _minus(figure(at, high - low)) for at in places}
+
+
+def legend_of(panel: Panel) -> list[tuple[str, Dots]]:
+    """Return each key's text and its sample. Past 40, the last counts the rest."""
+    strength, keys = mosaics.tint_of(panel) if isinstance(panel, shapes.Tiles) else 1, []
+    for key in panel.legend[:MOST_IN_LEGEND]:
+        fill = faded(hues(key.color, panel.palette), strength if key.look == "cell" else 1)
+        keys.append((key.text, Dots([], int(fill), 10, key.look, key.color)))
+    if (rest := len(panel.legend) - len(keys)) > 0:
+        keys[-1] = _("and {count:,} more").format(count=rest + 1), Dots([], WHITE, 0)
+    return keys
+
+
+def _legend(drawing: Drawing, panel: Panel) -> None:
+    x, y = math.inf, 0.0
+    for text, sample in legend_of(panel):
+        first, *more = wrapped(text, drawing.width - 24) or [""]
+        if more or x + 14 + text_width(first) > drawing.width:
+            x, y = 4, drawing.new_line()
+        patch = Polygons(boxes((x, y - 5), 10), sample.fills, GREY)
+        drawing.add(patch if sample.look == "cell" else sample._replace(points=[(x + 5, y)]))
+        drawing.add(Text((x + 14, y), first))
+        drawing.add(*(Text((x + 14, drawing.new_line()), line) for line in more))
+        x += text_width(text) + 26
+
+
+def _color_bar(drawing: Drawing, scale: shapes.Scale) -> None:
+    """Add a ramp, its numbers and its name. One that runs between integers has whole ticks."""
+    width, top = np.clip(0.55 * drawing.width, 70, 250), drawing.height + 6
+    left, levels = (drawing.width - width) / 2, scale.levels(np.linspace(scale.low, scale.high, 64))
+    strips = boxes([(left + width * n / 64, top) for n in range(64)], (width / 64, 9))
+    drawing.add(Polygons(strips, shades(levels, RAMPS[scale.ramp])))
+    if scale.ends or levels[0] == levels[-1]:
+        places, texts = np.array([0, 1]), scale.ends or [figure(scale.low)] * 2
+    else:
+        ticks = _ticks(scale.low, scale.high, width / 55, isinstance(scale.high, int))
+        places, texts = scale.levels(list(ticks)), list(ticks.values())
+        if sum(map(text_width, texts)) > 0.7 * width:  # no room for them all
+            places, texts = places[[0, -1]], [texts[0], texts[-1]]
+    drawing.height = top + 9
+    xs = left + width * places
+    _axis(drawing, left, left + width, dict(zip(xs, texts, strict=True)), scale.label)
+
+
+def _span(scale: shapes.Scale) -> str:
+    spread = scale.high - scale.low
+    digits = 2 - math.floor(math.log10(spread)) if spread else 3
+    low, high = (_minus(figure(round(end, digits) + 0, spread)) for end in (scale.low, scale.high))
+    return _("{low} to {high}").format(low=low, high=high)
+
+
+def _write(drawing: Drawing, text: str, centred: bool = False, most: int = 30, **look: Any) -> None:
+    """Add a text at the foot, in as many lines as it needs."""
+    for line in wrapped(text, drawing.width - 8, most):
+        place = drawing.width / 2 if centred else 4, drawing.new_line()
+        drawing.add(Text(place, line, "middle" if centred else "start", **look))
+
+
+def _name(drawing: Drawing, text: str, y: float, left: float, right: float) -> None:
+    """Write a row's name. That of a species starts at the left, and its aside ends at the right."""
+    room = right - left
+    if isinstance(text, Heading):
+        drawing.add(Text((left, y), shortened(text, drawing.width - 8), style="bold"))
+    elif isinstance(text, Name):
+        aside = shortened(text.aside, room - min(text_width(text.name), WIDE / 2))
+        drawing.add(Text((left, y), shortened(text.name, room - text_width(aside)), style="italic"))
+        drawing.add(Text((right, y), aside, "end", color=GREY))
+    else:
+        drawing.add(Text((right, y), shortened(text, room), "end"))
 
 
 def _style(text: str) -> Literal["normal", "italic"]:
-    return "italic" if isinstance(text, Name) and text.italic else "normal"
+    return "italic" if isinstance(text, Name) else "normal"
 
 
-def _hues(panel: Panel, color: Any, count: int) -> list[str]:
-    colors = np.broadcast_to(color, count).tolist()
-    return [panel.palette[each] if each >= 0 else ROLES.get(each, INK) for each in colors]
-
-
-def _shades(levels: Array) -> list[str]:
-    """Return a colour for each level, from pale yellow at 0 to dark red at 1. NaN is white."""
-    stops = np.linspace(0, 1, len(RAMP))
-    rgb = np.nan_to_num([np.interp(levels, stops, part) for part in RAMP.T], nan=255)
-    return [f"#{color:06x}" for color in ([1 << 16, 1 << 8, 1] @ rgb.round().astype(int)).tolist()]
-
-
-def _box(left: float, top: float, width: float, height: float) -> list[Spot]:
-    return [(left, top), (left + width, top), (left + width, top + height), (left, top + height)]
-
-
-def _wedge(centre: Spot, radius: float, start: float, share: float) -> list[Spot]:
-    """Return the corners of a slice that begins `start` of a turn from the top."""
-    count = math.ceil(24 * share)
-    angles = [2 * math.pi * (start + share * step / count) for step in range(count + 1)]
-    rim = [(centre[0] + radius * math.sin(a), centre[1] - radius * math.cos(a)) for a in angles]
-    return [centre, *rim]
-
-
-def _width(text: str) -> float:
-    """Return about how wide a text is in any of the fonts."""
-    if text.isascii():
-        return 0.54 * SIZE * len(text)
-    return SIZE * sum(1 if unicodedata.east_asian_width(c) in "WF" else 0.54 for c in text)
-
-
-def _wrapped(text: str, width: float) -> list[str]:
-    letter = _width(text) / len(text) if text else 1
-    return textwrap.wrap(printable(text), int(width / letter), max_lines=30)
-
-
-def _shortened(text: str, width: float) -> str:
-    """Return the text on one line, cut to fit."""
-    text = " ".join(printable(text).split())
-    if _width(text) <= width:
-        return text
-    return text[: max(1, int(len(text) * width / _width(text)) - 1)].rstrip() + "…"
-
-
-def _element(shape: Shape) -> str:
-    match shape:
-        case Area(points, fill, edge):
-            stroke = "" if edge == "none" else f' stroke="{edge}" stroke-width=".6"'
-            return f'<path d="M{_path(points)}z" fill="{fill}"{stroke}/>'
-        case Line(points, color, width, dashed):
-            pen = f'stroke="{color}" stroke-width="{width}"' + ' stroke-dasharray="4 3"' * dashed
-            return f'<path d="M{_path(points)}" fill="none" {pen}/>'
-        case Dot(x, y, radius, fill):
-            return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius}" fill="{fill}"/>'
-        case Inset(x, y, drawing):
-            inside = "".join(map(_element, drawing.shapes))
-            return f'<g transform="translate({x:.1f} {y:.1f})">{inside}</g>'
-        case Text(x, y, text, anchor, style, color, upright):
-            look = {"italic": ' font-style="italic"', "bold": ' font-weight="bold"'}.get(style, "")
-            look += f' text-anchor="{anchor}"' * (anchor != "start")
-            look += f' fill="{color}"' * (color != INK)
-            look += f' transform="rotate(-90 {x:.1f} {y:.1f})"' * upright
-            return f'<text x="{x:.1f}" y="{y + SIZE / 3:.1f}"{look}>{escape(text)}</text>'
-
-
-def _path(points: Iterable[Spot]) -> str:
-    return " ".join([f"{x:.1f} {y:.1f}" for x, y in points])
+def _minus(text: str) -> str:
+    return text.replace("-", "−")

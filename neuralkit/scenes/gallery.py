@@ -13,14 +13,14 @@ import numpy as np
 
 from neuralkit.io import some_of
 from neuralkit.language import _
-from neuralkit.matrix import Indices, Matrix, row_proportions
+from neuralkit.matrix import Indices, row_proportions
+from neuralkit.scenes.arithmetic import round_ticks
 from neuralkit.scenes.charts import tree_branches
-from neuralkit.scenes.drawing import MEDIUM, NARROW, WIDE, Drawing, drawing_of, tiled
+from neuralkit.scenes.drawing import MEDIUM, NARROW, WIDE, drawing_of, tiled
 from neuralkit.scenes.maps import u_matrix, unit_pies
-from neuralkit.scenes.meals import Groups, crossing, meal_bars, meal_map, meal_tree
+from neuralkit.scenes.outlines import Drawing
 from neuralkit.scenes.planes import line
 from neuralkit.scenes.shapes import (
-    INK,
     MUTED,
     Areas,
     LegendEntry,
@@ -28,10 +28,8 @@ from neuralkit.scenes.shapes import (
     Name,
     Panel,
     Plane,
-    Points,
     Scale,
     Scene,
-    Texts,
     TextTable,
     Tiles,
     scene,
@@ -39,11 +37,16 @@ from neuralkit.scenes.shapes import (
 from neuralkit.scenes.stomachs import (
     MOST_FOODS,
     OTHER,
+    Groups,
     amundsen,
     colored_parts,
+    crossing,
     diets,
     distinct_colors,
     keyed,
+    meal_bars,
+    meal_map,
+    meal_tree,
     overlap,
 )
 from neuralkit.som import SOM
@@ -260,7 +263,8 @@ class Gallery:
         for kind in ("hits", "amundsen", "prey-curves", "lengths"):
             figures = [each[kind] for each in self.portraits.values() if kind in each]
             for suffix, page in _pages(len(figures), PANELS_PER_PAGE):
-                sheet = tiled([figure.drawing for figure in figures[page]], 3)
+                drawings = [figure.drawing for figure in figures[page]]
+                sheet = tiled([drawings[column::3] for column in range(3)])
                 yield Figure(kind + suffix, figures[0].title, figures[0].caption, sheet)
 
     def _portrait(self, name: str) -> Iterator[tuple[str, Figure]]:
@@ -313,7 +317,8 @@ class Gallery:
         bottom, left, right = top - 100 * parts[step, food], edges[step], edges[step + 1]
         corners = np.array([(left, bottom), (right, bottom), (right, top), (left, top)])
         axes, box = (length_name(survey), _("Mean diet (%)")), [[edges[0], 0], [edges[-1], 100]]
-        return _chart([Areas(corners.transpose(2, 0, 1), food)], np.array(box), axes, **keyed(key))
+        marks = [Areas(corners.transpose(2, 0, 1), food)]
+        return Plane(marks, np.array(box), False, axes, _ticks(*edges[[0, -1]]), **keyed(key))
 
     def _pies(self, diet_map: DietMap) -> Tiles:
         parts, key = colored_parts(diet_map.unit_diets, diet_map.survey.foods, self.colors.foods)
@@ -332,25 +337,20 @@ class Gallery:
 
 
 def _tree(found: DietClustering, rows: Sequence[Name], colors: Mapping[int, str]) -> Plane:
-    """Return a dendrogram with a line for each leaf, which shows the number of its cluster."""
+    """Return a dendrogram with a line for each leaf, beside the number of its cluster."""
     clusters = found.labels[found.leaves]
     tips, branches = tree_branches(found.merges, clusters, len(clusters))
-    heights, numbers = -np.arange(len(tips)), (clusters[tips] + 1).tolist()
-    texts = [str(each or "–") for each in numbers]
-    marks: list[Mark] = [
-        replace(branches, color=MUTED, bold=False),
-        line([(found.cut, 0.5), (found.cut, 0.5 - len(tips))], INK, dashed=True),
-        Points(np.column_stack([np.full(len(tips), -0.04), heights]), "unit", -heights),
-        Texts(np.column_stack([np.full(len(tips), -0.13), heights]), texts),
-    ]
+    leaves = ((rows[found.leaves[tip]], clusters[tip] + 1 or "–") for tip in tips)
+    names = (Name(row.name, f"{row.aside} {cluster}") for row, cluster in leaves)
+    cut = line([(found.cut, 0.5), (found.cut, 0.5 - len(tips))], MUTED, dashed=True)
     return Plane(
-        marks,
-        np.array([[-0.18, 0.5 - len(tips)], [1, 0.5]]),
+        [branches, cut],
+        np.array([[0, 0.5 - len(tips)], [1, 0.5]]),
         equal=False,
         axes=[_("Bray–Curtis distance")],
         x_ticks={tick: number(tick, 1) for tick in (0, 0.5, 1)},
-        y_ticks={-place: rows[found.leaves[tip]] for place, tip in enumerate(tips)},
-        palette=[colors.get(each, OTHER) for each in numbers],
+        y_ticks={-place: name for place, name in enumerate(names)},
+        palette=list(colors.values()),
     )
 
 
@@ -386,20 +386,14 @@ def _prey_curve(species: str, curve: PreyCurve) -> Plane:
     marks: list[Mark] = [Areas(band), line(np.column_stack([x, y]), 0, bold=True)]
     box = np.array([[0, 0], np.maximum(band.max(axis=0) * (1, 1.05), 4)])
     axes = _("Stomachs"), _("Kinds of prey")
-    return _chart(marks, box, axes, title=Name(species), palette=[next(distinct_colors())])
-
-
-def _chart(marks: list[Mark], box: Matrix, axes: Sequence[str], **parts: Any) -> Plane:
-    return Plane(marks, box, False, axes, _ticks(*box[:, 0]), _ticks(*box[:, 1]), **parts)
+    return Plane(marks, box, False, axes, counted=True, title=Name(species))
 
 
 def _ticks(low: float, high: float) -> dict[float, str]:
-    """Return up to six round values, and their texts."""
-    power = 10 ** math.floor(math.log10((high - low) / 5))
-    step = next(size * power for size in (1, 2, 5, 10) if (high - low) / (size * power) <= 5)
-    digits = max(0, -math.floor(math.log10(step)))
-    multiples = range(math.ceil(low / step), math.floor(high / step + 1e-9) + 1)
-    return {each * step: number(each * step, digits) for each in multiples}
+    """Return a few round values, written with the language's own marks."""
+    ticks = round_ticks(low, high, 4)
+    digits = max(0, -math.floor(math.log10(ticks[1] - ticks[0]) + 1e-9))
+    return {tick: number(tick, digits) for tick in ticks}
 
 
 def _slug(name: str) -> str:

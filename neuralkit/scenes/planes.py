@@ -239,16 +239,20 @@ def route_marks(
     return [*marks, Points(stops[home], "depot", INK)]
 
 
-def room_for_names(spots: Matrix, sizes: Matrix, gap: Vector, room: Vector) -> dict[int, Vector]:
+def room_for_names(
+    spots: Matrix, sizes: Matrix, gap: Vector, room: Vector, farthest: int = 0
+) -> dict[int, Vector]:
     """Return the low corner of each name that fits beside its spot, clear of spots and names.
 
-    Names have (width, height) `sizes`. All is in a painter's own units, from 0 to `room`.
+    Names have (width, height) `sizes`. All is in a painter's own units, from 0 to `room`. A name
+    may stand up to `farthest` lines above or below its spot.
     """
     taken, corners = np.hstack([spots - 0.7 * gap, spots + 0.7 * gap]), {}
     # Outliers go first: they are the points that readers ask about.
     for row in np.argsort(-np.square(spots - spots.mean(axis=0)).sum(axis=1))[:MOST_NAMES]:
-        for side in np.array([(1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)]):
-            low = spots[row] + side * gap + (side - 1) / 2 * sizes[row]
+        for lines, up, right in product(range(farthest + 1), (0, 1, -1), (1, -1)):
+            side = np.array([right, up])
+            low = spots[row] + side * gap + ((side - 1) / 2 + (0, up * lines)) * sizes[row]
             high = low + sizes[row]
             clashes = ((low < taken[:, 2:]) & (taken[:, :2] < high)).all(axis=1)
             if (low >= 0).all() and (high <= room).all() and not clashes.any():

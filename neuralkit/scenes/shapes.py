@@ -9,6 +9,8 @@ import json
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass, replace
+from itertools import groupby, zip_longest
+from operator import itemgetter
 from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
@@ -50,12 +52,15 @@ class Name(str):
 
     name: str
     aside: str
-    italic: bool
 
-    def __new__(cls, name: str, aside: str = "", italic: bool = True) -> Self:
+    def __new__(cls, name: str, aside: str = "") -> Self:
         text = super().__new__(cls, f"{name} {aside}" if aside else name)
-        text.name, text.aside, text.italic = name, aside, italic
+        text.name, text.aside = name, aside
         return text
+
+
+class Heading(str):
+    """A text among the names of rows, which stands over those that follow."""
 
 
 @dataclass(eq=False)
@@ -333,6 +338,14 @@ class Bars(Panel):
     def __post_init__(self) -> None:
         self.values, self.names = np.array(self.values, dtype=float), _texts(self.names)
 
+    @property
+    def rows(self) -> list[str]:
+        """The names, with each heading before the first of its bars."""
+        rows: list[str] = []
+        for heading, group in groupby(zip_longest(self.names, self.headings), itemgetter(1)):
+            rows += [Heading(heading)] * bool(heading) + [name for name, _heading in group]
+        return rows
+
     def plane(self) -> Plane:
         """Return the bars as areas, from back to front: at x = 0, 1, ... or at y = 0, -1, ..."""
         count, flip = len(self.values), slice(None, None, 1 if self.names else -1)
@@ -343,19 +356,22 @@ class Bars(Panel):
         colors: Any = range(len(parts)) if self.values.ndim > 1 else [lit]
         layers = [] if self.behind is None else [(np.zeros(count), self.behind, FAINT)]
         layers += zip(ends - parts, ends, colors, strict=True)
-        sides = (np.arange(count)[:, None] + [-0.4, -0.4, 0.4, 0.4]) * (-1 if self.names else 1)
+        rows = [at for at, text in enumerate(self.rows) if not isinstance(text, Heading)]
+        sides = np.add.outer(np.negative(rows) if rows else range(count), [-0.4, -0.4, 0.4, 0.4])
         lengths = np.array([np.transpose([start, end, end, start]) for start, end, _c in layers])
         corners = np.stack(np.broadcast_arrays(lengths, sides)[flip], axis=-1)
-        reach = [*self.span, 0, 1.05 * lengths.min(), 1.05 * lengths.max()]
+        margin = 1 if any(self.span) else 1.05
+        reach = [*self.span, 0, margin * lengths.min(), margin * lengths.max()]
         low, high = (min(reach), max(reach)) if any(reach) else (0, 1)
-        box = [(low, high), (sides.min() - 0.2, sides.max() + 0.2)]
+        box = [(low, high), (sides.min() - 0.2, max(sides.max(), 0.4) + 0.2)]
         return Plane(
             [Areas(each, layer[2]) for each, layer in zip(corners, layers, strict=True)],
             np.transpose(box[flip]),
             equal=False,
             axes=[self.axis] if self.names else ["", self.axis],
-            y_ticks={-row: name for row, name in enumerate(self.names)},
+            y_ticks={-row: name for row, name in enumerate(self.rows)},
             counted=not self.names,
+            palette=self.palette,
         )
 
 
@@ -366,6 +382,7 @@ class Curve(Panel):
     steps: Indices
     values: Vector
     color: int = 1
+    now: int | None = None  # the step to be marked, in a film that shows the whole curve
 
     @classmethod
     def thinned(
@@ -376,6 +393,14 @@ class Curve(Panel):
         kept = np.linspace(0, count - 1, min(count, MOST_ON_CURVE)).round().astype(int).tolist()
         x, y = [steps[index] for index in kept], [values[index] for index in kept]
         return cls(np.array(x), np.array(y), color, title=title)
+
+    def plane(self) -> Plane:
+        """Return the curve as a line between two axes."""
+        pairs = np.column_stack([range(len(self.steps) - 1), range(1, len(self.steps))])
+        path = Links(np.column_stack([self.steps, self.values]), pairs, self.color, bold=True)
+        plane = Plane([path], equal=False, axes=(_("step"), ""), counted=True)
+        cursor = np.column_stack([[self.now or 0] * 2, plane.box[:, 1]])
+        return plane.plus(Links(cursor, np.array([0, 1]), INK)) if self.now else plane
 
 
 @dataclass(eq=False)

@@ -9,13 +9,14 @@ from neuralkit.terminal.console import (
     make_console as make_console,
     matrix_table as matrix_table,
     progress as progress,
+    showing as showing,
     table as table,
 )
 from neuralkit.terminal.explanations import (
     explain as explain,
     explain_worked_example as explain_worked_example,
 )
-from neuralkit.terminal.figures import draw as draw, showing as showing
+from neuralkit.terminal.figures import draw as draw
 from neuralkit.terminal.painter import (
     category_map as category_map,
     paint as paint,

@@ -9,12 +9,11 @@ text    one character
 Pixels and dots are close to square. Without colour, a cell shows its stand-in if it has one.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from copy import copy
 from functools import lru_cache
-from html import escape
 from itertools import pairwise
-from typing import NamedTuple, Self, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -26,8 +25,23 @@ from rich.segment import Segment
 from rich.style import Style
 
 from neuralkit.matrix import Indices, Labels
-from neuralkit.terminal.console import has_braille, has_colour, legible
-from neuralkit.terminal.palette import ASCII_DOTS, BRAILLE, BRAILLE_BITS, DEFAULT, Span, contrasting
+from neuralkit.scenes import Scene
+from neuralkit.scenes.colors import is_light
+from neuralkit.terminal.console import (
+    current_display,
+    for_notebook,
+    has_braille,
+    has_colour,
+    legible,
+)
+from neuralkit.terminal.palette import (
+    ASCII_DOTS,
+    BLACK,
+    BRAILLE,
+    BRAILLE_BITS,
+    DEFAULT,
+    WHITE,
+)
 
 # Given a row and a column of the whole canvas, it returns the place in a panel there, if any.
 Locator: TypeAlias = Callable[[int, int], tuple[float, ...] | None]
@@ -45,8 +59,6 @@ class Drawn(NamedTuple):
 _ONE_LINE = str.maketrans("\n\t", "  ", "\u200d\ufe0f")
 LARGEST_SIZE = 160, 44  # cells; a larger picture says no more and takes longer to draw
 FRAME_SECONDS = 1 / 20
-WIDE, TALL = 8, 16  # one cell of an SVG picture
-PAPER, INK = 0x14161A, 0xDDDDDD
 
 
 class _Label(NamedTuple):
@@ -70,6 +82,7 @@ class Canvas:
         self._stand_ins = np.full((height, width), "", dtype=object)
         self._labels: list[_Label] = []
         self._top = self._left = 0
+        self.scene: Scene | None = None  # what a page or a notebook shows in its place
 
     def __getitem__(self, window: slice | tuple[slice, slice]) -> Self:
         """Return a window, `canvas[rows]` or `canvas[rows, columns]`, that draws on this canvas."""
@@ -145,8 +158,8 @@ class Canvas:
 
     def runs(
         self, colour: bool = True, encoding: str = "utf-8", braille: bool = True
-    ) -> Iterator[list[Span]]:
-        """Yield each row as it will be printed."""
+    ) -> Iterator[list[tuple[Any, ...]]]:
+        """Yield each row as runs of cells that look alike: their text, ink, paper and boldness."""
         letters, ink, paper = self._graphics(colour, encoding.startswith("utf"), braille)
         bold = np.zeros(letters.shape, dtype=bool)
         under = self._pixels.reshape(self.height, 2, self.width).max(axis=1)
@@ -159,13 +172,14 @@ class Canvas:
             letters[at], bold[at] = cells, label.bold
             if colour:
                 paper[at] = under[at]
-                automatic = np.where(under[at] == DEFAULT, DEFAULT, contrasting(under[at]))
+                contrast = np.where(is_light(under[at]), BLACK, WHITE)
+                automatic = np.where(under[at] == DEFAULT, DEFAULT, contrast)
                 ink[at] = automatic if label.colour == DEFAULT else label.colour
         looks = np.stack([ink, paper, bold], axis=-1)
         for row, look in zip(letters.tolist(), looks, strict=True):
             starts = np.flatnonzero(np.diff(look, axis=0, prepend=DEFAULT - 1).any(axis=1))
             spans = zip(pairwise([*starts.tolist(), len(row)]), look[starts].tolist(), strict=True)
-            yield [Span("".join(row[start:end]), *shared) for (start, end), shared in spans]
+            yield [("".join(row[start:end]), *shared) for (start, end), shared in spans]
 
     def _graphics(
         self, colour: bool, unicode: bool, braille: bool
@@ -184,21 +198,23 @@ class Canvas:
         return letters, ink, paper
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Segment]:
-        for *runs, last in self.runs(has_colour(console), options.encoding, has_braille(console)):
-            if last.paper == DEFAULT:
-                last = last._replace(text=last.text.rstrip())
-            for run in (*runs, last):
-                yield Segment(run.text, _style(run.ink, run.paper, run.bold))
+        if self.scene and (display := current_display()).host and display.figures:
+            display.figures(self.scene)  # no font of a page would line up the blocks
+            return
+        rows = self.runs(has_colour(console), options.encoding, has_braille(console))
+        for *runs, (text, *look) in rows:
+            yield from (Segment(run[0], _style(*run[1:])) for run in runs)
+            yield Segment(text.rstrip() if look[1] == DEFAULT else text, _style(*look))
             yield Segment.line()
 
     def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
         return Measurement(self.width, self.width)
 
-    def _repr_svg_(self) -> str:
-        return to_svg(self.runs(), self.width, self.height)
+    def _repr_mimebundle_(self, **_options: object) -> dict[str, str] | None:
+        return for_notebook(self.scene) if self.scene else None
 
     def __repr__(self) -> str:
-        return "\n".join("".join(run.text for run in row).rstrip() for row in self.runs(False))
+        return "\n".join("".join(run[0] for run in row).rstrip() for row in self.runs(False))
 
 
 def _lay_out(label: _Label, encoding: str) -> tuple[int, list[str]]:
@@ -233,43 +249,3 @@ def _style(ink: int, paper: int, bold: bool) -> Style:
         for colour in (ink, paper)
     )
     return Style(color=front, bgcolor=back, bold=bool(bold) or None)
-
-
-def to_svg(rows: Iterable[list[Span]], width: int, height: int) -> str:
-    """Return the rows as a picture, since a notebook's fonts do not line up blocks and braille."""
-    wide, tall = (width + 2) * WIDE, (height + 1) * TALL
-    shapes = [_box(0, 0, wide, tall, PAPER)]
-    for row, runs in enumerate(rows):
-        x = WIDE
-        for run in runs:
-            shapes += _shapes(run, x, row * TALL + TALL // 2)
-            x += WIDE * cell_len(run.text)
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{wide}" height="{tall}" font-size="13" '
-        f'font-family="monospace" shape-rendering="crispEdges">{"".join(shapes)}</svg>'
-    )
-
-
-def _shapes(run: Span, x: int, y: int) -> Iterator[str]:
-    ink = INK if run.ink == DEFAULT else run.ink
-    if run.paper != DEFAULT:
-        yield _box(x, y, WIDE * cell_len(run.text), TALL, run.paper)
-    letters, dots = "", ""
-    for letter in run.text:
-        if letter in "▀▄":
-            yield _box(x, y + TALL // 2 * (letter == "▄"), WIDE, TALL // 2, ink)
-        elif "\u2800" <= letter <= "\u28ff":
-            for down, across in zip(*(BRAILLE_BITS & ord(letter) % 256).nonzero(), strict=True):
-                dots += f"M{x + 1 + 4 * across} {y + 1 + 4 * down}h2v2h-2z"
-        elif letter != " ":
-            letters += f'<tspan x="{x}">{escape(letter)}</tspan>'
-        x += WIDE * cell_len(letter)
-    if dots:
-        yield f'<path d="{dots}" fill="#{ink:06x}"/>'
-    if letters:
-        weight = "bold" if run.bold else "normal"
-        yield f'<text y="{y + 12}" fill="#{ink:06x}" font-weight="{weight}">{letters}</text>'
-
-
-def _box(x: int, y: int, width: int, height: int, colour: int) -> str:
-    return f'<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="#{colour:06x}"/>'

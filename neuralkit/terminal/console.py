@@ -1,4 +1,4 @@
-"""Text in a terminal: a console, tables and a progress bar.
+"""Text in a terminal: a console, the display in force, tables and a progress bar.
 
 On this console text stays text, whatever it holds and whatever the stream can encode.
 """
@@ -8,6 +8,8 @@ import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
 
@@ -20,6 +22,8 @@ from rich.segment import Segment
 from rich.table import Table
 from rich.text import Text
 
+from neuralkit.matrix import check_number
+from neuralkit.scenes import LiveFigure, Scene, Storyboard
 from neuralkit.scenes.arithmetic import number
 from neuralkit.text import printable
 
@@ -77,6 +81,60 @@ class _LiteralConsole(Console):
 def make_console(*, stderr: bool = False, **options: Any) -> Console:
     """Return a console that reads no markup and respects NO_COLOR. Options go to rich's Console."""
     return _LiteralConsole(stderr=stderr, markup=False, emoji=False, highlight=False, **options)
+
+
+@dataclass(frozen=True)
+class Display:
+    """How runs are shown.
+
+    console  where to; standard output if None
+    pace     0 for no pauses, 1 for the usual ones, 2 for slow motion
+    reraise  whether Ctrl-C, after stopping training, goes on to stop the program
+    host     a function that gets each run's `Storyboard` to show, in place of the terminal
+    figures  a function that gets each scene or live figure that is drawn, likewise
+    """
+
+    console: Console | None = None
+    pace: float = 1.0
+    reraise: bool = False
+    host: Callable[[Storyboard], object] | None = None
+    figures: Callable[[Scene | LiveFigure], object] | None = None
+
+
+_DISPLAY: ContextVar[Display] = ContextVar("display")
+
+
+def current_display(**changes: Any) -> Display:
+    """Return the display in force, with those of its settings changed that are not None."""
+    given = {name: value for name, value in changes.items() if value is not None}
+    display = replace(_DISPLAY.get(Display()), **given)
+    check_number("pace", display.pace)
+    return display
+
+
+@contextmanager
+def showing(**settings: Any) -> Iterator[None]:
+    """Change settings of `Display` for every `watch`, `draw` and `explain` in the block."""
+    token = _DISPLAY.set(current_display(**settings))
+    try:
+        yield
+    finally:
+        _DISPLAY.reset(token)
+
+
+def chosen_console(console: Console | None) -> Console:
+    """Return the given console, or the one in force, or a new one on standard output."""
+    return current_display(console=console).console or make_console()
+
+
+def for_notebook(still: Scene) -> dict[str, str]:
+    """Return a scene in the forms that a notebook takes."""
+    from neuralkit.plots import plot_scene, to_svg  # matplotlib is slow to import
+
+    return {
+        "image/svg+xml": to_svg(plot_scene(still)),
+        "text/plain": f"{still.title} {still.status}",
+    }
 
 
 def has_colour(console: Console) -> bool:

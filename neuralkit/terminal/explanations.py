@@ -20,10 +20,9 @@ from neuralkit.language import _
 from neuralkit.matrix import Matrix, check_count, differences, pairwise_distances
 from neuralkit.memory import Hopfield, contribution_matrix
 from neuralkit.scenes import arithmetic
-from neuralkit.scenes.arithmetic import figure, unit_name, vector
+from neuralkit.scenes.arithmetic import figure, gate_name, unit_name, vector
 from neuralkit.som import SOM, Phase
-from neuralkit.terminal.console import matrix_table, table
-from neuralkit.terminal.figures import chosen_console
+from neuralkit.terminal.console import chosen_console, matrix_table, table
 
 # One explained step: a heading, then lines and tables.
 Working: TypeAlias = list[RenderableType]
@@ -98,7 +97,7 @@ def explain_worked_example(console: Console | None = None) -> Any:
 def _gate(trace: Trace, model: Circuit) -> Iterator[Working]:
     """Yield every unit's sum for each set of inputs."""
     for row, steps in groupby(trace, key=lambda step: step.state["row"]):
-        lines = [f"{step.state['unit']}: {arithmetic.firing(step)}" for step in steps]
+        lines = [f"{gate_name(step.state['unit'])}: {arithmetic.firing(step)}" for step in steps]
         yield [_heading(_("Inputs {x}"), x=vector(trace.X[row])), *_indented(*lines)]
 
 

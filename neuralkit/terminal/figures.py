@@ -1,84 +1,24 @@
-"""Where figures go, and showing one. In a terminal, keys and the mouse move a live one."""
+"""Showing a figure. In a terminal, keys and the mouse move a live one."""
 
 import sys
 import textwrap
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
-from dataclasses import dataclass, replace
 from importlib import import_module
-from typing import Any
 
 import numpy as np
 from rich.cells import cell_len
 from rich.console import Console
 
 from neuralkit.language import _
-from neuralkit.matrix import check_number
-from neuralkit.scenes import Panel, Plane, Scene, Storyboard, scene
+from neuralkit.scenes import Panel, Plane, Scene, scene
 from neuralkit.scenes.controls import Choice, Handle, LiveFigure, Pick, Pixels, Slider
 from neuralkit.terminal import palette
 from neuralkit.terminal.canvas import LARGEST_SIZE, Canvas
-from neuralkit.terminal.console import can_animate, make_console
+from neuralkit.terminal.console import can_animate, chosen_console, current_display, for_notebook
 from neuralkit.terminal.painter import SMALLEST, Painted, paint, paint_panels
 
 USUAL_SIZE = 80, 23
 ARROWS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 STRIDES = 40  # presses of an arrow that take a handle across its plane
-
-
-@dataclass(frozen=True)
-class Display:
-    """How runs are shown.
-
-    console  where to; standard output if None
-    pace     0 for no pauses, 1 for the usual ones, 2 for slow motion
-    reraise  whether Ctrl-C, after stopping training, goes on to stop the program
-    host     a function that gets each run's `Storyboard` to show, in place of the terminal
-    figures  a function that gets each scene or live figure that is drawn, likewise
-    """
-
-    console: Console | None = None
-    pace: float = 1.0
-    reraise: bool = False
-    host: Callable[[Storyboard], object] | None = None
-    figures: Callable[[Scene | LiveFigure], object] | None = None
-
-
-_DISPLAY: ContextVar[Display] = ContextVar("display")
-
-
-def current_display(**changes: Any) -> Display:
-    """Return the display in force, with those of its settings changed that are not None."""
-    given = {name: value for name, value in changes.items() if value is not None}
-    display = replace(_DISPLAY.get(Display()), **given)
-    check_number("pace", display.pace)
-    return display
-
-
-@contextmanager
-def showing(**settings: Any) -> Iterator[None]:
-    """Change settings of `Display` for every `watch`, `draw` and `explain` in the block."""
-    token = _DISPLAY.set(current_display(**settings))
-    try:
-        yield
-    finally:
-        _DISPLAY.reset(token)
-
-
-def chosen_console(console: Console | None) -> Console:
-    """Return the given console, or the one in force, or a new one on standard output."""
-    return current_display(console=console).console or make_console()
-
-
-def canvas_for(console: Console) -> Canvas:
-    """Return a blank canvas of the console's size now, with a line to spare for the prompt."""
-    if console.is_jupyter:
-        return Canvas(100, 26)
-    if console.is_terminal:
-        width = min(console.width, LARGEST_SIZE[0])
-        return Canvas(width, max(min(console.height - 1, LARGEST_SIZE[1], width * 3 // 10), 1))
-    return Canvas(min(console.width, USUAL_SIZE[0]), USUAL_SIZE[1])
 
 
 def draw(*parts: Panel | Scene | str | LiveFigure, console: Console | None = None) -> None:
@@ -104,7 +44,12 @@ def draw(*parts: Panel | Scene | str | LiveFigure, console: Console | None = Non
 
 def painted(figure: Scene | LiveFigure, console: Console) -> Canvas:
     """Return a figure as it stands, at the size that suits a console."""
-    return paint(figure.scene() if isinstance(figure, LiveFigure) else figure, canvas_for(console))
+    width, height = min(console.width, USUAL_SIZE[0]), USUAL_SIZE[1]
+    if console.is_terminal:  # with a line to spare for the prompt
+        width = min(console.width, LARGEST_SIZE[0])
+        height = max(min(console.height - 1, LARGEST_SIZE[1], width * 3 // 10), 1)
+    still = figure.scene() if isinstance(figure, LiveFigure) else figure
+    return paint(still, Canvas(width, height))
 
 
 def play(figure: LiveFigure) -> None:
@@ -115,11 +60,8 @@ def play(figure: LiveFigure) -> None:
 
 
 def _show_in_notebook(figure: Scene | LiveFigure) -> None:
-    from neuralkit.plots import plot_scene, to_svg
-
     still = figure.scene() if isinstance(figure, LiveFigure) else figure
-    picture = {"image/svg+xml": to_svg(plot_scene(still)), "text/plain": still.title}
-    import_module("IPython.display").display(picture, raw=True)
+    import_module("IPython.display").display(for_notebook(still), raw=True)
     if isinstance(figure, LiveFigure):
         brief = {n: x.round(3).tolist() if np.ndim(x) else x for n, x in figure.values.items()}
         values = (f"{name}={value!r}" for name, value in brief.items())

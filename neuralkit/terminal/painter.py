@@ -199,6 +199,7 @@ def value_map(
     """Return a picture of one number per unit, at most so many cells in size."""
     canvas = Canvas(width, height)
     panel = shapes.Tiles(lattice, _per_unit(lattice, values), texts=_written(labels))
+    canvas.scene = shapes.scene(panel)
     return canvas[: _draw(canvas, panel).height]
 
 
@@ -221,13 +222,14 @@ def category_map(
     if labels is None and colours_repeat:
         labels = palette.pick(palette.LETTERS, indices).tolist()
     indices[indices < 0] = shapes.FAINT
-    panel = shapes.Tiles(lattice, colors=indices, texts=_written(labels), palette=own)
+    keys = [shapes.LegendEntry(str(name), index, "cell") for index, name in enumerate(names)]
+    panel = shapes.Tiles(lattice, colors=indices, texts=_written(labels), palette=own, legend=keys)
     legend_width = min(max((cell_len(str(name)) for name in names), default=0) + 6, width // 2)
     canvas = Canvas(width, max(height, len(names)))
     drawn = tiles.draw_tiles(canvas[:height, : width - legend_width], panel)
-    for index, name in enumerate(names):
-        line = canvas[index:, drawn.width + 2 :]
-        _draw_key(line, shapes.LegendEntry(str(name), index, "cell"), own)
+    canvas.scene = shapes.scene(panel)
+    for index, key in enumerate(keys):
+        _draw_key(line := canvas[index:, drawn.width + 2 :], key, own)
         line.text(0, 1, palette.pick(palette.LETTERS, index) if colours_repeat else "")
     return canvas[: max(drawn.height, len(names))]
 
@@ -243,4 +245,4 @@ def _per_unit(lattice: Lattice, values: ArrayLike) -> Labels:
         return given
     if given.shape != lattice.shape:
         raise ValueError(f"This map needs {lattice.n_units} values; got shape {given.shape}.")
-    return given.take(lattice.cells)
+    return np.asarray(given.take(lattice.cells))

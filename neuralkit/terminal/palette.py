@@ -4,20 +4,19 @@ All are mid-tones, to show on dark and light terminals, and are safe for colour-
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralkit.matrix import Indices, Labels, Mask
+from neuralkit.matrix import Indices, Labels
+from neuralkit.scenes.colors import CLEAR, faded, hues, shades
 
-DEFAULT = -1  # the terminal's own colour
+DEFAULT = CLEAR  # the terminal's own colour
 BLACK, WHITE, GREY, FAINT = 0x000000, 0xFFFFFF, 0x8A8A8A, 0x585858
 # Okabe and Ito's palette, then five of Paul Tol's.
 BLUE, ORANGE, GREEN, PINK, YELLOW, RED = 0x56B4E9, 0xE69F00, 0x009E73, 0xCC79A7, 0xD9CB2B, 0xD55E00
-CATEGORIES = np.array(
-    [BLUE, ORANGE, GREEN, PINK, YELLOW, 0x0072B2, RED, 0x882255, 0x999933, 0x7766CC, 0x88CCBB]
-)
+_MORE = 0x0072B2, RED, 0x882255, 0x999933, 0x7766CC, 0x88CCBB
+CATEGORIES = [f"#{colour:06x}" for colour in (BLUE, ORANGE, GREEN, PINK, YELLOW, *_MORE)]
 VIRIDIS = (0x440154, 0x414487, 0x2A788E, 0x22A884, 0x7AD151, 0xFDE725)
 SIGNED = (0xE8603C, 0x303030, 0x3D9BE0)
 BACKDROP = (0x383C44, 0x585D66)
@@ -39,19 +38,9 @@ ASCII_DOTS = np.array(
 )
 
 
-class Span(NamedTuple):
-    """Neighbouring cells of one row that share a look."""
-
-    text: str
-    ink: int
-    paper: int
-    bold: bool
-
-
 def inks(colors: ArrayLike, categories: Sequence[str] = ()) -> Indices:
     """Return what a scene's colours look like in a terminal, given any palette of its own."""
-    given, own = np.asarray(colors), [int(color[1:], 16) for color in categories] or CATEGORIES
-    return np.asarray(np.array([*own, *_ROLES])[np.where(given < 0, given, given % len(own))])
+    return hues(colors, categories or CATEGORIES, _ROLES)
 
 
 def stops_of(ramp: str) -> tuple[int, ...]:
@@ -65,11 +54,8 @@ def pick(choices: Labels, indices: ArrayLike) -> Labels:
 
 
 def ramp(levels: ArrayLike, stops: tuple[int, ...] = VIRIDIS) -> Indices:
-    """Return the colour of each level, from 0 at the first stop to 1 at the last."""
-    steps = np.rint(np.nan_to_num(np.asarray(levels, dtype=float)) * RAMP_STEPS)
-    places = steps / RAMP_STEPS * (len(stops) - 1)
-    parts = [np.interp(places, range(len(stops)), part) for part in _channels(stops)]
-    return _pack(np.array(parts))
+    """Return the colour of each level from 0 to 1, and the terminal's own for NaN."""
+    return shades(levels, stops, RAMP_STEPS)
 
 
 def shade(levels: ArrayLike) -> Labels:
@@ -80,21 +66,4 @@ def shade(levels: ArrayLike) -> Labels:
 
 def darken(colours: ArrayLike, factor: ArrayLike) -> Indices:
     """Return the colours with their brightness multiplied by a factor from 0 to 1."""
-    return _pack(_channels(colours) * np.asarray(factor))
-
-
-def contrasting(colours: ArrayLike) -> Indices:
-    """Return black or white, whichever is easier to read on each colour."""
-    red, green, blue = _channels(colours)
-    is_light: Mask = 0.3 * red + 0.59 * green + 0.11 * blue > 125
-    return np.where(is_light, BLACK, WHITE)
-
-
-def _channels(colours: ArrayLike) -> Indices:
-    packed = np.asarray(colours)
-    return np.array([packed >> 16 & 255, packed >> 8 & 255, packed & 255])
-
-
-def _pack(channels: Labels) -> Indices:
-    red, green, blue = np.rint(channels).astype(np.intp)
-    return np.asarray(red << 16 | green << 8 | blue)
+    return faded(colours, factor, towards=0)

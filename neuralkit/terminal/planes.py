@@ -9,7 +9,7 @@ from rich.cells import cell_len
 
 from neuralkit.matrix import Array, Indices, Mask, Matrix
 from neuralkit.scenes import shapes
-from neuralkit.scenes.arithmetic import number
+from neuralkit.scenes.arithmetic import number, round_ticks
 from neuralkit.scenes.planes import line, room_for_names
 from neuralkit.terminal import palette
 from neuralkit.terminal.canvas import Canvas, Drawn
@@ -176,12 +176,7 @@ def _draw_axes(canvas: Canvas, plane: shapes.Plane) -> tuple[Canvas, tuple[int, 
 
 def _ticks(ends: Array, count: int, whole: bool = False) -> dict[float, str]:
     """Return about so many round numbers within a range, each with its text."""
-    low, high = ends
-    rough = max((high - low) / max(count, 4), whole) or 1
-    steps = 10.0 ** math.floor(math.log10(rough)) * np.array([1, 2, 5, 10])
-    step = steps[np.argmax(1.3 * steps >= rough)]
-    places = step * np.arange(math.ceil(low / step), math.floor(high / step) + 1)
-    return {place: number(place, 6) for place in places.tolist()}
+    return {at: number(at, 6) for at in round_ticks(ends[0], ends[1], max(count, 4), whole)}
 
 
 def draw_marks(plot: Plot, panel: shapes.Plane | shapes.Tiles) -> None:

@@ -142,7 +142,7 @@ def draw_picture(
         zoom = max(zoom // 2 * 2, 1)  # an even zoom fills whole cells, so it shows without colour
     down, across = (np.arange(0, side, 1 / zoom).astype(int) for side in levels.shape)
     shown = levels[np.ix_(down.clip(max=len(levels) - 1), across.clip(max=levels.shape[1] - 1))]
-    colours = np.where(np.isnan(shown), palette.DEFAULT, palette.ramp(shown, stops))
+    colours = palette.ramp(shown, stops)
     by_halves = zoom <= 1 and stops != palette.SIGNED
     canvas.paint(colours, _stand_ins(shown) if by_halves else palette.shade(shown))
     return len(across), len(down)
@@ -171,8 +171,7 @@ def draw_grid(canvas: Canvas, grid: shapes.Grid) -> Drawn:
     size = min(max(needed + 1, *(cell_len(name) + 1 for name in columns), 5), most)
     body = canvas[top : top + tall, left : left + size * wide]
     pixels = levels.repeat(2, axis=0).repeat(size, axis=1)
-    colours = np.where(np.isnan(pixels), DEFAULT, palette.ramp(pixels, stops))
-    body.paint(colours, palette.shade(pixels))
+    body.paint(palette.ramp(pixels, stops), palette.shade(pixels))
     axes = zip("→↓", grid.axes, strict=False)
     canvas.text(0, 0, "   ".join(f"{way} {name}" for way, name in axes if name), GREY)
     for column, name in enumerate(columns if size > 1 else ()):
@@ -256,18 +255,18 @@ def draw_bars(canvas: Canvas, bars: shapes.Bars) -> Drawn:
 
 def _lay_bars(canvas: Canvas, bars: shapes.Bars, ends: list[str]) -> Drawn:
     left = min(max(map(cell_len, bars.names)), canvas.width // 3) + 1
-    start, row = left + max(6 * any(bars.span), *map(len, ends)) + 1, 0
+    start, bar = left + max(6 * any(bars.span), *map(len, ends)) + 1, 0
     colours, stand_ins = _bar_pixels(bars, max(canvas.width - start, 1))
-    for bar, name in enumerate(bars.names):
-        if bars.headings and (not bar or bars.headings[bar] != bars.headings[bar - 1]):
-            canvas.text(row, 0, bars.headings[bar], bold=True)
-            row += 1
+    for row, name in enumerate(rows := bars.rows):
+        if isinstance(name, shapes.Heading):
+            canvas.text(row, 0, name, bold=True)
+            continue
         canvas[:, : left - 1].text(row, 0, name)
         canvas.text(row, start - 2, ends[bar], GREY, align=1)
         canvas[row:, start:].paint(colours[[bar, bar]], stand_ins[[bar, bar]])
-        row += 1
-    canvas.text(row, start, bars.axis and f"→ {bars.axis}", GREY)
-    return Drawn(canvas.width, min(row + bool(bars.axis), canvas.height))
+        bar += 1
+    canvas.text(len(rows), start, bars.axis and f"→ {bars.axis}", GREY)
+    return Drawn(canvas.width, min(len(rows) + bool(bars.axis), canvas.height))
 
 
 def _bar_pixels(bars: shapes.Bars, count: int) -> tuple[Indices, Labels]:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from importlib import import_module
+from itertools import chain
 from typing import Any
 
 from numpy.typing import ArrayLike
@@ -18,13 +19,13 @@ from neuralkit.core import Step
 from neuralkit.language import _
 from neuralkit.scenes import Storyboard
 from neuralkit.scenes.run import PASSES
-from neuralkit.terminal.canvas import FRAME_SECONDS, Canvas
-from neuralkit.terminal.console import can_animate
-from neuralkit.terminal.figures import canvas_for, chosen_console, current_display
-from neuralkit.terminal.painter import one_line, paint
+from neuralkit.terminal.canvas import FRAME_SECONDS
+from neuralkit.terminal.console import can_animate, chosen_console, current_display, for_notebook
+from neuralkit.terminal.figures import painted
+from neuralkit.terminal.painter import one_line
 
 SHOW_SECONDS = 8.0  # how long a small run is made to last, at most
-LONGEST_PAUSE = 0.7
+LONGEST_PAUSE, SLOWEST_FRAME = 0.7, 0.25
 SMALL_RUN_SECONDS = 1.5  # a run that needs more than this is never held back
 DRAWING_SHARE = 0.03  # of a long run's time
 UNKNOWN_EPOCHS = 200  # to plan for when a run does not say how long it is
@@ -95,16 +96,16 @@ def _until_interrupted(board: Storyboard) -> Iterator[Iterator[Step]]:
 
 def _animate(board: Storyboard, steps: Iterable[Step], console: Console, pace: float) -> None:
     """Show each frame in place of the last."""
-    with ExitStack() as stack:
-        if console.is_jupyter:
-            display = import_module("IPython.display").display
-            show = display({"text/plain": ""}, raw=True, display_id=True).update
-        else:
-            live = stack.enter_context(Live(console=console, auto_refresh=False))
-            show = partial(live.update, refresh=True)
-        for _due in paced(steps, pace if is_small(board) else 0, partial(forecast, board)):
-            show(_frame(board, console))
-        show(_frame(board, console))
+    due = paced(steps, pace if is_small(board) else 0, partial(forecast, board))
+    frames = chain(due, [None])  # the last shows how the run ended
+    if console.is_jupyter:
+        place = import_module("IPython.display").display({}, raw=True, display_id=True)
+        for _frame in frames:
+            place.update(for_notebook(board.scene()), raw=True)
+        return
+    with Live(console=console, auto_refresh=False) as live:
+        for _frame in frames:
+            live.update(painted(board.scene(), console), refresh=True)
 
 
 def _print_rows(board: Storyboard, steps: Iterable[Step], console: Console) -> None:
@@ -115,11 +116,7 @@ def _print_rows(board: Storyboard, steps: Iterable[Step], console: Console) -> N
             place = f"{_(board.counted)} {run.passes_in_all:<5} "
             captions = one_line(board.scene().captions, console.width - len(place))
             console.print(place + captions, soft_wrap=True)
-    console.print("\n" * bool(run.passes), _frame(board, console), sep="", end="")
-
-
-def _frame(board: Storyboard, console: Console) -> Canvas:
-    return paint(board.scene(), canvas_for(console))
+    console.print("\n" * bool(run.passes), painted(board.scene(), console), sep="", end="")
 
 
 def paced(
@@ -130,7 +127,7 @@ def paced(
     `ahead` returns how many steps the run is likely to take, and how many it may take.
     """
     started = time.perf_counter()  # moved on by each frame, so that only training is timed
-    next_frame = owed = 0.0  # what is owed is pauses too short to be worth a frame each
+    next_frame = owed = cost = 0.0  # what is owed is pauses too short to be worth a frame each
     allowance = SHOW_SECONDS  # what is left, in case the run is longer than expected
     for taken, _step in enumerate(steps, 1):
         trained = time.perf_counter() - started
@@ -142,7 +139,7 @@ def paced(
                 share = 1 / ((taken + 10) * math.log1p(expected / 10))
                 pause = min(SHOW_SECONDS * share, LONGEST_PAUSE, allowance)
                 allowance, owed = allowance - pause, owed + pace * pause
-        if owed >= FRAME_SECONDS or trained >= next_frame:
+        if owed >= max(FRAME_SECONDS, min(cost, SLOWEST_FRAME)) or trained >= next_frame:
             yield
             cost = time.perf_counter() - started - trained
             time.sleep(max(owed - cost, 0))

@@ -38,7 +38,7 @@ def write_results(study: Study, folder: PathLike, formats: Sequence[str] = ()) -
             place = home / "figures" / figure.name
             place.with_suffix(".svg").write_text(figure.svg, encoding="utf-8")
             if formats:
-                from neuralkit.plots.diagrams import save_drawing  # matplotlib is slow to load
+                from neuralkit.plots.painter import save_drawing  # matplotlib is slow to load
 
                 save_drawing(figure.drawing, [place.with_suffix(f".{kind}") for kind in formats])
         return figures

@@ -5,6 +5,7 @@ from itertools import combinations
 
 import numpy as np
 from matplotlib.collections import PolyCollection
+from matplotlib.colors import to_rgba_array
 
 from neuralkit import SOM, Lattice, plots
 
@@ -28,7 +29,12 @@ def cells(ax):
 
 def borders(ax):
     """Return the (n, 2, 2) border segments of all the panels."""
-    return ax.lines[-1].get_xydata().reshape(-1, 3, 2)[:, :2]
+    pens = [line.get_xydata() for line in ax.lines if line.get_solid_capstyle() == "round"]
+    return pens[0].reshape(-1, 3, 2)[:, :2]
+
+
+def tint(colors, strength):
+    return 1 - strength * (1 - to_rgba_array(colors))
 
 
 def color_at(ax, points):
@@ -52,6 +58,12 @@ def placed(ax):
 
 def legend(ax):
     return [text.get_text() for text in ax.get_legend().get_texts()]
+
+
+def on_cells(ax):
+    """Return the texts that stand on a map's units or a matrix's cells, by their positions."""
+    centres = {tuple(centre) for centre in cells(ax)[0].mean(axis=1).round(2).tolist()}
+    return {place: text for place, text in placed(ax).items() if place in centres}
 
 
 def assert_legible(ax, smallest=5):

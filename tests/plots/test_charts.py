@@ -2,19 +2,20 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.colors import to_hex
-from plots.drawn import assert_legible, cells, color_at, draw, legend, placed, words
+from plots.drawn import assert_legible, cells, color_at, draw, legend, on_cells, placed, tint, words
 from scipy.cluster import hierarchy
 
 from neuralkit import MLP, SOM, Hopfield, KMeans, RBFNetwork, datasets, plots
 from neuralkit.clustering import SpanningTreeClustering, linkage
 from neuralkit.feedforward import AND, HALF_ADDER, OR, XOR, Circuit
 from neuralkit.memory import capacity_experiment
-from neuralkit.plots.diagrams import RADIUS
-from neuralkit.plots.style import BLUE, INK, PALETTE, RED, tint
 from neuralkit.routing import Problem, Solution
+from neuralkit.scenes.colors import PALETTE
 from neuralkit.scenes.diagrams import circuit
+from neuralkit.scenes.drawing import RADIUS
 from neuralkit.scenes.shapes import LIT
 
+BLUE, RED, INK = PALETTE[0], PALETTE[5], "#222222"
 RNG = np.random.default_rng(0)
 SEVEN = datasets.load_seven_points()
 
@@ -26,7 +27,7 @@ def links(line):
 
 
 def row_names(ax):
-    return {y: text for (x, y), text in placed(ax).items() if x == -0.01}
+    return {y: text for (x, y), text in placed(ax).items() if x < 0}
 
 
 def test_dendrogram_matches_scipys_layout():
@@ -46,7 +47,7 @@ def test_the_cut_colours_the_clusters(cut):
     assert ax.lines[-1].get_xdata().tolist() == [2.5, 2.5]
     assert "cut at 2.5: 3 clusters" in words(ax)
     leaves = {
-        row_names(ax)[y]: PALETTE.index(line.get_color())
+        row_names(ax)[y]: PALETTE.index(to_hex(line.get_color()))
         for line in ax.lines
         for x, y in line.get_xydata()
         if x == 0
@@ -67,7 +68,9 @@ def test_scatter_draws_each_label_and_centre_where_it_is():
     assert ax.lines[1].get_xydata().tolist() == [[6, 4], [7, 4]]
     assert ax.lines[-1].get_xydata().tolist() == [[0, 9]]
     assert ax.viewLim.contains(0, 9)
-    assert {text.get_text(): tuple(text.xy) for text in ax.texts}["G"] == (8, 7)
+    assert {text: place for place, text in placed(ax).items()}["G"] == pytest.approx(
+        (8, 7), abs=0.2
+    )
     assert (ax.get_xlabel(), ax.get_ylabel()) == ("east", "north")
 
 
@@ -164,7 +167,7 @@ def test_layers_show_the_sign_of_each_weight_and_say_what_is_left_out():
     mlp = MLP(hidden=(30,), epochs=1, random_state=0).fit(iris.X, iris.labels)
     ax = draw(plots.plot_network, mlp)
     weights = np.concatenate([mlp.weights_[0][:, :10].ravel(), mlp.weights_[1][:10].ravel()])
-    colors = [to_hex(color) for color in ax.collections[0].get_colors()]
+    colors = [to_hex(line.get_color()) for line in ax.lines]
     assert colors == np.where(weights > 0, BLUE, RED).tolist()
     assert {"tanh: 10 of 30", "virginica"} <= set(words(ax))
     assert_legible(ax)
@@ -173,12 +176,12 @@ def test_layers_show_the_sign_of_each_weight_and_say_what_is_left_out():
 
 
 def test_weights_are_written_by_row_and_column():
-    assert placed(draw(plots.plot_weights, [[1, -2, 3]])) == {
+    assert on_cells(draw(plots.plot_weights, [[1, -2, 3]])) == {
         (0, 0): "1",
         (1, 0): "−2",
         (2, 0): "3",
     }
-    first_row = list(placed(draw(plots.plot_weights, Hopfield().fit([0, 1, 0, 1]))).values())[:4]
+    first_row = list(on_cells(draw(plots.plot_weights, Hopfield().fit([0, 1, 0, 1]))).values())[:4]
     assert first_row == ["0", "−1", "1", "−1"]
 
 
@@ -223,7 +226,7 @@ def test_routes_leave_from_the_depot_and_tours_close():
     ax = draw(plots.plot_route, Solution(fleet, [[1, 2], [3]], 20, [], 0))
     assert links(ax.lines[1])[:, 1].tolist() == [[3, 0], [3, 4], [0, 0]]
     assert legend(ax) == ["depot", "route 1: load 3", "route 2: load 3"]
-    assert ax.lines[-1].get_color() == INK
+    assert to_hex(ax.lines[-1].get_color()) == INK
     tour = Solution(Problem(points), [[0, 1, 2, 3]], 14, [[0, 2, 1, 3]], 18)
     ax = draw(plots.plot_route, tour, polished=False)
     assert links(ax.lines[1])[:, 1].tolist() == [points[stop] for stop in (2, 1, 3, 0)]

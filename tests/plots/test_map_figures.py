@@ -9,18 +9,18 @@ from plots.drawn import (
     color_at,
     draw,
     even_map,
-    legend,
+    on_cells,
     placed,
     words,
 )
 
 from neuralkit import SOM, GrowingNeuralGas, Lattice, plots
-from neuralkit.plots.cells import Mosaic
-from neuralkit.plots.style import PALE
-from neuralkit.scenes.shapes import region_borders
+from neuralkit.scenes.shapes import region_borders, tile_centres
 
+PALE = "#ececec"
 RNG = np.random.default_rng(0)
-COUNT, DISTANCE, SEQUENTIAL = "YlGnBu", "YlOrBr", "viridis"
+DISTANCE, SEQUENTIAL = "YlOrBr", "viridis"
+STEP = 0.025  # how far a ramp strays from matplotlib's; a wrong cell would be off by far more
 LONG_NAMES = [f"Hypostomus margaritifer (Regan, 1908) no. {n}" for n in range(40)]
 
 
@@ -65,21 +65,23 @@ def test_a_painted_map_has_each_colour_in_its_cell(lattice):
     expected = colormaps[SEQUENTIAL]((values - values.min()) / np.ptp(values))[:, :3]
     for nudge in ([0, 0], [0.3, 0], [-0.3, 0], [0, 0.3], [0, -0.3]):
         np.testing.assert_allclose(
-            color_at(ax, som.lattice_.positions + nudge), expected, atol=0.01
+            color_at(ax, som.lattice_.positions + nudge), expected, atol=STEP
         )
 
 
 @pytest.mark.parametrize("budget", [1, 30_000, 200_000])
 def test_painted_panels_lose_no_cell_at_any_resolution(budget, monkeypatch):
-    monkeypatch.setattr("neuralkit.plots.cells.PIXEL_BUDGET", budget)
-    tiles = Mosaic.of(Lattice.grid((21, 20), "hexagonal")).tiled(5, 3, (1, 2))
-    ax, colors = tiles.frame(plots.new_axes()), RNG.random((5 * 420, 3))
-    tiles.fill(ax, colors)
-    image, (left, right, bottom, top) = ax.images[0].get_array(), ax.images[0].get_extent()
-    x, y = (tiles.panels[:, None] + tiles.centres).reshape(-1, 2).T - 0.01
+    monkeypatch.setattr("neuralkit.scenes.mosaics.PIXEL_BUDGET", budget)
+    som = random_map((21, 20), 5)
+    ax = draw(plots.plot_component_planes, som, columns=3)
+    image, (left, right, top, bottom) = ax.images[0].get_array(), ax.images[0].get_extent()
+    titles = np.array([text.get_position() for text in ax.texts[:5]])
+    x, y = ((titles - titles[0])[:, None] + som.lattice_.positions).reshape(-1, 2).T - 0.01
     rows = ((y - top) / (bottom - top) * image.shape[0]).astype(int)
     columns = ((x - left) / (right - left) * image.shape[1]).astype(int)
-    np.testing.assert_allclose(image[rows, columns, :3] / 255, colors, atol=0.003)
+    levels = (som.weights_ - som.weights_.min(axis=0)) / np.ptp(som.weights_, axis=0)
+    expected = colormaps[SEQUENTIAL](levels.T.ravel())
+    np.testing.assert_allclose(image[rows, columns] / 255, expected, atol=STEP)
 
 
 def test_borders_by_hand():
@@ -102,9 +104,9 @@ def test_a_lone_unit_is_bordered_by_its_own_hexagon():
 def test_each_patch_of_a_region_gets_its_badge():
     names = np.repeat(["mud", "fish", "mud"], 3)
     ax = draw(plots.plot_regions, even_map((9,)), names, colors={"mud": "red", "fish": "blue"})
-    assert placed(ax) == {(1, 0): "2", (4, 0): "1", (7, 0): "2"}
-    assert legend(ax) == ["1. fish", "2. mud"]
-    assert [to_hex(text.get_bbox_patch().get_fc()) for text in ax.texts].count("#ff0000") == 2
+    assert on_cells(ax) == {(1, 0): "2", (4, 0): "1", (7, 0): "2"}
+    assert words(ax)[3:] == ["1. fish", "2. mud"]
+    assert [to_hex(text.get_bbox_patch().get_fc()) for text in ax.texts[:3]].count("#ff0000") == 2
 
 
 def test_planes_have_their_own_scale_or_share_one():
@@ -114,9 +116,11 @@ def test_planes_have_their_own_scale_or_share_one():
         for flag in (False, True)
     )
     ramp = colormaps[SEQUENTIAL]
-    np.testing.assert_allclose(cells(own)[1], ramp([0, 0.5, 1, 0, 1, 0.5]))
-    np.testing.assert_allclose(cells(shared)[1], ramp(np.array([0, 1, 2, 10, 30, 20]) / 30))
-    assert [text.get_text() for text in own.texts] == ["a\n0 to 2", "b\n10 to 30"]
+    np.testing.assert_allclose(cells(own)[1], ramp([0, 0.5, 1, 0, 1, 0.5]), atol=STEP)
+    np.testing.assert_allclose(
+        cells(shared)[1], ramp(np.array([0, 1, 2, 10, 30, 20]) / 30), atol=STEP
+    )
+    assert [text.get_text() for text in own.texts[:2]] == ["a\n0 to 2", "b\n10 to 30"]
     assert "30" in words(shared)
     assert words(draw(plots.plot_component_planes, som, ["a", "b"], only=["b"]))[0] == "b"
 
@@ -135,19 +139,23 @@ def test_a_range_far_from_zero_keeps_the_digits_that_differ():
 def test_pie_slices_have_the_areas_of_their_shares():
     som = SOM.from_weights([[6, 1, 0.7, 0.3], [0, 0, 0, 0]], (2,))
     ax = draw(plots.plot_pie_plane, som, ["a", "b", "c", "d"], most=2)
-    areas = []
-    for path in ax.collections[1].get_paths():
-        x, y = path.vertices.T
-        areas.append(abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)))
-    np.testing.assert_allclose(np.divide(areas, sum(areas)), [0.75, 0.125, 0.125], atol=0.002)
-    assert legend(ax) == ["a", "b", "2 others"]
+    areas = {}
+    for slices in ax.collections[1:-3]:  # between the tiles and the keys
+        for path, color in zip(slices.get_paths(), slices.get_facecolor(), strict=True):
+            x, y = path.vertices.T
+            areas[to_hex(color)] = abs(x @ np.roll(y, 1) - y @ np.roll(x, 1))
+    shares = [
+        areas[to_hex(key.get_facecolor()[0])] / sum(areas.values()) for key in ax.collections[-3:]
+    ]
+    np.testing.assert_allclose(shares, [0.75, 0.125, 0.125], atol=0.002)
+    assert words(ax) == ["a", "b", "2 others"]
 
 
 def test_hits_are_counted_from_rows_or_from_winners():
     som = even_map((2, 2), "rectangular")
     by_rows = draw(plots.plot_hits, som, [[1, 0], [0.9, 0.1], [0, 1]])
     assert placed(by_rows) == placed(draw(plots.plot_hits, som, [1, 1, 2]))
-    assert placed(by_rows) == {(1, 0): "2", (0, 1): "1"}
+    assert on_cells(by_rows) == {(1, 0): "2", (0, 1): "1"}
     assert to_hex(cells(by_rows)[1][0]) == PALE
 
 
@@ -155,15 +163,15 @@ def test_one_hit_map_per_label():
     ax = draw(
         plots.plot_hits_by_label, even_map((3,)), [2, 0, 0, 1], list("baaa"), regions=[0, 0, 1]
     )
-    top, half = to_hex(colormaps[COUNT](1.0)), to_hex(colormaps[COUNT](0.5))
+    top, half = "#081d58", "#41b6c4"  # the last and the middle colour of Brewer's YlGnBu
     assert [to_hex(color) for color in cells(ax)[1]] == [top, half, PALE, PALE, PALE, top]
-    assert [text.get_text() for text in ax.texts] == ["a\nn = 3", "b\nn = 1"]
+    assert [text.get_text() for text in ax.texts[:2]] == ["a\nn = 3", "b\nn = 1"]
     assert len(borders(ax)) == 2  # one on each panel
 
 
 def test_hits_on_a_huge_map_become_dots():
     ax = draw(plots.plot_hits_by_label, even_map((100, 100)), [5, 5, 7], list("aaa"))
-    assert ax.lines[0].get_xydata().tolist() == [[5, 0], [7, 0]]
+    assert ax.collections[0].get_offsets().round(9).tolist() == [[5, 0], [7, 0]]
 
 
 def test_labels_come_commonest_first_and_the_rest_are_counted():
@@ -216,7 +224,7 @@ def grid_figures(som):
 def test_every_grid_has_a_cell_at_each_unit(som):
     for figure in grid_figures(som):
         centres = cells(figure())[0].mean(axis=1)
-        gaps = np.linalg.norm(centres - Mosaic.of(som.lattice_).centres[:, None], axis=2)
+        gaps = np.linalg.norm(centres - tile_centres(som.lattice_)[:, None], axis=2)
         assert ((gaps < 1e-9).sum(axis=1) == 1).all()
 
 

@@ -13,7 +13,10 @@ from plots.drawn import draw, even_map, legend, words
 
 from neuralkit import SOM, plots
 from neuralkit.clustering import linkage
-from neuralkit.plots.style import MARKERS, PALETTE, literal, number, text_width
+from neuralkit.plots.outlines import MARKERS
+from neuralkit.scenes.arithmetic import number
+from neuralkit.scenes.colors import PALETTE
+from neuralkit.scenes.outlines import shortened, text_width, wrapped
 
 AWKWARD = ["$a_b$", "_x", r"\$ \y", "<i>&", "é日"]
 POINTS = np.arange(10.0).reshape(5, 2) ** 1.5
@@ -42,20 +45,20 @@ def test_control_codes_do_not_break_the_svg():
 
 
 def test_long_text_is_wrapped_then_cut_in_the_middle():
-    assert literal("Astyanax altiparanae", 8, lines=2) == "Astyanax\naltiparanae"
-    short = literal("Hypostomus species number 12", 9)
+    assert wrapped("Astyanax altiparanae", 96) == ["Astyanax", "altiparanae"]
+    short = shortened("Hypostomus species number 12", 108)
     assert short.startswith("Hypo") and short.endswith("12") and "…" in short
-    assert text_width(short) <= 9
-    assert text_width(literal("W" * 100_000, 5)) <= 5
+    assert text_width(short) <= 108
+    assert text_width(shortened("W" * 100_000, 60)) <= 60
 
 
 def test_numbers():
-    assert [number(x) for x in (-0.0, 0.12345, -2.5, 1234.6, 3e-7)] == [
+    assert [number(x, 3) for x in (-0.0, 0.12345, -2.5, 1234.6, 3e-7)] == [
         "0",
         "0.123",
-        "−2.5",
+        "-2.5",
         "1,235",
-        "3e−07",
+        "3e-07",
     ]
 
 
@@ -80,7 +83,7 @@ def test_all_sixteen_colours_are_about_as_distinct_as_okabe_and_itos():
 def test_many_categories_differ_in_colour_or_shape_and_the_legend_counts_the_rest():
     count = len(PALETTE) * len(MARKERS)
     ax = draw(plots.plot_scatter, np.arange(2 * count).reshape(-1, 2), np.arange(count))
-    assert len({(line.get_color(), line.get_marker()) for line in ax.lines}) == count
+    assert len({(tuple(line.get_color()), line.get_marker()) for line in ax.lines}) == count
     assert legend(ax)[-2:] == ["38", f"and {count - 39} more"]
 
 
@@ -126,6 +129,7 @@ def test_a_callers_axes_are_used_as_they_are():
 
 def test_saved_figures_include_what_lies_outside_the_axes(tmp_path):
     ax = draw(plots.plot_u_matrix, even_map((3, 3)), regions=["a long name"] * 9)
+    ax.text(1.3, 0.5, "a remark", transform=ax.transAxes)
     for name, start in [("u.svg", b"<svg"), ("u.pdf", b"%PDF"), ("u.PNG", b"\x89PNG")]:
         plots.save_figure(ax, tmp_path / name)
         assert (tmp_path / name).read_bytes().startswith(start)

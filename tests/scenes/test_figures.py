@@ -5,12 +5,13 @@ import json
 
 import numpy as np
 import pytest
-from plots.drawn import color_at, words
+from plots.drawn import color_at, tint, words
 
 from neuralkit import SOM, plots, scenes
 from neuralkit.language import speaking
-from neuralkit.plots.style import PALETTE, tint
+from neuralkit.plots.painter import paint
 from neuralkit.scenes import Bars, Grid, Plane, Points, Tiles, scene
+from neuralkit.scenes.colors import PALETTE
 
 BOX = [[-1, 0], [3, 2]]
 
@@ -53,7 +54,7 @@ def test_a_signed_field_is_white_where_its_function_is_zero():
 
 def test_confidence_is_painted_where_the_function_says():
     plane = Plane([scenes.confidence(lambda p: np.clip(p[:, 1] - 0.5, 0, 1))], BOX)
-    (ax,) = plots.plot_scene(scene(plane)).axes
+    ax = paint(plane, plots.new_axes())
     expected = tint([PALETTE[0], "white", PALETTE[1]], 0.448)[:, :3]
     np.testing.assert_allclose(color_at(ax, [[0, 0.2], [0, 1], [0, 1.8]]), expected, atol=0.02)
 

@@ -6,9 +6,10 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from neuralkit import plots
-from neuralkit.scenes.drawing import Text
+from neuralkit import plots, scenes
+from neuralkit.scenes.drawing import drawing_of
 from neuralkit.scenes.gallery import Gallery
+from neuralkit.scenes.outlines import Text
 from neuralkit.terminal import make_console
 from neuralkit.terminal.trophic import show_study
 from neuralkit.trophic import Survey, analyse
@@ -25,7 +26,7 @@ def gallery():
 
 
 def texts(drawing):
-    return [shape.text for shape in drawing.flat() if isinstance(shape, Text)]
+    return [shape.text for shape in drawing.flat() if isinstance(shape, Text) and shape.text]
 
 
 def test_no_two_guilds_share_a_colour_and_the_terminal_has_the_same(gallery):
@@ -48,9 +49,18 @@ def test_every_species_is_on_the_label_map(gallery):
 
 def test_the_hit_maps_key_gives_the_colour_and_the_share_of_its_discs(gallery):
     drawing = gallery.portraits["Genus species0"]["hits"].drawing
-    *_, disc, key = (shape.fill for shape in drawing.shapes if hasattr(shape, "fill"))
-    assert disc == key == gallery.colors.meals[1]
+    *_, disc, key = (
+        np.ravel(shape.fills)[-1] for shape in drawing.flat() if hasattr(shape, "fills")
+    )
+    assert f"#{disc:06x}" == f"#{key:06x}" == gallery.colors.meals[1]
     assert texts(drawing) == ["Genus species0, n = 60", "100% meal 1. food 1"]
+
+
+def test_bars_have_the_colours_of_their_key():
+    bars = scenes.diets([[0.7, 0.3]], ["pike"], ["x", "y"], colors={"x": "#112233", "y": "#445566"})
+    shapes = drawing_of(scenes.scene(bars)).flat()
+    fills = [np.ravel(shape.fills)[0] for shape in shapes if hasattr(shape, "fills")]
+    assert fills == [0x112233, 0x445566] * 2
 
 
 def test_an_amundsen_plot_has_ticks_prey_and_an_italic_title(gallery):

@@ -16,6 +16,7 @@ from neuralkit.terminal import (
     matrix_table,
     number,
     progress,
+    showing,
     table,
     value_map,
 )
@@ -159,10 +160,12 @@ def test_patterns_fold_into_pictures(size, shape):
     assert as_pictures(np.ones((1, size)))[0].shape == shape
 
 
-def test_a_notebook_gets_svg_in_which_text_stays_text():
-    canvas = Canvas(12, 1)
-    canvas.text(0, 0, "<script>&")
-    assert "".join(ET.fromstring(canvas._repr_svg_()).itertext()) == "<script>&"
+def test_a_page_and_a_notebook_get_a_printed_map_as_a_scene(capture):
+    picture, shown, console = category_map(Lattice.grid(2), [0, 0], ["<script>&"]), [], capture()
+    with showing(host=print, figures=shown.append):
+        console.print(picture)
+    assert ([key.text for key in shown[0].panels[0].legend], console.text()) == (["<script>&"], "")
+    assert "<script>&" in ET.fromstring(picture._repr_mimebundle_()["image/svg+xml"]).itertext()
 
 
 def test_progress_is_one_line_when_piped_and_a_bar_on_a_terminal(capture):

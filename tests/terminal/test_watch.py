@@ -188,11 +188,11 @@ def test_a_notebook_gets_one_picture_that_is_updated(capture, monkeypatch):
 
     def display(*_, **options):
         displays.append(options)
-        return SimpleNamespace(update=frames.append)
+        return SimpleNamespace(update=lambda picture, raw: frames.append(picture))
 
     monkeypatch.setitem(sys.modules, "IPython.display", SimpleNamespace(display=display))
     watch(RUNS["xor"][0](), console=capture(force_jupyter=True), pace=0)
-    assert len(displays) == 1 and len(frames) >= 2 and "done" in repr(frames[-1])
+    assert len(displays) == 1 and len(frames) >= 2 and "done" in frames[-1]["image/svg+xml"]
 
 
 def test_the_rows_and_the_picture_are_translated(capture):

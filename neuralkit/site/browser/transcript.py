@@ -3,7 +3,6 @@
 import io
 import json
 import os
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
@@ -12,20 +11,15 @@ from html import escape
 from typing import TextIO
 
 from rich.ansi import AnsiDecoder
-from rich.color import Color
 from rich.segment import Segment
 from rich.style import Style
 
 from neuralkit.language import _
 from neuralkit.scenes import LiveFigure, Scene, Storyboard
 from neuralkit.terminal import make_console, showing
-from neuralkit.terminal.canvas import to_svg
-from neuralkit.terminal.palette import DEFAULT, Span
 
 FRAMES = 60
 MAX_LETTERS = 200_000
-# Braille, half blocks or a background colour, which no font of a page would line up.
-_DRAWN = re.compile("\x1b.*[\u2800-\u28ff▀▄]|\x1b\\[(?:[0-9;]*;)?48;2;", re.DOTALL)
 _TERMINAL = {
     "TERM": "xterm-256color",
     "COLORTERM": "truecolor",
@@ -39,9 +33,9 @@ _TERMINAL = {
 
 @dataclass
 class Piece:
-    """Printed text, a picture made of terminal cells, some scenes, or a live figure."""
+    """Printed text, some scenes, or a live figure."""
 
-    kind: str  # "text", "drawing", "film" or "live"; a still figure is a film of one scene
+    kind: str  # "text", "film" or "live"; a still figure is a film of one scene
     printed: str = ""
     scenes: list[Scene] = field(default_factory=list)
     figure: LiveFigure | None = None
@@ -55,9 +49,6 @@ class Piece:
         console, text = make_console(), self.printed.strip("\n")
         lines = list(AnsiDecoder().decode(text))
         rows = [list(line.render(console)) for line in lines]
-        if self.kind == "drawing":
-            width = max(line.cell_len for line in lines)
-            return to_svg([list(map(_span, row)) for row in rows], width, len(rows))
         return "\n".join("".join(map(_marked_up, row)).rstrip() for row in rows)
 
 
@@ -75,10 +66,6 @@ class Transcript(io.TextIOBase):
 
     def write(self, text: str) -> int:
         if self.letters > MAX_LETTERS:
-            return len(text)
-        if _DRAWN.search(text):  # a console writes each thing that it prints all at once
-            self.pieces.append(Piece("drawing", text))
-            self.letters += text.count("\n") * 80
             return len(text)
         if not self.pieces or self.pieces[-1].kind != "text":
             self.pieces.append(Piece("text"))
@@ -130,18 +117,9 @@ def _ignore(shown: object) -> None:
 def _marked_up(segment: Segment) -> str:
     text, style = escape(segment.text), segment.style or Style.null()
     if style.color and not style.color.is_default:
-        text = f'<span class="tinted" style="--tint:#{_number(style.color):06x}">{text}</span>'
+        text = (
+            f'<span class="tinted" style="--tint:{style.color.get_truecolor().hex}">{text}</span>'
+        )
     if style.dim:
         text = f'<span class="muted">{text}</span>'
     return f"<b>{text}</b>" if style.bold else text
-
-
-def _span(segment: Segment) -> Span:
-    style = segment.style or Style.null()
-    return Span(segment.text, _number(style.color), _number(style.bgcolor), bool(style.bold))
-
-
-def _number(color: Color | None) -> int:
-    if color is None or color.is_default:
-        return DEFAULT
-    return int(color.get_truecolor().hex[1:], 16)
