@@ -108,9 +108,23 @@ def write_dat(
     labels: Mapping[str, Sequence[object]] | None = None,
     *,
     scaled: bool = False,
+    lattice: str = "",
 ) -> None:
-    """Write rows, with any named columns of labels. NaN becomes x."""
-    _write(path, str(X.shape[1]), X, names, labels or {}, scaled)
+    """Write rows, with any named columns of labels. NaN becomes x.
+
+    A codebook is such a file whose first line goes on to describe its `lattice`.
+    """
+    head = [f"{X.shape[1]} {lattice}".strip(), *[f"# {SCALED}"] * scaled]
+    for mark, words in ("#n", names), ("#l", labels):
+        if words:
+            head.append(" ".join([mark, *map(_word, words)]))
+    tails = zip(*labels.values(), strict=True) if labels else repeat((), len(X))
+    lines = (
+        " ".join([" ".join(map(repr, vector.tolist())).replace("nan", "x"), *map(_word, tail)])
+        for vector, tail in zip(X, tails, strict=True)
+    )
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(line + "\n" for line in chain(head, lines))
 
 
 def write_cod(
@@ -132,9 +146,9 @@ def write_cod(
     # SOM_PAK itself knows only two kernels, and the kernel does not affect which unit wins.
     is_flat = som.get_params().get("neighborhood") in ("bubble", "square")
     kernel = "bubble" if is_flat else "gaussian"
-    first = f"{som.n_features_in_} {lattice.kind[:4]} {columns} {rows} {kernel}"
+    grid = f"{lattice.kind[:4]} {columns} {rows} {kernel}"
     scaled = scaled or som.scaling_.kind != "none"
-    _write(path, first, som.weights_, som.column_names_, labels or {}, scaled)
+    write_dat(path, som.weights_, som.column_names_, labels, scaled=scaled, lattice=grid)
 
 
 def _first_line(text: str, source: str) -> re.Match[str]:
@@ -157,27 +171,6 @@ def _vectors(text: str, width: int, source: str) -> Iterator[Row]:
             )
         check_size(source, columns=len(cells))
         yield number, ["" if cell in "xX" else cell for cell in cells[:width]] + cells[width:]
-
-
-def _write(
-    path: PathLike,
-    first: str,
-    vectors: Matrix,
-    names: Sequence[str] | None,
-    labels: Mapping[str, Sequence[object]],
-    scaled: bool,
-) -> None:
-    head = [first, *[f"# {SCALED}"] * scaled]
-    for mark, words in ("#n", names), ("#l", labels):
-        if words:
-            head.append(" ".join([mark, *map(_word, words)]))
-    tails = zip(*labels.values(), strict=True) if labels else repeat((), len(vectors))
-    lines = (
-        " ".join([" ".join(map(repr, vector.tolist())).replace("nan", "x"), *map(_word, tail)])
-        for vector, tail in zip(vectors, tails, strict=True)
-    )
-    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(line + "\n" for line in chain(head, lines))
 
 
 def _word(text: object) -> str:

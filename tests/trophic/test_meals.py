@@ -102,7 +102,7 @@ def test_a_guilds_name_covers_its_members_and_a_weak_place_is_called_weak():
         "is weakly in guild 1, fish + worms: on average it shares 40% of its diet, led by fish, "
         "with the members (Pike); with the nearest other guild, shrimps, it shares 5%."
     )
-    assert "under half" in answers.evidence(study, period, "Perch")[0]
+    assert "under half" in next(answers.evidence(study, period, "Perch"))
     assert "and is in guild 2, shrimps: on average it shares 80%" in answers.answer(
         study, period, "Rudd"
     )

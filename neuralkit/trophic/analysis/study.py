@@ -1,7 +1,7 @@
 """The whole analysis: from a survey to each period's guilds, and the changes between them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -254,37 +254,35 @@ def _usable(survey: Survey, min_stomachs: int) -> tuple[Mask, list[Exclusion]]:
     return usable, excluded
 
 
-def _remarks(survey: Survey, periods: list[Period], settings: StudySettings) -> list[str]:
+def _remarks(survey: Survey, periods: list[Period], settings: StudySettings) -> Iterator[str]:
     alike = _(
         "{first!r} and {second!r} look alike, and were kept apart. If they are the same, add "
         '--rename "{second}={first}".'
     )
     counts = Counter([*survey.species.tolist(), *survey.periods.tolist()])
     counts.update(dict(zip(survey.foods, np.count_nonzero(survey.amounts, axis=0), strict=True)))
-    notes = []
     for names in (survey.by_species, survey.foods, survey.period_names):
         for pair in near_duplicates(names):
             commoner, rarer = sorted(pair, key=lambda name: -counts[name])
-            notes.append(alike.format(first=commoner, second=rarer))
+            yield alike.format(first=commoner, second=rarer)
     analysed = [period.name for period in periods]
     if lost := [name for name in survey.period_names if name not in analysed]:
         note = _("No species has enough stomachs in {periods}, so it has no map.")
-        notes.append(note.format(periods=listing(lost)))
+        yield note.format(periods=listing(lost))
     if settings.split and (whole := [period.name for period in periods if not period.split]):
         note = _("No species has the call {guild!r} in {periods}, so none was split.")
-        notes.append(note.format(guild=settings.split, periods=listing(whole)))
+        yield note.format(guild=settings.split, periods=listing(whole))
     if np.count_nonzero(survey.eaten @ survey.pooling) == 1:
-        notes.append(_("All the food eaten is of one kind, so every species is its specialist."))
+        yield _("All the food eaten is of one kind, so every species is its specialist.")
     named = {each.main for period in periods for each in period.species}
     if doubtful := sorted(named & survey.non_foods):
         note = _(
             "Some species hold mainly {foods}, which is no food. Leave it out with --ignore, "
             "give it a group, or take it for a food with --keep."
         )
-        notes.append(note.format(foods=listing(doubtful)))
+        yield note.format(foods=listing(doubtful))
     if survey.is_summarised and (survey.sample_sizes <= 1).all():
-        notes.append(_("Each row is a species' diet. Without --sample-size, no call can be firm."))
+        yield _("Each row is a species' diet. Without --sample-size, no call can be firm.")
     lengths = survey.lengths[survey.lengths > 0]
     if settings.size_classes and np.ptp(np.digitize(lengths, settings.size_classes)) == 0:
-        notes.append(_("All the fish are in one size class. Check the unit of --size-classes."))
-    return notes
+        yield _("All the fish are in one size class. Check the unit of --size-classes.")

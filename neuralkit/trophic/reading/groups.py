@@ -79,6 +79,15 @@ class FoodGroups:
         }
         return cls(source, groups, notes=notes)
 
+    @classmethod
+    def at_rank(cls, taxa: Table, rank: str, prey: list[str]) -> Self:
+        """Return each prey's taxon at a rank as its group. One known less finely stays itself."""
+        key = _column_holding(taxa, prey)
+        if key is None:
+            raise ValueError(f"No column of {taxa.source} holds any of the survey's prey.")
+        groups = np.where(taxa.missing(rank), taxa.text(key), taxa.text(rank)).tolist()
+        return cls(taxa.source, dict(zip(map(name_key, taxa.text(key)), groups, strict=True)))
+
     def group_of(self, prey: str) -> str:
         """Return a prey's group, or "" if it has none."""
         key = name_key(prey)
@@ -194,47 +203,27 @@ def _one_each(
     return {key: value for key, (value, _row) in found.items()}
 
 
-@dataclass(frozen=True)
-class Taxa:
-    table: Table
+def with_names(survey: Table, column: str, taxa: Table) -> Table:
+    """Return the survey's table with the codes in one column replaced by their taxa's names."""
+    cells = survey.text(column)
+    key = _column_holding(taxa, cells)
+    if key is None or not taxa.is_numeric(key):
+        return survey
+    if not (worded := [each for each in taxa.columns if not taxa.is_numeric(each)]):
+        raise ValueError(f"{taxa.source} has no column of names.")
+    headed = (each for each in worded if re.search("name|nome|nombre|taxon", plain(each)))
+    codes = map(code_key, taxa.text(key))
+    names = dict(zip(codes, taxa.text(next(headed, worded[0])), strict=True))
+    known = {cell: names.get(code_key(cell)) or cell for cell in set(cells)}
+    return with_column(survey, column, [known[cell] for cell in cells])
 
-    def named(self, survey: Table, column: str) -> Table:
-        """Return the survey's table with the codes in one column replaced by their names."""
-        cells = survey.text(column)
-        key = self._column_holding(cells)
-        if key is None or not self.table.is_numeric(key):
-            return survey
-        codes = map(code_key, self.table.text(key))
-        names = dict(zip(codes, self.table.text(self._name_column), strict=True))
-        known = {cell: names.get(code_key(cell)) or cell for cell in set(cells)}
-        return with_column(survey, column, [known[cell] for cell in cells])
 
-    def groups(self, prey: list[str], rank: str) -> dict[str, str]:
-        """Return each prey's taxon at a rank, by name_key. One known less finely stays itself."""
-        key = self._column_holding(prey)
-        if key is None:
-            raise ValueError(f"No column of {self.table.source} holds any of the survey's prey.")
-        names = self.table.text(key)
-        groups = np.where(self.table.missing(rank), names, self.table.text(rank)).tolist()
-        return dict(zip(map(name_key, names), groups, strict=True))
-
-    @property
-    def _name_column(self) -> str:
-        worded = [column for column in self.table.columns if not self.table.is_numeric(column)]
-        if not worded:
-            raise ValueError(f"{self.table.source} has no column of names.")
-        named = (each for each in worded if re.search("name|nome|nombre|taxon", plain(each)))
-        return next(named, worded[0])
-
-    def _column_holding(self, cells: Iterable[str]) -> str | None:
-        """Return the column that has the most of these codes or names."""
-        wanted = set(map(code_key, set(cells))) - {"", "na"}
-        found = {
-            column: len(wanted & set(map(code_key, set(self.table.text(column)))))
-            for column in self.table.columns
-        }
-        best = max(found, key=found.__getitem__)
-        return best if found[best] else None
+def _column_holding(taxa: Table, cells: Iterable[str]) -> str | None:
+    """Return the column that has the most of these codes or names."""
+    wanted = set(map(code_key, set(cells))) - {"", "na"}
+    found = {each: len(wanted & set(map(code_key, set(taxa.text(each))))) for each in taxa.columns}
+    best = max(found, key=found.__getitem__)
+    return best if found[best] else None
 
 
 def write_groups(survey: Survey, path: Path) -> None:

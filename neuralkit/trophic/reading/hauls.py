@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Hashable, Iterable, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -18,12 +17,6 @@ _TIME = re.compile(
 )
 
 
-class Hauls(NamedTuple):
-    columns: list[str]  # that tell them apart; none if every stomach stands alone
-    numbers: Indices  # each row's haul
-    are_named: bool  # by the user, so that a stomach's id may restart in each
-
-
 def tells_when_or_where(header: str) -> bool:
     """Return whether a column, by its name, is one that fish of the same haul must agree on."""
     return _says(header, "haul", "gear", "date", "site", "broader")
@@ -34,12 +27,12 @@ def tells_when(header: str) -> bool:
     return _says(header, "date", "part_of_date")
 
 
-def find_hauls(table: Table, layout: Layout, notes: list[str]) -> Hauls:
-    """Return the hauls that the user's columns tell apart, or else the file's own."""
+def find_hauls(table: Table, layout: Layout, notes: list[str]) -> tuple[list[str], Indices]:
+    """Return the columns of the hauls, as named or else as found, and each row's."""
     species = table.find(layout.species or "")
     ids, foods = columns_named(table, layout.stomach), columns_named(table, layout.foods)
     if list(map(plain, listed(layout.haul))) == ["none"] or not (ids or foods):
-        return Hauls([], np.arange(len(table)), False)
+        return [], np.arange(len(table))
     named = columns_named(table, layout.haul)
 
     def read(column: str) -> tuple[Indices, list[str]]:
@@ -71,7 +64,7 @@ def find_hauls(table: Table, layout: Layout, notes: list[str]) -> Hauls:
         if finer.max() > numbers.max() or column in named or not columns:
             columns, numbers = [*columns, column], finer
             notes += said
-    return Hauls(columns, numbers, bool(named))
+    return columns, numbers
 
 
 def _own_columns(table: Table, taken: Sequence[str]) -> list[str]:

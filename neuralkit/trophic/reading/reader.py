@@ -16,7 +16,7 @@ from neuralkit.matrix import Matrix, group_sums, row_proportions
 from neuralkit.trophic.analysis.settings import StudySettings
 from neuralkit.trophic.names import chosen_names, code_key, in_order, listed, listing, one_spelling
 from neuralkit.trophic.reading.advice import id_prefix, possible_species, suggestion
-from neuralkit.trophic.reading.groups import FoodGroups, Taxa, pooled
+from neuralkit.trophic.reading.groups import FoodGroups, pooled, with_names
 from neuralkit.trophic.reading.hauls import combinations, tells_when_or_where
 from neuralkit.trophic.reading.layout import (
     PATHS,
@@ -28,7 +28,7 @@ from neuralkit.trophic.reading.layout import (
     with_column,
 )
 from neuralkit.trophic.reading.long_table import read_long
-from neuralkit.trophic.reading.sheet import NINES, Sheet, measure_of, read_lengths
+from neuralkit.trophic.reading.sheet import NINES, Sheet, measure_of
 from neuralkit.trophic.reading.wide_table import note_foods_left_out, read_wide
 from neuralkit.trophic.survey import BY_STOMACH, TRACE, WHOLE, Survey
 
@@ -49,7 +49,7 @@ def read_survey(path: PathLike | Sequence[PathLike], **options: Any) -> Survey:
     reading = {name: given.pop(name) for name in READING if name in given}
     layout = Layout(**given)
     paths = list(path) if isinstance(path, list | tuple) else [path]
-    reader = _Reader(layout, reading, Taxa(read_table(layout.taxa)) if layout.taxa else None)
+    reader = _Reader(layout, reading, read_table(layout.taxa) if layout.taxa else None)
     tables: dict[str, tuple[Path, Table]] = {}
     for each in map(Path, paths):  # type: ignore[arg-type]
         sheets = _sheets(each, listed(layout.sheet))
@@ -128,7 +128,7 @@ def _kept(layout: Layout, header: Table) -> list[str]:
 class _Reader:
     layout: Layout
     reading: dict[str, Any]
-    taxa: Taxa | None
+    taxa: Table | None
     grouped_rows: list[tuple[str, str]] = field(default_factory=list)  # prey and group, as met
     renamed: set[str] = field(default_factory=set)  # the old names that were met, by name_key
 
@@ -161,7 +161,7 @@ class _Reader:
             foods = [each for each in columns_named(header, layout.foods) if table.matches(each)]
             layout = replace(layout, foods=foods or layout.foods)
         if self.taxa and layout.prey:
-            table = self.taxa.named(table, _one(table, layout.prey))
+            table = with_names(table, _one(table, layout.prey), self.taxa)
         if layout.group_by:
             groups = np.where(table.missing(layout.group_by), "", table.text(layout.group_by))
             prey = self.rename(table.text(_one(table, layout.prey)))
@@ -175,7 +175,7 @@ class _Reader:
             # The predators' table tells all about the fish, and this one only what they ate.
             table = with_column(table, SPECIES, ["fish"] * len(table))
             bare = Layout(species=SPECIES, stomach=layout.stomach, haul="none")
-            meals = replace(Sheet.open(table, bare), is_linked=True)
+            meals = Sheet(table, bare, is_linked=True)
             survey = linked(fish, meals, _contents(meals, layout))
         else:
             survey = _contents(self._fish(table, layout), layout)
@@ -195,7 +195,7 @@ class _Reader:
         if layout.group_by:
             return FoodGroups.from_rows(layout.group_by, self.grouped_rows)
         if self.taxa and layout.rank:
-            return FoodGroups(self.taxa.table.source, self.taxa.groups(prey, layout.rank))
+            return FoodGroups.at_rank(self.taxa, layout.rank, prey)
         return None
 
     def _predators(self, survey: Path) -> Table:
@@ -211,16 +211,10 @@ class _Reader:
             layout = replace(layout, species=SPECIES, species_from_id=None)
         species = table.find(layout.species or "")
         if self.taxa:
-            table = self.taxa.named(table, species)
+            table = with_names(table, species, self.taxa)
         for column in [species, *columns_named(table, layout.period)] if layout.rename else []:
             table = with_column(table, column, self.rename(table.text(column)))
-        sheet = Sheet.open(table, replace(layout, foods=()) if layout.predators else layout)
-        if layout.length:
-            sheet.length_column = table.find(layout.length)
-            sheet.lengths = read_lengths(sheet, sheet.length_column)
-        if layout.sample_size:
-            sheet.sample_sizes = sheet.amounts(table.find(layout.sample_size))
-        return sheet
+        return Sheet(table, replace(layout, foods=()) if layout.predators else layout)
 
 
 def _with_species(table: Table, layout: Layout) -> Table:

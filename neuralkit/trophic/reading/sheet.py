@@ -3,10 +3,10 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import compress, filterfalse
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
@@ -27,7 +27,7 @@ from neuralkit.trophic.names import (
     row_ranges,
     says_unexamined,
 )
-from neuralkit.trophic.reading.hauls import Hauls, combinations, find_hauls, tells_when
+from neuralkit.trophic.reading.hauls import combinations, find_hauls, tells_when
 from neuralkit.trophic.reading.layout import NOTHING, Layout, columns_named, not_an_amount
 from neuralkit.trophic.survey import WHOLE, Exclusion, Survey
 
@@ -44,47 +44,36 @@ UNITS = MASSES | VOLUMES
 _IN_A_HEADER = re.compile(r".*?[\s_(\[]+(\w+|%)[)\]]?")
 
 
-@dataclass(eq=False)
 class Sheet:
-    """A table on its way to being a survey. Every array has one entry per row of the table."""
+    """A table on its way to being a survey. Every array has one entry per row of the table.
 
-    table: Table
-    layout: Layout
-    species_column: str
-    species: Labels
-    ids: list[str]  # the columns that tell stomachs apart
-    factors: dict[str, Labels]  # the columns that make the periods
-    hauls: Hauls
-    kept: Mask
-    sample_sizes: Vector
-    notes: list[str]
-    excluded: list[Exclusion] = field(default_factory=list)
-    is_linked: bool = False  # whether a table of the fish vouches for the ids
-    length_column: str = ""
-    length_unit: str = ""
-    lengths: Vector | None = None
+    From the start it lacks the totals, and the rows with no species or period. It `is_linked` if
+    a table of the fish vouches for its ids.
+    """
 
-    @classmethod
-    def open(cls, table: Table, layout: Layout) -> Self:
-        """Return the sheet, less its totals and its rows that lack a species or a period."""
-        notes, species = [*table.notes, *table.to_check], table.find(layout.species or "")
-        stomach, period = columns_named(table, layout.stomach), columns_named(table, layout.period)
-        names = labels(table, species, notes)
-        factors = {column: labels(table, column, notes) for column in period}
-        hauls = find_hauls(table, layout, notes)
-        kept, sizes = np.ones(len(table), dtype=bool), np.ones(len(table))
-        sheet = cls(table, layout, species, names, stomach, factors, hauls, kept, sizes, notes)
+    def __init__(self, table: Table, layout: Layout, *, is_linked: bool = False) -> None:
+        self.table, self.layout, self.is_linked = table, layout, is_linked
+        self.notes = [*table.notes, *table.to_check]
+        self.species_column = table.find(layout.species or "")
+        self.ids = columns_named(table, layout.stomach)  # the columns that tell stomachs apart
+        self.species = labels(table, self.species_column, self.notes)
+        periods = columns_named(table, layout.period)
+        self.factors = {column: labels(table, column, self.notes) for column in periods}
+        self.haul_columns, self.hauls = find_hauls(table, layout, self.notes)
+        self.kept = np.ones(len(table), dtype=bool)
+        self.excluded: list[Exclusion] = []
         for condition in listed(layout.skip):
-            sheet.drop(_meeting(table, condition), SKIPPED, condition)
+            self.drop(_meeting(table, condition), SKIPPED, condition)
         if table.totals:
-            sheet.excluded.append(Exclusion("", TOTALS, rows=tuple(table.totals)))
-        sheet.drop_named_totals(names)
-        sheet._refuse_names_written_once(species, names)
-        sheet.drop(names == "", NO_SPECIES)
-        for column, levels in factors.items():
-            sheet._refuse_names_written_once(column, levels)
-            sheet.drop(levels == "", NO_PERIOD)
-        return sheet
+            self.excluded.append(Exclusion("", TOTALS, rows=tuple(table.totals)))
+        self.drop_named_totals(self.species)
+        self._drop_unnamed(self.species_column, self.species, NO_SPECIES)
+        for column, levels in self.factors.items():
+            self._drop_unnamed(column, levels, NO_PERIOD)
+        self.length_column = table.find(layout.length) if layout.length else ""
+        self.lengths, self.length_unit = read_lengths(self) if layout.length else (None, "")
+        sizes = layout.sample_size
+        self.sample_sizes = self.amounts(table.find(sizes)) if sizes else np.ones(len(table))
 
     @cached_property
     def periods(self) -> Labels:
@@ -147,8 +136,8 @@ class Sheet:
     def stomachs(self) -> Indices:
         """Return each kept row's stomach, from 0. An id may restart in each species and period."""
         ids: list[list[Any]] = [self.table.text(column) for column in self.ids]
-        if self.hauls.are_named:
-            ids.append(self.hauls.numbers.tolist())
+        if self.layout.haul and self.haul_columns:  # and in each haul that the user names
+            ids.append(self.hauls.tolist())
         if self.ids:
             blank = np.all([self.table.missing(column) for column in self.ids], axis=0)
             problem = "names no stomach. Write the stomach's id on every row."
@@ -174,7 +163,7 @@ class Sheet:
             periods=self.periods[rows],
             counts=counts,
             lengths=None if self.lengths is None else self.lengths[rows],
-            hauls=self.hauls.numbers[rows] if self.hauls.columns else None,
+            hauls=self.hauls[rows] if self.haul_columns else None,
             copy=False,
         )
         amounts[unweighed], survey.empty[unweighed] = as_written, False
@@ -185,8 +174,8 @@ class Sheet:
             rows=self.table.row_numbers[rows],
             sample_sizes=self.sample_sizes[rows],
             length_column=self.length_column,
-            length_unit=self.layout.length_unit or self.length_unit,
-            haul_columns=tuple(self.hauls.columns),
+            length_unit=self.length_unit,
+            haul_columns=tuple(self.haul_columns),
             excluded=tuple(self.excluded),
             notes=tuple(self.notes),
         )
@@ -249,14 +238,14 @@ class Sheet:
             ranks.append([rank[level] for level in levels[rows].tolist()])
         return list(dict.fromkeys(self.periods[rows][np.lexsort(ranks[::-1])].tolist()))
 
-    def _refuse_names_written_once(self, column: str, names: Labels) -> None:
-        """Merged cells leave a name on the first row of each block, and blanks below it."""
+    def _drop_unnamed(self, column: str, names: Labels, reason: str) -> None:
+        """Leave out rows with no name, unless merged cells left it on the first of each block."""
         blank = (names == "") & self.kept
-        if blank.sum() < max(3, len(blank) / 5) or blank[0]:
-            return
-        repeated = (names[1:] == names[:-1]) & (names[1:] != "")
-        if not repeated.any() or blank.mean() >= 0.5:
-            self.refuse(blank, column, AS_ABOVE)
+        if blank.sum() >= max(3, len(blank) / 5) and not blank[0]:
+            repeated = (names[1:] == names[:-1]) & (names[1:] != "")
+            if not repeated.any() or blank.mean() >= 0.5:
+                self.refuse(blank, column, AS_ABOVE)
+        self.drop(blank, reason)
 
 
 def first_alike(keys: Indices) -> Indices:
@@ -362,8 +351,9 @@ def row_factors(table: Table, amount: str, measured: Mask, notes: list[str]) -> 
     return factors
 
 
-def read_lengths(sheet: Sheet, column: str) -> Vector:
-    """Return each row's length, or NaN. Those in millimetres among centimetres are converted."""
+def read_lengths(sheet: Sheet) -> tuple[Vector, str]:
+    """Return the lengths, or NaN, and the unit. Millimetres among centimetres are converted."""
+    column = sheet.length_column
     lengths = _positive(sheet, column)
     if not sheet.table.is_numeric(column):
         problem = "is not a length. For classes that are already named, use --period."
@@ -376,8 +366,8 @@ def read_lengths(sheet: Sheet, column: str) -> Vector:
     )
     sheet.note_rows(tenfold, note)
     told = ["cm"] if tenfold.any() else [*header_words(column), sheet.table.units.get(column, "")]
-    sheet.length_unit = next((word for word in told if word in ("mm", "cm")), "")
-    return np.where(tenfold, lengths / 10, lengths)
+    unit = next((word for word in told if word in ("mm", "cm")), "")
+    return np.where(tenfold, lengths / 10, lengths), sheet.layout.length_unit or unit
 
 
 def _positive(sheet: Sheet, column: str) -> Vector:
@@ -395,7 +385,7 @@ def _ten_times_too_long(sheet: Sheet, lengths: Vector) -> Mask:
     words = {each: " ".join(header_words(each)) for each in table.columns}
     named = (each for each in words if re.match(HEADERS["body_weight"], words[each]))
     weight = next(filter(table.is_numeric, named), None)
-    if weight is None or not sheet.hauls.columns:
+    if weight is None or not sheet.haul_columns:
         return too_long
     plumpness = np.log10(_positive(sheet, weight) / lengths**3)
     if np.isnan(plumpness).all():
@@ -406,4 +396,4 @@ def _ten_times_too_long(sheet: Sheet, lengths: Vector) -> Mask:
         own = sheet.species == name
         if (own & fitting).sum() >= 20:
             too_long |= own & light & (lengths > 2 * lengths[own & fitting].max())
-    return np.asarray(light & np.isin(sheet.hauls.numbers, sheet.hauls.numbers[too_long]))
+    return np.asarray(light & np.isin(sheet.hauls, sheet.hauls[too_long]))

@@ -87,7 +87,7 @@ def note_foods_left_out(sheet: Sheet) -> None:
     """Point out the columns that no option names, though they come and go as foods do."""
     table, layout = sheet.table, sheet.layout
     foods = columns_named(table, layout.foods)
-    used = {*foods, *columns_named(table, layout.count), *sheet.ids, *sheet.hauls.columns}
+    used = {*foods, *columns_named(table, layout.count), *sheet.ids, *sheet.haul_columns}
     before, after = table.columns.index(foods[0]) - 1, table.columns.index(foods[-1]) + 1
     left_out = [
         column

@@ -1,5 +1,6 @@
 """The sentences that a reader meets first: a study's three headlines, and each species' answer."""
 
+from collections.abc import Iterator
 from itertools import combinations, islice
 
 import numpy as np
@@ -165,44 +166,43 @@ def _diet(study: Study, each: Species) -> str:
     return why.format(main=main, diet=wording.main_diet(each), **counts)
 
 
-def evidence(study: Study, period: Period, name: str) -> list[str]:
-    """Return what a reader needs in order to defend a species' answer, or to doubt it."""
-    each, owner, sentences = period[name], study.owners[period.name, name], []
+def evidence(study: Study, period: Period, name: str) -> Iterator[str]:
+    """Yield what a reader needs in order to defend a species' answer, or to doubt it."""
+    each, owner = period[name], study.owners[period.name, name]
     if doubts := _doubts(study, owner):
-        sentences.append(_("Its place is weak because {}.").format("; ".join(doubts)))
+        yield _("Its place is weak because {}.").format("; ".join(doubts))
     if (stays := study.found.stability[owner]) is not None and study.has_guilds:
         sentence = _("It stays in its guild in {share} of resampled surveys.")
-        sentences.append(sentence.format(share=percent(stays)))
-    sentences += [_("As for its call, {}.").format(_diet(study, each))] * study.has_guilds
+        yield sentence.format(share=percent(stays))
+    if study.has_guilds:
+        yield _("As for its call, {}.").format(_diet(study, each))
     if each.may_be_narrow:
-        sentences.append(_("Its prey may be of one kind. Group them, and it may be a specialist."))
+        yield _("Its prey may be of one kind. Group them, and it may be a specialist.")
     if each.weight_differs and not study.survey.is_summarised:
         sentence = _("Every stomach counts equally here. Pooled, large meals would make it {diet}.")
-        sentences.append(sentence.format(diet=wording.pooled_diet(study, period, name)))
-    return sentences
+        yield sentence.format(diet=wording.pooled_diet(study, period, name))
 
 
-def sample_findings(study: Study, name: str) -> list[str]:
-    """Return what was examined of one species, over all periods, and whether that suffices."""
+def sample_findings(study: Study, name: str) -> Iterator[str]:
+    """Yield what was examined of one species, over all periods, and whether that suffices."""
     survey, rows = study.survey, study.survey.by_species[name]
-    sentences, seen = [], set(survey.periods[rows].tolist())
-    if len(seen) > 1:
+    if len(seen := set(survey.periods[rows].tolist())) > 1:
         periods = some_of([period for period in survey.period_names if period in seen], 8)
-        sentences.append(_("What follows pools {periods}.").format(periods=periods))
+        yield _("What follows pools {periods}.").format(periods=periods)
     if survey.is_summarised:
-        return sentences
+        return
     sentence = _("Stomachs examined: {count}, of which {vacuity} were empty.")
     vacuity = percent(survey.empty[rows].mean())
-    sentences.append(sentence.format(count=number(len(rows)), vacuity=vacuity))
+    yield sentence.format(count=number(len(rows)), vacuity=vacuity)
     if share := survey.unidentified_share(rows):
-        sentences.append(_(wording.UNIDENTIFIED_SHARE).format(share=percent(share)))
+        yield _(wording.UNIDENTIFIED_SHARE).format(share=percent(share))
     curve = study.prey_curves[name]
     verdict = {
         None: _("One haul cannot show whether the sample suffices."),
         True: _("The sample suffices: a further stomach would add {slope} new prey."),
         False: _("The sample does not suffice: a further stomach would add {slope} new prey."),
     }[curve.suffices]
-    return [*sentences, verdict.format(slope=number(curve.slope, 3))]
+    yield verdict.format(slope=number(curve.slope, 3))
 
 
 def why_left_out(study: Study, name: str) -> str:

@@ -1,7 +1,7 @@
 """A study in the reader's language: its findings as sentences, and its numbers and names."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -34,7 +34,7 @@ def findings(study: Study) -> dict[str, list[str]]:
     topics = {
         _("Specialists and generalists"): call_findings(study),
         _("Diet and size"): size_findings(study),
-        _("Between periods"): change_findings(study),
+        _("Between periods"): list(change_findings(study)),
         _("Between species"): difference_findings(study),
         _("Sampling"): sampling_findings(study),
     }
@@ -121,37 +121,34 @@ def food_changes(foods: list[Contrast], between: str = "→") -> str:
     return ", ".join(f"{c.food} {percent(c.first)} {between} {percent(c.second)}" for c in foods)
 
 
-def change_findings(study: Study) -> list[str]:
-    changes, periods, sentences = study.changes, study.survey.period_names, []
+def change_findings(study: Study) -> Iterator[str]:
+    changes, periods = study.changes, study.survey.period_names
     if tested := [each for each in changes if each.p is not None]:
         sentence = _(
             "Of the {tested} species that can be tested, {shifted} shifted diet (q ≤ 0.05), and "
             "{changed} changed call, {firm} of them between firm calls."
         )
-        sentences.append(
-            sentence.format(
-                tested=number(len(tested)),
-                shifted=sum(each.shifted for each in tested),
-                changed=sum(each.changed for each in tested),
-                firm=sum(each.firm for each in tested),
-            )
+        yield sentence.format(
+            tested=number(len(tested)),
+            shifted=sum(each.shifted for each in tested),
+            changed=sum(each.changed for each in tested),
+            firm=sum(each.firm for each in tested),
         )
     untested = [each.name for each in changes if len(each.classified_in) > 1 and each.p is None]
     if untested:
         sentence = _("With so few hauls, a change cannot be tested for {species}.")
-        sentences.append(sentence.format(species=some_of(untested, 8)))
-    if changes and not sentences:
-        sentences.append(_("No species has enough stomachs in two periods to compare."))
+        yield sentence.format(species=some_of(untested, 8))
+    if changes and not (tested or untested):
+        yield _("No species has enough stomachs in two periods to compare.")
     if appeared := sum(each.appeared for each in changes):
         sentence = _("Appeared (no stomach examined in {period}): {count} species.")
-        sentences.append(sentence.format(period=periods[0], count=number(appeared)))
+        yield sentence.format(period=periods[0], count=number(appeared))
     if vanished := sum(each.vanished for each in changes):
         sentence = _("Vanished (no stomach examined in {period}): {count} species.")
-        sentences.append(sentence.format(period=periods[-1], count=number(vanished)))
+        yield sentence.format(period=periods[-1], count=number(vanished))
     if patchy := sum(bool(each.only_in) for each in changes):
         sentence = _("Examined in only some periods: {count} species.")
-        sentences.append(sentence.format(count=number(patchy)))
-    return sentences
+        yield sentence.format(count=number(patchy))
 
 
 def difference_findings(study: Study) -> list[str]:
