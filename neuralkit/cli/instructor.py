@@ -140,7 +140,7 @@ def grade(
         names = [column] if column else [translated(key.title), key.name]
         # Made now, since it may have to ask for --maximum.
         back = gradebook.Import(key.roster if output.wanted else {}, names, key.out_of, maximum)
-        held = {one: gradebook.held_mark(student, names) for one, student in key.roster.items()}
+        held = {one: it.marks.get(it.column(names), "") for one, it in key.roster.items()}
         handed_in, unmatched = by_student(files, key)
         ids = [one.student for one in handed_in]
         source = source_of(output.path.resolve(), key_file(assignment).resolve())

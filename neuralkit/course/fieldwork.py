@@ -138,10 +138,8 @@ class Fieldwork:
 
     def _next(self, function: str, *findings: str) -> str:
         """Ask for the findings that the figures so far allow, or else for the next function."""
-        if (
-            blank := [name for name in findings if self.own.get(name) is ...]
-            * self.survey.simulated
-        ):
+        blank = [name for name in findings if self.own.get(name) is ...]
+        if blank and self.survey.simulated:
             return _("Read the figures above, and set {names}.").format(names=", ".join(blank))
         return _("To see more, write {name}.").format(name=function)
 

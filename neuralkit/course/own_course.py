@@ -33,28 +33,23 @@ def start_course(folder: Path, language: str) -> list[Path]:
 
 def checked(course: Course) -> Iterator[tuple[Path, str]]:
     """Run each of the course's own files. Yield its path, and what is wrong with it or else ""."""
-    for lesson in course.lessons:
-        if not is_bundled(lesson.script):
-            prose = {code: lesson.script.with_suffix(f".{code}.md") for code in languages()}
-            written = [code for code in prose if prose[code].is_file()]
-            for code in written or [course.language or "en"]:
-                yield _tried(prose[code], partial(rehearse, lesson, code))
-    for path in course.exercises:
-        if not is_bundled(path):
-            yield _tried(path, partial(_prove, path))
+    trials: dict[Path, Callable[[], object]] = {}
+    for lesson in (lesson for lesson in course.lessons if not is_bundled(lesson.script)):
+        prose = {code: lesson.script.with_suffix(f".{code}.md") for code in languages()}
+        for code in [code for code in prose if prose[code].is_file()] or [course.language or "en"]:
+            trials[prose[code]] = partial(rehearse, lesson, code)
+    trials |= {path: partial(_prove, path) for path in course.exercises if not is_bundled(path)}
+    for path, trial in trials.items():
+        try:
+            trial()
+            yield path, ""
+        except (ValueError, OSError) as error:
+            yield path, str(error).removeprefix(f"{path}: ")
 
 
 def _prove(path: Path) -> None:
     master = Master.read(path)
     prove(master, build_task(master))
-
-
-def _tried(path: Path, check: Callable[[], object]) -> tuple[Path, str]:
-    try:
-        check()
-    except (ValueError, OSError) as error:
-        return path, str(error).removeprefix(f"{path}: ")
-    return path, ""
 
 
 def left_out(course: Course, folder: Path) -> list[Path]:

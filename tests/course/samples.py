@@ -105,7 +105,7 @@ def write(folder, files):
 def run_here(task, file, source):
     """Run a file for the task's checks in this process, which is quick and has no limits."""
     with redirect_stdout(io.StringIO()):
-        list((run := Run.of(task, file, source)).going_on())
+        list((run := Run(task, file, source)).going_on())
     return run
 
 

@@ -120,7 +120,7 @@ class Drill:
     def marked(self, typed: list[list[str]]) -> dict[str, Any]:
         """Return the score, and how each entry went. What cannot be read is a ValueError."""
         answers = {it.name: it.read(parts) for it, parts in zip(self.blanks, typed, strict=True)}
-        list((run := Run.of(self.task, Path(self.task.name), [])).calling(answers))
+        list((run := Run(self.task, Path(self.task.name), [])).calling(answers))
         marked = mark(self.task, run)
         headline = _("Score: {percent}%").format(percent=math.floor(100 * marked.share + 1e-9))
         return {

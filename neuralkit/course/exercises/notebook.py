@@ -91,7 +91,7 @@ class Checker:
         """Say whether an exercise passes, and why not."""
         with speaking(self.language):
             task = self._task(name)
-            list((run := Run.of(task, Path(name), [])).calling(self.names))
+            list((run := Run(task, Path(name), [])).calling(self.names))
             marked = mark(task, run)
             lines = [headline(marked, name), *advice(marked)]
         self.passes = self.passes | {name} if marked.passed else self.passes - {name}

@@ -50,9 +50,9 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def run(task: Task, file: Path, source: Code, **options: Any) -> Run:
+def run(task: Task, file: Path, source: Code, *, persisting: bool = True) -> Run:
     """Run the source as `file`, in its folder. What has to be stopped costs only its process."""
-    job = Run.of(task, file, source, **options)
+    job = Run(task, file, source, persisting=persisting)
     while not job.is_over:
         with tempfile.TemporaryDirectory(prefix="neuralkit-", ignore_cleanup_errors=True) as folder:
             _go_on(job, task.limits, Path(folder))

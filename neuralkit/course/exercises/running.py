@@ -15,7 +15,7 @@ import tomllib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import chdir, contextmanager, suppress
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, partial
 from inspect import signature
 from pathlib import Path
@@ -47,31 +47,18 @@ Record: TypeAlias = dict[str, Any]
 Code: TypeAlias = str | list[tuple[str, str]]
 
 
-@dataclass
 class Run:
     """What to run and what to call, and what has come of it. It never says what to expect."""
 
-    file: str
-    source: Code
-    # A name, its encoded arguments if it is called, and the trial if one makes the calls.
-    wanted: list[tuple[str, list[Any] | None, str | None]]
-    library: list[str]
-    read_only: dict[str, list[str]]
-    persisting: bool = True  # whether the other functions are tried after one had to be stopped
-    module: str = "__exercise__"
-    records: list[Record] = field(default_factory=list)
-    output: str = ""
-
-    @classmethod
-    def of(cls, task: Task, file: Path, source: Code, **options: Any) -> "Run":
-        """Return the run, not yet begun, of the source as `file` for the task's checks."""
-        wanted = [(check.name, check.arguments, check.trial) for check in task.checks]
-        library = qualified_names(task.library)
-        return cls(str(file.resolve()), source, wanted, library, task.read_only, **options)
-
-    @property
-    def pieces(self) -> list[tuple[str, str]]:
-        return [("", self.source)] if isinstance(self.source, str) else self.source
+    def __init__(self, task: Task, file: Path, source: Code, *, persisting: bool = True) -> None:
+        self.file, self.source = str(file.resolve()), source
+        self.pieces = [("", source)] if isinstance(source, str) else source
+        self.wanted = [(check.name, check.arguments, check.trial) for check in task.checks]
+        self.library, self.read_only = qualified_names(task.library), task.read_only
+        self.persisting = persisting  # whether other functions are tried after one was stopped
+        self.module = "__exercise__" if task.checks else "__main__"  # to run its demonstration
+        self.records: list[Record] = []
+        self.output = ""
 
     @property
     def results(self) -> list[Record]:

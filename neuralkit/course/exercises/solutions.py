@@ -191,21 +191,20 @@ def breaking_ties(way: int, choose: Callable[..., Any], *arguments: Any, **optio
 
 
 def working(master: Master, task: Task) -> list[str]:
-    """Return the arithmetic that leads to the answers of an exercise done by hand."""
-    if master.is_project:
-        return []
+    """Return the arithmetic of an exercise that is done by hand, and of any other the code."""
+    code = master.solution(task.numbers).partition("\nif __name__")[0].rstrip()
     with _running(master):
-        exercise = _execute(master.solved(task.numbers), master, master.checks)["exercise"]
-        if exercise.working:
-            return list(exercise.working())
-        return list(_traced(master.solution(task.numbers))) if task.kind == "by hand" else []
+        if definition(master).working:  # which reads the variables of a run on these numbers
+            names = _execute(master.solved(task.numbers), master, master.checks)
+            return list(names["exercise"].working())
+        return list(_traced(code)) if task.kind == "by hand" else code.split("\n")
 
 
 def _traced(code: str) -> Iterator[str]:
     """Yield a solution statement by statement, each with the numbers that it has worked out."""
     names: dict[str, Any] = {"__name__": "exercise", "__file__": "exercise.py"}
     seen: list[str] = []
-    for node in parse(code.partition("\nif __name__")[0]).body:
+    for node in parse(code).body:
         exec(text := ast.get_source_segment(code, node) or "", names)
         numbers = [name for name in names if shape(names[name]) is not None and not name.isupper()]
         now = [f"  → {name} = {' '.join(show(names[name]).split())}" for name in numbers]
@@ -215,9 +214,8 @@ def _traced(code: str) -> Iterator[str]:
 
 
 def worked_solution(master: Master, task: Task) -> list[str]:
-    """Return the arithmetic of an exercise done by hand, or else the code, and then the answers."""
-    code = master.solution(task.numbers).partition('\nif __name__ == "__main__":')[0]
-    lines = [*(working(master, task) or code.rstrip().split("\n")), ""]
+    """Return the working, and then the answers."""
+    lines = [*working(master, task), ""]
     for check in task.checks:
         if check.arguments is None:
             indent = "\n#" + " " * (len(check.name) + 4)

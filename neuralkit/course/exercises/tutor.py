@@ -176,7 +176,7 @@ class Tutor:
             self.tell(_("See it at work: neuralkit run {name}"), name=task.name)
         elif task.kind == "implement" and not task.form_only:
             file, source = self.space.files[task.name], self.space.source(task.name)
-            shown = run(replace(task, checks=[], library=[]), file, source, module="__main__")
+            shown = run(replace(task, checks=[], library=[]), file, source)
             problem = why_no_value(shown.records[0], task.limits)
             if shown.output.strip() or problem:
                 self.tell(_("The demonstration, on your code:"), "dim")

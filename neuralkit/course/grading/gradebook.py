@@ -14,7 +14,7 @@ from neuralkit.course.grading.assignment import column_of
 from neuralkit.course.grading.grades import DAYS_LATE, EXCUSED, TOTAL, Grade, as_typed, half_up
 from neuralkit.course.grading.handout import write_for_moodle
 from neuralkit.course.grading.key import Key, Question
-from neuralkit.course.grading.roster import Roster, Student, canonical, columns, safe_name
+from neuralkit.course.grading.roster import Roster, Student, columns, safe_name
 from neuralkit.io import write_csv
 from neuralkit.language import _
 
@@ -196,7 +196,7 @@ class Import:
         self.platform = mode([one.platform for one in roster.values() if one.platform] or [""])
         self.listed = {one: it for one, it in roster.items() if it.platform == self.platform}
         self.sample = next(reversed(self.listed.values()), Student())
-        self.column = column = _column(self.sample, names)
+        self.column = column = self.sample.column(names)
         stated = re.fullmatch(r"\d+([.,]\d+)?", self.sample.maxima.get(column, ""))
         worth = worth or (float(stated[0].replace(",", ".")) if stated else 0)
         if self.platform == "moodle" and not worth and column in self.sample.maxima:
@@ -237,21 +237,3 @@ class Import:
         if lacking := [one for one in self.roster if one not in self.listed]:
             told.append(f"It lacks {', '.join(lacking)}: name a newer export with --students.")
         return told
-
-
-def held_mark(student: Student, names: list[str]) -> str:
-    """Return the mark that the platform's export has in the column so named, or nothing."""
-    return student.marks.get(_column(student, names), "")
-
-
-def _column(student: Student, names: list[str]) -> str:
-    if student.platform == "moodle worksheet":
-        return next(iter(student.maxima), "Grade")
-    for name in names:
-        for heading in student.maxima:
-            # Canvas writes "Name (5521)", and Moodle "Assignment: Name (Real)", in its language.
-            bare = re.sub(r" \(\w+\)$", "", heading)
-            forms = [heading, bare, bare.partition(": ")[2] * (student.platform == "moodle")]
-            if canonical(name) in map(canonical, forms):
-                return heading
-    return names[0]

@@ -11,7 +11,6 @@ from neuralkit.course.exercises import translated
 from neuralkit.course.exercises.drill import named, printed, wanted_form
 from neuralkit.course.exercises.feedback import UP_TO, show
 from neuralkit.course.exercises.marks import fault
-from neuralkit.course.exercises.master import Master
 from neuralkit.course.exercises.solutions import definition, working
 from neuralkit.course.exercises.task import Check, Task, decode, plain, shape
 from neuralkit.course.grading.assignment import Assignment, Item
@@ -95,14 +94,14 @@ def _to_do(item: Item, task: Task) -> Problem:
     title, *statement = item.master.statement.split("\n\n")
     checks = {check.name: check for check in task.checks}.values()
     steps = [_step(task, check, item.points / len(checks)) for check in checks]
-    problem = Problem(item, title, statement, steps, "\n".join(working(item.master, task)))
+    solution = "\n".join(working(item.master, task)).replace("\n\n\n", "\n\n")
+    problem = Problem(item, title, statement, steps, solution)
     problem.is_personal = bool(definition(item.master).draw)
     if task.kind == "by hand":
         problem.given = {name: printed(value) for name, value in task.numbers.items()}
     else:
-        starter = _without_demonstration(translated(task.starter).partition('\n"""\n')[2])
+        starter = _compact(translated(task.starter).partition('\n"""\n')[2])
         problem.code = re.split(r"\s*raise NotImplementedError.*\n*", starter)
-    problem.solution = problem.solution or _solution(item.master, task)
     return problem
 
 
@@ -143,8 +142,9 @@ def _to_read(item: Item, task: Task, random: Random) -> Problem:
     if not faults:
         raise ValueError(f"To be read, {item.name} needs a Mistake that changes a visible Call.")
     number, mistake, check = random.choice(faults)
-    code = _solution(replace(master, body=master.body.replace(mistake.right, mistake.wrong)), task)
-    right = [line for line in _solution(master, task).split("\n") if line not in code.split("\n")]
+    faulty = replace(master, body=master.body.replace(mistake.right, mistake.wrong))
+    code, sound = (_compact(one.solution(task.numbers)) for one in (faulty, master))
+    right = [line for line in sound.split("\n") if line not in code.split("\n")]
     call = f"{check.name}({', '.join(show(plain(one)) for one in decode(check.arguments))})"
     returned, meant = printed(decode(check.wrong[number])), printed(decode(check.expected))
     trace = _("As the code stands, what does {call} return?").format(call=call)
@@ -166,9 +166,5 @@ def _is_traceable(check: Check, wrong: object, task: Task) -> bool:
     return bool(fault(check, wrong, task.given)) and not re.search("foreign|'nan'", str(wrong))
 
 
-def _solution(master: Master, task: Task) -> str:
-    return _without_demonstration(master.solution(task.numbers))
-
-
-def _without_demonstration(code: str) -> str:
+def _compact(code: str) -> str:
     return code.partition("\nif __name__")[0].strip().replace("\n\n\n", "\n\n")

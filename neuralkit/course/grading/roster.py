@@ -8,7 +8,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from itertools import pairwise, takewhile
+from itertools import pairwise, product, takewhile
 from pathlib import Path
 from typing import TypeAlias
 
@@ -49,6 +49,18 @@ class Student:
     def handed_in(self) -> str:
         """When the work came, as Moodle's worksheet writes it, or nothing."""
         return cell("handed in", self.row).strip("-")
+
+    def column(self, names: list[str]) -> str:
+        """Return the platform's column with the first of these names that it has, or a new one."""
+        if self.platform == "moodle worksheet":
+            return next(iter(self.maxima), "Grade")
+        for name, heading in product(names, self.maxima):
+            # Canvas writes "Name (5521)", and Moodle "Assignment: Name (Real)", in its language.
+            bare = re.sub(r" \(\w+\)$", "", heading)
+            forms = [heading, bare, bare.partition(": ")[2] * (self.platform == "moodle")]
+            if canonical(name) in map(canonical, forms):
+                return heading
+        return names[0]
 
     @property
     def has_own_deadline(self) -> bool:

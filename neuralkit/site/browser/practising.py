@@ -99,7 +99,7 @@ def check_exercise(
     space = _laid_out(files, handout, name)
     stored = space.handout.get(name) or Task.from_stored(json.loads(task))
     wanted = replace(stored, limits=replace(stored.limits, seconds=seconds))
-    run = Run.of(wanted, space.files[name], space.source(name), persisting=not wanted.milestones)
+    run = Run(wanted, space.files[name], space.source(name), persisting=not wanted.milestones)
     for record in records:
         run.add(json.loads(record))
     with recording(films=False, echo=True) as transcript:

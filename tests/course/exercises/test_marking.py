@@ -136,7 +136,7 @@ from neuralkit.course.exercises import solutions
 exercise = master.bundled_master("contribution_matrix")
 task = solutions.build_task(exercise)
 source = exercise.solution().replace(" - np.eye(len(pattern))", "")
-list((run := running.Run.of(task, Path("work.py"), source)).going_on())
+list((run := running.Run(task, Path("work.py"), source)).going_on())
 print(*feedback.explain(marks.mark(task, run)))
 """
     told = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)

@@ -166,8 +166,8 @@ def test_ready_assignments_build_with_a_rubric(command, tmp_path, name):
 
 def test_the_guides_worked_example_builds(command, tmp_path):
     guide = (DOCS / "assignments.md").read_text("utf-8")
-    blocks = dict(re.findall(r"`([\w.]+)`:\n\n```\w+\n(.*?)^```", guide, re.DOTALL | re.MULTILINE))
-    write(tmp_path, blocks | {"class.txt": "s001"})
+    toml, margin = re.findall(r"(?ms)^```\w+\n(.*?)^```", guide)[:2]
+    write(tmp_path, {"week3.toml": toml, "margin.py": margin, "class.txt": "s001"})
     assert command("assign", "week3.toml").status == 0
     assert "NotImplementedError" in handed_to("s001", tmp_path / "week3-assignment")["margin.py"]
 

@@ -12,7 +12,14 @@ from neuralkit.course.exercises.master import bundled_master
 from neuralkit.course.grading.key import read_key
 from neuralkit.io import write_csv
 
-MANUAL = Path(__file__).parents[3] / "docs"
+QUIZ = """\
+minutes = 30
+exercise = [
+    {name = "kmeans_by_hand", pool = "clustering", points = 6},
+    {name = "dendrogram_by_hand", pool = "clustering", points = 6},
+    {name = "kmeans_round", read = true, points = 4},
+]
+"""
 CANVAS = "\n".join(
     [
         "Student,ID,SIS User ID,SIS Login ID,Section,Term mark (12)",
@@ -140,10 +147,9 @@ def test_a_fault_in_a_term_is_named(command, old, new, message):
     assert refused.status == 2 and message in " ".join(refused.err.split())
 
 
-def test_the_manuals_quiz_draws_from_its_pool_and_one_student_is_drawn_again(command):
-    quiz = re.search(r'(?s)title = "Quiz 2".*?(?=```)', (MANUAL / "assignments.md").read_text())[0]
+def test_a_quiz_draws_from_its_pool_and_one_student_is_drawn_again(command):
     students = [f"s{number}" for number in range(8)]
-    write(Path(), {"quiz.toml": f'salt = "x"\nstudents = {students}\n{quiz}'})
+    write(Path(), {"quiz.toml": f'salt = "x"\nstudents = {students}\n{QUIZ}'})
     assert command("assign", "quiz.toml", "--out", "a").status == 0
     first = papers("a/paper.html")
     drawn = {("A round of k-means, by" in one, "Two dendrograms" in one) for one in first}
