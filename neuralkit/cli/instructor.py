@@ -78,7 +78,7 @@ def assign(
         handout.write_assignment(plan, key, folder)
         keys.keep_earlier_keys(out, folder)
         if "gradescope" in key.forms:
-            gradescope.write_autograder(key, folder / "private" / "autograder.zip")
+            gradescope.write_autograder(key, folder)
         for file in filter(Path.is_file, (folder / "private").iterdir()):
             file.chmod(0o600)
     if key.roster:

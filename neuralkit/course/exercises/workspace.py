@@ -137,10 +137,6 @@ class Workspace:
     def task(self, name: str) -> Task:
         return self.handout.get(name) or build_task(self.master(name))
 
-    def starters(self, name: str) -> dict[str, str]:
-        """Return the exercise's file as it starts out, in each language."""
-        return self.handout[name].starter if self.handout else self.master(name).starters()
-
     def source(self, name: str) -> str:
         """Return the student's file as it is now."""
         return read_source(self.files[name])
@@ -151,7 +147,8 @@ class Workspace:
         A later release may reword the statement, so that counts only before a file is replaced.
         """
         try:
-            texts = self.source(name), *self.starters(name).values()
+            in_each = self.handout[name].starter if self.handout else self.master(name).starters()
+            texts = self.source(name), *in_each.values()
         except (OSError, ValueError):
             return False
         own, *starters = (text if statement_too else _STATEMENT.sub(r"\1", text) for text in texts)
@@ -250,4 +247,6 @@ class Workspace:
 
     def _start(self, name: str) -> None:
         with speaking(self.language):
-            write_file(self.files[name], translated(self.starters(name)).encode())
+            task = self.handout.get(name)
+            starter = translated(task.starter) if task else self.master(name).starter()
+        write_file(self.files[name], starter.encode())

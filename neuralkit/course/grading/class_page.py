@@ -5,10 +5,10 @@ import builtins
 import importlib.util
 import keyword
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -108,7 +108,6 @@ class Sample:
     author: str
     text: str
     runs: frozenset[tuple[str, ...]]
-    is_student: bool = True
 
 
 @dataclass
@@ -134,7 +133,7 @@ def similar_pairs(key: Key, grades: list[Grade]) -> list[Pair]:
             for version in grade.work.versions.get(name, [])[:1]:
                 samples += _code_samples(grade.submission.student, version.own, task)
         if samples:
-            pairs += _closest(name, [*_references(task), *samples])
+            pairs += _closest(name, samples, list(_references(task)))
     for question in key.questions:
         written = [
             Sample(grade.submission.student, answer, _runs(words))
@@ -142,7 +141,7 @@ def similar_pairs(key: Key, grades: list[Grade]) -> list[Pair]:
             for answer in grade.work.answers[question.name]
             if isinstance(answer, str) and len(words := answer.casefold().split()) >= SHORTEST
         ]
-        pairs += _closest(question.name, written)
+        pairs += _closest(question.name, written, [])
     return pairs
 
 
@@ -182,28 +181,21 @@ def _references(task: Task) -> Iterator[Sample]:
                 texts[f"the library, {package}.{path.stem}"] = path.read_text("utf-8")
     for author, text in texts.items():
         code = [Statement(0, piece, True, 0) for piece in text.split("\n\n\n")]  # ours is tidy
-        yield from (replace(one, is_student=False) for one in _code_samples(author, code, task))
+        yield from _code_samples(author, code, task)
 
 
-def _closest(subject: str, samples: list[Sample]) -> list[Pair]:
-    """Compare each sample with the earlier ones, so that a pair is told once."""
-    counts = Counter(run for sample in samples for run in sample.runs)
-    holders = defaultdict[tuple[str, ...], set[int]](set)
+def _closest(subject: str, samples: list[Sample], references: list[Sample]) -> list[Pair]:
+    """Compare each sample with the references and the earlier ones, so that a pair is told once."""
     best: dict[str, Pair] = {}
     for place, sample in enumerate(samples):
-        # Two texts this alike must share one of the rarest runs of each: no others are compared.
-        rarest = sorted(sample.runs, key=lambda run: (counts[run], run))
-        rarest = rarest[: len(rarest) - int(ALIKE * len(rarest)) + 1]
-        earlier = set[int]().union(*(holders[run] for run in rarest)) if sample.is_student else ()
-        for other in (samples[n] for n in sorted(earlier)):
+        for other in [*references, *samples[:place]]:
             closest = best[sample.author].share if sample.author in best else 0
             if closest == 1:
                 break
-            share = len(sample.runs & other.runs) / len(sample.runs | other.runs)
+            common = len(sample.runs & other.runs)
+            share = common / (len(sample.runs) + len(other.runs) - common)
             if other.author != sample.author and share >= ALIKE and share > closest:
                 best[sample.author] = Pair(subject, sample, other, share)
-        for run in rarest:
-            holders[run].add(place)
     pairs: dict[object, Pair] = {}
     for pair in best.values():
         if (shown := pairs.setdefault((pair.first.runs, pair.second), pair)) is not pair:

@@ -149,21 +149,11 @@ def _points(name: str, points: float | None, worth: float) -> str:
 
 
 def overview(key: Key, grades: list[Grade], unmatched: dict[str, str]) -> list[str]:
-    """Return a screenful for the instructor: how the class did, and what needs a look."""
+    """Return a screenful for the instructor: how far the marking is, and what needs a look."""
     rows = list(map(summary, grades))
     missing = [row["student"] for row in rows if row["status"] == "missing"]
-    marked = [row for row in rows if row["total"] is not None and row["student"] not in missing]
-    lines = [f"{len(marked)} of {len(rows)} students marked. Their mean points:"]
-    if key.minutes:  # an absent student's 0 says nothing of the paper
-        marked = [row for row in marked if None not in row["points"].values()]
-        lines = [f"{len(marked)} of {len(rows)} papers have every question marked. Their means:"]
-    worth = key.worth
-    columns = {name: [row["points"][name] for row in marked] for name in worth}
-    worth["(all)"], columns["(all)"] = key.out_of, [row["total"] for row in marked]
-    for name, column in columns.items():
-        points = [one for one in column if one is not None]
-        mean = f"{sum(points) / len(points):.2f}" if points else "-"
-        lines.append(f"  {name:<{max(map(len, worth))}} {mean:>6} of {worth[name]:g}")
+    marked = sum(row["total"] is not None and row["status"] != "missing" for row in rows)
+    lines = [f"{marked} of {len(rows)} students marked."]
     if missing:
         lines += paragraph(shorten(f"Nothing from {len(missing)}: {', '.join(missing)}", 150), "")
     if waiting := sum(not one.is_final for one in grades):

@@ -6,7 +6,6 @@ The zip carries this very release of the library, so marks there equal marks her
 
 import json
 import sys
-import tempfile
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -19,22 +18,20 @@ from neuralkit.course.grading.key import EVERYONE, Key, read_key
 from neuralkit.course.grading.roster import NameIndex
 from neuralkit.course.grading.scoring import score_all
 from neuralkit.course.grading.submissions import Submission, read_files, stamps
-from neuralkit.course.wheel import WHEEL, write_wheel, write_zip
+from neuralkit.course.wheel import WHEEL, write_zip
 from neuralkit.language import _, speaking
 
 MEMORY_MB = 650  # Gradescope's default container has 768
 SCRIPTS = "setup.sh", "run_autograder"  # they lie beside this file
 
 
-def write_autograder(key: Key, path: Path) -> None:
-    """Write the zip file to upload. It holds the key, so it is as private as the key."""
+def write_autograder(key: Key, folder: Path) -> None:
+    """Write the zip file to upload, in an assignment's private folder, since it holds the key."""
     # Read as text, so that a checkout on Windows cannot give them its line ends.
     texts = {name: Path(__file__).with_name(name).read_text("utf-8") for name in SCRIPTS}
     texts["key.json"] = key.dumps()
     files = {name: text.encode() for name, text in texts.items()}
-    with tempfile.TemporaryDirectory() as scratch:
-        files[WHEEL] = write_wheel(Path(scratch)).read_bytes()
-    write_zip(path, files)
+    write_zip(folder / "private/autograder.zip", files | {WHEEL: (folder / WHEEL).read_bytes()})
 
 
 def run_autograder(root: Path) -> None:
