@@ -48,6 +48,8 @@ def cases():
         yield Case("`neuralkit check`, one exercise and its demonstration", partial(check, "05_1"))
         yield Case("`neuralkit check`, every exercise and project", partial(check, "--json"))
 
+        yield Case("`neuralkit drill`, one question", partial(run, "drill", "10", "--seed", "1"))
+
         for size in (10, 100):
             ids = "\n".join(f"s{number:03}" for number in range(1, size + 1))
             (folder / "class.txt").write_text(ids, "utf-8")

@@ -51,25 +51,28 @@ WORK = {
 }
 FUNCTION = "def contribution_matrix(pattern):\n    "
 LIBRARY = "from neuralkit.memory import hebb_weights as h\n"
-# A file, what is added at its end, and the points that this should cost.
+ENERGY = "return -0.5 * np.sum(weights * np.outer(state, state))"
+SIGNS = "2 * pattern - 1"
+# A file, a piece of its work and what replaces that, and the points that this should cost.
+# Where no piece is named, a stray line is added, which costs nothing.
 ACCIDENTS = [
-    ("contribution_matrix.py", FUNCTION + "while True: pass", 2),
-    ("hopfield_sweep.py", "while True: pass", 3),
-    ("hopfield_sweep.py", "import ctypes; ctypes.string_at(0)", 3),
-    ("contribution_matrix.py", "import sys; sys.exit(0)", 2),
-    ("contribution_matrix.py", FUNCTION + "import os; os._exit(0)", 2),
-    ("energy_by_hand.py", "input('Press Enter')", 2),
-    ("hopfield_by_hand.py", "if energy = 3: pass", 1.5),
-    ("memory_capacity.py", "while True: print(patterns)", 1.5),
-    ("memory_capacity.py", "everything = np.ones((50_000, 50_000))", 1.5),
-    ("contribution_matrix.py", LIBRARY + FUNCTION + "return h([2 * pattern - 1])", 2),
-    ("contribution_matrix.py", FUNCTION + "return np.outer(2 * pattern - 1, 2 * pattern - 1)", 2),
-    ("contribution_matrix.py", FUNCTION + "return [[0, 1], [1, 0]]", 2),
-    ("hopfield_sweep.py", "def energy(weights, state): raise KeyError('=1+1')", 1.125),
-    ("hopfield_by_hand.py", "energy += 1", 0.5),
-    ("energy_by_hand.py", "fields = ...", 0.5),
-    ("hopfield_sweep.py", "import matplotlib.pyplot as plt; plt.plot([1]); plt.show()", 0),
-    ("hopfield_sweep.py", "print('Solução', '\\N{GREEK SMALL LETTER SIGMA}')", 0),
+    ("contribution_matrix.py", MATRIX, FUNCTION + "while True: pass", 2),
+    ("hopfield_sweep.py", "", "while True: pass", 0),
+    ("hopfield_sweep.py", "", "import ctypes; ctypes.string_at(0)", 0),
+    ("contribution_matrix.py", "", "import sys; sys.exit(0)", 0),
+    ("contribution_matrix.py", MATRIX, FUNCTION + "import os; os._exit(0)", 2),
+    ("energy_by_hand.py", "", "input('Press Enter')", 0),
+    ("hopfield_by_hand.py", "", "if energy = 3: pass", 0),
+    ("memory_capacity.py", "", "while True: print(patterns)", 0),
+    ("memory_capacity.py", "", "everything = np.ones((50_000, 50_000))", 0),
+    ("contribution_matrix.py", MATRIX, LIBRARY + FUNCTION + f"return h([{SIGNS}])", 2),
+    ("contribution_matrix.py", MATRIX, FUNCTION + f"return np.outer({SIGNS}, {SIGNS})", 2),
+    ("contribution_matrix.py", MATRIX, FUNCTION + "return [[0, 1], [1, 0]]", 2),
+    ("hopfield_sweep.py", ENERGY, "raise KeyError('=1+1')", 1.125),
+    ("hopfield_by_hand.py", "activations)) / 2", "activations)) / 2 + 1", 0.5),
+    ("energy_by_hand.py", "level(final_state)", "...", 0.5),
+    ("hopfield_sweep.py", "", "import matplotlib.pyplot as plt; plt.plot([1]); plt.show()", 0),
+    ("hopfield_sweep.py", "", "print('Solução', '\\N{GREEK SMALL LETTER SIGMA}')", 0),
 ]
 NAMES = ["{}", "{}.zip", "participant_4410_90817_{}-1.zip", "Group 1/{}_final", "{} (1).zip"]
 ENCODINGS = ["utf-8", "utf-8-sig", "cp1252"]
@@ -83,8 +86,8 @@ def hand_in(handouts, folder):
         with zipfile.ZipFile(handout) as archive:
             files = {n: archive.read(f"hopfield/{n}").decode() + work for n, work in WORK.items()}
         if number % 4 == 3 and number // 4 < len(ACCIDENTS):
-            name, accident, lost = ACCIDENTS[number // 4]
-            files[name] += accident
+            name, piece, accident, lost = ACCIDENTS[number // 4]
+            files[name] = files[name].replace(piece, accident) if piece else files[name] + accident
         elif number % 25 == 5:
             files["sweep.py"] = files.pop("hopfield_sweep.py")
         elif number % 25 == 6:

@@ -19,7 +19,7 @@ def _pack_the_wheel_once(tmp_path_factory):
         return folder / WHEEL
 
     with pytest.MonkeyPatch.context() as patch:
-        for module in ("exercises.workspace", "grading.handout", "grading.gradescope"):
+        for module in ("exercises.workspace", "grading.handout"):
             patch.setattr(f"neuralkit.course.{module}.write_wheel", write_copy)
         yield
 
