@@ -75,7 +75,7 @@ def table_map(
     """Map any table: a unit, a cluster and a segment for each row, and a report."""
     from neuralkit.io import OutputFolder
 
-    typed, plan, merged = typed_options(context, options), dict[str, Any](), []
+    typed, plan = typed_options(context, options), dict[str, Any]()
     with speaking(chosen_language(options["lang"])):
         if (setup := options["file"]).suffix.lower() == ".toml":
             del typed["file"]
@@ -85,12 +85,12 @@ def table_map(
                 problem = _('{path} needs a line such as file = "table.csv".')
                 raise ValueError(problem.format(path=setup))
             typed = saved | typed
-            if out and (out / "setup.toml").resolve() == setup.resolve():
-                merged = ["setup.toml"]  # its edits are carried into the new one
     options |= typed
-    files = FILES + SOM_PAK_FILES * options["som_pak"] + ["setup.toml"] * (not options["model"])
+    is_its_plan = out and (out / "setup.toml").resolve() == setup.resolve()  # so edits may stay
+    files = FILES + SOM_PAK_FILES * options["som_pak"]
+    files += [] if options["model"] or is_its_plan else ["setup.toml"]
     with speaking(chosen_language(options.pop("lang"))):
-        output = OutputFolder("map", out, files, overwrite, as_json, merged)
+        output = OutputFolder("map", out, files, overwrite, as_json)
         _run(output, plan, {name: typed[name] for name in typed if name not in PLANNED}, **options)
 
 
@@ -149,7 +149,9 @@ def _run(
         if output.wanted:
             begin(_("Writing the tables and the report"))
             with output.writing() as folder:
-                _write(result, folder, som_pak, setup)
+                _write(result, folder, som_pak)
+                if not model and "setup.toml" not in output.edited():
+                    mapping.write_plan(result, folder / "setup.toml", setup)
     if output.json:
         print_json(summary := result.to_json(), summary["notes"])
         return
@@ -170,14 +172,12 @@ def _run(
             console.print(text.format(output.path / name), soft_wrap=True)
 
 
-def _write(result: "TableMap", folder: Path, som_pak: bool, setup: list[str]) -> None:
+def _write(result: "TableMap", folder: Path, som_pak: bool) -> None:
     from neuralkit import mapping
     from neuralkit.web.table_map import write_report
 
     mapping.write_tables(result, folder)
     result.save(folder / "model.nk")
-    if not result.model_file:
-        mapping.write_plan(result, folder / "setup.toml", setup)
     if som_pak:
         mapping.write_som_pak(result, folder)
     write_report(result, folder)

@@ -32,11 +32,11 @@ ADDED = ["unit", "map_row", "map_column", "cluster", "distance", "outlier", "seg
 IS = " = "
 MAX_VALUES = 100_000_000  # rows times features; the analysis takes some 40 bytes for each
 
-_IDENTIFIER = re.compile(r"(?i:(.*[\W_])?(id|code|c[oó]digo|#)\.?|id[\W_].*)|.*[a-z]I[Dd]")
+_IDENTIFIER = re.compile(r"(?i:(.*[\W_])?(id|code|c[oó]digo|#)\.?|id[\W_].*)|.*[a-z](I[Dd]|Code)")
 # These may also name a count or a measure, so the column must never repeat a number.
 _SERIAL = re.compile(
-    r"(.*[\W_])?(key|no|nr|nº)\.?|index|row|obs|case|sample|subject|respondent|amostra"
-    r"|site|plot|station|ponto|parcela",
+    r"(.*[\W_])?(key|no|nr|nº)\.?|(?-i:.*[a-z]No)|index|row(names?)?|obs|case|sample|subject"
+    r"|respondent|amostra|site|plot|station|ponto|parcela",
     re.IGNORECASE,
 )
 _CODE = re.compile(
@@ -197,7 +197,7 @@ def _no_level(table: Table, name: str) -> Mask:
 
 
 def guess_label(table: Table, left_out: dict[str, str]) -> str | None:
-    """Return a spare column that tells the rows apart: names, or else codes, or else numbers."""
+    """Return a spare column that tells the rows apart: names, or else codes, numbers or dates."""
     spare = [name for name, why in left_out.items() if why != "excluded"]
     declared = [name for name in spare if name in table.label_columns]
     worded = [name for name in spare if not table.is_numeric(name)]
@@ -205,7 +205,8 @@ def guess_label(table: Table, left_out: dict[str, str]) -> str | None:
     numbered = [
         name for name in spare if left_out[name] == "identifier" or _IDENTIFIER.fullmatch(name)
     ]
-    distinct = (x for x in names + worded + numbered if len(set(table.text(x))) > 0.8 * len(table))
+    ranked = sorted(names + worded + numbered, key=lambda x: bool(_DATE.match(table.text(x)[0])))
+    distinct = (x for x in ranked if len(set(table.text(x))) > 0.8 * len(table))
     return declared[0] if declared else next(distinct, None)
 
 
@@ -303,6 +304,14 @@ def columns_to_check(table: Table, variables: Variables, settled: Collection[str
                 "{name!r} was left out, as it mixes numbers and words. To use it, correct those."
             )
             yield doubt.format(name=name)
+        elif reason is None and not table.is_numeric(name):
+            levels = levels_of(table, name)
+            is_rating = any(rating_order([*each]) for each in combinations(levels[:8], 3))
+            if is_rating and not rating_order(levels):
+                yield _(
+                    "{name!r} was used as a category. Correct any slip, as {rarest!r} may be. If "
+                    "its answers have an order, give it in setup.toml."
+                ).format(name=name, rarest=levels[-1])
         elif reason is None and (sentence := _doubt(table, name)):
             yield sentence.format(name=name)
     if taxa := [name for name in variables.taxa if name not in settled]:
@@ -317,13 +326,6 @@ def _doubt(table: Table, name: str) -> str | None:
     numbers = table.values(name).known
     if is_total(name) and name.isalpha():
         return _("{name!r} was used. If it sums up other columns, --exclude it.")
-    if not table.is_numeric(name):
-        levels = levels_of(table, name)
-        is_rating = any(rating_order([*each]) for each in combinations(levels[:8], 3))
-        doubt = _(
-            "{name!r} was used as a category. If its answers have an order, give it in setup.toml."
-        )
-        return doubt if is_rating and not rating_order(levels) else None
     if _WHEN.fullmatch(name):
         return _("{name!r} was used as a measurement. If it only dates the rows, --exclude it.")
     if len(numbers) < max(len(table), 10) or (numbers % 1).any():
@@ -426,8 +428,7 @@ def _ranks(table: Table, column: str, order: Sequence[str]) -> Vector:
     if (unknown := values == 0).any():
         problem = _("is not among the ordered answers: {order}.").format(order=", ".join(order))
         advice = _("Correct it, add it to the column's order, or name it with --missing.")
-        row = unknown.argmax()
-        raise table.error(row, column, problem, advice, missing=[cells[row]])
+        raise table.error(unknown.argmax(), column, problem, advice)
     return values
 
 

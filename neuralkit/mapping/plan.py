@@ -49,7 +49,9 @@ def completed(table: Table, names: Sequence[str], plan: Plan, may_be_taxa: bool)
             line = replace(line, treatment="as is")
         if line.role == "ordered answer" and name in words and not line.order:
             if name not in orders:
-                problem = _("List the answers of {name!r} in the plan, lowest first: {line}")
+                problem = _(
+                    "Add this to the line of {name!r}, and sort it from low to high: {line}"
+                )
                 raise ValueError(problem.format(name=name, line=toml_line("order", words[name])))
             line = replace(line, order=orders[name])
         if line.role == "category" and not (words.get(name) or levels_of(table, name)):
@@ -71,6 +73,8 @@ def read_plan(lines: Mapping[str, Any]) -> Plan:
             plan[name] = _column(line if isinstance(line, dict) else {"role": line})
         except ValueError as error:
             problem = _("In the plan, column {name!r}: {problem}")
+            if not isinstance(line, dict):
+                problem += " " + _("Options, such as clusters = 4, go above [columns].")
             raise ValueError(problem.format(name=name, problem=error)) from None
     return plan
 

@@ -226,7 +226,8 @@ class TableMap:
         count = found.count if found else len(self.clusters)
         counted = ngettext("{count} cluster", "{count} clusters", count).format(count=count)
         if not found:
-            return _("{clusters}, from the saved map.").format(clusters=counted)
+            verdict = _("{clusters}, from the saved map. What follows describes the new rows.")
+            return verdict.format(clusters=counted)
         if (method := found.clustering.method) != "gaps":
             verdict = _("{clusters} by {method}, the best silhouette from 2 to {most}.")
         elif count == 1:

@@ -70,4 +70,4 @@ def _itinerary(problem: Problem, stops: list[int], most: int) -> str:
 
 
 def _length(problem: Problem, length: float) -> str:
-    return number(length, 6) + " km" * problem.on_globe
+    return f"{number(round(length, 2), 6)} km" if problem.on_globe else number(length, 6)

@@ -208,21 +208,27 @@ def test_a_plan_runs_as_it_was_written_and_then_as_it_is_edited(tmp_path, monkey
 
     ordered = 'size = { role = "ordered answer", order = ["small", "middling", "big"] }'
     text = re.sub(r"(?m)^size = \{.*", ordered, text).replace('"log"', '"plain"')
-    setup.write_text(text.replace('block = { role = "measurement"', 'block = { role = "left out"'))
+    edited = (
+        text.replace('block = { role = "measurement"', 'block = { role = "left out"') + "# mine"
+    )
+    setup.write_text(edited, "utf-8")
     printed = " ".join(run(setup, "--out", "out", "--overwrite", "--lang", "pt").split())
     assert "size (small < middling < big)" in printed and "block (excluída)" in printed
     assert "logarítmica" not in printed and "Town" in printed
-    assert ordered in setup.read_text("utf-8")
+    assert setup.read_text("utf-8") == edited
+    with pytest.raises(FileExistsError, match="setup.toml has been edited"):
+        run(tomllib.loads(edited)["file"].removeprefix("../"), "--out", "out", "--overwrite")
 
 
 @pytest.mark.parametrize(
     ("plan", "message"),
     [
         ({"a": "mesurement"}, "column 'a': 'mesurement' is not known. Try \"measurement\""),
+        ({"clusters": 4}, "go above"),
         ({"a": {"rol": "label"}}, 'Try "role"'),
         ({"b": "label"}, "has no column 'b'"),
         ({"a": "category"}, "cannot be a category"),
-        ({"soil": "ordered answer"}, r'lowest first: order = \["clay", "sand"\]'),
+        ({"soil": "ordered answer"}, r'low to high: order = \["clay", "sand"\]'),
         ({"soil": {"role": "ordered answer", "order": ["clay", "peat"]}}, "'sand' is not among"),
         ({"soil": "measurement"}, "'clay' is not a number"),
         ({"a": {"role": "measurement", "treatment": "hellinger"}}, "needs several columns"),
@@ -251,3 +257,17 @@ def test_the_cases_of_tables_without_gaps():
     plots = mapped("id_plot_rep")
     assert [each.split("'")[1] for each in plots.to_check] == ["block", "rep"]
     assert plots.variables.left_out == {"plot": "identifier"}
+
+
+def test_codes_are_not_learned_and_a_code_labels_rows_before_a_date(table_of):
+    rng, days = np.random.default_rng(0), range(1, 21)
+    table = table_of(
+        Signup=[f"{day:02}/03/2021" for day in days],
+        rownames=list(days),
+        CustomerNo=rng.permutation(900)[:20].tolist(),
+        StoreCode=[101, 205] * 10,
+        **named(rng.random((20, 2))),
+    )
+    result = map_table(table)
+    assert [*result.variables.left_out] == ["Signup", "rownames", "CustomerNo", "StoreCode"]
+    assert result.label == "rownames"

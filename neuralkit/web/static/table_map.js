@@ -57,7 +57,7 @@ function divide() {
   const shown = [...data.columns.keys()].slice(0, data.planes);
   planes.paint({ columns: shown.map((column) => [plane(column, division())]) });
   places?.paint({ columns: [sites(division())] });
-  show(found.size ? current : undefined);
+  show();
 }
 
 /** Show a unit beside the map or, with none, the segments. @param {number} [unit] @param {boolean} hold */
@@ -123,8 +123,8 @@ function restore() {
   shade.selectedIndex = state.shade < shadings.length ? state.shade : 0;
   search.value = state.search;
   names.checked = Boolean(state.names);
-  find();
   divide();
+  find();
 }
 
 shade.append(...shadings.map(({ name }) => new Option(name)));
