@@ -12,7 +12,6 @@ import math
 import os
 import pickle
 import signal
-import subprocess
 import sys
 import tempfile
 import threading
@@ -24,6 +23,7 @@ from contextvars import copy_context
 from importlib import import_module
 from multiprocessing import connection, get_context
 from pathlib import Path
+from subprocess import PIPE, Popen
 from typing import Any, TypeVar
 
 from neuralkit import HOMES
@@ -102,10 +102,8 @@ def _ask_starter(*arguments: Any) -> str:
         starter = _idle.pop()
     except IndexError:
         line = [sys.executable, "-B", "-P", "-c", _SERVE, str(Path(__file__).parents[3])]
-        pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        starter = subprocess.Popen(
-            line, env=os.environ | _ENVIRONMENT, start_new_session=True, **pipes
-        )
+        environment = os.environ | _ENVIRONMENT
+        starter = Popen(line, stdin=PIPE, stdout=PIPE, env=environment, start_new_session=True)
     with suppress(BrokenPipeError), ExitStack() as unless_it_replies:
         unless_it_replies.enter_context(starter)  # which closes its pipes, and so ends the job
         pickle.dump(arguments, starter.stdin)
@@ -175,8 +173,8 @@ def _supervise(job: Run, limits: Limits, scratch: Path, seconds: float, forking:
 def do_job(job: Run, limits: Limits, scratch: Path) -> None:
     """Do the job, and leave its output and its records in the scratch folder."""
     output = os.open(scratch / "output", os.O_WRONLY | os.O_APPEND)
-    for stream, file in enumerate([os.open(os.devnull, os.O_RDONLY), output, output]):
-        os.dup2(file, stream)
+    for number, file in enumerate([os.open(os.devnull, os.O_RDONLY), output, output]):
+        os.dup2(file, number)
     records = (scratch / "records").open("w", encoding="utf-8")
     owner, memory = os.getpid(), limits.memory_mb * 2**20
 

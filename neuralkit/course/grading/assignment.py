@@ -259,10 +259,10 @@ def _item(section: Any, number: int, folder: Path) -> Item:
             raise ValueError(
                 f"rename {master.path.name}: use letters, digits and _, and not a module's name."
             )
-        hidden = [_hidden_call(call, master) for call in settings.get("hidden", [])]
+        hidden = [_hidden_call(call, master) for call in settings.pop("hidden", [])]
     except ValueError as error:
         raise ValueError(f"exercise {number}: {error}") from None
-    return Item(master, **settings | {"hidden": hidden})
+    return Item(master, hidden=hidden, **settings)
 
 
 def _question(section: Any, number: int) -> Question:
