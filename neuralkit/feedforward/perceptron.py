@@ -94,8 +94,8 @@ class Perceptron(LinearClassifier):
             start += as_vector(np.ravel(self.init), "init", start.size).reshape(start.shape)
         self.weights_, self.biases_ = start[:-1], start[-1]
         self.converged_, self.n_epochs_ = False, 0
-        is_large = len(X) * int(self.epochs) > 20_000
-        is_fast = runs_fast(self.engine, large=is_large) and detail == "epoch"
+        gains = len(X) * int(self.epochs) > 20_000 and targets.shape[1] <= 50
+        is_fast = runs_fast(self.engine, large=gains) and detail == "epoch"
         blocks = BlockEpochs(X, targets, self.learning_rate) if is_fast else None
         yield self._start(labels, self.epochs, "perceptron")
 

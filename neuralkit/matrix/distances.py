@@ -102,15 +102,12 @@ def rank_plainly(rows: Matrix, prototypes: Matrix, count: int, metric: str) -> I
     metric = "sqeuclidean" if metric == "euclidean" else metric  # a root could round two to one
     ranked = np.empty((len(rows), count), dtype=np.intp)
     for part in chunks(len(rows), len(prototypes)):
-        ranked[part] = smallest(pairwise_distances(rows[part], prototypes, metric), count)
+        distances = pairwise_distances(rows[part], prototypes, metric)
+        if count == 1:
+            ranked[part, 0] = distances.argmin(axis=1)
+        else:  # a tie goes to the first here too
+            ranked[part] = np.argsort(distances, axis=1, kind="stable")[:, :count]
     return ranked
-
-
-def smallest(distances: Matrix, count: int) -> Indices:
-    """Return the places of the `count` smallest values in each row. A tie goes to the first."""
-    if count == 1:
-        return np.asarray(distances.argmin(axis=1, keepdims=True))
-    return np.argsort(distances, axis=1, kind="stable")[:, :count]
 
 
 def first_lowest(distances: Vector) -> int:

@@ -16,11 +16,9 @@ from neuralkit.matrix.checks import Indices, Mask, Matrix, Vector, check_count
 from neuralkit.matrix.distances import (
     check_same_width,
     chunks,
-    differences,
     distances_to,
     pairwise_distances,
     rank_plainly,
-    smallest,
     squared_euclidean,
 )
 from neuralkit.matrix.statistics import typical_row
@@ -58,9 +56,13 @@ def rank_by_halves(rows: Matrix, prototypes: Matrix, count: int) -> Indices:
 
     Only a row that is nearer to the cut than to the last of those needs a look at the other half.
     """
+    if len(np.unique(rows[:, 0])) < len(rows) / 10:  # rounded rows repeat, and ties are slow
+        distinct, copies = np.unique(rows, axis=0, return_inverse=True)
+        if len(distinct) < len(rows):
+            return rank_quickly(distinct, prototypes, count)[copies.ravel()]
     column = np.ptp(prototypes[:: 1 + len(prototypes) // 64], axis=0).argmax()
-    along, places, middle = prototypes[:, column], rows[:, column], len(prototypes) // 2
-    order = along.argpartition(middle)
+    along, places = prototypes[:, column].astype(float), rows[:, column].astype(float)
+    order = along.argpartition(middle := len(along) // 2)
     cut, ranked = float(along[order[middle]]), np.empty((len(rows), count), dtype=np.intp)
 
     def rank_among(these: Mask, numbers: Indices) -> None:
@@ -71,7 +73,7 @@ def rank_by_halves(rows: Matrix, prototypes: Matrix, count: int) -> Indices:
     rank_among(places >= cut, np.sort(order[middle:]))
     reach = distances_to(rows, prototypes, ranked[:, -1], "sqeuclidean")
     if (unsure := (places - cut) ** 2 <= reach).any():
-        gaps = differences(along, along.clip(places[unsure].min(), places[unsure].max()))
+        gaps = along - along.clip(places[unsure].min(), places[unsure].max())
         near = np.flatnonzero(gaps**2 <= reach[unsure].max())
         ranked[unsure] = near[NearestSearch(rows[unsure]).rank(prototypes[near], count)]
     return ranked
@@ -138,9 +140,10 @@ class NearestSearch:
             rows = close[part]
             rough, limits = self.table[:, rows].T @ side.T, self._limits(last[rows], rows)
             row, rival = np.divmod(np.flatnonzero(rough <= limits[:, None]), len(prototypes))
-            x, exact = self.rows[self.numbers[rows[row]]], np.full(rough.shape, np.inf)
-            exact[row, rival] = distances_to(x, prototypes, rival, "sqeuclidean")
-            order[:, rows] = smallest(exact, count).T
+            x = self.rows[self.numbers[rows[row]]]
+            exact = distances_to(x, prototypes, rival, "sqeuclidean")
+            places = row.searchsorted(np.arange(len(rows))) + np.arange(count)[:, None]
+            order[:, rows] = rival[np.lexsort((exact, row))[places]]
         return order.T
 
     def leads(self, prototypes: Matrix, chosen: Indices) -> Singles:
