@@ -161,7 +161,7 @@ class NearestSearch:
             scores.min(axis=0, out=others[part])
         at_most = self._limits(own, slice(None)) + self.squares
         others += (1 - 2 * self.rounding) * self.squares
-        return np.sqrt(np.maximum(others, at_most)) - np.sqrt(at_most)
+        return np.asarray(np.sqrt(np.maximum(others, at_most)) - np.sqrt(at_most))
 
     def rough_squares(self, prototypes: Matrix) -> Matrix:
         """Return the (m, n) squared distances from a few prototypes: about right, and 0 exactly."""
