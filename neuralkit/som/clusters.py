@@ -132,7 +132,7 @@ def spectral_orders(rows: Matrix, ends: Indices, strengths: Vector) -> list[Indi
     count = min(len(rows), LANDMARKS)
     landmark = nearest_rows(rows, rows[:count])[0]
     landmark[:count] = np.arange(count)
-    links = _between(*landmark[ends], strengths, count) + 1e-6 / count
+    links = _between(landmark[ends[0]], landmark[ends[1]], strengths, count) + 1e-6 / count
     scale = links.sum(axis=1, keepdims=True) ** -0.5
     eigenvectors = (scale * np.linalg.eigh(scale * links * scale.T)[1])[landmark, -2:-5:-1]
     totals = np.bincount(ends[0], strengths, len(rows)) + 1e-300
