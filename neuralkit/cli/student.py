@@ -129,13 +129,10 @@ def reset(exercise: str, folder: Path, lang: str | None) -> None:
     help=N_("An exercise, a lesson or an exam. Default: what you got wrong, or saw longest ago."),
 )
 @option("--seed", "N", N_("The same number gives the same question."), type=int)
-@flag("--solved", N_("Print it with its worked solution, and ask nothing."))
 @COURSE
 @options.LANG
-def drill(
-    wanted: str | None, seed: int | None, solved: bool, course: Path | None, lang: str | None
-) -> None:
+def drill(wanted: str | None, seed: int | None, course: Path | None, lang: str | None) -> None:
     from neuralkit.course.exercises.tutor import drill_in_terminal
 
     with in_course(course, lang) as opened:
-        drill_in_terminal(opened, wanted, seed, solved=solved)
+        drill_in_terminal(opened, wanted, seed)

@@ -281,11 +281,9 @@ class Tutor:
             self.tell(_("Your version is kept in {file}"), file=kept)
 
 
-def drill_in_terminal(
-    course: Course, wanted: str | None, seed: int | None, *, solved: bool
-) -> None:
+def drill_in_terminal(course: Course, wanted: str | None, seed: int | None) -> None:
     """Set one question after another. With nobody to answer, print just one."""
-    masters, screen = drills_of(course, wanted), Screen(pause=not solved)
+    masters, screen = drills_of(course, wanted), Screen(pause=True)
     with suppress(LeavingError):
         while True:
             drill = Drill(masters[most_needed(list(masters), history.notes("drill"), seed)], seed)
@@ -295,13 +293,17 @@ def drill_in_terminal(
             given = [Text(named(name, value)) for name, value in drill.given.items()]
             screen.note(f"{drill.statement}\n", "")
             screen.console.print(Columns(given, padding=(0, 3)), "")
-            if screen.pauses:
-                _mark_drill(screen, drill)
-            for blank in [] if screen.pauses else drill.blanks:
-                screen.note("\n".join([*paragraph(blank.form, "# "), f"{blank.name} = ..."]), "")
-            if screen.pauses or solved:
-                screen.note("\n" + "\n".join(drill.solution()), "")
-            if not screen.pauses or is_quit(screen.read(_("Enter sets another one, q quits"))):
+            if not screen.pauses:
+                for blank in drill.blanks:
+                    screen.note(
+                        "\n".join([*paragraph(blank.form, "# "), f"{blank.name} = ..."]), ""
+                    )
+                return
+            _mark_drill(screen, drill)
+            if is_quit(screen.read(_("Enter shows the worked solution, q quits"))):
+                return
+            screen.note("\n" + "\n".join(drill.solution()), "")
+            if is_quit(screen.read(_("Enter sets another one, q quits"))):
                 return
             seed = None
 
@@ -319,8 +321,6 @@ def _mark_drill(screen: Screen, drill: Drill) -> None:
         numbers = [Text(form.format(text), style) for text, (style, form) in styled]
         screen.console.print(Text(" ").join([Text(f"{blank.name}:", "bold"), *numbers]))
         screen.note("\n".join(paragraph(answer["told"])), "")
-    if is_quit(screen.read(_("Enter shows the worked solution, q quits"))):
-        raise LeavingError
 
 
 def _answer(screen: Screen, blank: Blank, hints: list[Wording]) -> list[str]:

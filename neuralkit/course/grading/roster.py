@@ -43,7 +43,6 @@ class Student:
     row: dict[str, str] = field(default_factory=dict)  # the cells that go back with a mark
     maxima: dict[str, str] = field(default_factory=dict)  # its columns for marks, and their worth
     marks: dict[str, str] = field(default_factory=dict)  # those that the student has there
-    groups: list[str] = field(default_factory=list)
 
     @property
     def handed_in(self) -> str:
@@ -246,7 +245,6 @@ def _student(row: dict[str, str], platform: str, worth: dict[str, str]) -> Stude
         student.number = row["ID"] if platform == "canvas" else ""
         student.maxima = {heading: worth.get(heading, "") for heading in header[end:]}
         student.row = {heading: row[heading] for heading in header[:end]}
-    student.groups = list(filter(None, cell("group", row).split(", ")))
     student.marks = {name: row[name] for name in student.maxima if row[name] not in ("", "-")}
     return student
 

@@ -235,8 +235,7 @@ def score_all(
         qualified_names(key.any_task(name).library)
 
     def score(submission: Submission) -> Work:
-        handed_to = submission.groupmate or submission.student
-        tasks = {name: key.task(name, handed_to) for name in key.points}
+        tasks = {name: key.task(name, submission.student) for name in key.points}
         work = find_work(key, submission, tasks)
         for name, task in tasks.items():
             try:

@@ -220,7 +220,6 @@ class Submission:
     doubts: list[str] = field(default_factory=list)  # for the instructor to look into
     notes: list[str] = field(default_factory=list)
     origins: list[Origin] = field(default_factory=list)  # what the platform said of the files
-    groupmate: str = ""  # on whose handout this student's group worked
 
 
 def by_student(files: list[File], key: Key) -> tuple[list[Submission], dict[str, str]]:
@@ -228,13 +227,6 @@ def by_student(files: list[File], key: Key) -> tuple[list[Submission], dict[str,
     mentioned = cache(NameIndex(key.roster).mentioned)
     origins = dict(_unprefixed(file, mentioned) for file in files)
     numbers = {(one.platform[:6], one.number): student for student, one in key.roster.items()}
-    members, shared = defaultdict(list), defaultdict(list)
-    for student, one in key.roster.items():
-        for group in one.groups:
-            members[canonical(group)].append(student)
-    for file, origin in origins.items():
-        if origin and origin.platform == "moodle" and canonical(origin.who) in members:
-            shared[canonical(origin.who)].append(file)
 
     def named(file: File) -> set[str]:
         parts = file.parts
@@ -247,17 +239,13 @@ def by_student(files: list[File], key: Key) -> tuple[list[Submission], dict[str,
         return next(filter(None, map(mentioned, parts)), set())
 
     if key.roster:
-        of_groups = {file for files in shared.values() for file in files}
-        submissions, unmatched = _by_roster([f for f in origins if f not in of_groups], key, named)
+        submissions, unmatched = _by_roster(list(origins), key, named)
     else:
         submissions, unmatched = _by_top_name(origins, key)
-    for group, work in shared.items():
-        stamped = stamps(work, key).intersection(members[group])
-        for member in (member for member in submissions if member.student in members[group]):
-            member.files += work
-            member.groupmate = min(stamped) if len(stamped) == 1 else ""
-            member.notes.append(f"This is the work of the group {work[0].parts[0]}.")
     stray = [p for p in unmatched if any(f.is_code and f.path.startswith(p) for f in origins)]
+    if any(one.platform.startswith("moodle") for one in key.roster.values()):
+        # A group's folder holds one member's handout, and the others did not miss the work.
+        stray += [file.parts[0] for file in origins if origins[file] and not named(file)]
     for each in submissions:
         if stray and not (each.files or each.doubts):
             each.doubts.append(f"Nothing names this student, but {stray[0]} matches nobody.")

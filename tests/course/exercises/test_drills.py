@@ -206,7 +206,6 @@ def test_drills_keep_to_the_lessons_that_are_done_or_else_to_the_core():
 def test_with_no_terminal_it_prints_one_question_and_notes_nothing(command):
     first, again, other = (command("drill", "8", "--seed", seed).out for seed in (1, 1, 2))
     assert first == again != other and "labels = ..." in first and "²" not in first
-    assert "²" in command("drill", "8", "--solved").out
     assert "à mão" in command("drill", "--lang", "pt").out
     assert "Did you mean kmeans_by_hand?" in command("drill", "kmaens_by_hand").err
     assert history.notes() == []

@@ -11,6 +11,7 @@ from course.samples import DOUBLE, SUMS, TOML, handed_to, write
 from hypothesis import HealthCheck, given, settings, strategies as st
 
 from neuralkit.cli.instructor import READY
+from neuralkit.course import workers
 from neuralkit.course.exercises import translated
 from neuralkit.course.exercises.task import decode
 from neuralkit.course.grading import handout
@@ -220,3 +221,12 @@ def test_a_handout_says_how_to_install_the_wheel_that_is_beside_it(built, tmp_pa
     code = "from neuralkit.course.exercises.master import *; print(*bundled_masters().values())"
     found = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path / "site", text=True)
     assert found.startswith(str(tmp_path / "site" / "neuralkit" / "_bundled"))
+
+
+def test_workers_draw_the_same_numbers_for_the_same_students(built, monkeypatch):
+    plan = read_assignment(built.parent / "maths.toml")
+    plan.key.salt = "pepper"
+    alone = make_key(plan)
+    monkeypatch.setattr(workers, "POOL_SECONDS", 0)
+    monkeypatch.setattr(workers, "cores", lambda: 2)
+    assert make_key(plan) == alone

@@ -146,15 +146,15 @@ def test_a_groups_number_is_no_participants(grade):
     assert marks == [("0.0", "review"), ("0.0", "review"), ("", "unmatched")]
 
 
-def test_a_groups_work_goes_to_all_its_members(command, grade):
-    sheet = US.replace(",Grade,", ",Group,Grade,").replace("late,", "late,Team One,")
+def test_the_other_members_of_a_group_are_for_review(command, grade):
+    sheet = "First name,Last name,Email address\nA,One,one@example.org\nB,Two,two@example.org"
     toml = (
         '[[exercise]]\nfile = "double.py"\npoints = 6\n[[exercise]]\nfile = "sums.py"\npoints = 4'
     )
     grade(sheet, {}, toml=toml)
     work = solved_by("one@example.org", Path("a-assignment"))
     write(Path("in/Team One_42_assignsubmission_file"), work)
-    assert grade(sheet, {}, toml=toml) == [("10.0", "graded")] * 2
+    assert grade(sheet, {}, toml=toml) == [("10.0", "graded"), ("0.0", "review")]
 
 
 @pytest.mark.parametrize("number", ["", "2027001"])
