@@ -75,9 +75,7 @@ def test_leads_are_never_overstated_and_rough_squares_are_close(kind, shape, see
     guesses[::3] = seed % len(prototypes)
     if len(prototypes) > 1:
         first, second = np.sqrt(np.sort(squares)[:, :2].T)
-        assert (
-            search.leads(prototypes, guesses) <= (second - first) * (guesses == winners)
-        ).all()
+        assert (search.leads(prototypes, guesses) <= (second - first) * (guesses == winners)).all()
     np.testing.assert_allclose(search.rough_squares(prototypes).T, squares, rtol=0.01)
 
 
