@@ -73,7 +73,9 @@ def _plotting(
         return painter(built, ax) if painter else paint(built(), ax)
 
     signature = inspect.signature(partial(build, **defaults))
-    parameters = [*signature.parameters.values(), inspect.signature(plot).parameters["ax"]]
+    log = inspect.Parameter("log", inspect.Parameter.KEYWORD_ONLY, default=False, annotation=bool)
+    own = [log] * (painter is _as_chart) + [inspect.signature(plot).parameters["ax"]]
+    parameters = [*signature.parameters.values(), *own]
     vars(plot)["__signature__"] = inspect.Signature(parameters, return_annotation=Axes)
     plot.__name__ = plot.__qualname__ = f"plot_{build.__name__}"
     plot.__doc__ = build.__doc__
@@ -81,7 +83,7 @@ def _plotting(
 
 
 def _as_chart(build: partial[scenes.Plane], ax: Axes | None) -> Axes:
-    """Paint curves at their true values, on axes that grow to hold whatever else is drawn."""
+    """Paint curves on axes that grow to hold whatever else is drawn, with y on a `log` scale."""
     is_log, plane = build.keywords.pop("log", False), build()
     if ax is not None and "log" in (ax.get_xscale(), ax.get_yscale()):
         plane.box = np.array([ax.get_xlim(), ax.get_ylim()]).T  # its own may reach below 0

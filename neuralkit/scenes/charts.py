@@ -183,7 +183,6 @@ def curves(
     *,
     xlabel: object = "",
     ylabel: object = "",
-    log: bool = False,
 ) -> Plane:
     """Draw each named list of numbers against `x`, or against 1, 2, 3, ..."""
     series = [np.asarray(values, dtype=float) for values in curves.values()]
@@ -197,18 +196,13 @@ def curves(
         across = np.asarray(x)
     elif x is not None:  # words or dates, of which a few are written
         names = {n + 1: str(np.asarray(x)[n]) for n in range(0, len(across), 1 + len(across) // 7)}
-    if log:
-        series = [np.log10(np.where(values > 0, values, np.nan)) for values in series]
     paths = [np.column_stack([across[: len(values)], values]) for values in series]
     axes = str(xlabel), str(ylabel or (next(iter(curves)) if len(series) == 1 else ""))
     plane = _chart(paths, axes, _keys(list(curves)))
-    ticks = _powers(*plane.box[:, 1]) if log else {}
-    return replace(plane, x_ticks=names, y_ticks=ticks, counted=across.dtype.kind != "f")
+    return replace(plane, x_ticks=names, counted=across.dtype.kind != "f")
 
 
-def history(
-    models: Model | Mapping[Any, Model], metric: str | None = None, *, log: bool = False
-) -> Plane:
+def history(models: Model | Mapping[Any, Model], metric: str | None = None) -> Plane:
     """Draw the learning curve of a model, or of several by name: by default, of the error."""
     named = models if isinstance(models, Mapping) else {"": models}
     recorded = list(dict.fromkeys(n for m in named.values() for row in m.history_ for n in row))
@@ -220,7 +214,7 @@ def history(
         for name, model in named.items()
     }
     xlabel = _("epoch") if "epoch" in recorded else _("step")
-    return curves(series, xlabel=xlabel, ylabel=metric_name(chosen), log=log)
+    return curves(series, xlabel=xlabel, ylabel=metric_name(chosen))
 
 
 def capacity(results: Capacity | Sequence[Capacity]) -> Plane:
@@ -405,12 +399,3 @@ def _chart(
         if len(paths) > 1 or len(xy) <= 40:
             marks.append(Points(xy[:: 1 if len(xy) <= 40 else len(xy) // 12], "stop", color))
     return Plane([*marks, *more], equal=False, axes=axes, legend=keys)
-
-
-def _powers(low: float, high: float) -> dict[float, str]:
-    """Return round numbers for an axis that runs between two logarithms, by their logarithms."""
-    leading = (1,) if high - low > 2.5 else (1, 2, 5) if high - low > 0.8 else range(1, 10)
-    powers = range(math.floor(low), math.ceil(high), math.ceil((high - low) / 8))
-    ticks = {power + math.log10(digit) for power in powers for digit in leading}
-    inside = sorted(tick for tick in ticks if low <= tick <= high)
-    return {tick: number(10**tick, 3) for tick in (inside if len(inside) > 1 else (low, high))}

@@ -60,6 +60,8 @@ MOST_NUMBERED = 40  # wires
 CROWD = 3000  # points
 REGION_TINT = 0.28  # of a class's colour, behind its rows
 RADIUS = 0.3  # of a neuron
+# Where a neuron's name goes.
+SIDES: Any = {"left": (-0.4, 0, "end"), "right": (0.4, 0, "start"), "above": (0, -0.45, "middle")}
 
 Ticks = Mapping[float, str]
 
@@ -73,9 +75,8 @@ def drawing_of(scene: Scene, width: float = WIDE, height: float = 0, **paper: An
         column = [Drawing(width * share, **paper) for _panel in panels]
         for drawing, panel, tall in zip(column, panels, talls, strict=True):
             # The panels of a run share a column's height, and need not line up in rows.
-            draw_panel(
-                drawing, panel, height * tall / max(sum(talls), 1) if scene.status else height
-            )
+            part = tall / max(sum(talls), 1) if scene.status else 1
+            draw_panel(drawing, panel, part * height)
         columns.append([tiled([column])] if scene.status else column)
     body = tiled(columns)
     drawing = Drawing(max(body.width, MEDIUM * bool(scene.status), 1), 0)
@@ -317,20 +318,16 @@ def _grid(drawing: Drawing, grid: shapes.Grid, height: float) -> None:
     margin, corners = _margin(drawing, ticks[1], grid.axes), np.array([(0, 0), sides]) - 0.5
     cell = min(53, (drawing.width - margin - 14) / sides[0], height / sides[1])
     size = np.maximum(max(cell, (LINE - 2) * bool(grid.rows)) * sides, LINE)
-    inside, written = (
-        _frame(drawing, corners, size, margin, ticks, grid.axes).outlines,
-        grid.written,
-    )
-    if written or grid.rows:
+    inside = _frame(drawing, corners, size, margin, ticks, grid.axes).outlines
+    if (written := grid.written) or grid.rows:
         cells = np.argwhere(~np.isnan(grid.values))
         fills = shades(scale.levels(grid.values[*cells.T]), RAMPS[scale.ramp])
         texts = [written[row][column] for row, column in cells] if written else []
         inside.append(Polygons(boxes(cells[:, ::-1] - 0.5, 1), fills, WHITE))
         inside += mosaics.cell_texts(cells[:, ::-1], texts, fills, min(size / sides))
     else:
-        inside.append(
-            Raster(corners, shades(scale.levels(thinned(grid.values)), RAMPS[scale.ramp]))
-        )
+        levels = scale.levels(thinned(grid.values))
+        inside.append(Raster(corners, shades(levels, RAMPS[scale.ramp])))
     inside += (Polygons(boxes((x - 0.5, y - 0.5), 1), CLEAR, ORANGE, 3) for y, x in grid.lit)
 
 
@@ -345,10 +342,9 @@ def _table(drawing: Drawing, table: shapes.TextTable) -> None:
             is_bold = row == 0 or (not table.header and column == 0 < len(cells) - 1)
             style, color = "bold" if is_bold else _style(text), RED if lit[column] else INK
             for at, line in enumerate(wrapped(text, max(drawing.width - lefts[column], 60))):
-                drawing.add(
-                    Text((lefts[column], top + LINE * (at + 0.5)), line, "start", style, color)
-                )
-                drawing.height = max(drawing.height, top + LINE * (at + 1))
+                y = top + LINE * (at + 0.5)
+                drawing.add(Text((lefts[column], y), line, "start", style, color))
+                drawing.height = max(drawing.height, y + LINE / 2)
 
 
 def _diagram(drawing: Drawing, diagram: shapes.Diagram, height: float) -> None:
@@ -371,24 +367,17 @@ def _diagram(drawing: Drawing, diagram: shapes.Diagram, height: float) -> None:
     for spot, wire in zip(spots, wires, strict=False):
         text = wire.text or ("" if wire.weight is None else _minus(number(wire.weight, 3)))
         inside.append(Text(spot, shortened(text, 260), "middle", **lettering))
-    angles, gap = np.linspace(0, math.tau, 40), RADIUS + 0.08
+    angles = np.linspace(0, math.tau, 40)
     circle = RADIUS * np.column_stack([np.cos(angles), np.sin(angles)])
-    sides: Any = {
-        "left": (-gap, 0, "end"),
-        "right": (gap, 0, "start"),
-        "above": (0, -0.45, "middle"),
-    }
     for node, name in zip(nodes, names, strict=True):
-        (x, y), (right, down, anchor) = node.place, sides[node.side]
+        (x, y), (right, down, anchor) = node.place, SIDES[node.side]
         fill = {None: WHITE, shapes.LIT: 0xF7E96B}.get(node.color, PALE)
         size = min(lettering["size"], 1.8 * RADIUS * step * SIZE / (text_width(node.inside) or 1))
         inside += [
             Polygons(circle[None] + node.place, fill, INK, 1.2),
             Text(node.place, _minus(node.inside), "middle", size=size),
             Text((x + right, y + down), name, anchor, **lettering),
-            Text(
-                (x, y + gap + em / 2), shortened(node.below, 140), "middle", color=RED, **lettering
-            ),
+            Text((x, y + 0.47), shortened(node.below, 140), "middle", color=RED, **lettering),
         ]
     inside += (Text(*heading, "middle", color=GREY, **lettering) for heading in diagram.headings)
     corner = drawing.centred(step * (high - low)[0]), drawing.height

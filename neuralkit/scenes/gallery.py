@@ -286,8 +286,8 @@ class Gallery:
         eaten = {prey.food_guilds[at] for at in np.flatnonzero(often)}
         key = {food: hue for food, hue in hues.items() if food in eaten}
         first = len(plot.palette)
-        plot.legend = [LegendEntry(food, first + at) for at, food in enumerate(key)]
-        plot.legend += [LegendEntry(_("(other foods)"), MUTED)] * (len(key) < len(eaten))
+        plot.legend = [LegendEntry(food, first + at, "unit") for at, food in enumerate(key)]
+        plot.legend += [LegendEntry(_("(other foods)"), MUTED, "unit")] * (len(key) < len(eaten))
         plot.palette = [*plot.palette, *key.values()]
         caption = _(
             "Top right: the species specialises. Top left: a few fish do. Low: a lesser food."

@@ -18,16 +18,14 @@ from neuralkit.matrix import (
     check_count,
     cross_counts,
 )
-from neuralkit.scenes.charts import Colors, categories, check_panels, palette_of
-from neuralkit.scenes.planes import column_titles, line
+from neuralkit.scenes.charts import Colors, categories, check_panels, curves, palette_of
+from neuralkit.scenes.planes import column_titles
 from neuralkit.scenes.shapes import (
     FAINT,
     MUTED,
     LegendEntry,
-    Mark,
     Pies,
     Plane,
-    Points,
     Scale,
     Scene,
     Texts,
@@ -73,13 +71,10 @@ def u_vector(som: Map, X: ArrayLike | None = None) -> Plane:
     shape = grid_of(som).shape
     if max(shape) != math.prod(shape):
         raise ValueError("A U-vector needs a line or a ring of units. Use plot_u_matrix.")
-    heights = [som.u_matrix()] + ([] if X is None else [som.hit_weighted_u_matrix(X)])
-    paths = [np.column_stack([np.arange(each.size, dtype=float), each.ravel()]) for each in heights]
-    marks: list[Mark] = [line(xy, n, bold=True, dashed=n > 0) for n, xy in enumerate(paths)]
-    marks += [Points(paths[0], "stop", 0)] * (max(shape) <= 120)
-    keys = LegendEntry(_("distance"), 0, "stop"), LegendEntry(_("weighted by hits"), 1, "cell")
-    axes = _("unit"), _("distance to neighbours")
-    plane = Plane(marks, equal=False, axes=axes, counted=True, legend=() if X is None else keys)
+    heights = {_("distance"): som.u_matrix().ravel()}
+    if X is not None:
+        heights[_("weighted by hits")] = som.hit_weighted_u_matrix(X).ravel()
+    plane = curves(heights, range(max(shape)), xlabel=_("unit"), ylabel=_("distance to neighbours"))
     plane.box[0, 1] = 0
     return plane
 

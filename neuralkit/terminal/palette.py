@@ -4,6 +4,7 @@ All are mid-tones, to show on dark and light terminals, and are safe for colour-
 """
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -38,6 +39,10 @@ ASCII_DOTS = np.array(
 )
 
 
+ramp = partial(shades, steps=RAMP_STEPS)
+darken = partial(faded, towards=0)
+
+
 def inks(colors: ArrayLike, categories: Sequence[str] = ()) -> Indices:
     """Return what a scene's colours look like in a terminal, given any palette of its own."""
     return hues(colors, categories or CATEGORIES, _ROLES)
@@ -53,17 +58,7 @@ def pick(choices: Labels, indices: ArrayLike) -> Labels:
     return np.where(np.less(indices, 0), ".", choices[np.asarray(indices) % len(choices)])
 
 
-def ramp(levels: ArrayLike, stops: tuple[int, ...] = VIRIDIS) -> Indices:
-    """Return the colour of each level from 0 to 1, and the terminal's own for NaN."""
-    return shades(levels, stops, RAMP_STEPS)
-
-
 def shade(levels: ArrayLike) -> Labels:
     """Return a character for each level from 0 to 1: the higher, the more ink."""
     places = np.nan_to_num(np.asarray(levels, dtype=float)).clip(0, 1) * (len(SHADES) - 1)
     return np.asarray(SHADES[np.rint(places).astype(int)])
-
-
-def darken(colours: ArrayLike, factor: ArrayLike) -> Indices:
-    """Return the colours with their brightness multiplied by a factor from 0 to 1."""
-    return faded(colours, factor, towards=0)

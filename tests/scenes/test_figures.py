@@ -8,6 +8,7 @@ import pytest
 from plots.drawn import color_at, tint, words
 
 from neuralkit import SOM, plots, scenes
+from neuralkit.feedforward import XOR
 from neuralkit.language import speaking
 from neuralkit.plots.painter import paint
 from neuralkit.scenes import Bars, Grid, Plane, Points, Tiles, scene
@@ -57,12 +58,6 @@ def test_confidence_is_painted_where_the_function_says():
     ax = paint(plane, plots.new_axes())
     expected = tint([PALETTE[0], "white", PALETTE[1]], 0.448)[:, :3]
     np.testing.assert_allclose(color_at(ax, [[0, 0.2], [0, 1], [0, 1.8]]), expected, atol=0.02)
-
-
-def test_a_log_scale_has_round_ticks_at_their_logarithms():
-    plane = scenes.curves({"loss": [0.001, 10, 0]}, log=True)
-    assert plane.y_ticks == {-3: "0.001", -2: "0.01", -1: "0.1", 0: "1", 1: "10"}
-    np.testing.assert_allclose(plane.marks[0].xy[:, 1], [-3, 1, np.nan])
 
 
 def test_bars_are_stacked_and_may_be_negative():
@@ -120,7 +115,8 @@ def test_each_plot_function_takes_what_its_builder_takes():
     names = [name[5:] for name in plots.__all__ if name.startswith("plot_")]
     for name in set(names) - {"relief", "scene"}:
         plot, build = getattr(plots, f"plot_{name}"), getattr(scenes, name)
-        assert [*inspect.signature(plot).parameters] == [*inspect.signature(build).parameters, "ax"]
+        own = ["log", "ax"] if name in ("curves", "history") else ["ax"]
+        assert [*inspect.signature(plot).parameters] == [*inspect.signature(build).parameters, *own]
         assert (plot.__name__, plot.__module__) == (f"plot_{name}", "neuralkit.plots")
 
 
@@ -128,3 +124,8 @@ def test_parts_of_a_bar_stack_away_from_zero_on_each_side():
     plane = Bars([[2, -1, 3, -4]]).plane()
     spans = [part.corners[0, :2, 1].tolist() for part in plane.marks]
     assert spans == [[0, 2], [0, -1], [2, 5], [-1, -5]]
+
+
+def test_the_units_of_xor_are_named_in_the_readers_language():
+    with speaking("pt"):
+        assert [node.name for node in scenes.network(XOR).nodes][2:] == ["ambos", "algum", "XOR"]
