@@ -1,6 +1,6 @@
 """Panels on matplotlib's axes, whole scenes as figures, and whole runs as animated GIFs.
 
-A plane on its own gets matplotlib's axes and legend, so that you can go on with it as with any
+Points or curves on their own get matplotlib's axes and legend, so that you can go on as with any
 plot. All else is painted as `scenes.drawing` lays it out.
 """
 
@@ -34,7 +34,7 @@ from neuralkit.plots.outlines import FONT, dot_style, paint_outlines, rgba
 from neuralkit.scenes import Storyboard, shapes
 from neuralkit.scenes.colors import GREY, RAMPS, WARNING
 from neuralkit.scenes.drawing import draw_panel, drawing_of, legend_of, marks_of, room_for
-from neuralkit.scenes.outlines import FONTS, Clip, Drawing, Inset, Text, shortened, wrapped
+from neuralkit.scenes.outlines import FONTS, Clip, Drawing, Inset, shortened, wrapped
 from neuralkit.scenes.run import main_metric
 from neuralkit.scenes.shapes import Curve, Panel, Pictures, Plane, Scene
 
@@ -48,7 +48,7 @@ LONGEST_FRAME = 700  # milliseconds
 
 def paint(panel: Panel, ax: Axes | None = None) -> Axes:
     """Draw a panel on some axes, or on a new figure of pyplot's, and return them."""
-    if isinstance(panel, Plane):
+    if isinstance(panel, Plane) and not panel.y_ticks:
         return _paint_plane(panel, ax)
     drawing, height = paper_for(ax, *room_for(panel))
     draw_panel(drawing, panel, height)
@@ -69,26 +69,19 @@ def paint_drawing(drawing: Drawing, ax: Axes | None = None, font: str = FONT) ->
 
 
 def _paint_plane(plane: Plane, ax: Axes | None) -> Axes:
-    spans, has_rows = np.ptp(plane.box, axis=0), len(plane.axes) < 2 and bool(plane.y_ticks)
-    size = np.array([5.0, 3.3 if len(plane.axes) != 1 else 1])
+    spans, size = np.ptp(plane.box, axis=0), np.array([5, 3.3 if len(plane.axes) != 1 else 1])
     if plane.equal:
         has_field = any(isinstance(mark, shapes.Field) for mark in plane.marks)
         spans = spans if has_field else np.maximum(spans, 0.5 * spans.max())
         size = 4.6 * spans / spans.max()
-    elif has_rows:
-        size[1] = max(1.6, 0.135 * len(plane.y_ticks))
     ax = prepare(ax, tuple(size))
     x, y = box = (plane.box.mean(axis=0) + np.outer([-0.5, 0.5], spans)).T
     ax.set(xlim=x, ylim=y, aspect="equal" if plane.equal else "auto")
     scales = size_in_pixels(ax) / spans
     scales = np.full(2, scales.min()) if plane.equal else scales
-    outlines: list[Any] = [*marks_of(replace(plane, box=box.T), scales)]
-    for row, name in plane.y_ticks.items() if has_rows else ():  # ticks would take far longer
-        outlines.append(Text((x[0] - 5 / scales[0], row), shortened(name, 220), "end"))
-    paint_outlines(ax, Inset(0, outlines).flat())
+    paint_outlines(ax, Inset(0, [*marks_of(replace(plane, box=box.T), scales)]).flat())
     ax.axison = bool(plane.axes)
     ax.spines[["top", "right"]].set_visible(False)
-    ax.spines["left"].set_visible(not has_rows)
     ax.spines[:].set_color(rgba(GREY))
     ax.tick_params(labelsize=FONT_SIZE - 1, color=rgba(GREY))
     ax.yaxis.set_visible(len(plane.axes) > 1)
@@ -96,9 +89,8 @@ def _paint_plane(plane: Plane, ax: Axes | None) -> Axes:
         ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     for axis, name in zip((ax.xaxis, ax.yaxis), plane.axes, strict=False):
         axis.set_label_text(literal(name, 340), size=FONT_SIZE)
-    for axis, ticks in ((ax.xaxis, plane.x_ticks), (ax.yaxis, plane.y_ticks)):
-        if ticks and axis.get_visible():
-            axis.set_ticks(list(ticks), [literal(text, 220) for text in ticks.values()])
+    if ticks := plane.x_ticks:
+        ax.set_xticks(list(ticks), [literal(text, 220) for text in ticks.values()])
     _add_keys(ax, plane)
     return ax
 

@@ -54,7 +54,7 @@ def faded(colors: ArrayLike, strength: ArrayLike, towards: int = 255) -> Indices
 
 def is_light(colors: ArrayLike) -> Mask:
     """Return whether dark text is easier to read on each colour than white text."""
-    return np.asarray(channels(colors) @ (0.3, 0.59, 0.11) > 141)
+    return np.asarray(channels(colors) @ (0.3, 0.59, 0.11) > 125)
 
 
 def channels(colors: ArrayLike) -> Indices:

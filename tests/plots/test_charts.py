@@ -27,7 +27,7 @@ def links(line):
 
 
 def row_names(ax):
-    return {y: text for (x, y), text in placed(ax).items() if x < 0}
+    return {y: text for (x, y), text in placed(ax).items() if x < 0 and y <= 0}
 
 
 def test_dendrogram_matches_scipys_layout():
@@ -44,12 +44,12 @@ def test_dendrogram_matches_scipys_layout():
 @pytest.mark.parametrize("cut", [{"height": 2.5}, {"n_clusters": 3}])
 def test_the_cut_colours_the_clusters(cut):
     ax = draw(plots.plot_dendrogram, linkage(SEVEN.X, "single"), SEVEN.row_names, **cut)
-    assert ax.lines[-1].get_xdata().tolist() == [2.5, 2.5]
+    assert ax.lines[-2].get_xdata().round(9).tolist() == [2.5, 2.5]  # the last is the axis
     assert "cut at 2.5: 3 clusters" in words(ax)
     leaves = {
         row_names(ax)[y]: PALETTE.index(to_hex(line.get_color()))
-        for line in ax.lines
-        for x, y in line.get_xydata()
+        for line in ax.lines[:-1]
+        for x, y in line.get_xydata().round(9)
         if x == 0
     }
     assert leaves == dict(zip("ABCDEFG", [0, 0, 0, 1, 1, 2, 2], strict=True))
