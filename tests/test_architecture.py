@@ -13,7 +13,8 @@ PACKAGE = Path(neuralkit.__file__).parent
 MODELS = ["clustering", "projection", "som", "feedforward", "memory", "competitive"]
 # From the bottom up. A package imports only from the lines above its own.
 LAYERS = [
-    ["__init__", "atomic", "bundled", "history", "language", "text"],
+    ["__init__", "atomic", "bundled", "history", "language"],
+    ["text"],
     ["matrix"],
     ["core"],
     *([name] for name in MODELS),
