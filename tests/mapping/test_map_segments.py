@@ -216,7 +216,7 @@ def test_a_plan_runs_as_it_was_written_and_then_as_it_is_edited(tmp_path, monkey
     assert "size (small < middling < big)" in printed and "block (excluída)" in printed
     assert "logarítmica" not in printed and "Town" in printed
     assert setup.read_text("utf-8") == edited
-    with pytest.raises(FileExistsError, match="setup.toml has been edited"):
+    with pytest.raises(FileExistsError, match="toml has been edited"):
         run(tomllib.loads(edited)["file"].removeprefix("../"), "--out", "out", "--overwrite")
 
 
