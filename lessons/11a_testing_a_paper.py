@@ -14,7 +14,7 @@ draw(scenes.patterns(datasets.load_letters().X[:9], columns=9))
 # %% luck
 experiment = run_experiment(seeds=20)
 # Letters left with no unit of their own, for each start and seed.
-from_random, from_plane = experiment.trials.wrong[:, 0, 0]
+from_random, from_plane = experiment.wrong[:, 0, 0]
 
 
 # %% figure drawing

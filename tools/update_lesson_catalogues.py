@@ -10,7 +10,7 @@ import re
 import polib
 
 from neuralkit.course.lessons import Lesson, load_course
-from neuralkit.course.lessons.parsing import wording
+from neuralkit.course.lessons.parsing import WORDING
 from neuralkit.language import languages
 
 _BLANK = re.compile(r"\{.*?\}")
@@ -20,7 +20,9 @@ _WORD = re.compile(r"[A-Za-z]{3}")
 def phrases(lesson: Lesson) -> list[str]:
     """Return every string and comment of a lesson and its answers."""
     files = filter(lambda path: path.exists(), (lesson.script, lesson.answers))
-    return list(dict.fromkeys(each for path in files for each in wording(path.read_text("utf-8"))))
+    found = (each for path in files for each in WORDING.finditer(path.read_text("utf-8")))
+    texts = dict.fromkeys(each["string"] or each["comment"] for each in found)
+    return [text for text in texts if text and not text.startswith("%%")]
 
 
 def is_prose(phrase: str) -> bool:

@@ -1,6 +1,5 @@
 """`neuralkit lab`: a model to play with."""
 
-import shlex
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +7,7 @@ import click
 
 from neuralkit.cli.options import LANG, READING, SEEDS, SHEET, flag, given, option
 from neuralkit.cli.output import print_json
-from neuralkit.language import N_, _, chosen_language, current_language, speaking
+from neuralkit.language import N_, _, chosen_language, speaking
 
 LABS = N_("perceptron, mlp, hopfield, kmeans, som (the default), gas or tour.")
 SCHEDULES = "constant, inverse, inverse_sqrt, inverse_fourth_root, linear, exponential, ramp."
@@ -55,7 +54,8 @@ def lab(
     from neuralkit.io.files import read_bytes
     from neuralkit.labs import open_lab
     from neuralkit.labs.tables import MOST_BYTES
-    from neuralkit.terminal import make_console
+    from neuralkit.terminal import make_console, progress
+    from neuralkit.terminal.lab import run_experiment
     from neuralkit.terminal.lab.desk import mission_lines, run_lab
 
     settings = given(options)
@@ -68,8 +68,12 @@ def lab(
                     "The experiment has its own settings; it takes only --seed and --seeds."
                 )
                 raise ValueError(problem)
-            _experiment(seeds, seed or 0, as_json)
-            return
+            with progress(_("Training the experiment's maps")):
+                experiment = run_experiment(seeds, first_seed=seed or 0)
+            if not as_json:
+                return make_console().print(experiment)
+            with speaking("en"):  # programs read it
+                return print_json(experiment.to_json())
         settings |= given({"seed": seed, "paused": paused or None})
         opened = open_lab(name, setup, wait=0, **settings)
         if missions:
@@ -80,29 +84,6 @@ def lab(
             if table:
                 opened.load_table(str(table), read_bytes(table, MOST_BYTES), **reading)
         except TableError as error:
-            raise ValueError(error.cause + _options_that_settle(error.choices)) from None
+            is_ours = set(error.choices) & set(OF_THE_TABLE)  # other advice is for other commands
+            raise TableError(error.cause, error.advice if is_ours else "") from None
         run_lab(opened)
-
-
-def _options_that_settle(choices: dict[str, list[Any]]) -> str:
-    """Return a sentence that offers those of a doubt's choices which this command takes."""
-    options = [
-        f"--{name} {shlex.quote(str(value or 'none'))}"
-        for name in OF_THE_TABLE
-        for value in choices.get(name, ())
-    ]
-    advice = " " + _("Run the command again with: {options}").format(options=" | ".join(options))
-    return advice if options else ""
-
-
-def _experiment(seeds: int, first_seed: int, as_json: bool) -> None:
-    from neuralkit.terminal import make_console, progress
-    from neuralkit.terminal.lab import run_experiment
-
-    language = "en" if as_json else current_language.get()  # programs read the JSON
-    with progress(_("Training the experiment's maps")), speaking(language):
-        experiment = run_experiment(seeds, first_seed=first_seed)
-    if as_json:
-        print_json(experiment.to_json())
-    else:
-        make_console().print(experiment)

@@ -84,7 +84,8 @@ class OwnTable:
                 self.table = replace(read_table(copy, **reading), source=self.name)
             except ValueError as error:
                 cause = getattr(error, "cause", str(error)).replace(str(copy), self.name)
-                raise TableError(cause, **getattr(error, "choices", {})) from None
+                advice, choices = getattr(error, "advice", ""), getattr(error, "choices", {})
+                raise TableError(cause, advice, **choices) from None
         options = "".join(f", {option}={value!r}" for option, value in reading.items())
         self.code = f"from neuralkit.io import read_table\ntable = read_table({path!r}{options})"
 
@@ -212,6 +213,6 @@ class TableLab(Lab):
             yield
         except ValueError as error:
             self.__dict__ = before
-            # A TableError's advice is for other commands. Each display offers its `choices`.
+            # A TableError's advice names options. Each display offers what it can of that.
             error.args = (getattr(error, "cause", str(error)),)
             raise

@@ -4,17 +4,15 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
-from itertools import combinations
 from typing import Any
 
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
 from neuralkit.course.lessons import Lesson, parsing, prose
-from neuralkit.course.lessons.cells import mark_guess
 from neuralkit.course.lessons.guesses import AnswerKind
 from neuralkit.course.lessons.parsing import Section, Try
-from neuralkit.course.lessons.rehearsal import Settled, left_open, rehearse
+from neuralkit.course.lessons.rehearsal import left_open, rehearse
 from neuralkit.language import _, current_language
 from neuralkit.plots import plot_scene, to_svg
 from neuralkit.site.browser.transcript import Piece, recording
@@ -33,30 +31,20 @@ class Picture:
 
 
 @dataclass(frozen=True)
-class Output:
-    """What one cell showed."""
-
-    pieces: list[dict[str, Any]]  # each has its "kind"
-    figures: list[Picture]  # of a lesson that uses matplotlib itself
-
-
-@dataclass(frozen=True)
 class Chapter:
     """A lesson that has been taken, ready for its page and for the contents."""
 
     lesson: Lesson
     title: str
     steps: list[Section]
-    outputs: dict[str, Output]  # by a step's key, or by a name such as answer-1 or figure-turn
+    # The pieces that each cell showed, by a step's key or a name such as answer-1 or figure-turn.
+    outputs: dict[str, list[dict[str, Any]]]
 
     @property
     def thumbnail(self) -> Picture | None:
         """The first figure, or else the first film's poster."""
-        outputs = self.outputs.values()
-        drawn = [piece for output in outputs for piece in output.pieces if "poster" in piece]
-        drawn.sort(key=lambda piece: piece["frames"] > 1)
-        others = [figure for output in outputs for figure in output.figures]
-        return next(iter(others + [piece["poster"] for piece in drawn]), None)
+        drawn = [piece for output in self.outputs.values() for piece in output if "poster" in piece]
+        return min(drawn, key=lambda piece: piece["frames"] > 1)["poster"] if drawn else None
 
 
 def take_lesson(site: Site, lesson: Lesson) -> Chapter:
@@ -74,10 +62,12 @@ def take_lesson(site: Site, lesson: Lesson) -> Chapter:
         else:
             name, about = step.key, step.heading
         stem = f"{language}/figures/{lesson.number}-" + re.sub(r"[^\w-]", "_", name)
-        figures = _write_open_figures(site, stem, about)
         shown = enumerate(transcript.shown())
-        pieces = [write_piece(site, piece, f"{stem}-run-{n}", about) for n, piece in shown]
-        outputs[name] = Output(pieces, figures)
+        outputs[name] = [write_piece(site, piece, f"{stem}-run-{n}", about) for n, piece in shown]
+        for n, figure in enumerate(left_open()):  # of a lesson that uses matplotlib itself
+            titles = "; ".join(filter(None, (ax.get_title() for ax in figure.axes)))
+            poster = write_figure(site, f"{stem}-{n}.svg", figure, titles or about)
+            outputs[name].append({"kind": "figure", "poster": poster, "frames": 1})
 
     return Chapter(lesson, lesson.title(language), rehearse(lesson, language, stage), outputs)
 
@@ -110,20 +100,10 @@ def write_piece(site: Site, piece: Piece, stem: str, about: str) -> dict[str, An
     }
 
 
-def _write_open_figures(site: Site, stem: str, about: str) -> list[Picture]:
-    pictures = []
-    for place, figure in enumerate(left_open()):
-        description = "; ".join(filter(None, (ax.get_title() for ax in figure.axes))) or about
-        pictures.append(write_figure(site, f"{stem}-{place}.svg", figure, description))
-    return pictures
-
-
-def _marking(prediction: Settled) -> dict[str, Any]:
-    """Return what marks a guess. A choice is marked now, so that it needs no Python later."""
+def _marking(prediction: parsing.Prediction) -> dict[str, Any]:
+    """Return what prediction.js needs to mark a guess with no Python."""
     kind = prediction.kind or AnswerKind("text")
-    whys = [(str(prose.phrase(why.text)), why.guess) for why in prediction.whys]
-    marking = asdict(prediction) | {"kind": asdict(kind), "whys": whys}
+    whys = [asdict(why) | {"text": str(prose.phrase(why.text))} for why in prediction.whys]
     choices = [_("yes"), _("no")] if kind.name == "yes/no" else list(kind.choices.values())
-    guesses = map(", ".join, combinations(choices, kind.count))
-    verdicts = {guess: mark_guess(marking, guess) for guess in guesses}
-    return marking | {"verdicts": verdicts, "hint": kind.hint(), "choices": choices}
+    more = {"kind": asdict(kind), "whys": whys, "hint": kind.hint(), "choices": choices}
+    return asdict(prediction) | more

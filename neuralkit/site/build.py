@@ -12,6 +12,7 @@ from typing import Any
 from neuralkit import SOM, Phase, datasets
 from neuralkit.course.lessons import Course, Lesson, glossary
 from neuralkit.course.lessons.catalogue import is_bundled
+from neuralkit.course.wheel import write_wheel
 from neuralkit.course.workers import in_language, workers
 from neuralkit.io.output import OutputFolder
 from neuralkit.labs import LABS
@@ -51,7 +52,7 @@ def build_site(folder: Path, course: Course) -> str | None:
         for name, content in fetched.items():
             site.write(f"vendor/{name}", content)
         site.write(".nojekyll", "")  # GitHub Pages then serves the files as they are
-        write_python(site)
+        write_wheel(site.folder)
         with workers() as pool:
             _write_pages(site, pool)
         write_service_worker(site)
@@ -80,6 +81,7 @@ def _write_pages(site: Site, pool: Executor) -> None:
                 advance()
         jobs.clear()
 
+    start("en", write_python)
     start("en", write_reference)
     start("en", write_manual)
     covers, chapters, labs = {}, {}, {}

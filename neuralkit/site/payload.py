@@ -8,27 +8,38 @@ from pathlib import Path
 from neuralkit.course.exercises.master import Master
 from neuralkit.course.exercises.solutions import data_files
 from neuralkit.course.lessons.catalogue import COURSE_FILE, Course, is_bundled
-from neuralkit.course.wheel import write_wheel, write_zip
+from neuralkit.course.wheel import WHEEL, write_zip
 from neuralkit.site.browser.practising import OWN_COURSE
 from neuralkit.site.pages import Site
+from neuralkit.site.reuse import reused
+from neuralkit.site.vendor import precompile
 
+ARCHIVE = "neuralkit.zip"
 LIBRARIES = "rich", "polib", "beautifulsoup4", "soupsieve", "typing_extensions"
 _LEFT_OUT = "neuralkit/web/", "neuralkit/plots/", "neuralkit/cli/", "neuralkit/_bundled/docs/"
+_USED = "neuralkit.site.browser.playing neuralkit.site.browser.drilling polib"
 
 
 def write_python(site: Site) -> None:
-    """Write the wheel for students to install, and the archive for the worker."""
-    with zipfile.ZipFile(write_wheel(site.folder)) as wheel:
+    """Write the worker's archive, from the site's wheel and any course of the instructor's."""
+    reused(site, "python", _write_library, site.folder)
+    if folder := site.course.folder:
+        with zipfile.ZipFile(site.folder / ARCHIVE, "a") as archive:
+            for name, content in _own_files(site.course, folder).items():
+                entry = zipfile.ZipInfo(f"neuralkit/_bundled/{OWN_COURSE.name}/{name}")
+                archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+
+
+def _write_library(part: Site, built: Path) -> None:
+    with zipfile.ZipFile(built / WHEEL) as wheel:
         names = [name for name in wheel.namelist() if not name.startswith(_LEFT_OUT)]
         files = {name: wheel.read(name) for name in names}
     for library in LIBRARIES:
         for file in metadata.files(library) or []:
             if file.suffix == ".py" or file.name.startswith("LICEN"):
                 files[file.as_posix()] = Path(file.locate()).read_bytes()
-    if folder := site.course.folder:
-        for name, content in _own_files(site.course, folder).items():
-            files[f"neuralkit/_bundled/{OWN_COURSE.name}/{name}"] = content
-    write_zip(site.folder / "neuralkit.zip", files)
+    write_zip(part.folder / ARCHIVE, files)
+    precompile(built / "vendor", part.folder, _USED)
 
 
 def _own_files(course: Course, folder: Path) -> dict[str, bytes]:

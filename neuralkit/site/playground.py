@@ -2,6 +2,7 @@
 
 import json
 import math
+from dataclasses import replace
 
 from neuralkit.labs import missions_of, open_lab
 from neuralkit.language import _, current_language
@@ -10,15 +11,17 @@ from neuralkit.scenes import Scene
 from neuralkit.site.book import Picture, write_figure
 from neuralkit.site.pages import Site
 
-POSE_SECONDS = 6  # how long a lab runs before its picture is taken
+FILM_FRAMES, FRAME_SECONDS = 36, 1 / 6  # as lab.js plays them
 
 
 def write_lab(site: Site, name: str) -> Picture:
-    """Write a lab's page, with its first view in it to look at while Python starts."""
+    """Write a lab's page, and a film of its run, a scene to a line, to play while Python starts."""
     lab, language = open_lab(name), current_language.get()
-    view = json.loads(lab.view())
-    for _tenth in range(10 * POSE_SECONDS):
-        lab.advance(0.1, budget=math.inf)
+    view, film = json.loads(lab.view()), ""
+    for _frame in range(FILM_FRAMES):
+        lab.advance(FRAME_SECONDS, budget=math.inf)
+        film += replace(lab.scene(), status=_("a recording, until Python starts")).to_json() + "\n"
+    site.write(f"{language}/figures/lab-{name}.txt", film)
     scene = Scene(((lab.scene().panels[0],),))
     address = f"{language}/figures/lab-{name}.svg"
     picture = write_figure(site, address, plot_scene(scene), _(lab.title))

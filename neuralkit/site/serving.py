@@ -9,7 +9,7 @@ from typing import Any
 _TYPES = {".js": "text/javascript", ".mjs": "text/javascript", ".wasm": "application/wasm"}
 
 
-class _Handler(SimpleHTTPRequestHandler):
+class Handler(SimpleHTTPRequestHandler):
     extensions_map = _TYPES
 
     def end_headers(self) -> None:
@@ -26,7 +26,7 @@ class Server(ThreadingHTTPServer):
     request_queue_size = 64  # a page asks for all its modules at once
 
     def __init__(self, folder: Path, port: int = 0) -> None:
-        super().__init__(("127.0.0.1", port), partial(_Handler, directory=str(folder)))
+        super().__init__(("127.0.0.1", port), partial(Handler, directory=str(folder)))
         self.address = f"http://127.0.0.1:{self.server_port}/"
 
     def handle_error(self, request: Any, client_address: Any) -> None:

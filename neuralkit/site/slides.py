@@ -34,7 +34,7 @@ def slides_of(section: Section, is_silent: bool) -> Iterator[Slide]:
                 (last if last and not slide.formulas else slide).notes.append(text)
             case parsing.CellRun() if is_silent:
                 continue
-            case parsing.Aims() | parsing.Sitting() | parsing.FurtherReading():
+            case parsing.Signpost():
                 continue
             case _:
                 if slide.formulas and not isinstance(block, parsing.Prediction):
@@ -52,8 +52,7 @@ def write_slides(site: Site, chapter: Chapter) -> None:
     slides: list[Slide] = []
     cells: dict[Cell, int] = {}  # each with its step's number
     for number, section in enumerate(chapter.steps, start=1):
-        output = chapter.outputs[section.key]
-        slides += slides_of(section, is_silent=not (output.pieces or output.figures))
+        slides += slides_of(section, is_silent=not chapter.outputs[section.key])
         cells |= dict.fromkeys(section.cells, number)
     address = f"{current_language.get()}/slides-{chapter.lesson.number}.html"
     site.page(address, "slides.html", chapter=chapter, slides=slides, cells=cells)

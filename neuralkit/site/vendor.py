@@ -3,7 +3,6 @@
 They are fetched once, by pinned version, through the user's own npm and pip.
 """
 
-import hashlib
 import json
 import shutil
 import subprocess
@@ -17,6 +16,7 @@ from platformdirs import user_cache_path
 
 from neuralkit.course.wheel import write_zip
 from neuralkit.language import _
+from neuralkit.site.reuse import kept
 from neuralkit.web.page import STATIC
 
 PINS = Path(__file__).with_name("package.json")
@@ -25,8 +25,14 @@ EDITOR = STATIC / "site" / "editor.js"
 PRECOMPILING = Path(__file__).with_name("precompiling.py")
 NUMPY = "numpy==2.6.0", "--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14"
 PATIENCE_SECONDS = 600
-_IN_PYODIDE = """require("pyodide").loadPyodide().then((python) => {
-    python.mountNodeFS("/ready", "ready"); python.runPython(process.argv[1]) })"""
+_IN_PYODIDE = """import { loadPyodide } from "./pyodide.mjs";
+const [script, folder, modules] = process.argv.slice(1), python = await loadPyodide();
+python.mountNodeFS("/vendor", ".");
+python.mountNodeFS("/work", folder);
+python.pyimport("sys").argv.append(modules);
+python.runPython(script);"""
+_USED = """numpy.ma numpy.random numpy.typing colorsys csv difflib gettext html importlib.metadata
+pkgutil shlex statistics tomllib urllib.parse"""
 _COPIED = {
     "pyodide": [
         "pyodide.mjs",
@@ -45,41 +51,34 @@ _COPIED = {
 }
 
 
-class FetchError(OSError):
-    """A tool is missing, or could not get what it was asked for."""
-
-
 def fetched() -> dict[str, bytes]:
     """Return the ready files by name. They are fetched unless the user's cache holds them whole."""
-    recipe = b"".join(
-        map(Path.read_bytes, (PINS, PYTHON_LICENCE, EDITOR, PRECOMPILING, Path(__file__)))
-    )
-    kept = user_cache_path("neuralkit") / f"site-{hashlib.sha256(recipe).hexdigest()[:12]}.zip"
-    with suppress(Exception), zipfile.ZipFile(kept) as archive:  # damage raises many kinds of error
-        return {name: archive.read(name) for name in archive.namelist()}
+    recipe = map(Path.read_bytes, (PINS, PYTHON_LICENCE, EDITOR, PRECOMPILING, Path(__file__)))
+    return kept(user_cache_path("neuralkit") / "vendor.zip", b"".join(recipe), _fetch)
 
-    kept.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=kept.parent) as scratch:
-        ready = Path(scratch, "ready")
-        ready.mkdir()
+
+def _fetch(ready: Path) -> None:
+    (cache := user_cache_path("neuralkit")).mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=cache) as scratch:  # /tmp may forbid running esbuild
         _from_npm(Path(scratch), ready)
         _from_pip(Path(scratch), ready)
-        with suppress(OSError):  # with a Node.js too old for Pyodide, pages only start more slowly
-            _run(
-                "node", ["node", "-e", _IN_PYODIDE, PRECOMPILING.read_text("utf-8")], Path(scratch)
-            )
-        files = {path.name: path.read_bytes() for path in ready.iterdir()}
-    write_zip(kept, files)
-    return files
+    precompile(ready, ready, _USED)
+
+
+def precompile(vendor: Path, folder: Path, modules: str) -> None:
+    """Compile what these modules import from a folder's archives, with the vendor's Pyodide."""
+    words = [_IN_PYODIDE, PRECOMPILING.read_text("utf-8"), str(folder), modules]
+    with suppress(OSError):  # with no Node.js that suits Pyodide, pages only start more slowly
+        _run("node", ["node", "--input-type=module", "-e", *words], vendor)
 
 
 def _from_npm(scratch: Path, ready: Path) -> None:
     if not (npm := shutil.which("npm")):
-        raise FetchError(_("npm is not installed. It comes with Node.js."))
+        raise OSError(_("npm is not installed. It comes with Node.js."))
     shutil.copy(PINS, scratch)
     shutil.copy(EDITOR, scratch)
     _run("npm", [npm, "install", "--ignore-scripts", "--no-audit", "--fetch-retries=1"], scratch)
-    bundle = ["editor.js", "--bundle", "--minify", "--format=esm", f"--outdir={ready.name}"]
+    bundle = ["editor.js", "--bundle", "--minify", "--format=esm", f"--outdir={ready}"]
     _run("esbuild", [npm, "exec", "--no", "--", "esbuild", *bundle], scratch)
 
     modules = scratch / "node_modules"
@@ -130,4 +129,4 @@ def _run(tool: str, command: list[str], folder: Path) -> None:
         said = getattr(error, "stderr", None)
         reason = "\n".join(said.strip().splitlines()[:4]) if isinstance(said, str) else error
         message = _("{tool} failed. Is the network up? It said:\n{reason}")
-        raise FetchError(message.format(tool=tool, reason=reason)) from None
+        raise OSError(message.format(tool=tool, reason=reason)) from None

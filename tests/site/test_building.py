@@ -142,7 +142,7 @@ def test_downloads_are_fetched_again_only_when_damaged(tmp_path, monkeypatch):
 
 
 def test_a_tool_that_fails_is_quoted(tmp_path):
-    with pytest.raises(vendor.FetchError, match=r"(?s)npm failed.*no route"):
+    with pytest.raises(OSError, match=r"(?s)npm failed.*no route"):
         vendor._run("npm", [sys.executable, "-c", "exit('no route')"], tmp_path)
 
 

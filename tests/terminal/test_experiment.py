@@ -46,7 +46,7 @@ def test_verdicts_follow_a_paired_t_test(seeds):
     slack = 0.02 * (high - low)
     shifts = {"holds": high + slack, "not shown": high - slack, "reversed": low - slack}
     for verdict, shift in shifts.items():
-        assert compare("", "", first - shift, second).verdict == verdict
+        assert compare("", first - shift, second, "").verdict == verdict
 
 
 def test_the_headless_experiment(capture):

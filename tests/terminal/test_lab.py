@@ -225,7 +225,7 @@ def test_bad_options(options, message):
 def test_a_table_in_doubt_is_refused_in_the_language_with_this_commands_options(tmp_path):
     (tmp_path / "mine.csv").write_text("a;b\n1.250;2\n850;3\n3.240;1\n920;7\n")
     arguments = ["lab", "kmeans", "--lang", "pt", "--table", str(tmp_path / "mine.csv")]
-    with pytest.raises(ValueError, match=r"linha 2.* de novo com: --decimal \w+ \| --decimal \w+$"):
+    with pytest.raises(ValueError, match=r"linha 2.* --decimal \w+ para .* --decimal \w+ para"):
         CliRunner().invoke(app, arguments, catch_exceptions=False)
 
 

@@ -1,15 +1,15 @@
 """Running a lesson's cells, quoting their values in the prose, and marking a guess."""
 
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from neuralkit.course.lessons.guesses import AnswerKind, kind_of
-from neuralkit.course.lessons.parsing import Cell, Prediction, Try, Why
-from neuralkit.language import _, current_language, speaking
+from neuralkit.course.lessons.guesses import kind_of
+from neuralkit.course.lessons.parsing import Cell, Prediction, Try
+from neuralkit.language import _, speaking
 
 _QUOTE = re.compile(r"\{\{(.+?)(?::([-+]?\.?\d+[f%ge]))?\}\}", re.DOTALL)
 
@@ -81,14 +81,6 @@ class Cells:
             )
             text = _("You said {guess}; the answer is {answer}.").format(guess=said, answer=answer)
             return MarkedGuess(False, text, self.fill(next(whys, "")))
-
-
-def mark_guess(prediction: dict[str, Any], guess: str) -> dict[str, Any]:
-    """Mark a guess at a prediction whose values are written in, without running the lesson."""
-    kind = AnswerKind(**prediction["kind"])
-    whys = [Why(*why) for why in prediction["whys"]]
-    cells = Cells(current_language.get(), {"inf": np.inf, "nan": np.nan})
-    return asdict(cells.mark(Prediction("", prediction["answer"], kind, whys), guess))
 
 
 def _written(value: Any, form: str | None) -> str:

@@ -11,7 +11,7 @@ from neuralkit.course.lessons.catalogue import Lesson
 from neuralkit.course.lessons.formulas import without_latex
 from neuralkit.course.lessons.library_source import library_source
 from neuralkit.course.lessons.parsing import Section, read_sections, things_to_try
-from neuralkit.course.lessons.rehearsal import Settled, rehearse, unseen
+from neuralkit.course.lessons.rehearsal import rehearse, unseen
 from neuralkit.course.notebooks import Cell, install_cell, notebook_text
 from neuralkit.language import _, speaking
 
@@ -49,11 +49,11 @@ def _notebook_cells(section: Section, language: str) -> Iterator[Cell]:
     for block in section.blocks:
         paragraphs += _paragraphs(block, language)
         cell = block.cell if isinstance(block, parsing.Figure) else section.cell
-        if isinstance(block, parsing.CellRun | Settled | parsing.Figure) and cell.code:
+        if isinstance(block, parsing.CellRun | parsing.Prediction | parsing.Figure) and cell.code:
             yield from _prose_cell(paragraphs, hidden)
             yield _code(cell.code)
             paragraphs = []
-        if isinstance(block, Settled):
+        if isinstance(block, parsing.Prediction):
             hidden = True  # what follows a question gives its answer away
             if block.answer:
                 paragraphs.append(_("The answer is {answer}.").format(answer=block.in_words))
@@ -81,13 +81,9 @@ def _paragraphs(block: parsing.Block, language: str) -> list[str]:
             return [f"**{number}.** {question}", *worked]
         case parsing.LabLink(name, text):
             return [f"{text} `neuralkit lab {name}`"]
-        case parsing.Aims(goals=goals):
-            return [block.lead, *(f"- {goal}" for goal in goals)]
-        case parsing.Sitting(text):
-            return [f"**{block.lead}** {text}"]
-        case parsing.FurtherReading(works):
-            return [_("**Further reading**"), *(f"- {work}" for work in works)]
-        case Settled(question, kind=kind):
+        case parsing.Signpost():
+            return [block.markdown()]
+        case parsing.Prediction(question, kind=kind):
             wanted = f" ({kind.hint()})" if kind else ""
             return ["> " + _("**Predict:**") + f" {question}{wanted}"]
     return []

@@ -30,23 +30,16 @@ class AnswerKind:
 
     def hint(self) -> str:
         """Return a few words that tell the reader what to type."""
-        choices = ", ".join(self.choices.values())
-        match self.name:
-            case "choice" if self.count == 1:
-                hint = _("one of {choices}")
-            case "choice":
-                hint = _("{count} of {choices}")
-            case "number" if self.count > 1:
-                hint = _("{count} numbers")
-            case "number" | "estimate":
-                hint = _("a number")
-            case "percent":
-                hint = _("a percentage")
-            case "yes/no":
-                hint = _("yes or no")
-            case _:
-                hint = _("a guess")
-        return hint.format(count=self.count, choices=choices)
+        several = {"choice": _("{count} of {choices}"), "number": _("{count} numbers")}
+        one = {
+            "choice": _("one of {choices}"),
+            "number": _("a number"),
+            "estimate": _("a number"),
+            "percent": _("a percentage"),
+            "yes/no": _("yes or no"),
+        }
+        hint = (one if self.count == 1 else several).get(self.name, _("a guess"))
+        return hint.format(count=self.count, choices=", ".join(self.choices.values()))
 
     def accepts(self, guess: str) -> bool:
         """Return whether the guess is of this kind, right or wrong."""

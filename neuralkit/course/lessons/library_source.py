@@ -1,12 +1,12 @@
-"""The library's own source, trimmed and folded for a small screen. It is still valid Python."""
+"""The library's own source, trimmed for a small screen. It is still valid Python."""
 
 import ast
 import inspect
-import io
 import pkgutil
 import textwrap
 import tokenize
 from collections.abc import Iterator
+from io import StringIO
 
 _Place = tuple[int, int]  # a line, counted from 1, and a column
 
@@ -28,7 +28,7 @@ def library_source(name: str, language: str) -> tuple[str, str]:
 
 def _simplifications(source: str, english: bool) -> Iterator[tuple[_Place, _Place, str]]:
     """Yield stretches of the source, each with what replaces it."""
-    lines, tokens = source.splitlines(), _tokens(source)
+    lines, tokens = source.splitlines(), list(tokenize.generate_tokens(StringIO(source).readline))
 
     def start(node: ast.stmt | ast.expr) -> _Place:  # the tree counts bytes, and we count letters
         return node.lineno, len(lines[node.lineno - 1].encode()[: node.col_offset].decode())
@@ -54,56 +54,3 @@ def _simplifications(source: str, english: bool) -> Iterator[tuple[_Place, _Plac
             yield start(node.body[0]), end(node.body[0]), f'"""{summary}"""' if is_kept else ""
     if not english:
         yield from ((x.start, x.end, "") for x in tokens if x.type == tokenize.COMMENT)
-
-
-def folded_code(source: str, width: int) -> str:
-    """Break long lines of Python as a person would: between phrases, and comments as comments."""
-    lines, tokens = source.split("\n"), _tokens(source)
-    cuts: dict[int, dict[int, int]] = {}  # for each line, its spaces and their depth in brackets
-    comments, depth, strings = {}, 0, 0
-    for token in tokens:
-        row, column = token.start
-        if token.type == tokenize.COMMENT:
-            comments[row] = column
-        elif token.string.strip() and not strings and token.line[column - 1 : column] == " ":
-            cuts.setdefault(row, {})[column - 1] = depth
-        if token.type == tokenize.OP:
-            depth += (token.string in "([{") - (token.string in ")]}")
-        name = tokenize.tok_name[token.type]  # since Python 3.12, an f-string is many tokens
-        strings += (name == "FSTRING_START") - (name == "FSTRING_END")
-
-    folded = []
-    for row, line in enumerate(lines, start=1):
-        indent = line.removesuffix(line.lstrip())
-        if len(line) > width and row in comments:
-            line, comment = line[: comments[row]].rstrip(), line[comments[row] :].lstrip("# ")
-            folded += _wrapped(comment, width, indent + "# ")
-            if not line:
-                continue
-        if len(line) > width and line.lstrip().startswith('"""'):
-            folded += _wrapped(line.lstrip(), width, indent)
-        else:
-            folded += _broken(line, cuts.get(row, {}), width, indent + "    ")
-    return "\n".join(folded)
-
-
-def _broken(line: str, depths: dict[int, int], width: int, margin: str) -> list[str]:
-    """Break a line at spaces: best inside the fewest brackets, and there best after a comma."""
-    spaces = [at for at in depths if max(width // 3, len(margin) + 4) < at <= width - 2]
-    if len(line) <= width or not spaces:
-        return [line]
-    cut = min(reversed(spaces), key=lambda at: (depths[at], line[at - 1] != ","))
-    shift = cut + 1 - len(margin)
-    later = {at - shift: depth for at, depth in depths.items() if at > cut}
-    first = line[:cut] if depths[cut] else line[:cut] + " \\"
-    return [first, *_broken(margin + line[cut + 1 :], later, width, margin)]
-
-
-def _wrapped(text: str, width: int, margin: str) -> list[str]:
-    return textwrap.wrap(
-        text, width, initial_indent=margin, subsequent_indent=margin, break_long_words=False
-    )
-
-
-def _tokens(source: str) -> list[tokenize.TokenInfo]:
-    return list(tokenize.generate_tokens(io.StringIO(source).readline))

@@ -15,7 +15,7 @@ _SECTION = re.compile(r"^##\s(.+?)\s?<!--\s*(\S+?)\s*-->[^\S\n]*$", re.MULTILINE
 _PARAGRAPH_BREAK = re.compile(r"\n(?:[ \t]*\n)+|\n(?=@)")
 _DECLARED_KIND = re.compile(r"(?:\[(.+?)\] )?(.*)")
 # A string in double quotes, or a comment. A docstring is matched only to be passed over.
-_WORDING = re.compile(r'""".*?"""|"(?P<string>(?:[^"\\\n]|\\.)*)"|# (?P<comment>[^\n]*)', re.DOTALL)
+WORDING = re.compile(r'""".*?"""|"(?P<string>(?:[^"\\\n]|\\.)*)"|# (?P<comment>[^\n]*)', re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -68,6 +68,9 @@ class Prediction:
     answer: str
     kind: AnswerKind | None
     whys: list[Why] = field(default_factory=list)
+    # A rehearsal writes each value in place of its expression, and fills in these two.
+    in_words: str = ""  # the answer
+    expression: str = ""  # what gave it, for a reader who goes on to change the code
 
 
 @dataclass(frozen=True)
@@ -96,39 +99,18 @@ class LabLink:
 
 
 @dataclass(frozen=True)
-class FurtherReading:
-    """The further reading, a work to each item."""
+class Signpost:
+    """The lesson's aims, a good place for a break, or the further reading, in Markdown."""
 
-    works: list[str]
+    kind: str  # "aims", "sitting" or "reading"
+    lead: str
+    items: list[str] = field(default_factory=list)
 
-
-@dataclass(frozen=True)
-class Aims:
-    """How long the lesson takes, and what its reader will then be able to do."""
-
-    minutes: int
-    goals: list[str] = field(default_factory=list)
-
-    @property
-    def lead(self) -> str:
-        """The words above the goals."""
-        return _("In about {minutes} minutes, you will learn to:").format(minutes=self.minutes)
+    def markdown(self) -> str:
+        return "\n".join([self.lead, *(f"- {item}" for item in self.items)])
 
 
-@dataclass(frozen=True)
-class Sitting:
-    """A good place to stop in a long lesson, with a word on what comes after it."""
-
-    text: str
-
-    @property
-    def lead(self) -> str:
-        """The words before the text."""
-        return _("This is a good place for a break.")
-
-
-Signpost = Aims | Sitting | LabLink | FurtherReading
-Block = Paragraph | CellRun | Figure | Prediction | Source | Try | Signpost
+Block = Paragraph | CellRun | Figure | Prediction | Source | Try | LabLink | Signpost
 
 
 @dataclass(frozen=True)
@@ -192,12 +174,6 @@ def things_to_try(sections: list[Section]) -> list[Try]:
     return [block for section in sections for block in section.blocks if isinstance(block, Try)]
 
 
-def wording(code: str) -> list[str]:
-    """Return the strings and comments of some code, which are what a catalogue may translate."""
-    phrases = (found["string"] or found["comment"] for found in _WORDING.finditer(code))
-    return [phrase for phrase in phrases if phrase and not phrase.startswith("%%")]
-
-
 def translated(code: str, lesson: Lesson, language: str) -> str:
     """Return code with its strings and comments as the lesson's catalogue gives them."""
     if not lesson.translations(language).is_file():
@@ -207,7 +183,7 @@ def translated(code: str, lesson: Lesson, language: str) -> str:
     entries = polib.pofile(read_text(lesson.translations(language))).translated_entries()
     phrases = {f'"{entry.msgid}"': f'"{entry.msgstr}"' for entry in entries}
     phrases |= {f"# {entry.msgid}": f"# {entry.msgstr}" for entry in entries}
-    return _WORDING.sub(lambda found: phrases.get(found[0], found[0]), code)
+    return WORDING.sub(lambda found: phrases.get(found[0], found[0]), code)
 
 
 def _cells(script: str, file: str) -> dict[str, Cell]:
@@ -258,15 +234,15 @@ def _blocks(text: str, cells: dict[str, Cell], tries: int) -> list[Block]:
             case "@lab", _ if " " in rest:
                 blocks.append(LabLink(*rest.split(" ", maxsplit=1)))
             case "@minutes", _ if rest.isdecimal():
-                blocks.append(Aims(int(rest)))
-            case "@goal", Aims() if rest:
-                last.goals.append(rest)
-            case "@sitting", _ if rest:
-                blocks.append(Sitting(rest))
-            case "@read", FurtherReading() if rest:
-                last.works.append(rest)
+                lead = _("In about {minutes} minutes, you will learn to:").format(minutes=rest)
+                blocks.append(Signpost("aims", lead))
+            case ("@goal", Signpost("aims")) | ("@read", Signpost("reading")) if rest:
+                last.items.append(rest)
             case "@read", _ if rest:
-                blocks.append(FurtherReading([rest]))
+                blocks.append(Signpost("reading", _("**Further reading**"), [rest]))
+            case "@sitting", _ if rest:
+                lead = _("This is a good place for a break.")
+                blocks.append(Signpost("sitting", f"**{lead}** {rest}"))
             case _:
                 raise ValueError(_("Cannot follow {text!r} here.").format(text=paragraph))
 

@@ -111,7 +111,7 @@ class Prompt:
     def _console(self) -> code.InteractiveConsole:
         self.meddled = True
         values = self.state.cells.values
-        values["exit"] = values["quit"] = _leave  # Python's own would close the keyboard
+        values["exit"] = values["quit"] = sys.exit  # Python's own would close the keyboard
         return code.InteractiveConsole(values)
 
     def _open_prompt(self) -> None:
@@ -176,10 +176,6 @@ def _command(reply: str) -> tuple[str, str]:
 
 def is_quit(reply: str) -> bool:
     return reply.strip().lower() in f"{_QUIT_WORDS} {_(_QUIT_WORDS)}".split()
-
-
-def _leave() -> None:
-    raise SystemExit
 
 
 def words_of(command: str) -> list[str]:

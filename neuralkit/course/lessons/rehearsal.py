@@ -7,7 +7,7 @@ import sys
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, redirect_stdout
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -36,14 +36,6 @@ from neuralkit.terminal import legible, make_console, showing
 _PICTURE = re.compile(r"""(?<!`)(?P<start>!\[[^]]*\]\()(?P<file>[^)"]*[^)" ])""")
 # Given the step, figure or thing to try whose cell is about to run, it deals with what that shows.
 Stage = Callable[[Section | parsing.Figure | Try], AbstractContextManager[object]]
-
-
-@dataclass(frozen=True)
-class Settled(Prediction):
-    """A prediction whose cell has run. Its expressions are plain values, and need no lesson."""
-
-    in_words: str = ""  # the answer
-    expression: str = ""  # what gave it, for a reader who goes on to change the code
 
 
 def rehearse(lesson: Lesson, language: str, stage: Stage | None = None) -> list[Section]:
@@ -108,7 +100,7 @@ def _with_pictures(text: str, folder: Path) -> str:
     return _PICTURE.sub(held, text)
 
 
-def _settled(prediction: Prediction, question: str, cells: Cells) -> Settled:
+def _settled(prediction: Prediction, question: str, cells: Cells) -> Prediction:
     def literal(expression: str) -> str:
         return expression and repr(np.asarray(cells.evaluate(expression)).tolist())
 
@@ -118,13 +110,13 @@ def _settled(prediction: Prediction, question: str, cells: Cells) -> Settled:
 
     whys = list(map(settled, prediction.whys))
     if not prediction.answer:
-        return Settled(question, "", prediction.kind, whys)
+        return Prediction(question, "", prediction.kind, whys)
     in_words = cells.answer(prediction)
     if not cells.mark(prediction, in_words).right:
         message = _("The answer, {answer}, is not of the kind that is declared.")
         raise ValueError(message.format(answer=in_words))
     kind = prediction.kind or kind_of(cells.evaluate(prediction.answer))
-    return Settled(question, literal(prediction.answer), kind, whys, in_words, prediction.answer)
+    return Prediction(question, literal(prediction.answer), kind, whys, in_words, prediction.answer)
 
 
 def _try_out(figure: Scene | LiveFigure) -> None:

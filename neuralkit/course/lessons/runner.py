@@ -165,14 +165,8 @@ class _Teacher:
             case parsing.LabLink(name, text):
                 command = progress.command(f"lab {name}", Course((), ()))
                 screen.show(screen.prose(f"{fill(text)} `{command}`"))
-            case parsing.Aims(goals=goals):
-                items = "\n".join(f"- {goal}" for goal in goals)
-                screen.show(screen.prose(block.lead), screen.prose(items))
-            case parsing.Sitting(text):
-                screen.show(screen.prose(f"**{block.lead}** {text}"))
-            case parsing.FurtherReading(works):
-                items = "\n".join(f"- {work}" for work in works)
-                screen.show(screen.prose(_("**Further reading**")), screen.prose(items))
+            case parsing.Signpost():
+                screen.show(screen.prose(block.markdown()))
 
     def _predict(self, prediction: parsing.Prediction) -> None:
         state, screen, kind = self.state, self.screen, prediction.kind or AnswerKind("text")

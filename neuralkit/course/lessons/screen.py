@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any, TextIO
 
@@ -15,7 +15,6 @@ from rich.text import Text
 from rich.theme import Theme
 
 from neuralkit.course.lessons.formulas import without_latex
-from neuralkit.course.lessons.library_source import folded_code
 from neuralkit.language import _
 from neuralkit.terminal import can_animate, legible, make_console
 
@@ -40,6 +39,22 @@ class CountingStream:
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.stream, name)
+
+
+def folded(line: Text, width: int) -> Iterator[Text]:
+    """Break long code at spaces: best inside the fewest brackets, and there best after a comma."""
+
+    def awkwardness(at: int) -> tuple[int, bool]:
+        before = line.plain[:at]
+        return sum(map(before.count, "([{")) - sum(map(before.count, ")]}")), before[-1] != ","
+
+    margin = " " * (len(line) - len(line.plain.lstrip()) + 4)
+    places = range(width, max(width // 2, len(margin)), -1)
+    while len(line) > width and (spaces := [at for at in places if line.plain[at] == " "]):
+        cut = min(spaces, key=awkwardness)
+        yield line[:cut]
+        line = Text(margin) + line[cut + 1 :]
+    yield line
 
 
 class Screen:
@@ -74,10 +89,14 @@ class Screen:
         return Text(text) if is_laid_out else Markdown(glued)
 
     def code(self, source: str, caption: str = "") -> Text:
-        """Return Python to show, behind a bar."""
-        folded = legible(folded_code(source, self.console.width - 2), self.console.encoding)
-        coloured = Syntax("", "python", theme="ansi_dark").highlight(folded)
-        lines = [Text.assemble(("│ ", "dim"), line) for line in coloured.split("\n")]
+        """Return Python to show, behind a bar. A dot in its place marks the rest of a long line."""
+        source = legible(source, self.console.encoding)
+        coloured = Syntax("", "python", theme="ansi_dark").highlight(source)
+        lines = [
+            Text.assemble(("· " if is_rest else "│ ", "dim"), part)
+            for line in coloured.split("\n")
+            for is_rest, part in enumerate(folded(line, self.console.width - 2))
+        ]
         return Text("\n").join([Text(caption, style="dim"), *lines] if caption else lines)
 
     def show(self, *paragraphs: RenderableType) -> None:

@@ -4,7 +4,7 @@ import ast
 import copy
 import inspect
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from functools import cache, partial
@@ -21,24 +21,28 @@ from neuralkit.scenes import LiveFigure
 from neuralkit.site.browser.transcript import Piece, recording
 
 Codes = Sequence[Sequence[Any]]  # a lesson's cells so far: for each, its step's number and its code
+Call = Generator[dict[str, Any], None, dict[str, Any]]  # it yields its progress, and then replies
 
 
-def run_cell(codes: Codes, show_value: bool = False) -> dict[str, Any]:
+def run_cell(codes: Codes, show_value: bool = False) -> Call:
     """Run the last of a lesson's cells so far, on the values that the others leave."""
     lesson, (cells, places) = _lesson(), _cells(codes)
     if show_value:
         cells[-1] = Cell(showing_value(cells[-1].code), cells[-1].file)
     lesson.drawn_by = ()
-    if problem := _attempt(partial(lesson.catch_up, cells), places, films=False)[1]:
-        return {"problem": problem}
-    pieces, problem = _attempt(partial(lesson.run_last, cells), places)
+    for count in range(lesson.rewind(cells) + 1, len(cells) + 1):
+        yield {"step": codes[count - 1][0], "share": (count - 1) / len(cells)}
+        is_last = count == len(cells)
+        pieces, problem = _attempt(partial(lesson.run_last, cells[:count]), places, films=is_last)
+        if problem and not is_last:
+            return {"problem": problem}
     lesson.drawn_by, lesson.figures = codes, [piece.figure for piece in pieces if piece.figure]
     return _reply(pieces, problem)
 
 
-def mark_edited(codes: Codes, prediction: dict[str, Any], guess: str) -> dict[str, Any]:
+def mark_edited(codes: Codes, prediction: dict[str, Any], guess: str) -> Call:
     """Run a prediction's cell, and mark a guess against what the reader's code gives."""
-    reply = run_cell(codes)
+    reply = yield from run_cell(codes)
 
     def mark() -> None:  # the lesson's remarks on wrong guesses are about its own numbers
         asked = Prediction("", prediction["expression"], AnswerKind(**prediction["kind"]))
@@ -48,15 +52,13 @@ def mark_edited(codes: Codes, prediction: dict[str, Any], guess: str) -> dict[st
     return reply
 
 
-def move_figure(
-    codes: Codes, number: int, values: dict[str, Any], inputs: list[list[Any]]
-) -> dict[str, Any]:
+def move_figure(codes: Codes, number: int, values: dict[str, Any], inputs: list[list[Any]]) -> Call:
     """Return the view of one of a cell's live figures, after the reader's inputs.
 
     The page keeps the controls' values, so that they outlast a restart of Python.
     """
     lesson, reply = _lesson(), dict[str, Any]()
-    if lesson.drawn_by != codes and (problem := run_cell(codes)["problem"]):
+    if lesson.drawn_by != codes and (problem := (yield from run_cell(codes))["problem"]):
         return {"problem": problem}
 
     def move() -> None:
@@ -118,8 +120,8 @@ class _Lesson:
         self.drawn_by: Codes = ()  # the cells that gave the values, and the figures
         self.figures: list[LiveFigure] = []
 
-    def catch_up(self, cells: list[Cell]) -> None:
-        """Make the values what all but the last cell leave, running as few as need be."""
+    def rewind(self, cells: list[Cell]) -> int:
+        """Restore the latest values from before the last cell. Return how many cells made them."""
         self.left_by = {
             ran: values
             for ran, values in self.left_by.items()
@@ -128,8 +130,7 @@ class _Lesson:
         done = max((ran for ran in self.left_by if len(ran) < len(cells)), key=len)
         self.cells.values.clear()  # the cells' functions hold on to this very dictionary
         self.cells.values.update(_copied(self.left_by[done]))
-        for count in range(len(done) + 1, len(cells)):
-            self.run_last(cells[:count])
+        return len(done)
 
     def run_last(self, cells: list[Cell]) -> None:
         """Run the last of these cells, and keep what it leaves for the next."""

@@ -46,10 +46,8 @@ class Piece:
             return json.dumps(self.figure.view())
         if self.scenes:
             return f"[{','.join(scene.to_json() for scene in self.scenes)}]"
-        console, text = make_console(), self.printed.strip("\n")
-        lines = list(AnsiDecoder().decode(text))
-        rows = [list(line.render(console)) for line in lines]
-        return "\n".join("".join(map(_marked_up, row)).rstrip() for row in rows)
+        console, lines = make_console(), AnsiDecoder().decode(self.printed.strip("\n"))
+        return "\n".join("".join(map(_marked_up, line.render(console))).rstrip() for line in lines)
 
 
 class Transcript(io.TextIOBase):
@@ -117,9 +115,8 @@ def _ignore(shown: object) -> None:
 def _marked_up(segment: Segment) -> str:
     text, style = escape(segment.text), segment.style or Style.null()
     if style.color and not style.color.is_default:
-        text = (
-            f'<span class="tinted" style="--tint:{style.color.get_truecolor().hex}">{text}</span>'
-        )
+        tint = style.color.get_truecolor().hex
+        text = f'<span class="tinted" style="--tint:{tint}">{text}</span>'
     if style.dim:
         text = f'<span class="muted">{text}</span>'
     return f"<b>{text}</b>" if style.bold else text

@@ -9,9 +9,10 @@ convergence, so this repeats its design and cannot repeat its table. Here units 
 run has converged when an iteration changes no weight by more than 0.001, within 1,000 iterations.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from itertools import product
+from functools import cached_property, partial
+from itertools import islice, product
 from typing import Any
 
 import numpy as np
@@ -19,11 +20,10 @@ from rich.console import RenderableType
 from rich.padding import Padding
 
 from neuralkit import datasets
-from neuralkit.core import SCHEDULES
 from neuralkit.labs.som import RUNAWAY, STARTS, misclassified, quality_grade
 from neuralkit.language import N_, _
 from neuralkit.matrix import Array, Indices, Mask, check_count, random_generator, squared_euclidean
-from neuralkit.som import KERNELS, Kernel, Lattice, initial_weights, kohonen_update
+from neuralkit.som import KERNELS, Kernel, Lattice, initial_weights
 from neuralkit.terminal.console import table
 
 LATTICE, N_PATTERNS = Lattice.grid((3, 3)), 9
@@ -32,14 +32,15 @@ TOLERANCE = 0.001  # converged: an iteration has changed no weight by more than 
 MOST_SEEDS = 1000
 
 SLOW, ROOT, EIGHTH, FAST = "1/t^(1/4)", "1/√t", "1/t^(1/8)", "1/t"
-_DECAYS: dict[str, Callable[[Array], Array]] = {
-    SLOW: lambda t: SCHEDULES["inverse_fourth_root"](1, t, 0, 1),
-    ROOT: lambda t: SCHEDULES["inverse_sqrt"](1, t, 0, 1),
-    EIGHTH: lambda t: (t + 1) ** -0.125,
-    FAST: lambda t: SCHEDULES["inverse"](1, t, 0, 1),
-    "0.5(1 − t/1000)": lambda t: SCHEDULES["linear"](0.5, t, 1000, 1),
-    "0.5(1 − t/10000)": lambda t: SCHEDULES["linear"](0.5, t, 10000, 1),
-    "1 − 0.01t": lambda t: SCHEDULES["ramp"](0.01, t, 0, 1),
+T = np.arange(MOST_ITERATIONS)
+DECAYS = {
+    SLOW: (T + 1) ** -0.25,
+    ROOT: (T + 1) ** -0.5,
+    EIGHTH: (T + 1) ** -0.125,
+    FAST: 1 / (T + 1),
+    "0.5(1 − t/1000)": 0.5 * (1 - T / 1000),
+    "0.5(1 − t/10000)": 0.5 * (1 - T / 10000),
+    "1 − 0.01t": (1 - 0.01 * T).clip(0),
 }
 # (rate, radius): the eight pairs of the paper's table, then two that its conclusions speak of.
 PAIRS = [
@@ -56,21 +57,8 @@ PAPER_KERNELS: dict[str, Kernel] = {
     # The paper's step is as high as it is wide, and leaves out its edge.
     N_("square"): lambda distance, radius: radius * np.less(distance, radius),
 }
-FROM_START = {"random": N_("From a random start"), "plane": N_("From a plane start")}
+FROM_START = N_("From a random start"), N_("From a plane start")  # as in STARTS
 HOLDS, REVERSED, NOT_SHOWN = N_("holds"), N_("reversed"), N_("not shown")
-
-
-@dataclass(frozen=True, eq=False)
-class Trials:
-    """The outcome of every run, in arrays of (starts, kernels, pairs, seeds)."""
-
-    iterations: Indices  # until it converged, ran away or reached the limit
-    converged: Mask
-    wrong: Indices  # patterns left without a unit of their own
-
-    @property
-    def grades(self) -> Indices:
-        return np.asarray(np.vectorize(quality_grade)(self.wrong, N_PATTERNS))
 
 
 def run_experiment(
@@ -80,8 +68,7 @@ def run_experiment(
     check_count("seeds", seeds, low=2, high=MOST_SEEDS)
     chosen, alphabet = range(first_seed, first_seed + seeds), datasets.load_letters().X
     letters = [random_generator(seed).permutation(alphabet)[:N_PATTERNS] for seed in chosen]
-    t = np.arange(MOST_ITERATIONS, dtype=float)
-    rates, radii = (np.array([_DECAYS[pair[side]](t) for pair in PAIRS]) for side in (0, 1))
+    rates, radii = (np.array([DECAYS[pair[side]] for pair in PAIRS]) for side in (0, 1))
     rates, radii, outcomes = rates.repeat(seeds, axis=0), radii.repeat(seeds, axis=0), []
     for start, kernel in product(STARTS.values(), PAPER_KERNELS.values()):
         weights = [
@@ -91,8 +78,7 @@ def run_experiment(
         runs = np.array(weights * len(PAIRS)), np.array(letters * len(PAIRS))
         outcomes.append(train_together(*runs, rates, radii, kernel, tolerance))
     shape = len(STARTS), len(PAPER_KERNELS), len(PAIRS), seeds
-    trials = Trials(*(np.reshape(each, shape) for each in zip(*outcomes, strict=True)))
-    return Experiment(trials, judge(trials))
+    return Experiment(*(np.reshape(each, shape) for each in zip(*outcomes, strict=True)))
 
 
 def train_together(
@@ -111,12 +97,8 @@ def train_together(
         rate, radius = rates[going, t, None], radii[going, t, None]
         for samples in patterns[going].swapaxes(0, 1)[:, :, None]:
             winners = squared_euclidean(samples, moved).argmin(axis=1)
-            steps = rate * kernel(distances[winners], radius)
-            # The rule works unit by unit, so all the maps can pass through it as one long map.
-            flat = steps.size, -1
-            units = moved.reshape(flat)
-            targets: Array = np.broadcast_to(samples, moved.shape).reshape(flat)
-            moved = kohonen_update(units, targets, steps.ravel(), 1.0).reshape(moved.shape)
+            pulls = rate * kernel(distances[winners], radius)
+            moved = moved + pulls[:, :, None] * (samples - moved)  # Kohonen's rule, for all maps
         weights[going], iterations[going] = moved, t + 1
         converged[going] = np.abs(moved - before).max(axis=(1, 2)) <= tolerance
         going = going[~converged[going] & (np.abs(moved).max(axis=(1, 2)) <= RUNAWAY)]
@@ -137,94 +119,80 @@ class Conclusion:
 
 @dataclass(frozen=True, eq=False)
 class Experiment:
-    """The result of `run_experiment`. Print it on a console to see all of it."""
+    """Every run's outcome, in arrays of (starts, kernels, pairs, seeds). Print it on a console."""
 
-    trials: Trials
-    conclusions: list[Conclusion]
+    iterations: Indices  # until it converged, ran away or reached the limit
+    converged: Mask
+    wrong: Indices  # patterns left without a unit of their own
 
-    def cells(self) -> list[dict[str, Any]]:
-        """Return one summary over the seeds for each start, pair of schedules and kernel."""
-        trials, grades = self.trials, self.trials.grades
-        return [
+    @cached_property
+    def grades(self) -> Indices:
+        return np.asarray(np.vectorize(quality_grade)(self.wrong, N_PATTERNS))
+
+    def to_json(self) -> dict[str, Any]:
+        """Return a summary over the seeds for each start, pair and kernel, and the conclusions."""
+        cells = [
             {
                 "start": start,
                 "rate": rate,
                 "radius": radius,
                 "kernel": kernel,
-                "median_iterations": float(np.median(trials.iterations[s, k, p])),
-                "converged": float(trials.converged[s, k, p].mean()),
-                "mean_grade": float(grades[s, k, p].mean()),
+                "median_iterations": float(np.median(self.iterations[s, k, p])),
+                "converged": float(self.converged[s, k, p].mean()),
+                "mean_grade": float(self.grades[s, k, p].mean()),
             }
             for s, start in enumerate(STARTS)
             for p, (rate, radius) in enumerate(PAIRS)
             for k, kernel in enumerate(PAPER_KERNELS)
         ]
-
-    def to_json(self) -> dict[str, Any]:
-        """Return everything as plain lists and dictionaries."""
-        conclusions = [asdict(each) for each in self.conclusions]
-        seeds = self.trials.wrong.shape[-1]
-        return {"seeds": seeds, "table": self.cells(), "conclusions": conclusions}
+        conclusions = list(map(asdict, self.conclusions))
+        return {"seeds": self.wrong.shape[-1], "table": cells, "conclusions": conclusions}
 
     def __rich_console__(self, *_console: object) -> Iterator[RenderableType]:
-        design = _("9 letters of 25 pixels on 3×3 units, {seeds} seeds.")
-        yield design.format(seeds=self.trials.wrong.shape[-1])
+        summary, header = self.to_json(), [_("rate"), _("radius"), *map(_, PAPER_KERNELS)]
+        yield _("9 letters of 25 pixels on 3×3 units, {seeds} seeds.").format_map(summary)
         yield _("Each cell: median iterations / mean grade, from 1 (a unit per letter) to 4.")
         yield _("* marks a cell in which over a tenth of the runs did not converge.") + "\n"
-        texts = [
+        texts = (
             f"{cell['median_iterations']:.0f} / {cell['mean_grade']:.1f}"
             + ("*" if cell["converged"] < 0.9 else " ")
-            for cell in self.cells()
-        ]
-        blocks = np.reshape(texts, (len(STARTS), len(PAIRS), -1)).tolist()
-        for start, block in zip(STARTS, blocks, strict=True):
-            rows = [[*pair, *cells] for pair, cells in zip(PAIRS, block, strict=True)]
-            header = [_("rate"), _("radius"), *map(_, PAPER_KERNELS)]
-            yield table(header, rows, title=_(FROM_START[start]), right=(2, 3, 4))
-            yield ""
+            for cell in summary["table"]
+        )
+        for title in FROM_START:
+            rows = [[*pair, *islice(texts, len(PAPER_KERNELS))] for pair in PAIRS]
+            yield from (table(header, rows, title=_(title), right=(2, 3, 4)), "")
         yield _("The paper's conclusions (± is a 95% interval over the seeds):")
         for each in self.conclusions:
             yield f"{_(each.verdict).upper():<11}{each.claim}"
             yield Padding(each.evidence, (0, 0, 0, 11), expand=False)
 
-
-def judge(trials: Trials) -> list[Conclusion]:
-    """Return the paper's conclusions, each tested on the runs that differ in that one respect."""
-    grade, failed = trials.grades, 100.0 * ~trials.converged
-    pair = {names: np.s_[:, :, index] for index, names in enumerate(PAIRS)}
-    slow, fast, root, eighth = (pair[rate, SLOW] for rate in (SLOW, FAST, ROOT, EIGHTH))
-    random, plane = grade
-    kernels = list(PAPER_KERNELS)
-    gaussian, hat = kernels.index("gaussian"), kernels.index("mexican hat")
-    by_rate = _("A rate of {one} classifies better than {other}.").format
-    by_radius = _("A radius of {one} classifies better than {other}.").format
-    no_worse = _("A rate of {one} is no worse than {other}.").format
-    sooner = _("A rate of {one} converges sooner than {other}.").format
-    beats = _("{start}, the gaussian beats the {rival}.").format
-    # Each claim comes with the runs that it says are better, then those it says are worse.
-    on_grades = [
-        (_("A plane start classifies better than a random one."), plane, random),
-        (by_rate(one=SLOW, other=FAST), grade[slow], grade[fast]),
-        (by_rate(one=SLOW, other=ROOT), grade[slow], grade[root]),
-        (no_worse(one=SLOW, other=EIGHTH), grade[slow], grade[eighth]),
-        (by_radius(one=SLOW, other=FAST), grade[slow], grade[pair[SLOW, FAST]]),
-        *(
-            (beats(start=_(FROM_START[start]), rival=_(rival)), runs[gaussian], runs[index])
-            for start, runs in zip(STARTS, grade, strict=True)
-            for index, rival in enumerate(kernels)
-            if index != gaussian
-        ),
-    ]
-    converges = _("The gaussian converges more often than the mexican hat.")
-    speed = trials.iterations
-    return [
-        *(compare(claim, _("grade"), better, worse) for claim, better, worse in on_grades),
-        compare(sooner(one=SLOW, other=FAST), _("iterations"), speed[slow], speed[fast]),
-        compare(converges, _("% of runs unconverged"), failed[:, gaussian], failed[:, hat]),
-    ]
+    @property
+    def conclusions(self) -> list[Conclusion]:
+        """The paper's conclusions, each tested on the runs that differ in that one respect."""
+        grades, failed = self.grades, 100.0 * ~self.converged
+        by_grade = partial(compare, measure=_("grade"))
+        claim = _("A plane start classifies better than a random one.")
+        found = [by_grade(claim, grades[1], grades[0])]
+        for claim, other, pair in [  # each against the first pair, (SLOW, SLOW)
+            (_("A rate of {one} classifies better than {other}."), FAST, (FAST, SLOW)),
+            (_("A rate of {one} classifies better than {other}."), ROOT, (ROOT, SLOW)),
+            (_("A rate of {one} is no worse than {other}."), EIGHTH, (EIGHTH, SLOW)),
+            (_("A radius of {one} classifies better than {other}."), FAST, (SLOW, FAST)),
+        ]:
+            slow, rival = grades[:, :, 0], grades[:, :, PAIRS.index(pair)]
+            found.append(by_grade(claim.format(one=SLOW, other=other), slow, rival))
+        for start, (gaussian, *rivals) in zip(FROM_START, grades, strict=True):
+            for name, rival in zip(list(PAPER_KERNELS)[1:], rivals, strict=True):
+                claim = _("{start}, the gaussian beats the {rival}.")
+                found.append(by_grade(claim.format(start=_(start), rival=_(name)), gaussian, rival))
+        claim = _("A rate of {one} converges sooner than {other}.").format(one=SLOW, other=FAST)
+        slow, fast = self.iterations[:, :, 0], self.iterations[:, :, PAIRS.index((FAST, SLOW))]
+        found.append(compare(claim, slow, fast, _("iterations")))
+        claim = _("The gaussian converges more often than the mexican hat.")
+        return [*found, compare(claim, failed[:, 0], failed[:, 1], _("% of runs unconverged"))]
 
 
-def compare(claim: str, measure: str, lower: Any, higher: Any) -> Conclusion:
+def compare(claim: str, lower: Any, higher: Any, measure: str) -> Conclusion:
     """Judge a claim that one set of runs scores lower than another. The last axis is the seed.
 
     Runs of one seed share their letters, so each seed counts as a single paired observation.

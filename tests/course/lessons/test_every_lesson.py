@@ -14,18 +14,18 @@ from update_lesson_catalogues import is_prose, phrases
 import neuralkit
 from neuralkit.course.lessons import load_course, progress
 from neuralkit.course.lessons.cells import Cells
-from neuralkit.course.lessons.library_source import folded_code, library_source
+from neuralkit.course.lessons.library_source import library_source
 from neuralkit.course.lessons.parsing import (
-    Aims,
     Figure,
-    FurtherReading,
     LabLink,
     Prediction,
+    Signpost,
     Source,
     Try,
     read_sections,
     translated,
 )
+from neuralkit.course.lessons.screen import Screen
 from neuralkit.scenes import LiveFigure
 
 pytestmark = pytest.mark.parametrize("lesson", load_course().lessons, ids=lambda x: x.script.stem)
@@ -44,9 +44,9 @@ def test_languages_have_the_same_cells_directives_and_answers(lesson):
                 for x in blocks(lesson, Prediction, language)
             ],
             [block.name for block in blocks(lesson, Source | LabLink | Figure, language)],
-            [(block.minutes, len(block.goals)) for block in blocks(lesson, Aims, language)],
+            [(x.kind, len(x.items)) for x in blocks(lesson, Signpost, language)],
             [bool(block.answer) for block in blocks(lesson, Try, language)],
-            [len(block.works) for block in blocks(lesson, FurtherReading, language)],
+            re.findall(r"@minutes \d+", lesson.prose(language).read_text("utf-8")),
         )
 
     assert lesson.prose("pt") != lesson.prose("en")
@@ -64,15 +64,13 @@ def test_the_catalogue_covers_the_code_and_has_no_leftovers(lesson):
 
 
 @pytest.mark.parametrize("language", ["en", "pt"])
-def test_every_displayed_source_parses_and_folding_keeps_its_meaning(lesson, language):
+def test_every_displayed_source_parses_and_is_shown_whole(lesson, language):
     for block in blocks(lesson, Source):
         source = library_source(block.name, language)[1]
-        for width in (78, 58):
-            shown, whole = ast.parse(folded_code(source, width)), ast.parse(source)
-            for tree in (shown, whole):
-                del tree.body[0].body[: bool(ast.get_docstring(tree.body[0]))]
-            assert ast.dump(shown) == ast.dump(whole)
-        assert max(map(len, folded_code(source, 78).splitlines())) <= 78
+        assert ast.parse(source).body
+        shown = Screen(pause=False).code(source).plain.splitlines()
+        assert [word for line in shown for word in line[2:].split()] == source.split()
+        assert max(map(len, shown)) <= 80
 
 
 def test_script_is_ascii_and_uses_the_public_api_alone(lesson):
@@ -119,7 +117,7 @@ def test_each_answer_is_marked_right_when_typed_as_it_is_shown(lesson, taken):
 
 def test_every_thing_to_try_is_answered_and_there_is_more_to_read(lesson):
     assert all(thing.answer for thing in blocks(lesson, Try))
-    assert blocks(lesson, FurtherReading)
+    assert "reading" in [block.kind for block in blocks(lesson, Signpost)]
 
 
 def test_a_place_saved_by_an_earlier_release_still_names_a_step(lesson, home):
@@ -143,4 +141,4 @@ def test_a_core_lesson_states_its_aims_and_soon_has_something_to_move(lesson, ta
     figures = [block.name for block in early if isinstance(block, Figure)]
     values = vars(taken(lesson.number))
     assert any(isinstance(values.get(name), LiveFigure) for name in figures)
-    assert any(isinstance(block, Aims) for block in early)
+    assert any(isinstance(block, Signpost) and block.kind == "aims" for block in early)

@@ -4,12 +4,14 @@ import sys
 
 import numpy as np
 import pytest
+from rich.text import Text
 
 from neuralkit.course.lessons import load_course, progress, prompt
 from neuralkit.course.lessons.exporting import save_notebook, save_script
 from neuralkit.course.lessons.glossary import entries, look_up
 from neuralkit.course.lessons.guesses import kind_of, read_kind
-from neuralkit.course.lessons.library_source import folded_code, library_source
+from neuralkit.course.lessons.library_source import library_source
+from neuralkit.course.lessons.screen import folded
 from neuralkit.language import chosen_language
 
 find_lesson = load_course().find
@@ -126,16 +128,16 @@ def test_types_with_strings_in_them_are_dropped_too():
 @pytest.mark.parametrize(
     ("line", "parts"),
     [
-        ("# one two three four five six seven", ["# one two three four five six", "# seven"]),
-        ('"""One two three four five six."""', ['"""One two three four five', 'six."""']),
+        ("# one two three four five six seven", ["# one two three four five six", "    seven"]),
+        ('"""One two three four five six."""', ['"""One two three four five', '    six."""']),
         ("y = divide(sums, sizes, on=n > 10)", ["y = divide(sums, sizes,", "    on=n > 10)"]),
-        ("y = first + second + third + fourth", ["y = first + second + third + \\", "    fourth"]),
-        ("y = first + second  # a long remark", ["# a long remark", "y = first + second"]),
-        ('y = "one two three four five six 7"', ['y = "one two three four five six 7"']),
+        ("y = first + second + third + fourth", ["y = first + second + third +", "    fourth"]),
+        ("y = first + second  # a long remark", ["y = first + second  # a long", "    remark"]),
+        ("y" * 40, ["y" * 40]),
     ],
 )
 def test_long_lines_fold_between_phrases(line, parts):
-    assert folded_code(line, 32).splitlines() == parts
+    assert [part.plain for part in folded(Text(line), 32)] == parts
 
 
 def test_the_glossaries_mirror_each_other_and_answer_in_either_language():

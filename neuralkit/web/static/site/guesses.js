@@ -1,5 +1,5 @@
 // Marking a typed guess without waiting for Python. course/lessons/guesses.py has the same rules
-// for the terminal, and a test holds the two together. Choices are marked when the site is built.
+// for the terminal, and a test holds the two together.
 
 /** @typedef {{name: string, count: number}} Kind */
 

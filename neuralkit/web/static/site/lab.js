@@ -30,6 +30,7 @@ import * as python from "./python.js";
  */
 
 const MAX_TABLE_BYTES = 20e6;
+const FILM_PAUSE = 1000 / 6; // milliseconds between the frames that site/playground.py records
 const UNDER_PICTURE = 85; // pixels, for the captions and the remark
 
 /** @type {View} */
@@ -90,6 +91,28 @@ async function loop() {
     inputs.splice(0, inputs.length, ["open", view.address]);
   }
   isLooping = false;
+}
+
+/** Play the run that was recorded with the site, as it arrives, until Python or the reader acts. */
+async function playFilm() {
+  const { body } = await fetch(`figures/lab-${view.name}.txt`);
+  const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
+  let text = "";
+  for (let frame = 0; !("ready" in surface.dataset || inputs.length); ) {
+    const lines = text.split("\n").slice(0, -1);
+    if (frame < lines.length) {
+      painter.paint(JSON.parse(lines[frame++]));
+      surface.dataset.frame = `${frame}`;
+      await new Promise((resolve) => setTimeout(resolve, FILM_PAUSE));
+      continue;
+    }
+    const more = await reader?.read();
+    if (more?.value) text += more.value;
+    else if (frame) frame = 0;
+    else break;
+  }
+  show();
+  await reader?.cancel();
 }
 
 /** @param {View} next @param {string} code */
@@ -231,3 +254,7 @@ one("#copy").onclick = () => copy(one("#code").textContent ?? "");
 if (one("#file")) takeTables(/** @type {HTMLInputElement} */ (one("#file")));
 show();
 loop();
+// The film is of the usual set-up, and a page can do without it.
+if (!setupIn(location.href) && !matchMedia("(prefers-reduced-motion: reduce)").matches) {
+  playFilm().catch(() => {});
+}

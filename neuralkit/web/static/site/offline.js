@@ -1,4 +1,4 @@
-// The service worker. It saves the site, and answers from its copy when the network does not.
+// The service worker. It saves the site, and answers from its copy unless the host has a newer site.
 //
 // The build writes /offline.js, which sets FILES to each file's checksum and then loads this. A
 // rebuilt site thus gives a new worker, which fetches only what changed. Until it has it all, the
@@ -11,6 +11,9 @@ const HOME = new URL(worker.registration.scope);
 const CACHE = `neuralkit:${HOME.pathname}`;
 const PATIENCE = 4000; // milliseconds, for a network that neither answers nor fails
 const AT_ONCE = 4;
+
+/** @type {Promise<boolean> | undefined} what the host said when a page was last opened */
+let isOutdated;
 
 /** @param {string} path */
 function versionOf(path) {
@@ -47,13 +50,26 @@ async function dropOldVersions() {
   await worker.clients.claim();
 }
 
+/** Return what the network answers, unless it fails or is too slow.
+ * @param {Promise<Response>} fresh @returns {Promise<Response | null>} */
+function inTime(fresh) {
+  const tooLate = new Promise((resolve) => setTimeout(resolve, PATIENCE, null));
+  return Promise.race([fresh, tooLate]).catch(() => null);
+}
+
+/** Return whether the host lists other files than those that were saved. */
+async function wasRebuilt() {
+  const response = await inTime(fetch(location.href, { cache: "no-cache" }));
+  const listed = response?.ok && (await response.text()).match(/FILES = (.*);/);
+  return Boolean(listed && JSON.stringify(JSON.parse(listed[1])) !== JSON.stringify(FILES));
+}
+
 /** @param {Request} request @param {string} path */
 async function answer(request, path) {
-  const fresh = fetch(request);
-  const tooLate = new Promise((resolve) => setTimeout(resolve, PATIENCE));
-  const response = await Promise.race([fresh, tooLate]).catch(() => null);
+  if (!isOutdated || request.mode === "navigate") isOutdated = wasRebuilt().catch(() => false);
+  const response = (await isOutdated) && (await inTime(fetch(request)));
   if (response && response.status < 500) return response;
-  return (await caches.match(versionOf(path), { cacheName: CACHE })) ?? fresh;
+  return (await caches.match(versionOf(path), { cacheName: CACHE })) ?? fetch(request);
 }
 
 worker.oninstall = (/** @type {any} */ event) => event.waitUntil(save());

@@ -41,7 +41,7 @@ export function showOutput(output, { pieces, problem }, codes) {
     const box = element(kind === "text" ? "pre" : "div", { className: kind });
     output.append(box);
     if (kind === "film") showFilm(box, JSON.parse(content));
-    else if (kind !== "live")
+    else if (kind === "text")
       Object.assign(box, { innerHTML: content, tabIndex: 0 }); // escaped
     else if (codes) showLive(box, JSON.parse(content), { codes, number: number++ });
     else showFilm(box, [JSON.parse(JSON.parse(content).scene)]);

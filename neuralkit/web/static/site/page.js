@@ -31,6 +31,33 @@ export function notify(text, seconds) {
   if (seconds) fading = setTimeout(() => notify(""), 1000 * seconds);
 }
 
+/** A sign that Python is at work, with the seconds so far. Quick work never shows it. */
+export class BusySign {
+  #began = performance.now();
+  #timer = setInterval(() => this.#show(), 500);
+  /** @type {number | undefined} the share that is done, if that is known */
+  share;
+
+  /** @param {string} text */
+  constructor(text) {
+    this.text = text;
+  }
+
+  #show() {
+    const [label, bar, clock] = one("#busy").children;
+    if (label.textContent !== this.text) label.textContent = this.text;
+    if (this.share === undefined) bar.removeAttribute("value");
+    else bar.setAttribute("value", `${this.share}`);
+    clock.textContent = `${Math.round((performance.now() - this.#began) / 1000)} s`;
+    one("#busy").hidden = false;
+  }
+
+  end() {
+    clearInterval(this.#timer);
+    one("#busy").hidden = true;
+  }
+}
+
 /** Put a text on the clipboard or, where a page may not, offer it. @param {string} text */
 export async function copy(text) {
   try {

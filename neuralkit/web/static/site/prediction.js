@@ -12,8 +12,8 @@ import { write } from "./work.js";
  * @property {import("./guesses.js").Kind} kind
  * @property {string} answer
  * @property {string} in_words
- * @property {[string, string][]} whys each remark, and the wrong guess that it is for, if any
- * @property {Record<string, Verdict>} verdicts on every choice that can be made
+ * @property {{text: string, guess: string, in_words: string}[]} whys remarks on wrong guesses
+ * @property {string[]} choices none, if the guess is typed
  */
 
 const says = carried("lesson-words");
@@ -21,18 +21,21 @@ const signs = says.minus.split(" ");
 
 /** Return the verdict by the lesson's own code.
  * @param {Marking} marking @param {string} guess @returns {Verdict} */
-function marked({ kind, answer, in_words, whys, verdicts }, guess) {
-  if (Object.hasOwn(verdicts, guess)) return verdicts[guess];
+function marked({ kind, answer, in_words, whys, choices }, guess) {
+  const sorted = (/** @type {string} */ labels) => labels.split(", ").sort().join();
+  /** @param {string} value @param {string} labels */
+  const means = (value, labels) =>
+    choices.length ? sorted(guess) === sorted(labels) : matches(kind, guess, value, signs);
   const say = (/** @type {string} */ sentence) =>
     sentence
       .replace("{answer}", () => in_words)
       .replace("{guess}", () => guess.replace(/[.!?]+$/, ""));
   if (!answer) return { text: say(says.said) };
-  if (matches(kind, guess, answer, signs)) {
+  if (means(answer, in_words)) {
     return { right: true, text: say(kind.name === "estimate" ? says.near : says.right) };
   }
-  const [why] = whys.find(([, wrong]) => !wrong || matches(kind, guess, wrong, signs)) ?? [];
-  return { text: say(says.wrong), why };
+  const why = whys.find((each) => !each.guess || means(each.guess, each.in_words));
+  return { text: say(says.wrong), why: why?.text };
 }
 
 /** @param {HTMLElement} form @param {import("./editable.js").Cell} cell @param {string} name */
@@ -90,6 +93,7 @@ export function askPrediction(form, cell, name) {
     if (marking.answer && !answer.open) note("prediction", name, verdict.right ? 1 : 0);
     write(`guess/${name}`, input ? guess : chosen.join(" ")); // places suit any language
     show(verdict);
+    said.scrollIntoView({ block: "nearest" });
   };
 
   const kept = recall(`guess/${name}`);

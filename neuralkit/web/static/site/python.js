@@ -2,7 +2,7 @@
 //
 // A static host cannot let a page interrupt a worker, so a call is stopped by replacing the worker.
 
-import { notify, words } from "./page.js";
+import { BusySign, words } from "./page.js";
 
 /** The call was cut short: by the reader, because its time was up, or because Python crashed. */
 export class Stopped extends Error {
@@ -44,17 +44,17 @@ function start() {
 function newWorker() {
   return new Promise((resolve, reject) => {
     if (!("python" in document.body.dataset)) return reject(new Error(words.noPython));
-    notify(words.loading);
+    const sign = new BusySign(words.loading);
     const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
     const fail = () => {
-      notify("");
+      sign.end();
       worker.terminate();
       reject(new Error(words.noPython));
     };
     worker.onerror = fail;
     worker.onmessage = ({ data }) => {
       if (data.crash) return fail();
-      notify("");
+      sign.end();
       resolve(worker);
     };
   });
@@ -105,6 +105,7 @@ export function stop() {
  * @param {Options} options */
 function send(worker, request, signal, { seconds, onReport, onPrint }) {
   let timer = 0;
+  const sign = new BusySign(words.working);
   return new Promise((resolve, reject) => {
     /** @param {Error} reason */
     const abandon = (reason) => {
@@ -122,11 +123,19 @@ function send(worker, request, signal, { seconds, onReport, onPrint }) {
       if ("printed" in data) return onPrint?.(data.printed);
       if (data.report) {
         wind();
-        return onReport?.(JSON.parse(data.report));
+        const report = JSON.parse(data.report);
+        if (report.step) {
+          sign.text = words.runningStep.replace("{number}", report.step);
+          sign.share = report.share;
+        }
+        return onReport?.(report);
       }
       const { value, refusal } = JSON.parse(data.reply);
       return refusal === undefined ? resolve(value) : reject(new Error(refusal));
     };
     worker.postMessage(request);
-  }).finally(() => clearTimeout(timer));
+  }).finally(() => {
+    clearTimeout(timer);
+    sign.end();
+  });
 }
