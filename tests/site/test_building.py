@@ -162,8 +162,10 @@ def test_prose_and_formulas_keep_text_as_text():
     assert "<script>" not in typeset
 
 
-@pytest.mark.parametrize(
-    ("archive", "module"), [("python_stdlib", "typing"), ("numpy", "numpy/random/__init__")]
-)
-def test_what_every_page_imports_comes_compiled(built, archive, module):
-    assert f"{module}.pyc" in zipfile.ZipFile(built / "vendor" / f"{archive}.zip").namelist()
+def test_what_every_page_imports_comes_compiled(built):
+    for archive, module in {
+        "vendor/python_stdlib": "typing",
+        "vendor/numpy": "numpy/random/__init__",
+        "neuralkit": "neuralkit/labs/som",
+    }.items():
+        assert f"{module}.pyc" in zipfile.ZipFile(built / f"{archive}.zip").namelist()

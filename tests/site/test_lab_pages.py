@@ -134,6 +134,7 @@ def test_a_mission_on_a_phone_from_the_prediction_to_the_proof(visit_warm):
     told, ticks = page.locator("#told"), page.locator("#missions .tick:visible")
     for action in open_lab("hopfield").all_actions():
         assert on_screen(page, f"[name={action.name}]")
+    assert all(on_screen(page, f"[name={name}]") for name in ("rule", "share", "speed"))
     assert on_screen(page, ".touchable") and on_screen(page, "#invitation")
 
     page.tap(f"#missions >> text={mission.title}")
@@ -167,3 +168,16 @@ def test_a_tile_of_the_u_matrix_tells_of_its_unit(visit_warm):
     expect(page.locator("#stage header span")).to_contain_text("paused")
     page.locator(".touchable").nth(1).click()
     expect(page.locator("#arithmetic")).to_contain_text("Unit ")
+
+
+def test_a_recording_plays_under_a_busy_sign_until_the_reader_acts(visit, address):
+    page = visit("en/glossary.html")
+    never_ready = {"content_type": "text/javascript", "body": ""}
+    page.route("**/worker.js", lambda route: route.fulfill(**never_ready))
+    page.goto(f"{address}en/lab-hopfield.html")
+    captions, status = page.locator(".scene-captions"), page.locator("#stage header span")
+    expect(status).to_contain_text("a recording")
+    expect(captions).not_to_have_text(captions.inner_text())
+    expect(page.locator("#busy")).to_contain_text(re.compile(r"Starting Python.*\d s"))
+    page.click("[name=damage]")
+    expect(status).to_contain_text("turn 0")

@@ -244,3 +244,20 @@ def test_a_lesson_a_lab_and_an_exercise_work_in_firefox(address, tmp_path):
         browser.click("#check")
         browser.wait_for("#verdict", "PASS")
         browser.wait_for("#offline", "Ready to use offline.")
+
+
+def test_a_choice_is_marked_with_the_remark_that_is_meant_for_it(visit):
+    page = visit("en/glossary.html", reduced_motion="reduce")
+    page.route("**/worker.js", lambda route: route.fulfill(**NO_PYTHON))
+    page.goto(page.url.replace("glossary", "lesson-11"))
+    for key, label, told in [
+        ("errors", "C", r"^You said C; the answer is B\.C makes the best map"),
+        ("errors", "A", r"^You said A; the answer is B\.$"),
+        ("errors", "B", r"^You said B\. Right!$"),
+        ("twist", "no", r"^You said no; the answer is yes\.A gentle start"),
+        ("twist", "yes", r"^You said yes\. Right!$"),
+    ]:
+        form = page.locator(f".predict[data-key={key}]")
+        form.get_by_role("button", name=label, exact=True).click()
+        expect(form.locator(".verdict")).to_have_text(re.compile(told))
+        expect(form.locator(".verdict")).to_be_in_viewport()

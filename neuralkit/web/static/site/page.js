@@ -46,8 +46,7 @@ export class BusySign {
   #show() {
     const [label, bar, clock] = one("#busy").children;
     if (label.textContent !== this.text) label.textContent = this.text;
-    if (this.share === undefined) bar.removeAttribute("value");
-    else bar.setAttribute("value", `${this.share}`);
+    Object.assign(bar, { value: this.share ?? 0, hidden: this.share === undefined });
     clock.textContent = `${Math.round((performance.now() - this.#began) / 1000)} s`;
     one("#busy").hidden = false;
   }
