@@ -175,7 +175,11 @@ def _swap(names: list[str], draft: Path, folder: Path, backup: Path) -> None:
 
 
 def _checksum(file: Path) -> int:
-    return zlib.crc32(file.read_bytes())
+    checksum = 0
+    with file.open("rb") as content:
+        while piece := content.read(2**20):
+            checksum = zlib.crc32(piece, checksum)
+    return checksum
 
 
 def write_tables(folder: Path, tables: Tables, sheet_cells: int = WORKBOOK_CELLS) -> None:

@@ -140,10 +140,9 @@ def _weighed(survey: Survey) -> Survey:
     A trace would belie a prey that usually outweighs the rest of its stomach. Such a stomach's
     make-up is not known, and its contents are left out.
     """
-    unknown = np.isnan(survey.amounts)
-    if not unknown.any():
+    if not np.isnan(survey.amounts.sum()):
         return survey
-    usual = np.zeros(len(survey))
+    unknown, usual = np.isnan(survey.amounts), np.zeros(len(survey))
     for rows in survey.by_species.values():
         for prey in np.flatnonzero(unknown[rows].any(axis=0)):
             amounts = survey.amounts[:, prey]
