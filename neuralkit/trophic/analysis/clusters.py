@@ -187,7 +187,8 @@ def _resampled_diets(
     Each haul gets a random weight (Rubin's Bayesian bootstrap). Unlike drawing hauls with
     replacement, that never loses a species.
     """
-    stomachs, foods = np.nonzero((survey.amounts > 0) & (owners >= 0)[:, None])
+    cells = np.argwhere(survey.amounts)
+    stomachs, foods = cells[owners[cells[:, 0]] >= 0].T
     shares = survey.amounts[stomachs, foods] / survey.totals[stomachs]
     hauls, width = numbered(survey.hauls, len(survey))[stomachs], len(survey.foods)
     is_sample = (survey.sample_sizes[stomachs] > 1).all() if survey.is_summarised else hauls.any()

@@ -334,7 +334,9 @@ def stacked(parts: Mapping[str, Survey]) -> Survey:
     period_names, chronological = in_order(list(dict.fromkeys(periods)))
     first = surveys[0]
     arrays = [name for name in (*BY_STOMACH, "table", "counts") if getattr(first, name) is not None]
-    joined = {name: np.concatenate([getattr(part, name) for part in surveys]) for name in arrays}
+    joined: dict[str, Any] = {
+        name: np.concatenate([getattr(part, name) for part in surveys]) for name in arrays
+    }
     joined["species"] = np.array(one_spelling(joined["species"].tolist(), notes))
     joined["periods"] = np.array(periods)
     joined["hauls"] = np.concatenate([at + len(parts) * s.hauls for at, s in enumerate(surveys)])

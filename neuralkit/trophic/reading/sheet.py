@@ -71,6 +71,7 @@ class Sheet:
         for column, levels in self.factors.items():
             self._drop_unnamed(column, levels, NO_PERIOD)
         self.length_column = table.find(layout.length) if layout.length else ""
+        self.lengths: Vector | None
         self.lengths, self.length_unit = read_lengths(self) if layout.length else (None, "")
         sizes = layout.sample_size
         self.sample_sizes = self.amounts(table.find(sizes)) if sizes else np.ones(len(table))
