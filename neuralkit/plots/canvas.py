@@ -4,6 +4,7 @@ import io
 import os
 import re
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -49,7 +50,7 @@ def new_axes() -> Axes:
     return figure.add_axes((0, 0, 1, 1))
 
 
-def prepare(ax: Axes | None, size: tuple[float, float] = (5, 3.6), *, solid: bool = False) -> Axes:
+def prepare(ax: Axes | None, size: Sequence[float] = (5, 3.6), *, solid: bool = False) -> Axes:
     """Return the axes to draw on: the caller's, or a pyplot figure's if `ax` is None.
 
     `size` is the plot's best size in inches, without labels. A caller's figure keeps its own.
@@ -62,7 +63,7 @@ def prepare(ax: Axes | None, size: tuple[float, float] = (5, 3.6), *, solid: boo
         ax = figure.add_subplot(projection=projection)
     elif _size_is_free(ax):
         figure = figure_of(ax)
-        figure.set_size_inches(size)
+        figure.set_size_inches(size[0], size[1])
         if solid and ax.name != "3d":
             ax.set_visible(False)
             ax = figure.add_axes((0, 0, 1, 1), projection=projection)

@@ -245,7 +245,7 @@ def _laid_out(scene: Scene) -> Drawing:
     if len(scene.panels) == 1 and not scene.status:
         room = room_for(scene.panels[0])
         return drawing_of(scene, *room, most_cells=canvas.MOST_CELLS, least=canvas.LEAST_WIDTH)
-    height = 400 if scene.status else min(380, 850 / across)
+    height = 370 if scene.status else min(380, 850 / across)
     return drawing_of(scene, min(900 / across, 620), height, most_cells=canvas.MOST_CELLS)
 
 

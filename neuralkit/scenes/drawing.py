@@ -322,7 +322,7 @@ def _grid(drawing: Drawing, grid: shapes.Grid, height: float) -> None:
     if (written := grid.written) or grid.rows:
         cells = np.argwhere(~np.isnan(grid.values))
         fills = shades(scale.levels(grid.values[*cells.T]), RAMPS[scale.ramp])
-        texts = [written[row][column] for row, column in cells] if written else []
+        texts = [written[row][column] for row, column in cells.tolist()] if written else []
         inside.append(Polygons(boxes(cells[:, ::-1] - 0.5, 1), fills, WHITE))
         inside += mosaics.cell_texts(cells[:, ::-1], texts, fills, min(size / sides))
     else:
@@ -451,7 +451,7 @@ def _color_bar(drawing: Drawing, scale: shapes.Scale) -> None:
     strips = boxes([(left + width * n / 64, top) for n in range(64)], (width / 64, 9))
     drawing.add(Polygons(strips, shades(levels, RAMPS[scale.ramp])))
     if scale.ends or levels[0] == levels[-1]:
-        places, texts = np.array([0, 1]), scale.ends or [figure(scale.low)] * 2
+        places, texts = np.asarray([0, 1], dtype=float), scale.ends or [figure(scale.low)] * 2
     else:
         ticks = _ticks(scale.low, scale.high, width / 55, isinstance(scale.high, int))
         places, texts = scale.levels(list(ticks)), list(ticks.values())

@@ -129,7 +129,7 @@ def meal_tree(meals: "Meals") -> Plane:
     }
     levels = np.concatenate([[0], meals.merges[:, 2], [1.1 * meals.merges[:, 2].max(initial=1)]])
     cut = levels[len(labels) - len(order) :][:2].mean()
-    marks = [branches, line([(cut, 0), (cut, -bands[-1])], MUTED, dashed=True)]
+    marks = [branches, line([(cut, 0), (cut, -len(order))], MUTED, dashed=True)]
     box = np.array([[0, -bands[-1]], [levels[-1], 0]])
     return Plane(marks, box, False, [_("Ward's distance")], y_ticks=names)
 

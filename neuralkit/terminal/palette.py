@@ -55,7 +55,7 @@ def stops_of(ramp: str) -> tuple[int, ...]:
 
 def pick(choices: Labels, indices: ArrayLike) -> Labels:
     """Return each category's choice, starting again when they run out, and a dot for none."""
-    return np.where(np.less(indices, 0), ".", choices[np.asarray(indices) % len(choices)])
+    return np.where(np.asarray(indices) < 0, ".", choices[np.asarray(indices) % len(choices)])
 
 
 def shade(levels: ArrayLike) -> Labels:
