@@ -91,7 +91,7 @@ def draw_pictures(drawing: Drawing, pictures: Pictures, height: float) -> None:
     fills = shades(pictures.levels, stops).reshape(len(pictures.levels), -1)
     names = [f"▶ {c}" if n == pictures.marked else c for n, c in enumerate(pictures.captions)]
     lattice, blank = Lattice.grid(pictures.levels.shape[1:]), [""] * len(fills)
-    widest = 100 if drawing.least < drawing.width else 260
+    widest = 100 if drawing.least < drawing.width and len(fills) > 1 else 260
     _sheet(drawing, lattice, fills, names or blank, blank, height, pictures.across, widest, WHITE)
 
 
