@@ -209,7 +209,7 @@ def _film(scenes: Sequence[Scene]) -> Iterator[Image.Image]:
             (box := Bbox.null()).update_from_data_xy(outline.points.reshape(-1, 2))
             if not isinstance(outline, Clip) and (key not in still or box.count_overlaps(moving)):
                 still.discard(key)
-                moving.append(box)
+                moving.append(box.padded(3))  # a level line has no height of its own
     ax.figure.set_dpi(INCH)
     paint_outlines(ax, (outline for key, outline in frames[0] if key in still))
     paper: Any = ax.figure.canvas

@@ -7,7 +7,7 @@ from plots.drawn import words
 from neuralkit import SOM, KMeans, Phase, plots
 from neuralkit.feedforward import XOR
 from neuralkit.language import speaking
-from neuralkit.plots.painter import LAST_PAUSE
+from neuralkit.plots.painter import LAST_PAUSE, _film
 from neuralkit.scenes import Storyboard
 
 
@@ -45,6 +45,13 @@ def test_frames_leave_nothing_behind(tmp_path):
     few, many = (frames_of(XOR.fire_steps(), tmp_path, frames=count) for count in (2, 12))
     assert (len(few), len(many)) == (2, 12)
     np.testing.assert_array_equal(few[-1][0], many[-1][0])
+
+
+def test_what_moves_hides_nothing_that_lies_over_it():
+    scenes = Storyboard(XOR.fire_steps()).film(12)
+    in_film, (alone,) = list(_film(scenes))[-1], _film(scenes[-1:])
+    first, second = (np.asarray(each.convert("L"), dtype=int) for each in (in_film, alone))
+    assert np.abs(first - second).max() < 40
 
 
 def test_filming_trains_the_same_model(tmp_path):
