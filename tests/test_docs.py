@@ -57,6 +57,8 @@ def test_the_readme_lists_every_page():
 @pytest.mark.parametrize("page", PAGES, ids=name)
 def test_the_options_exist(page):
     options = {"--help", "--no-compile"}  # the second is pip's
+    if page.name == "CHANGELOG.md":
+        options.add("--write-groups")  # it has gone, and so has an upgrade step
     for command in app.commands.values():
         for parameter in command.params:
             options |= {*parameter.opts, *parameter.secondary_opts}
