@@ -94,6 +94,7 @@ OUT = together(
     option("--out", "DIR", "Folder for the results.", type=Path),
     flag("--overwrite", "Replace earlier results in --out."),
 )
+ANALYSIS = together(LANG, SEED, OUT, JSON)  # the last options of trophic, map and route
 
 # What a table may leave in doubt. Each goes unchanged to `neuralkit.io.read_table`.
 SHEET = option("--sheet", "NAME", N_("The workbook's sheet to read."))

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from neuralkit.cli.options import JSON, LANG, OUT, READING, SEED, SHEET, comma_list, flag, option
+from neuralkit.cli.options import ANALYSIS, READING, SHEET, comma_list, flag, option
 from neuralkit.cli.output import print_json, run_steps, stages
 from neuralkit.language import _, chosen_language, speaking
 
@@ -31,10 +31,7 @@ LONG_JOB = 3000  # stops, from which each stage is announced
 @option("--polish/--no-polish", "", "Shorten the map's routes by 2-opt and Or-opt.", default=True)
 @SHEET
 @READING
-@LANG
-@SEED
-@OUT
-@JSON
+@ANALYSIS
 def route(lang: str | None, **options: Any) -> None:
     """Find a short tour, or routes for vehicles, with self-organizing maps."""
     with speaking(chosen_language(lang)):

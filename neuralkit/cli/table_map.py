@@ -7,11 +7,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from neuralkit.cli.options import (
-    JSON,
-    LANG,
-    OUT,
+    ANALYSIS,
     READING,
-    SEED,
     SHEET,
     comma_list,
     flag,
@@ -64,10 +61,7 @@ PLANNED = ("columns", "exclude", "label", "color", "weight", "as_is")  # a plan 
 @SHEET
 @READING
 @repeated("--low", "WORD", "A word that means below the detection limit. May be repeated.")
-@LANG
-@SEED
-@OUT
-@JSON
+@ANALYSIS
 @click.pass_context
 def table_map(
     context: click.Context, /, out: Path | None, overwrite: bool, as_json: bool, **options: Any

@@ -10,11 +10,8 @@ from typing import Any
 import click
 
 from neuralkit.cli.options import (
-    JSON,
-    LANG,
-    OUT,
+    ANALYSIS,
     READING,
-    SEED,
     flag,
     option,
     repeated,
@@ -70,10 +67,7 @@ from neuralkit.language import _, chosen_language, speaking
 @option("--epochs", "N", "Of each main map.  [default: up to 350]", type=int)
 @option("--maps", "N", "Maps to average.  [default: until calls settle]", type=int)
 @option("--figures", "LIST", "pdf, png or both, beside the figures' SVG.")
-@LANG
-@SEED
-@OUT
-@JSON
+@ANALYSIS
 @click.pass_context
 def trophic(
     context: click.Context, /, out: Path | None, overwrite: bool, as_json: bool, **setup: Any

@@ -13,7 +13,7 @@ import numpy as np
 
 from neuralkit.clustering import KMeans, cut_tree, linkage
 from neuralkit.mapping.clusters import MOST_TRIED, Clustering, Division
-from neuralkit.matrix import Indices, Matrix, Vector, group_sums, rank_nearest
+from neuralkit.matrix import Indices, Matrix, group_sums, rank_nearest
 from neuralkit.matrix.checks import distinct_rows
 
 SLIVER, NEARLY_ALL = 0.05, 0.9  # shares of the rows
@@ -22,7 +22,7 @@ FEWEST_ROWS = 5  # in each of those
 SHUFFLES = 12
 
 
-def even_kmeans(points: Matrix, sizes: Vector, tree: Matrix, count: int, least: float) -> Matrix:
+def even_kmeans(points: Matrix, sizes: Indices, tree: Matrix, count: int, least: float) -> Matrix:
     """Return centres by k-means from a cut of the tree, each with the `least` share if it can.
 
     A few far points draw a centre to themselves. So a sliver's points lose their vote, and the
@@ -79,7 +79,7 @@ class Cuts(Clustering):
     def _groups(self, count: int) -> Indices:
         used, smallest = self.hits > 0, self.clusters.shares.min() if self.clusters else 1
         least = min(SLIVER, 0.5 / count, smallest)
-        centres = even_kmeans(self._points[used], 1.0 * self.hits[used], self._tree, count, least)
+        centres = even_kmeans(self._points[used], self.hits[used], self._tree, count, least)
         return rank_nearest(self._points, centres, 1)[:, 0]
 
 

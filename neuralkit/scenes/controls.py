@@ -15,19 +15,8 @@ from numpy.typing import ArrayLike
 
 from neuralkit.language import _
 from neuralkit.matrix import Array
+from neuralkit.scenes import shapes
 from neuralkit.scenes.arithmetic import number
-from neuralkit.scenes.shapes import (
-    LIT,
-    Grid,
-    Panel,
-    Pictures,
-    Plane,
-    Points,
-    Scene,
-    Tiles,
-    scene,
-    tile_centres,
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -187,13 +176,13 @@ class LiveFigure:
         self.held: tuple[str, int] | None = None  # the handle under a held pointer, and its row
         self.reset()
 
-    def __call__(self, **values: Any) -> Scene:
+    def __call__(self, **values: Any) -> shapes.Scene:
         """Return the scene for these values. The other controls are at their defaults."""
         defaults = {name: control.default for name, control in self.controls.items()}
         values = defaults | values
         given = {name: self._control(name).checked(value) for name, value in values.items()}
         drawn = self.function(**given)
-        laid = scene(*drawn) if isinstance(drawn, tuple | list) else scene(drawn)
+        laid = shapes.scene(*drawn) if isinstance(drawn, tuple | list) else shapes.scene(drawn)
         for name, control in self.touched_in():
             bare = laid.panels[control.panel]
             marked = _marked(bare, control, control.checked(values[name]))
@@ -201,7 +190,7 @@ class LiveFigure:
             laid = replace(laid, columns=tuple(map(tuple, columns)))
         return laid
 
-    def scene(self) -> Scene:
+    def scene(self) -> shapes.Scene:
         """Return the scene as the controls now stand."""
         return self(**self.values)
 
@@ -278,20 +267,20 @@ class LiveFigure:
         return self.controls[name]
 
 
-def _marked(panel: Panel, control: Handle | Pixels | Pick, value: Any) -> Panel:
+def _marked(panel: shapes.Panel, control: Handle | Pixels | Pick, value: Any) -> shapes.Panel:
     """Return a panel with a handle's points on it, or with what is picked."""
     match control, panel:
-        case Handle(), Plane():
+        case Handle(), shapes.Plane():
             names = [control.label] * (value.ndim == 1)
-            return panel.plus(Points(value, "handle", LIT, names=names))
-        case Pick(), Tiles():
-            ring = Points(tile_centres(panel.lattice)[value], "handle", LIT)
+            return panel.plus(shapes.Points(value, "handle", shapes.LIT, names=names))
+        case Pick(), shapes.Tiles():
+            ring = shapes.Points(shapes.tile_centres(panel.lattice)[value], "handle", shapes.LIT)
             return replace(panel, marks=[*panel.marks, ring])
-        case Pick(), Pictures(marked=None):
+        case Pick(), shapes.Pictures(marked=None):
             return replace(panel, marked=value)
-        case Pick(), Grid(lit=()):
+        case Pick(), shapes.Grid(lit=()):
             return replace(panel, lit=[(value, column) for column in range(panel.values.shape[1])])
-        case Pick() | Pixels(), Pictures() | Grid():
+        case Pick() | Pixels(), shapes.Pictures() | shapes.Grid():
             return panel
     problem = _("The control {name} cannot be worked in a {panel}. Give it another panel.")
     raise ValueError(problem.format(name=control.name, panel=type(panel).__name__))
@@ -299,5 +288,5 @@ def _marked(panel: Panel, control: Handle | Pixels | Pick, value: Any) -> Panel:
 
 def _cell_at(panel: Any, place: Sequence[float]) -> int:
     """Return the number of a cell of a grid or of some pictures, counting along their rows."""
-    cells = panel.levels if isinstance(panel, Pictures) else panel.values
+    cells = panel.levels if isinstance(panel, shapes.Pictures) else panel.values
     return int(np.ravel_multi_index(tuple(map(int, place)), cells.shape))

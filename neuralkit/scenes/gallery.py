@@ -51,14 +51,9 @@ from neuralkit.scenes.stomachs import (
 )
 from neuralkit.som import SOM
 from neuralkit.trophic import DietMap, Meals, Period, Study
+from neuralkit.trophic.analysis import indices
 from neuralkit.trophic.analysis.clusters import DietCluster, DietClustering
 from neuralkit.trophic.analysis.guilds import diet_table
-from neuralkit.trophic.analysis.indices import (
-    PreyCurve,
-    occurrence,
-    prey_specific_abundance,
-    schoener_overlap,
-)
 from neuralkit.trophic.names import plain
 from neuralkit.trophic.reporting.wording import call_name, length_name, number, percent, size_name
 from neuralkit.trophic.survey import GENERALIST, UNRESOLVED
@@ -237,7 +232,7 @@ class Gallery:
         diet_map, species = period.map, self.study.by_guild(period)
         if 1 < len(species) <= ROWS_PER_PAGE:
             table, rows = diet_table(species), [Name(each.name) for each in species]
-            shared = schoener_overlap(table[:, None], table)
+            shared = indices.schoener_overlap(table[:, None], table)
             grid = overlap(shared, rows, label=_("Schoener's overlap"))
             caption = _("The part of their diets that two species share.")
             yield self._figure(f"{prefix}overlap", _("Diet overlap"), caption, grid)
@@ -281,7 +276,7 @@ class Gallery:
         prey, amounts = survey.prey, survey.prey.amounts[rows]
         hues = self.colors.foods
         colors = {name: hues[group] for name, group in prey.guild_of.items() if group in hues}
-        often, much = occurrence(amounts), prey_specific_abundance(amounts)
+        often, much = indices.occurrence(amounts), indices.prey_specific_abundance(amounts)
         (plot,) = amundsen([often], [much], [name], prey.foods, colors=colors).panels
         eaten = {prey.food_guilds[at] for at in np.flatnonzero(often)}
         key = {food: hue for food, hue in hues.items() if food in eaten}
@@ -380,7 +375,7 @@ def _component_planes(meals: Meals) -> Scene:
     return scene(*panels, across=4)
 
 
-def _prey_curve(species: str, curve: PreyCurve) -> Plane:
+def _prey_curve(species: str, curve: indices.PreyCurve) -> Plane:
     x, y, margin = (np.r_[0, each] for each in (curve.stomachs, curve.prey, 1.96 * curve.error))
     band = np.column_stack([np.r_[x, x[::-1]], np.r_[y + margin, (y - margin)[::-1]].clip(min=0)])
     marks: list[Mark] = [Areas(band), line(np.column_stack([x, y]), 0, bold=True)]

@@ -34,14 +34,7 @@ from neuralkit.terminal.console import (
     has_colour,
     legible,
 )
-from neuralkit.terminal.palette import (
-    ASCII_DOTS,
-    BLACK,
-    BRAILLE,
-    BRAILLE_BITS,
-    DEFAULT,
-    WHITE,
-)
+from neuralkit.terminal.palette import ASCII_DOTS, BLACK, BRAILLE, BRAILLE_BITS, DEFAULT, WHITE
 
 # Given a row and a column of the whole canvas, it returns the place in a panel there, if any.
 Locator: TypeAlias = Callable[[int, int], tuple[float, ...] | None]

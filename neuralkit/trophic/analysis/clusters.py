@@ -16,14 +16,7 @@ from neuralkit.clustering import cut_tree
 from neuralkit.clustering.agglomerative import merge_by_table, merges_from_pairs
 from neuralkit.clustering.validity import indval
 from neuralkit.language import _
-from neuralkit.matrix import (
-    Indices,
-    Matrix,
-    Vector,
-    cross_counts,
-    group_sums,
-    row_proportions,
-)
+from neuralkit.matrix import Indices, Matrix, Vector, cross_counts, group_sums, row_proportions
 from neuralkit.trophic.analysis.statistics import RESAMPLES, SIGNIFICANT
 from neuralkit.trophic.survey import UNRESOLVED, Survey, numbered
 

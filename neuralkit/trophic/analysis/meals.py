@@ -28,15 +28,7 @@ from neuralkit.matrix import (
     row_proportions,
 )
 from neuralkit.som import SOM, Phase
-from neuralkit.trophic.analysis.clusters import (
-    ALIKE,
-    MOST_IN_A_NAME,
-    STAPLE,
-    DietCluster,
-    Indicator,
-    bray_curtis,
-    stabilities,
-)
+from neuralkit.trophic.analysis import clusters
 from neuralkit.trophic.analysis.maps import MOST_BATCH_ROWS, map_rows
 from neuralkit.trophic.analysis.settings import SHAPE
 from neuralkit.trophic.survey import Survey, numbered
@@ -55,7 +47,7 @@ class Meals:
 
     survey: Survey
     som: SOM
-    kinds: list[DietCluster]  # their members are units
+    kinds: list[clusters.DietCluster]  # their members are units
     units: Indices  # (stomachs,) each one's unit, or EMPTY
     of_units: Indices  # (units,) each one's index into `kinds`
     merges: Matrix  # the tree of the units that hold stomachs
@@ -118,24 +110,24 @@ def find_meals(
     hauls = numbered(survey.hauls[sample], len(sample))
     weights = rng.exponential(size=(BOOTSTRAPS if hauls.any() else 0, hauls.max() + 1))
     again = [cut_tree(ward_tree(diets, np.bincount(owners, w[hauls])), count) for w in weights]
-    stability = stabilities(labels[owners], [each[owners] for each in again])[0]
+    stability = clusters.stabilities(labels[owners], [each[owners] for each in again])[0]
 
     means = row_proportions(group_sums(stomachs, labels[owners], count))
     values, kinds = indicator_values(stomachs, labels[owners]), []
     for at, mean in enumerate(means):
         name, foods = _named(survey.foods, mean, values[at])
         members = used[labels == at].tolist()
-        kinds.append(DietCluster(at + 1, name, members, mean, foods, stability[at]))
+        kinds.append(clusters.DietCluster(at + 1, name, members, mean, foods, stability[at]))
     return Meals(survey, som, kinds, units, of_units, merges)
 
 
-def _named(names: list[str], mean: Vector, values: Vector) -> tuple[str, list[Indicator]]:
+def _named(names: list[str], mean: Vector, values: Vector) -> tuple[str, list[clusters.Indicator]]:
     """Name a kind for its indicator foods or, if they are not most of it, for all its staples."""
-    ranked = np.argsort(-mean, kind="stable")[:MOST_IN_A_NAME].tolist()
-    foods = [Indicator(names[k], mean[k], values[k], None) for k in ranked]
-    staples = [each for each in foods if each.share >= STAPLE]
+    ranked = np.argsort(-mean, kind="stable")[: clusters.MOST_IN_A_NAME].tolist()
+    foods = [clusters.Indicator(names[k], mean[k], values[k], None) for k in ranked]
+    staples = [each for each in foods if each.share >= clusters.STAPLE]
     told = [each for each in staples if each.value >= INDICATES]
-    if sum(each.share for each in told) < 1 - ALIKE:
+    if sum(each.share for each in told) < 1 - clusters.ALIKE:
         told = staples
     rest = [_("various prey")] if sum(each.share for each in told) < 1 / 2 else []
     return " + ".join([*(each.food for each in told), *rest]), told or foods
@@ -171,8 +163,8 @@ def best_count(stomachs: Matrix, owners: Indices, merges: Matrix) -> int:
     for count in range(2, min(MOST_KINDS, len(merges) + 1) + 1):
         kinds = cut_tree(merges, count)[owners]
         means = row_proportions(group_sums(stomachs, kinds, count))
-        closest = bray_curtis(means, means)[np.triu_indices(count, 1)].min()
-        if closest < ALIKE or np.bincount(kinds).min() < min(RAREST * len(kinds), ENOUGH):
+        closest = clusters.bray_curtis(means, means)[np.triu_indices(count, 1)].min()
+        if closest < clusters.ALIKE or np.bincount(kinds).min() < min(RAREST * len(kinds), ENOUGH):
             break
         distances, is_own = pairwise_distances(stomachs, means), np.eye(count, dtype=bool)[kinds]
         a, b = distances[is_own], np.where(is_own, np.inf, distances).min(axis=1)

@@ -11,14 +11,7 @@ from typing import Any
 import numpy as np
 
 from neuralkit.io import Table, is_total, is_unnamed
-from neuralkit.trophic.names import (
-    CLUES,
-    MEASURE_CLUES,
-    describes_the_fish,
-    header_words,
-    listing,
-    suggested_group,
-)
+from neuralkit.trophic import names
 from neuralkit.trophic.reading.hauls import tells_when_or_where
 from neuralkit.trophic.reading.layout import NOTHING
 from neuralkit.trophic.reading.wide_table import (
@@ -69,7 +62,7 @@ def suggestion(table: Table, paths: list[str], chosen: Mapping[str, Any]) -> str
     return (
         f"Say which columns of {table.source} to use: --foods for a table with a column per food, "
         "or --stomach, --prey and --amount for one with a row per prey.\n"
-        f"Its columns are {listing(table.columns, 120)}.\n{hint}"
+        f"Its columns are {names.listing(table.columns, 120)}.\n{hint}"
         f"Check this guess, fill in any COLUMN, and run it:\n  {command}"
     )
 
@@ -108,8 +101,8 @@ def id_prefix(cell: str) -> str:
 
 def _headed(part: str, columns: list[str]) -> list[str]:
     """Return the columns that fit the surest clue that any fits."""
-    words = {column: " ".join(header_words(column)) for column in columns}
-    fitting = ([k for k in columns if re.search(clue, words[k])] for clue in CLUES[part])
+    words = {column: " ".join(names.header_words(column)) for column in columns}
+    fitting = ([k for k in columns if re.search(clue, words[k])] for clue in names.CLUES[part])
     return next(filter(None, fitting), [])
 
 
@@ -176,8 +169,8 @@ def _wide_layout(table: Table, species: str | None) -> dict[str, str | None]:
     amounts = np.array([table.parse(each, blank=np.nan, words=NOTHING)[0] for each in columns]).T
     is_long_enough, sums = len(table) >= FEWEST_ROWS, [at for at, _parts in find_sums(amounts)]
     facts = _headed("no food", columns) + _headed("sample_size", columns)
-    is_named = np.array([describes_the_fish(each) or each in facts for each in columns])
-    is_prey = np.array([bool(suggested_group(column)) for column in columns])
+    is_named = np.array([names.describes_the_fish(each) or each in facts for each in columns])
+    is_prey = np.array([bool(names.suggested_group(column)) for column in columns])
     is_full = is_dense(amounts) & (is_long_enough | is_named)
     is_other = (amounts < 0).any(axis=0) | is_score(np.nan_to_num(amounts))
     is_other[sums] = True
@@ -192,8 +185,10 @@ def _wide_layout(table: Table, species: str | None) -> dict[str, str | None]:
     runs = [list(run) for is_food, run in groupby(filled, foods.__contains__) if is_food]
     runs = [run for run in runs if not odd.issuperset(run)]
     # "N krill" and "W krill" are two measures of one prey, and only one of them is wanted.
-    measure = "|".join(MEASURE_CLUES.values())
-    stems = {re.sub(measure, "", " ".join(header_words(each))) for run in runs for each in run}
+    measure = "|".join(names.MEASURE_CLUES.values())
+    stems = {
+        re.sub(measure, "", " ".join(names.header_words(each))) for run in runs for each in run
+    }
     if (
         len(runs) != 1
         or len(stems) < len(runs[0])

@@ -112,9 +112,8 @@ export function sites({ noun, units, colors }) {
   const legend = inks.map((color, n) => ({ text: `${noun} ${n}`, color, look: DOT }));
   const color = data.sites.units.map((unit) => inks[units[unit]]);
   const marks = [{ type: /** @type {const} */ ("Points"), xy, look: DOT, color, names: [] }];
-  return [
-    { type: "Plane", title: "", marks, box, axes, equal: true, legend, x_ticks: [], y_ticks: [] },
-  ];
+  const scales = { equal: true, counted: false, x_ticks: [], y_ticks: [] };
+  return [{ type: "Plane", title: "", marks, box, axes, legend, ...scales }];
 }
 
 /** Return the map, with a disc or a name for each unit's rows, and its segments' borders and numbers.
