@@ -179,7 +179,7 @@ bids = squared_distances + handicaps
 print("A and B bid", bids)
 
 # %% rings
-router = Router(tries=1, random_state=0)
+router = Router(tries=1, polish=False, random_state=0)
 watch(router.fit_steps(deliveries), title="Rings compete (simulated)")
 
 # %% loads

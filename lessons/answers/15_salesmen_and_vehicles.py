@@ -13,9 +13,9 @@ print(by_map, by_polish)
 
 # %% 2
 squeezed = Problem(stops, demands=demands, capacity=15)
-full = solve(squeezed)
+roomy, full = solve(deliveries), solve(squeezed)
 print([int(squeezed.load(route)) for route in full.routes])
-print(round(plan.length), "->", round(full.length))
+print(round(roomy.length), "->", round(full.length))
 
 # %% 3
 animals = datasets.load_animals()

@@ -127,12 +127,9 @@ def _cover(site: Site) -> dict[str, Any]:
     phases = [Phase(epochs=40, rate=0.3, radius=(4, 0.2), decay="linear")]
     som = SOM((12, 12), "hexagonal", init="random", phases=phases, random_state=0)
     steps = som.fit_steps(datasets.make_uniform(600).X)
-    scenes = Storyboard(steps, title=_("A Kohonen map unfolds (simulated points)")).film()
-    film = Piece("film", scenes=list(map(_bare, scenes)))
+    film = Piece("film")
+    for scene in Storyboard(steps, title=_("A Kohonen map unfolds (simulated points)")).film():
+        plane = next(panel for panel in scene.panels if isinstance(panel, Plane))
+        bare = replace(plane, title="", axes=())
+        film.scenes.append(Scene(((bare,),), title=scene.title, status=scene.status))
     return write_piece(site, film, f"{current_language.get()}/figures/cover", "")
-
-
-def _bare(scene: Scene) -> Scene:
-    """Return a scene's plane alone, with no axes."""
-    plane = next(panel for panel in scene.panels if isinstance(panel, Plane))
-    return Scene(((replace(plane, title="", axes=()),),), title=scene.title, status=scene.status)

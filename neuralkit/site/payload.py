@@ -14,20 +14,17 @@ from neuralkit.site.pages import Site
 from neuralkit.site.reuse import reused
 from neuralkit.site.vendor import precompile
 
-ARCHIVE = "neuralkit.zip"
 LIBRARIES = "rich", "polib", "beautifulsoup4", "soupsieve", "typing_extensions"
 _LEFT_OUT = "neuralkit/web/", "neuralkit/plots/", "neuralkit/cli/", "neuralkit/_bundled/docs/"
 _USED = "neuralkit.site.browser.playing neuralkit.site.browser.drilling polib"
 
 
 def write_python(site: Site) -> None:
-    """Write the worker's archive, from the site's wheel and any course of the instructor's."""
+    """Write the worker's archives: of the site's wheel, and of any course of the instructor's."""
     reused(site, "python", _write_library, site.folder)
-    if folder := site.course.folder:
-        with zipfile.ZipFile(site.folder / ARCHIVE, "a") as archive:
-            for name, content in _own_files(site.course, folder).items():
-                entry = zipfile.ZipInfo(f"neuralkit/_bundled/{OWN_COURSE.name}/{name}")
-                archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    own = _own_files(site.course, site.course.folder) if site.course.folder else {}
+    inside = f"neuralkit/_bundled/{OWN_COURSE.name}/"
+    write_zip(site.folder / "course.zip", {inside + name: data for name, data in own.items()})
 
 
 def _write_library(part: Site, built: Path) -> None:
@@ -38,7 +35,7 @@ def _write_library(part: Site, built: Path) -> None:
         for file in metadata.files(library) or []:
             if file.suffix == ".py" or file.name.startswith("LICEN"):
                 files[file.as_posix()] = Path(file.locate()).read_bytes()
-    write_zip(part.folder / ARCHIVE, files)
+    write_zip(part.folder / "neuralkit.zip", files)
     precompile(built / "vendor", part.folder, _USED)
 
 

@@ -16,8 +16,8 @@ FILM_FRAMES, FRAME_SECONDS = 36, 1 / 6  # as lab.js plays them
 
 def write_lab(site: Site, name: str) -> Picture:
     """Write a lab's page, and a film of its run, a scene to a line, to play while Python starts."""
-    lab, language = open_lab(name), current_language.get()
-    view, film = json.loads(lab.view()), ""
+    view, language = json.loads(open_lab(name).view()), current_language.get()
+    lab, film = open_lab(name, at=1), ""  # a step on, so that even a slow lab moves at once
     for _frame in range(FILM_FRAMES):
         lab.advance(FRAME_SECONDS, budget=math.inf)
         film += replace(lab.scene(), status=_("a recording, until Python starts")).to_json() + "\n"

@@ -38,7 +38,8 @@ def course(tmp_path):
 
 def test_an_own_course_is_checked_and_downloaded(built, course, serve, new_page, tmp_path):
     assert run("site", tmp_path / "site", "--course", course).returncode == 0
-    assert "exam.py" not in str(zipfile.ZipFile(tmp_path / "site" / "neuralkit.zip").namelist())
+    packed = str([zipfile.ZipFile(path).namelist() for path in tmp_path.glob("site/*.zip")])
+    assert "18_squares.py" in packed and "/exam.py" not in packed
     page = new_page()
     page.goto(serve(tmp_path / "site"))
     assert page.inner_text("h1") == "<i>Mine</i>"

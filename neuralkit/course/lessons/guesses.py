@@ -164,11 +164,8 @@ def numbers_in(guess: str, count: int) -> list[str]:
     if set(text) <= set("01 "):
         readings.append(" ".join(text))
     for reading in readings:
-        numbers = _NUMBER.findall(_FRACTION.sub(_as_decimal, reading))
+        decimals = _FRACTION.sub(lambda found: f"{float(found[1]) / float(found[2]):.6f}", reading)
+        numbers = _NUMBER.findall(decimals)
         if len(numbers) == count:
             return numbers
     return []
-
-
-def _as_decimal(fraction: re.Match[str]) -> str:
-    return f"{float(fraction[1]) / float(fraction[2]):.6f}"

@@ -99,17 +99,13 @@ def recording(*, films: bool = True, echo: bool = False) -> Iterator[Transcript]
     """
     os.environ.update(_TERMINAL)  # cells make consoles of their own; this process is theirs alone
     transcript = Transcript(sys.stdout if echo else None)
-    host, figures = (transcript.watch, transcript.draw) if films else (_ignore, _ignore)
+    host, figures = (transcript.watch, transcript.draw) if films else [lambda shown: None] * 2
     with (
         redirect_stdout(transcript),
         redirect_stderr(transcript),
         showing(host=host, figures=figures, pace=0, reraise=True),
     ):
         yield transcript
-
-
-def _ignore(shown: object) -> None:
-    pass
 
 
 def _marked_up(segment: Segment) -> str:

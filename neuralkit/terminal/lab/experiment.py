@@ -11,7 +11,7 @@ run has converged when an iteration changes no weight by more than 0.001, within
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from functools import cached_property, partial
+from functools import partial
 from itertools import islice, product
 from typing import Any
 
@@ -61,9 +61,7 @@ FROM_START = N_("From a random start"), N_("From a plane start")  # as in STARTS
 HOLDS, REVERSED, NOT_SHOWN = N_("holds"), N_("reversed"), N_("not shown")
 
 
-def run_experiment(
-    seeds: int = 100, *, first_seed: int = 0, tolerance: float = TOLERANCE
-) -> "Experiment":
+def run_experiment(seeds: int = 100, *, first_seed: int = 0) -> "Experiment":
     """Train a map for every start, kernel, pair of schedules and seed, and judge the paper."""
     check_count("seeds", seeds, low=2, high=MOST_SEEDS)
     chosen, alphabet = range(first_seed, first_seed + seeds), datasets.load_letters().X
@@ -76,7 +74,7 @@ def run_experiment(
             for patterns, seed in zip(letters, chosen, strict=True)
         ]
         runs = np.array(weights * len(PAIRS)), np.array(letters * len(PAIRS))
-        outcomes.append(train_together(*runs, rates, radii, kernel, tolerance))
+        outcomes.append(train_together(*runs, rates, radii, kernel, TOLERANCE))
     shape = len(STARTS), len(PAPER_KERNELS), len(PAIRS), seeds
     return Experiment(*(np.reshape(each, shape) for each in zip(*outcomes, strict=True)))
 
@@ -125,10 +123,6 @@ class Experiment:
     converged: Mask
     wrong: Indices  # patterns left without a unit of their own
 
-    @cached_property
-    def grades(self) -> Indices:
-        return np.asarray(np.vectorize(quality_grade)(self.wrong, N_PATTERNS))
-
     def to_json(self) -> dict[str, Any]:
         """Return a summary over the seeds for each start, pair and kernel, and the conclusions."""
         cells = [
@@ -139,7 +133,7 @@ class Experiment:
                 "kernel": kernel,
                 "median_iterations": float(np.median(self.iterations[s, k, p])),
                 "converged": float(self.converged[s, k, p].mean()),
-                "mean_grade": float(self.grades[s, k, p].mean()),
+                "mean_grade": float(quality_grade(self.wrong[s, k, p], N_PATTERNS).mean()),
             }
             for s, start in enumerate(STARTS)
             for p, (rate, radius) in enumerate(PAIRS)
@@ -169,7 +163,7 @@ class Experiment:
     @property
     def conclusions(self) -> list[Conclusion]:
         """The paper's conclusions, each tested on the runs that differ in that one respect."""
-        grades, failed = self.grades, 100.0 * ~self.converged
+        grades, failed = quality_grade(self.wrong, N_PATTERNS), 100.0 * ~self.converged
         by_grade = partial(compare, measure=_("grade"))
         claim = _("A plane start classifies better than a random one.")
         found = [by_grade(claim, grades[1], grades[0])]

@@ -36,7 +36,7 @@ CLAIMS = {
     (14, 2): "found[8].count(1) > 1 and found[200].count(2) > 1",
     (14, 3): "apart.count(2) > 3",
     (15, 1): "by_polish >= by_map",
-    (15, 2): "len(full.routes) == 4 and full.length > plan.length",
+    (15, 2): "len(full.routes) == 4 and full.length > roomy.length",
     (16, 1): "by_count[4] < by_count[8] <= accuracy['D']",
     (16, 2): "np.ptp(list(marks.values())) < 0.06",
     (16, 3): "true[30] < min(true[8], true[120]) and seen[120] < 0.01",

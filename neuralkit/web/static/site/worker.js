@@ -18,7 +18,7 @@ function passOn(printed) {
 }
 
 async function load() {
-  const archives = Promise.all(["vendor/numpy.zip", "neuralkit.zip"].map(bytes));
+  const archives = Promise.all(["vendor/numpy.zip", "neuralkit.zip", "course.zip"].map(bytes));
   const { loadPyodide } = await import(new URL("vendor/pyodide.mjs", ROOT).href);
   const pyodide = await loadPyodide();
   const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
