@@ -81,12 +81,6 @@ def misclassified(winners: Indices) -> int:
     return len(winners) - len(np.unique(winners))
 
 
-def quality_grade(n_wrong: Any, n_patterns: int) -> Any:
-    """Return the paper's grade: 1 for none wrong, 2 under 20%, 3 up to 50%, 4 beyond."""
-    share = n_wrong / n_patterns
-    return 1 + (share > 0) + (share >= 0.2) + (share > 0.5)
-
-
 class Sides(Choice):
     """A lattice: one of the options, or any other 1 to 3 sides."""
 

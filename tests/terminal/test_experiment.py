@@ -8,9 +8,9 @@ from scipy import stats
 
 import neuralkit as nk
 from neuralkit.cli import app
-from neuralkit.labs.som import misclassified, quality_grade
+from neuralkit.labs.som import misclassified
 from neuralkit.terminal.lab import run_experiment
-from neuralkit.terminal.lab.experiment import PAPER_KERNELS, compare, train_together
+from neuralkit.terminal.lab.experiment import PAPER_KERNELS, compare, grade, train_together
 
 
 def som_after(weights, patterns, rates, radii, kernel):
@@ -22,7 +22,7 @@ def som_after(weights, patterns, rates, radii, kernel):
 
 def test_the_papers_grades():
     assert misclassified(np.array([4, 4, 4, 0])) == 2
-    assert [quality_grade(wrong, 10) for wrong in range(7)] == [1, 2, 3, 3, 3, 3, 4]
+    assert grade(np.arange(7)).tolist() == [1, 2, 3, 3, 3, 4, 4]  # of nine letters
 
 
 @pytest.mark.parametrize("kernel", PAPER_KERNELS.values())

@@ -236,7 +236,9 @@ def _blocks(text: str, cells: dict[str, Cell], tries: int) -> list[Block]:
             case "@minutes", _ if rest.isdecimal():
                 lead = _("In about {minutes} minutes, you will learn to:").format(minutes=rest)
                 blocks.append(Signpost("aims", lead))
-            case ("@goal", Signpost("aims")) | ("@read", Signpost("reading")) if rest:
+            case "@goal", Signpost("aims") if rest:
+                last.items.append(rest)
+            case "@read", Signpost("reading") if rest:
                 last.items.append(rest)
             case "@read", _ if rest:
                 blocks.append(Signpost("reading", _("**Further reading**"), [rest]))

@@ -2,7 +2,7 @@
 
 Maps train under 10 pairs of schedules, 3 kernels and 2 starts: random, or on the plane of greatest
 variance. A seed picks the nine letters, their order and the random start. A letter is misclassified
-if its unit is already taken. Grade 1 means that none is, 2 under 20%, 3 up to 50%, and 4 more.
+if its unit is already taken.
 
 The paper gives neither its letters, its constants, the spacing of its units nor its test of
 convergence, so this repeats its design and cannot repeat its table. Here units are 1 apart, and a
@@ -20,7 +20,7 @@ from rich.console import RenderableType
 from rich.padding import Padding
 
 from neuralkit import datasets
-from neuralkit.labs.som import RUNAWAY, STARTS, misclassified, quality_grade
+from neuralkit.labs.som import RUNAWAY, STARTS, misclassified
 from neuralkit.language import N_, _
 from neuralkit.matrix import Array, Indices, Mask, check_count, random_generator, squared_euclidean
 from neuralkit.som import KERNELS, Kernel, Lattice, initial_weights
@@ -59,6 +59,11 @@ PAPER_KERNELS: dict[str, Kernel] = {
 }
 FROM_START = N_("From a random start"), N_("From a plane start")  # as in STARTS
 HOLDS, REVERSED, NOT_SHOWN = N_("holds"), N_("reversed"), N_("not shown")
+
+
+def grade(n_wrong: Indices) -> Any:
+    """Return the paper's grades: 1 for no letter wrong, 2 under 20%, 3 up to 50%, 4 beyond."""
+    return 1 + (n_wrong > 0) + (n_wrong >= 0.2 * N_PATTERNS) + (n_wrong > 0.5 * N_PATTERNS)
 
 
 def run_experiment(seeds: int = 100, *, first_seed: int = 0) -> "Experiment":
@@ -133,7 +138,7 @@ class Experiment:
                 "kernel": kernel,
                 "median_iterations": float(np.median(self.iterations[s, k, p])),
                 "converged": float(self.converged[s, k, p].mean()),
-                "mean_grade": float(quality_grade(self.wrong[s, k, p], N_PATTERNS).mean()),
+                "mean_grade": float(grade(self.wrong[s, k, p]).mean()),
             }
             for s, start in enumerate(STARTS)
             for p, (rate, radius) in enumerate(PAIRS)
@@ -163,7 +168,7 @@ class Experiment:
     @property
     def conclusions(self) -> list[Conclusion]:
         """The paper's conclusions, each tested on the runs that differ in that one respect."""
-        grades, failed = quality_grade(self.wrong, N_PATTERNS), 100.0 * ~self.converged
+        grades, failed = grade(self.wrong), 100.0 * ~self.converged
         by_grade = partial(compare, measure=_("grade"))
         claim = _("A plane start classifies better than a random one.")
         found = [by_grade(claim, grades[1], grades[0])]
