@@ -77,7 +77,7 @@ class Line(Handler):
         while packet := source.read(12_500 if self.is_slow else -1):
             with self.turn:
                 Line.sent += len(packet)
-                time.sleep(0.01 * self.is_slow)
+                time.sleep(8 * len(packet) / 10e6 * self.is_slow)
             destination.write(packet)
 
 

@@ -163,8 +163,8 @@ def train(net, X, y, rng, epochs=30, rate=0.2, batch=32):
 # %% race
 after = {}
 for batch in (len(X), 32):
-    steps = train(start([64, 32, 10], rng), X, y, rng, 3, batch=batch)
-    after[batch] = list(steps)[-1]["accuracy"]
+    *_, ending = train(start([64, 32, 10], rng), X, y, rng, 3, batch=batch)
+    after[batch] = ending["accuracy"]
     print(f"batches of {batch}: {after[batch]:.0%} right")
 at_birth = net[0][0].copy()  # to see later what has changed
 

@@ -108,8 +108,8 @@ def rolling(state):
 draw(rolling)
 
 # %% live
-steps = memory.recall_steps(noisy[0], detail="sample")
-watch(steps, title="A damaged T rolls downhill")
+title = "A damaged T rolls downhill"
+watch(memory.recall_steps(noisy[0], detail="sample"), title=title)
 
 # %% noise
 originals, healed = np.repeat(letters, 200, axis=0), {}

@@ -254,7 +254,8 @@ one("#copy").onclick = () => copy(one("#code").textContent ?? "");
 if (one("#file")) takeTables(/** @type {HTMLInputElement} */ (one("#file")));
 show();
 loop();
-// The film is of the usual set-up, and a page can do without it.
-if (!setupIn(location.href) && !matchMedia("(prefers-reduced-motion: reduce)").matches) {
+// The film is of the usual set-up. Once the site is saved, Python comes too soon to need it.
+const wantsFilm = !setupIn(location.href) && !navigator.serviceWorker?.controller;
+if (wantsFilm && !matchMedia("(prefers-reduced-motion: reduce)").matches) {
   playFilm().catch(() => {});
 }
