@@ -50,13 +50,14 @@ for d in range(6):
 
 
 # %% unfold
-def net(radius, decay="linear", init="random", seed=0):
-    phases = [Phase(epochs=4, rate=0.5, radius=radius, decay=decay)]
+def net(radius, decay="linear", init="random", seed=0, epochs=4):
+    phases = [Phase(epochs=epochs, rate=0.5, radius=radius, decay=decay)]
     som = SOM((8, 8), "rectangular", init=init, phases=phases)
     return som.set_params(random_state=seed)
 
 
-watch(net(radius=(4, 0.5)).fit_steps(X), title="Unfolding (simulated)")
+unfolding = net(radius=(4, 0.5), epochs=10)
+watch(unfolding.fit_steps(X), title="Unfolding (simulated)")
 
 
 # %% errors
