@@ -16,7 +16,7 @@ from neuralkit.site.vendor import precompile
 
 LIBRARIES = "rich", "polib", "beautifulsoup4", "soupsieve", "typing_extensions"
 _LEFT_OUT = "neuralkit/web/", "neuralkit/plots/", "neuralkit/cli/", "neuralkit/_bundled/docs/"
-_USED = "neuralkit.site.browser.playing neuralkit.site.browser.drilling polib"
+_USED = "neuralkit.site.browser.playing neuralkit.site.browser.practising polib"
 
 
 def write_python(site: Site) -> None:

@@ -16,8 +16,8 @@ CALLS = {
     "lab_frame": "site.browser.playing:lab_frame",
     "check_exercise": "site.browser.practising:check_exercise",
     "run_exercise": "site.browser.practising:run_exercise",
-    "set_drill": "site.browser.drilling:set_drill",
-    "mark_drill": "site.browser.drilling:mark_drill",
+    "set_drill": "site.browser.practising:set_drill",
+    "mark_drill": "site.browser.practising:mark_drill",
     "pack_work": "site.browser.practising:pack_work",
     "unpack_work": "site.browser.practising:unpack_work",
 }

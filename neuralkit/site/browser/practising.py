@@ -25,14 +25,17 @@ from typing import Any
 
 from neuralkit.bundled import LESSONS
 from neuralkit.course.exercises import translated
+from neuralkit.course.exercises.drill import Drill, all_drills, most_needed
 from neuralkit.course.exercises.feedback import advice, headline
 from neuralkit.course.exercises.marks import mark
-from neuralkit.course.exercises.master import parse, read_source
+from neuralkit.course.exercises.master import Master, parse, read_source
 from neuralkit.course.exercises.running import Run, run_as_program
 from neuralkit.course.exercises.task import Task, reading_stored, stored_text
 from neuralkit.course.exercises.workspace import BACKUPS, HANDOUT, RECORDS, STATE, Workspace
+from neuralkit.course.lessons import load_course
 from neuralkit.course.lessons.catalogue import KIT, split_name
 from neuralkit.course.wheel import write_zip
+from neuralkit.history import Note
 from neuralkit.language import _, current_language, speaking
 from neuralkit.site.browser.editing import showing_value, shown_by
 from neuralkit.site.browser.transcript import recording
@@ -125,6 +128,27 @@ def run_exercise(name: str, files: dict[str, str], handout: str | None = None) -
     source = showing_value(space.source(name))
     with chdir(file.parent):
         return shown_by(lambda: run_as_program(file, source), places | {str(file): ""})
+
+
+@cache
+def _drills() -> dict[str, Master]:
+    return all_drills(load_course(OWN_COURSE if OWN_COURSE.is_dir() else None))
+
+
+def set_drill(name: str, seed: int | None) -> dict[str, Any]:
+    """Return the question of this seed, or of a new one."""
+    drill = Drill(_drills()[name], seed)
+    return {"seed": drill.seed, "given": drill.given, "blanks": list(map(vars, drill.blanks))}
+
+
+def mark_drill(name: str, seed: int, typed: list[list[str]], notes: list[Any]) -> dict[str, Any]:
+    """Return the marks, the worked solution, and which earlier drill to take up again, if any."""
+    drill, history = Drill(_drills()[name], seed), [Note(**each) for each in notes]
+    marked = drill.marked(typed) | {"solution": "\n".join(drill.solution()), "due": None}
+    if others := [note.name for note in history if note.name in _drills().keys() - {name}]:
+        due = most_needed(others, history)
+        marked["due"] = {"name": due, "title": _drills()[due].statement.partition("\n")[0]}
+    return marked
 
 
 def _laid_out(files: dict[str, str], handout: str | None, only: str | None = None) -> Workspace:
