@@ -9,9 +9,9 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-ABANDONED_AFTER = 3600  # seconds; a younger draft may belong to a command that is still running
+ABANDONED = 3600  # seconds; a younger draft may belong to a command that is still running
 
-_DRAFT = re.compile(r"\.draft-(?:(?P<process>\d{1,9})-)?[0-9a-z_]{8}(\.\w+)?")
+_DRAFT = re.compile(r"\.draft-(\d{1,9}-)?[0-9a-z_]{8}(\.\w+)?")
 
 
 @contextmanager
@@ -43,9 +43,9 @@ def new_draft(folder: Path, suffix: str = "") -> Path:
     """Return a free name for a draft, after clearing away those that killed commands left."""
     for draft in folder.glob(".draft-*"):
         with suppress(OSError):
-            if _is_abandoned(draft):
+            if _DRAFT.fullmatch(draft.name) and time.time() - draft.stat().st_mtime > ABANDONED:
                 shutil.rmtree(draft) if draft.is_dir() else draft.unlink()
-    return folder / f".draft-{os.getpid()}-{os.urandom(4).hex()}{suffix}"
+    return folder / f".draft-{os.urandom(4).hex()}{suffix}"
 
 
 @contextmanager
@@ -59,20 +59,6 @@ def naming(draft: Path, target: Path) -> Iterator[None]:
             if failed.is_relative_to(draft):
                 error.filename, error.filename2 = str(target / failed.relative_to(draft)), None
         raise
-
-
-def _is_abandoned(draft: Path) -> bool:
-    name = _DRAFT.fullmatch(draft.name)
-    if not name:
-        return False
-    if not name["process"] or time.time() - draft.stat().st_mtime > ABANDONED_AFTER:
-        return True
-    try:
-        if os.name == "posix":  # elsewhere, this way of asking would stop the process
-            os.kill(int(name["process"]), 0)
-    except ProcessLookupError:
-        return True
-    return False
 
 
 def save_beside(content: bytes, path: Path) -> Path:

@@ -150,9 +150,9 @@ def test_an_edited_result_is_never_replaced(tmp_path):
 def test_drafts_of_killed_commands_are_cleared_and_live_ones_are_not(tmp_path):
     (live := new_draft(tmp_path)).mkdir()
     (tmp_path / ".draft-notes.txt").touch()
-    (tmp_path / ".draft-k3x_9abc" / "new").mkdir(parents=True)
-    (old := tmp_path / f".draft-{os.getpid()}-0123abcd").mkdir()
-    os.utime(old, (0, 0))
+    for old in tmp_path / ".draft-k3x_9abc", tmp_path / ".draft-4711-0123abcd":
+        (old / "new").mkdir(parents=True)
+        os.utime(old, (0, 0))
     write(OutputFolder("map", tmp_path), a="1")
     assert {path.name for path in tmp_path.glob(".draft*")} == {live.name, ".draft-notes.txt"}
 

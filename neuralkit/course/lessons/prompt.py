@@ -3,14 +3,10 @@
 import code
 import os
 import re
-import shlex
 import shutil
-import subprocess
 import sys
-import tempfile
 import traceback
 from contextlib import suppress
-from pathlib import Path
 
 import click
 
@@ -178,11 +174,6 @@ def is_quit(reply: str) -> bool:
     return reply.strip().lower() in f"{_QUIT_WORDS} {_(_QUIT_WORDS)}".split()
 
 
-def words_of(command: str) -> list[str]:
-    """Split a command at its spaces, except within quotes. On Windows a backslash is no escape."""
-    return shlex.split(command.replace("\\", "\\\\") if sys.platform == "win32" else command)
-
-
 def _edited(text: str) -> str:
     """Return the text as the reader leaves it in their editor."""
     usual = next(filter(shutil.which, ("nano", "notepad", "vi")), "nano")
@@ -190,12 +181,9 @@ def _edited(text: str) -> str:
     # vi shows no keys of its own, and a beginner cannot guess the way out.
     keys = _("# Press i to type. To run your version, press Esc, type :wq and press Enter.")
     footer = f"\n{keys}\n" if editor == "vi" else ""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "step.py")
-        path.write_text(f"{text}\n{footer}", encoding="utf-8")
-        try:
-            subprocess.run([*words_of(editor), path], check=True)
-        except (OSError, subprocess.CalledProcessError):
-            message = _("The editor {editor!r} failed. Name another in the variable EDITOR.")
-            raise ValueError(message.format(editor=editor)) from None
-        return path.read_text(encoding="utf-8-sig", errors="replace").replace(keys, "").rstrip()
+    try:
+        left = click.edit(f"{text}\n{footer}", editor, require_save=False, extension=".py")
+    except click.ClickException:
+        message = _("The editor {editor!r} failed. Name another in the variable EDITOR.")
+        raise ValueError(message.format(editor=editor)) from None
+    return str(left).replace(keys, "").rstrip()

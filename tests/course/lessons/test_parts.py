@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from rich.text import Text
 
-from neuralkit.course.lessons import load_course, progress, prompt
+from neuralkit.course.lessons import load_course, progress
 from neuralkit.course.lessons.exporting import save_notebook, save_script
 from neuralkit.course.lessons.glossary import entries, look_up
 from neuralkit.course.lessons.guesses import kind_of, read_kind
@@ -175,12 +175,6 @@ def test_the_notebook_runs_in_a_real_kernel(lesson, tmp_path, monkeypatch):
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert any("image/" in str(list(output.get("data", {}))) for output in outputs)
     assert not any(output.output_type == "execute_result" for output in outputs)
-
-
-def test_an_editor_in_quotes_keeps_the_backslashes_of_windows(monkeypatch):
-    monkeypatch.setattr(prompt.sys, "platform", "win32")
-    words = prompt.words_of(r'"C:\Program Files\Code\code.exe" --wait')
-    assert words == [r"C:\Program Files\Code\code.exe", "--wait"]
 
 
 def test_next_follows_the_core_and_passes_over_what_was_skipped():

@@ -266,7 +266,7 @@ def test_a_cell_is_edited_and_run_again(sit, monkeypatch, new, shown):
 def test_vi_comes_with_its_keys_which_are_no_part_of_the_cell(sit, monkeypatch):
     opened = []
     monkeypatch.setenv("VISUAL", "vi")
-    monkeypatch.setattr("subprocess.run", lambda words, check: opened.append(words[1].read_text()))
+    monkeypatch.setattr("click.edit", lambda text, *_, **__: opened.append(text) or text)
     shown = sit("\ne\nq\n")
     assert ":wq" in opened[0]
     assert "Your version" in shown and ":wq" not in shown
