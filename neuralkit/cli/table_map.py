@@ -1,24 +1,16 @@
 """`neuralkit map`: a Kohonen map of any table."""
 
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from neuralkit.cli.options import (
-    ANALYSIS,
-    READING,
-    SHEET,
-    comma_list,
-    flag,
-    given,
-    option,
-    repeated,
-    saved_options,
-    typed_options,
-)
+from neuralkit.cli.options import ANALYSIS, READING, SHEET, comma_list, flag, option, repeated
 from neuralkit.cli.output import print_json, run_steps, stages
+from neuralkit.cli.setups import saved_options, typed_options
 from neuralkit.language import _, chosen_language, speaking
 
 if TYPE_CHECKING:
@@ -103,7 +95,7 @@ def _run(
     from neuralkit.io import read_table
     from neuralkit.io.setup import setup_lines
 
-    training = given({name: options.pop(name) for name in TRAINING})
+    training = {name: value for name in TRAINING if (value := options.pop(name)) is not None}
     if model and (training or plan):
         name = f"--{next(iter(training)).replace('_', '-')}" if training else "[columns]"
         raise ValueError(_("{name} cannot be changed on a saved --model.").format(name=name))
@@ -123,7 +115,7 @@ def _run(
             run_steps(steps)
             begin(_("Placing the rows and finding their clusters"))
 
-        def attempt(**reading: Any) -> "TableMap":
+        def attempt(train: Callable[["Trace"], None], **reading: Any) -> "TableMap":
             choices = {name: reading.pop(name) for name in CHOICES}
             begin(_("Reading the table"))
             table = read_table(file, **reading)
@@ -132,14 +124,8 @@ def _run(
             begin(_("Placing the rows"))
             return mapping.apply_map(table, mapping.load_map(model), **choices)
 
-        def check(clusters: int | None, method: str | None, **reading: Any) -> None:
-            roles = {name: reading.pop(name) for name in ("columns", "exclude", "label", "color")}
-            roles |= {
-                name: training[name] for name in ("scaling", "as_is", "plan") if name in training
-            }
-            mapping.read_columns(read_table(file, **reading), **roles)
-
-        result = settled(attempt, options, None if model else check)
+        # Doubts arise before the training, so the search for further ones can skip it.
+        result = settled(partial(attempt, train), options, partial(attempt, lambda steps: None))
         if output.wanted:
             begin(_("Writing the tables and the report"))
             with output.writing() as folder:

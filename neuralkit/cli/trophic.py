@@ -9,15 +9,8 @@ from typing import Any
 
 import click
 
-from neuralkit.cli.options import (
-    ANALYSIS,
-    READING,
-    flag,
-    option,
-    repeated,
-    saved_options,
-    typed_options,
-)
+from neuralkit.cli.options import ANALYSIS, READING, flag, option, repeated
+from neuralkit.cli.setups import saved_options, typed_options
 from neuralkit.language import _, chosen_language, speaking
 
 

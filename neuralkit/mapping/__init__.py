@@ -6,7 +6,6 @@ from neuralkit.mapping.analysis import (
     map_table as map_table,
     parse_size as parse_size,
     parse_weights as parse_weights,
-    read_columns as read_columns,
 )
 from neuralkit.mapping.describing import Cluster as Cluster
 from neuralkit.mapping.export import (
@@ -14,7 +13,7 @@ from neuralkit.mapping.export import (
     write_som_pak as write_som_pak,
     write_tables as write_tables,
 )
-from neuralkit.mapping.plan import Column as Column, read_plan as read_plan
+from neuralkit.mapping.plan import read_plan as read_plan
 from neuralkit.mapping.result import TableMap as TableMap
 from neuralkit.mapping.saved import SavedMap as SavedMap, load_map as load_map
 from neuralkit.mapping.scaling import ColumnScaling as ColumnScaling

@@ -88,8 +88,8 @@ def map_table(
     check_choice("--lattice", lattice, ("hexagonal", "rectangular"))
     _check_clusters(clusters, method)
     given = {table.find(name): column for name, column in (plan or {}).items()}
-    choices = columns, exclude, label, color, scaling, as_is
-    table, variables, codes, full = read_columns(table, *choices, given)
+    by_options = _left_out(table, exclude, label, color)
+    table, variables, codes, full = _read(table, columns, by_options, scaling, as_is, given)
     full = with_logs(variables, _weighted(table, variables, full, weights or {}, scaling), scaling)
     learned = learn_scaling(variables, scaling, codes, full)
 
@@ -111,26 +111,22 @@ def map_table(
     return _divided(result, Segmenter(clustering, cuts), clusters)
 
 
-def read_columns(
+def _read(
     table: Table,
-    columns: str | None = None,
-    exclude: str | None = None,
-    label: str | None = None,
-    color: str | None = None,
-    scaling: str = "zscore",
-    as_is: str | None = None,
-    plan: Plan | None = None,
+    columns: str | None,
+    by_options: dict[str, str],
+    scaling: str,
+    as_is: str | None,
+    plan: Plan,
 ) -> tuple[Table, Variables, Matrix, Plan]:
     """Return the table as a new map reads it, its variables, their missing codes and their plan."""
-    plan = {table.find(name): column for name, column in (plan or {}).items()}
     is_all = as_is == "all" and not table.matches(as_is)
     untreated = table.columns if is_all else table.select(as_is) if as_is else []
     untreated += [name for name, column in plan.items() if column.treatment == "as is"]
     table = without_units(table.with_literal(untreated))
 
     planned = {name: SET_ASIDE[each.role] for name, each in plan.items() if each.role in SET_ASIDE}
-    by_options, shares = _left_out(table, exclude, label, color), scaling == "proportion"
-    left_out = planned | by_options
+    left_out, shares = planned | by_options, scaling == "proportion"
     if columns is None:
         wanted = [x for x in plan if plan[x].role in LEARNED and by_options.get(x) != "excluded"]
         left_out = {name: "text" for name in untreated if not table.is_numeric(name)} | left_out

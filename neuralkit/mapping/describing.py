@@ -9,15 +9,9 @@ import numpy as np
 from neuralkit.clustering import indicator_values
 from neuralkit.language import _
 from neuralkit.mapping.choosing import Variables
-from neuralkit.matrix import (
-    Indices,
-    Matrix,
-    Scaling,
-    Vector,
-    distances_to,
-    group_sums,
-    row_proportions,
-)
+from neuralkit.matrix import Indices, Matrix, Vector
+from neuralkit.matrix.distances import distances_to
+from neuralkit.matrix.statistics import Scaling, group_sums, row_proportions
 from neuralkit.text import figure
 
 NOTABLE = 0.5  # standard deviations from the other rows' mean that make a column a trait

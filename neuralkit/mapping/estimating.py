@@ -8,16 +8,9 @@ import numpy as np
 
 from neuralkit.mapping.choosing import Variables
 from neuralkit.mapping.scaling import ColumnScaling
-from neuralkit.matrix import (
-    Indices,
-    Labels,
-    Matrix,
-    Vector,
-    cross_counts,
-    group_sums,
-    nearest_rows,
-    rank_nearest,
-)
+from neuralkit.matrix import Indices, Labels, Matrix, Vector
+from neuralkit.matrix.nearest import nearest_rows, rank_nearest
+from neuralkit.matrix.statistics import cross_counts, group_sums
 from neuralkit.som import SOM, Lattice, Map
 
 CONSULTED = 5  # units whose weights are averaged for a blank

@@ -1,6 +1,6 @@
 """The report of `neuralkit map`: a map to point at, figures, and its segments."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -8,11 +8,11 @@ import numpy as np
 
 from neuralkit import plots
 from neuralkit.language import _
-from neuralkit.mapping import Cluster, TableMap
-from neuralkit.matrix import Indices, Vector, cross_counts
+from neuralkit.mapping import TableMap
+from neuralkit.matrix import Indices, cross_counts
 from neuralkit.scenes.maps import region_hearts
 from neuralkit.scenes.shapes import as_plain, box_around, region_borders
-from neuralkit.som import unit_heights
+from neuralkit.som import Lattice, unit_heights
 from neuralkit.web.page import write_page
 
 # What keeps the page quick to open. The CSV files have everything.
@@ -25,37 +25,26 @@ CLUSTER_COLORS = (
 )  # fmt: skip
 
 
-@dataclass(frozen=True, eq=False)
-class Offer:
-    """One stop of the page's slider: a division of the map into segments."""
-
-    units: Indices
-    segments: list[Cluster]
-    stability: Vector | None
-    basis: str
-    noun: str
-
-
-def offers(result: TableMap) -> list[Offer]:
-    """Return the divisions to choose among. A saved map has only its own."""
-    if result.segmenter is None or result.shown is None:
-        words = result.basis(None), result.noun(None)
-        return [Offer(result.unit_segments, result.segments, None, *words)]
-    describe = result.describer.describe
-    return [
-        Offer(
-            each.units, describe(each.units), each.stability, result.basis(each), result.noun(each)
-        )
-        for each in result.segmenter.offered(result.shown)
-    ]
+def offers(result: TableMap) -> Iterator[dict[str, Any]]:
+    """Yield each division that the page's slider stops at. A saved map has only its own."""
+    segmenter, shown = result.segmenter, result.shown
+    for each in segmenter.offered(shown) if segmenter and shown else [None]:
+        units = each.units if each else result.unit_segments
+        yield {
+            "segments": result.describer.describe(units),
+            "stability": each and each.stability,
+            "basis": result.basis(each),
+            "drawn": _drawn(result.som.lattice_, units, result.noun(each)),
+        }
 
 
 def write_report(result: TableMap, folder: Path) -> None:
     """Write report.html, and figures to print."""
     for name, svg in _figures(result).items():
         (folder / f"{name}.svg").write_text(svg, encoding="utf-8")
-    offered = offers(result)
-    data = page_data(result) | _divisions(result, offered)
+    offered, data = list(offers(result)), page_data(result)
+    data["divisions"] = [each["drawn"] for each in offered]
+    data["chosen"] = [len(each["segments"]) for each in offered].index(len(result.segments))
     write_page(
         folder / "report.html",
         "table_map.html",
@@ -70,19 +59,14 @@ def write_report(result: TableMap, folder: Path) -> None:
     )
 
 
-def _divisions(result: TableMap, offered: list[Offer]) -> dict[str, Any]:
-    lattice, counts = result.som.lattice_, [len(each.segments) for each in offered]
-    divisions = [
-        {
-            "noun": each.noun,
-            "units": each.units.tolist(),
-            "colors": np.resize(CLUSTER_COLORS, count).tolist(),
-            "borders": region_borders(lattice, each.units).round(3).reshape(-1, 2).tolist(),
-            "hearts": [int(unit) for unit in region_hearts(lattice, each.units)],
-        }
-        for each, count in zip(offered, counts, strict=True)
-    ]
-    return {"divisions": divisions, "chosen": counts.index(len(result.segments))}
+def _drawn(lattice: Lattice, units: Indices, noun: str) -> dict[str, Any]:
+    return {
+        "noun": noun,
+        "units": units.tolist(),
+        "colors": np.resize(CLUSTER_COLORS, units.max() + 1).tolist(),
+        "borders": region_borders(lattice, units).round(3).reshape(-1, 2).tolist(),
+        "hearts": region_hearts(lattice, units),
+    }
 
 
 def _figures(result: TableMap) -> dict[str, str]:

@@ -9,7 +9,7 @@ from neuralkit import load
 from neuralkit.bundled import DATASETS
 from neuralkit.clustering import adjusted_rand
 from neuralkit.io import read_table
-from neuralkit.mapping import apply_map, load_map, map_table, read_columns
+from neuralkit.mapping import apply_map, load_map, map_table
 from neuralkit.mapping.choosing import choose_columns
 from neuralkit.mapping.scaling import is_skewed, limits
 
@@ -176,7 +176,7 @@ def test_sparse_counts_hold_no_codes(table_of):
     for seed in range(10):
         counts = np.random.default_rng(seed).negative_binomial(0.1, 0.2, (40, 60))
         table = table_of(**{f"taxon{number}": each for number, each in enumerate(counts)})
-        assert not read_columns(table)[2].size
+        assert not map_table(table, size=(2, 2)).som.scaling_.codes.size
 
 
 @pytest.mark.parametrize("names", ["a", "ab"])
