@@ -18,9 +18,8 @@ from numpy.typing import ArrayLike
 from neuralkit.clustering.fast import merge_by_chains
 from neuralkit.clustering.spanning import MAX_ROWS, connected_components, spanning_tree
 from neuralkit.core import Amount, Clusterer, Start, Training, runs_fast
-from neuralkit.matrix import Indices, Matrix, Vector, pairwise_distances
+from neuralkit.matrix import Indices, Matrix, Vector, as_training_matrix, pairwise_distances
 from neuralkit.matrix.checks import (
-    as_training_matrix,
     check_choice,
     check_count,
     check_n_clusters,

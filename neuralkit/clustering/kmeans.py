@@ -30,14 +30,9 @@ from neuralkit.core import (
     Transformer,
     runs_fast,
 )
-from neuralkit.matrix import Indices, Matrix, Vector, pairwise_distances, squared_euclidean
-from neuralkit.matrix.checks import (
-    as_matrix,
-    as_row_weights,
-    check_choice,
-    check_n_clusters,
-    random_generator,
-)
+from neuralkit.matrix import Indices, Matrix, Vector, as_matrix, as_row_weights, random_generator
+from neuralkit.matrix.checks import check_choice, check_n_clusters
+from neuralkit.matrix.distances import pairwise_distances, squared_euclidean
 from neuralkit.matrix.fast import NearestSearch
 from neuralkit.matrix.nearest import nearest_rows, rank_nearest, squared_distances
 from neuralkit.matrix.statistics import column_moments
@@ -153,8 +148,7 @@ def kmeans_plus_plus(
 def _draw(odds: Vector, count: int, generator: np.random.Generator) -> Indices:
     """Return the numbers of `count` rows, each drawn in proportion to its odds."""
     running = odds.cumsum()
-    drawn: Indices = running.searchsorted((1 - generator.random(count)) * running[-1])
-    return drawn
+    return np.asarray(running.searchsorted((1 - generator.random(count)) * running[-1]))
 
 
 def _squares_to(X: Matrix) -> Callable[[Matrix], Matrix]:

@@ -72,8 +72,7 @@ def inconsistency(edges: Indices, lengths: Vector, depth: int) -> Vector:
     totals = _sum_beyond(edges, lengths, depth)
     counts = _sum_beyond(edges, np.sign(lengths), depth)
     usual = (totals / np.maximum(counts, 1)).max(axis=1)
-    ratios: Vector = np.divide(lengths, usual, out=np.sign(lengths), where=usual > 0)
-    return ratios
+    return np.asarray(np.divide(lengths, usual, out=np.sign(lengths), where=usual > 0))
 
 
 def _sum_beyond(edges: Indices, values: Vector, depth: int) -> Array:

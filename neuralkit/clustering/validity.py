@@ -8,16 +8,15 @@ from numpy.typing import ArrayLike
 
 from neuralkit.clustering.agglomerative import LINKAGES, cut_tree, linkage
 from neuralkit.clustering.kmeans import KMeans, move_centres, total_error
-from neuralkit.matrix import Indices, Matrix, Vector, chunks, distances_to, group_sums
+from neuralkit.matrix import Indices, Matrix, Vector, as_labels, as_training_matrix, group_sums
 from neuralkit.matrix.checks import (
-    as_labels,
-    as_training_matrix,
     check_choice,
     check_count,
     check_n_clusters,
     check_size,
     distinct_rows,
 )
+from neuralkit.matrix.distances import chunks, distances_to
 from neuralkit.matrix.fast import PairDistances
 
 MAX_ROWS = 200_000

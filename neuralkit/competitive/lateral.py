@@ -61,8 +61,7 @@ class LateralNetwork(Transformer):
 
     def run(self, signal: ArrayLike) -> Vector:
         """Return the final activations for one signal."""
-        final: Vector = self._transform(as_vector(signal, "signal")[None])[0]
-        return final
+        return np.asarray(self._transform(as_vector(signal, "signal")[None])[0])
 
     def run_steps(self, signal: ArrayLike) -> Trace:
         """Return the contest for one signal: a "start" step, then a "round" for each update."""
@@ -121,8 +120,7 @@ class Maxnet(LateralNetwork):
 
     def predict(self, X: ArrayLike) -> Indices:
         """Return the winning unit of each row."""
-        winners: Indices = self._transform(self._rows(X)).argmax(axis=1)
-        return winners
+        return np.asarray(self._transform(self._rows(X)).argmax(axis=1))
 
     def _strength(self, n_units: int) -> float:
         most = 1 / n_units

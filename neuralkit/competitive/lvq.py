@@ -17,14 +17,8 @@ from numpy.typing import ArrayLike
 
 from neuralkit.competitive.prototypes import NearestPrototype, summarize
 from neuralkit.core import SCHEDULES, Count, Training
-from neuralkit.matrix import Array, Indices, Mask, Matrix, Vector
-from neuralkit.matrix.checks import (
-    as_labels,
-    as_matrix,
-    check_choice,
-    check_number,
-    random_generator,
-)
+from neuralkit.matrix import Array, Indices, Mask, Matrix, Vector, random_generator
+from neuralkit.matrix.checks import as_labels, as_matrix, check_choice, check_number
 
 STEPS_PER_PROTOTYPE, START_RATE = 100, 0.2
 STEPS_BETWEEN_CHECKS = 64

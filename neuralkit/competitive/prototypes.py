@@ -50,8 +50,7 @@ def class_shares(counts: Indices, owners: Indices, lattice: Lattice) -> Matrix:
     own = np.arange(len(votes)), owners
     votes = np.minimum(votes, votes[own][:, None])
     votes[own] += 0.5
-    shares: Matrix = votes / votes.sum(axis=1, keepdims=True)
-    return shares
+    return np.asarray(votes / votes.sum(axis=1, keepdims=True))
 
 
 def summarize(X: Matrix, count: int, random_state: int | None) -> Matrix:

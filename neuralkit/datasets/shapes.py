@@ -11,14 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neuralkit.datasets.tables import Dataset
-from neuralkit.matrix import Indices, Mask, Matrix, Vector
-from neuralkit.matrix.checks import (
-    as_matrix,
-    check_choice,
-    check_count,
-    check_number,
-    random_generator,
-)
+from neuralkit.matrix import Indices, Mask, Matrix, Vector, as_matrix, random_generator
+from neuralkit.matrix.checks import check_choice, check_count, check_number
 
 # Whether (x, y) is inside each region. Both run from -1 to 1 across the square.
 REGIONS: dict[str, Callable[[Vector, Vector], Mask]] = {

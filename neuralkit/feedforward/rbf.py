@@ -140,8 +140,7 @@ class RadialNetwork(Network):
             raise ValueError(f"The centres have columns {theirs}; X has {ours}.")
         if model.scaling_.kind == "proportion" != self.scaling:
             raise ValueError("These centres are proportions, so set scaling='proportion' here too.")
-        prototypes: Matrix = model.scaling_.invert(getattr(model, name))
-        return prototypes
+        return np.asarray(model.scaling_.invert(getattr(model, name)))
 
     def _outputs(self, rows: Matrix) -> Matrix:
         return respond(self.network(), rows)

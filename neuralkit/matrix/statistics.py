@@ -92,8 +92,7 @@ def principal_axes(X: Matrix) -> tuple[Vector, Vector, Matrix]:
 def with_usual_signs(axes: Matrix) -> Matrix:
     """Return the axes, each turned so that its largest part is positive, on every machine."""
     largest = np.abs(axes).round(9).argmax(axis=1)
-    signed: Matrix = axes * np.sign(axes[np.arange(len(axes)), largest])[:, None]
-    return signed
+    return np.asarray(axes * np.sign(axes[np.arange(len(axes)), largest])[:, None])
 
 
 def r_squared(outputs: Matrix, targets: Matrix) -> float:

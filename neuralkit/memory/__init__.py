@@ -25,7 +25,6 @@ from neuralkit.memory.hopfield import (
     contribution_matrix as contribution_matrix,
     energy as energy,
     hebb_weights as hebb_weights,
-    opposed as opposed,
     pseudoinverse_weights as pseudoinverse_weights,
     settle as settle,
     storkey_update as storkey_update,

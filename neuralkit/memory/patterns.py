@@ -149,8 +149,7 @@ class PatternMemory(Model):
         states = self._states(probe)
         if len(states) != 1:
             raise ValueError(f"This takes one probe; got {len(states)}.")
-        state: Vector = states[0]
-        return state
+        return np.asarray(states[0])
 
     def _laid_out(self, probes: ArrayLike) -> Array:
         """Return `_states`, but flat if there is only one probe and it did not come in a list."""

@@ -18,17 +18,12 @@ from numpy.typing import ArrayLike
 
 from neuralkit.clustering import KMeans
 from neuralkit.core import Count, Start, Training, Transformer, geometric_path
-from neuralkit.matrix import Matrix, Vector, principal_axes, rank_nearest
-from neuralkit.matrix.checks import (
-    as_training_matrix,
-    check_count,
-    check_number,
-    check_size,
-    distinct_rows,
-    random_generator,
-)
+from neuralkit.matrix import Matrix, Vector, as_training_matrix, random_generator
+from neuralkit.matrix.checks import check_count, check_number, check_size, distinct_rows
 from neuralkit.matrix.distances import chunks, euclidean, squared_euclidean
 from neuralkit.matrix.fast import PairDistances
+from neuralkit.matrix.nearest import rank_nearest
+from neuralkit.matrix.statistics import principal_axes
 from neuralkit.projection.pca import project
 
 MAX_UNITS, MAX_ROWS = 5_000, 30_000

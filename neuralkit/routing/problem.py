@@ -11,18 +11,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neuralkit.language import _
-from neuralkit.matrix import (
-    Matrix,
-    Vector,
-    as_matrix,
-    as_training_matrix,
-    as_vector,
-    check_choice,
-    check_count,
-    check_flag,
-    check_number,
-    principal_axes,
-)
+from neuralkit.matrix import Matrix, Vector, as_matrix, as_training_matrix, as_vector
+from neuralkit.matrix.checks import check_choice, check_count, check_flag, check_number
+from neuralkit.matrix.statistics import principal_axes
 
 Route: TypeAlias = list[int]
 

@@ -84,9 +84,7 @@ from neuralkit.scenes.shapes import (
 )
 from neuralkit.scenes.stomachs import (
     amundsen as amundsen,
-    crossing as crossing,
     diets as diets,
-    meal_bars as meal_bars,
     meal_map as meal_map,
     meal_tree as meal_tree,
     overlap as overlap,

@@ -11,17 +11,8 @@ from numpy.typing import ArrayLike
 from neuralkit.clustering import cut_tree
 from neuralkit.core import Model
 from neuralkit.language import _, ngettext
-from neuralkit.matrix import (
-    Indices,
-    Labels,
-    Matrix,
-    as_labels,
-    as_matrix,
-    as_vector,
-    check_choice,
-    check_count,
-    column_names,
-)
+from neuralkit.matrix import Indices, Labels, Matrix, as_labels, as_matrix, as_vector
+from neuralkit.matrix.checks import check_choice, check_count, column_names
 from neuralkit.memory import HEBBIAN_CAPACITY, Capacity, Hopfield
 from neuralkit.scenes.arithmetic import number
 from neuralkit.scenes.planes import Paper, column_titles, line, mesh_links, route_marks

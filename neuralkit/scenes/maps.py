@@ -10,14 +10,10 @@ from numpy.typing import ArrayLike
 
 from neuralkit.clustering import connected_components
 from neuralkit.language import N_, _, ngettext
-from neuralkit.matrix import (
-    Indices,
-    Matrix,
-    as_vector,
-    best_matching_unit,
-    check_count,
-    cross_counts,
-)
+from neuralkit.matrix import Indices, Matrix
+from neuralkit.matrix.checks import as_vector, check_count
+from neuralkit.matrix.nearest import best_matching_unit
+from neuralkit.matrix.statistics import cross_counts
 from neuralkit.scenes.charts import Colors, categories, check_panels, curves, palette_of
 from neuralkit.scenes.planes import column_titles
 from neuralkit.scenes.shapes import (

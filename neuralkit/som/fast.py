@@ -115,8 +115,7 @@ class Block:
         self.spread.run()
         far -= np.divide(self.spread.before, mass, self._spare)
         far /= mass
-        winners: Indices = far.argmin(axis=1)
-        return winners
+        return np.asarray(far.argmin(axis=1))
 
 
 class BlockTrainer:

@@ -170,8 +170,7 @@ def stale_links(X: Matrix, weights: Matrix, lattice: Lattice) -> Indices:
     pieces = connected_components(len(weights), edges[~suspect])
     is_large = np.bincount(pieces[nearest_two[:, 0]], minlength=len(weights)) >= len(X) / 10
     ends = pieces[edges]
-    stale: Indices = edges[(ends[:, 0] != ends[:, 1]) & is_large[ends].all(axis=1)]
-    return stale
+    return np.asarray(edges[(ends[:, 0] != ends[:, 1]) & is_large[ends].all(axis=1)])
 
 
 @dataclass(eq=False, repr=False)

@@ -11,19 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neuralkit.language import N_
-from neuralkit.matrix import (
-    Indices,
-    Labels,
-    Mask,
-    Matrix,
-    Vector,
-    as_labels,
-    as_matrix,
-    chunks,
-    column_names,
-    group_sums,
-    row_proportions,
-)
+from neuralkit.matrix import Indices, Labels, Mask, Matrix, Vector
+from neuralkit.matrix.checks import as_labels, as_matrix, column_names
+from neuralkit.matrix.distances import chunks
+from neuralkit.matrix.statistics import group_sums, row_proportions
 from neuralkit.trophic.names import (
     are_sizes,
     can_name_a_guild,

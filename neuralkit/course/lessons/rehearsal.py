@@ -19,15 +19,7 @@ from neuralkit.course.lessons.catalogue import Lesson
 from neuralkit.course.lessons.cells import Cells
 from neuralkit.course.lessons.guesses import kind_of
 from neuralkit.course.lessons.library_source import library_source
-from neuralkit.course.lessons.parsing import (
-    Block,
-    Cell,
-    Prediction,
-    Section,
-    Try,
-    Why,
-    read_sections,
-)
+from neuralkit.course.lessons.parsing import Cell, Prediction, Section, Try, Why
 from neuralkit.course.tracebacks import described, last_line
 from neuralkit.language import _
 from neuralkit.scenes import LiveFigure, Scene
@@ -45,7 +37,7 @@ def rehearse(lesson: Lesson, language: str, stage: Stage | None = None) -> list[
     live figure is tried at the ends of its controls.
     """
     stage = stage or (lambda step: unseen(_try_out))
-    sections, cells = read_sections(lesson, language), Cells(language)
+    sections, cells = parsing.read_sections(lesson, language), Cells(language)
     try:
         for section in sections:
             section.blocks[:] = [_played(block, section, cells, stage) for block in section.blocks]
@@ -60,7 +52,7 @@ def rehearse(lesson: Lesson, language: str, stage: Stage | None = None) -> list[
     return sections
 
 
-def _played(block: Block, section: Section, cells: Cells, stage: Stage) -> Block:
+def _played(block: parsing.Block, section: Section, cells: Cells, stage: Stage) -> parsing.Block:
     match block:
         case parsing.Paragraph(text, latex):
             text = _with_pictures(cells.fill(text), Path(section.cell.file).parent)

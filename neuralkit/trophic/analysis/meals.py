@@ -16,17 +16,11 @@ from numpy.typing import ArrayLike
 from neuralkit.clustering import cut_tree, indicator_values
 from neuralkit.clustering.agglomerative import merge_by_table, merges_from_pairs
 from neuralkit.language import _
-from neuralkit.matrix import (
-    Indices,
-    Mask,
-    Matrix,
-    Vector,
-    check_count,
-    group_sums,
-    nearest_rows,
-    pairwise_distances,
-    row_proportions,
-)
+from neuralkit.matrix import Indices, Mask, Matrix, Vector
+from neuralkit.matrix.checks import check_count
+from neuralkit.matrix.distances import pairwise_distances
+from neuralkit.matrix.nearest import nearest_rows
+from neuralkit.matrix.statistics import group_sums, row_proportions
 from neuralkit.som import SOM, Phase
 from neuralkit.trophic.analysis import clusters
 from neuralkit.trophic.analysis.maps import MOST_BATCH_ROWS, map_rows

@@ -13,18 +13,9 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralkit.matrix import (
-    Array,
-    Indices,
-    Matrix,
-    Vector,
-    as_matrix,
-    check_count,
-    check_number,
-    cross_counts,
-    group_sums,
-    random_generator,
-)
+from neuralkit.matrix import Array, Indices, Matrix, Vector
+from neuralkit.matrix.checks import as_matrix, check_count, check_number, random_generator
+from neuralkit.matrix.statistics import cross_counts, group_sums
 from neuralkit.trophic.survey import numbered
 
 RESAMPLES = 999
