@@ -6,6 +6,7 @@ from neuralkit.language import _, ngettext
 from neuralkit.routing import Problem, Solution
 from neuralkit.scenes.arithmetic import number
 from neuralkit.terminal.console import table
+from neuralkit.text import figure
 
 MOST_STOPS = 120  # of a tour; a vehicle's route shows a quarter as many
 MOST_ROUTES = 30
@@ -70,4 +71,4 @@ def _itinerary(problem: Problem, stops: list[int], most: int) -> str:
 
 
 def _length(problem: Problem, length: float) -> str:
-    return f"{number(round(length, 2), 6)} km" if problem.on_globe else number(length, 6)
+    return f"{figure(length)} km" if problem.on_globe else number(length, 6)
