@@ -89,7 +89,8 @@ class Tiling:
             lines, window = text.splitlines(), canvas[:, left : left + room]
             if len(lines) > self.lines > 1:
                 lines[self.lines - 1] = f"+{len(lines) - self.lines + 1}"
-            lines = lines[: self.lines]
+            is_cramped = shaded and text.isdigit() and len(text) >= self.across  # 10 4 reads as 104
+            lines = [] if is_cramped else lines[: self.lines]
             for at, line in enumerate(lines, row - (len(lines) - 1) // 2):
                 # Blanks part a word from the tile's letters, and a number from its shades.
                 shown = line.center(room) if len(text) > 2 or shaded else line

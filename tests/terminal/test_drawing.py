@@ -1,3 +1,4 @@
+import re
 import xml.etree.ElementTree as ET
 
 import numpy as np
@@ -148,6 +149,14 @@ def test_a_pruned_map_takes_values_flat_or_as_a_grid():
     assert repr(flat) == repr(value_map(lattice, lattice.to_grid([1, 2, 3])))
     with pytest.raises(ValueError, match="needs 3 values"):
         value_map(lattice, [1, 2])
+
+
+def test_counts_never_run_into_each_other():
+    counts = [10, 4, 12, 11]
+    narrow = repr(value_map(Lattice.grid(4), counts, labels=counts, height=2, width=8))
+    assert re.findall(r"\d+", narrow.splitlines()[0]) == ["4"]
+    wide = repr(value_map(Lattice.grid(4), counts, labels=counts, height=3, width=16))
+    assert re.findall(r"\d+", wide)[:4] == ["10", "4", "12", "11"]
 
 
 def test_rounding_is_not_blown_up_into_a_pattern():
