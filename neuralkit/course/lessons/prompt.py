@@ -133,7 +133,7 @@ class Prompt:
             state.cells.run(Cell(draft, "<edited>"))
         except (Exception, KeyboardInterrupt, SystemExit) as error:
             place = last_line(error, lambda file: file == "<edited>")
-            line = f"<edited>:{place[1]}: " if place else ""
+            line = f"<edited>:{place[1]}: " if place and not isinstance(error, SyntaxError) else ""
             self.screen.note(line + "".join(traceback.format_exception_only(error)).rstrip(), "red")
         self._show_figures(f"{state.section.key}_mine")
         self.screen.console.line()

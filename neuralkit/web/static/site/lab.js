@@ -111,7 +111,7 @@ async function playFilm() {
     else if (frame) frame = 0;
     else break;
   }
-  show();
+  painter.paint(view.scene); // the controls stay as the reader has set them
   await reader?.cancel();
 }
 
@@ -254,8 +254,7 @@ one("#copy").onclick = () => copy(one("#code").textContent ?? "");
 if (one("#file")) takeTables(/** @type {HTMLInputElement} */ (one("#file")));
 show();
 loop();
-// The film is of the usual set-up. Once the site is saved, Python comes too soon to need it.
-const wantsFilm = !setupIn(location.href) && !navigator.serviceWorker?.controller;
-if (wantsFilm && !matchMedia("(prefers-reduced-motion: reduce)").matches) {
+// The film is of the usual set-up.
+if (!setupIn(location.href) && !matchMedia("(prefers-reduced-motion: reduce)").matches) {
   playFilm().catch(() => {});
 }
