@@ -1,7 +1,6 @@
 """Trophic analysis.
 
 The command is timed whole: start-up, reading, every map, statistics, figures and the report.
-Release 0.1.0 is taken from the git history; above 8,000 stomachs it trains longer than we do now.
 MiniSom only trains the five online maps, on as many rows and for as many steps.
 """
 
@@ -11,7 +10,6 @@ import subprocess
 import sys
 import tempfile
 import time
-import zipfile
 from functools import partial
 from pathlib import Path
 
@@ -22,14 +20,13 @@ from harness import OUTSIDE_DATA, Case, SelfTimed, command
 from neuralkit import trophic
 from neuralkit.io import write_csv
 
-RELEASE = "b6b96cc"  # the commit of 0.1.0
 # Stomachs, species, foods and periods.
 LARGE = (24_000, 20, 12, 40), (40_000, 2000, 30, 1), (100_000, 40, 12, 2), (100_000, 600, 100, 2)
 
 
-def run(*arguments, cwd=None):
+def run(*arguments):
     with tempfile.TemporaryDirectory() as folder:
-        command("trophic", *arguments, "--out", folder, cwd=cwd)
+        command("trophic", *arguments, "--out", folder)
         return json.loads(Path(folder, "result.json").read_text("utf-8"))
 
 
@@ -43,17 +40,6 @@ def peak_memory(*arguments):
         line = [sys.executable, "-c", script, "trophic", *map(str, arguments), "--out", folder]
         printed = subprocess.run(line, check=True, capture_output=True, text=True).stdout
     return int(printed.rpartition("VmHWM:")[2].split()[0]) * 1024 / 1e6
-
-
-def unpack_release(folder):
-    """Return a folder in which `python -m neuralkit` is 0.1.0, or None without the history."""
-    archive, source = Path(folder, "release.zip"), Path(folder, "release")
-    line = ["git", "archive", "--output", archive, RELEASE]
-    if subprocess.run(line, cwd=Path(__file__).parents[1], check=False).returncode:
-        return None
-    with zipfile.ZipFile(archive) as files:
-        files.extractall(source)
-    return source
 
 
 def train_with_minisom():
@@ -118,14 +104,8 @@ def write_long_survey(wide, path):
 
 def cases():
     with tempfile.TemporaryDirectory() as folder:
-        release = unpack_release(folder)
-
-        def beside_release(name, arguments, quality=classified, **peers):
-            old = {"0.1.0": partial(run, *arguments, cwd=release)} if release else {}
-            return Case(name, partial(run, *arguments), old | peers, quality)
-
         training = {"MiniSom, training only": train_with_minisom}
-        yield beside_release("Corumbá case study, figures included", [], errors, **training)
+        yield Case("Corumbá case study, figures included", run, training, errors)
         yield Case(
             "Corumbá from the library, 35 epochs",
             lambda: trophic.analyse(trophic.simulate_corumba(), epochs=35),
@@ -133,13 +113,13 @@ def cases():
         if (fish := OUTSIDE_DATA / "fish").is_dir():
             columns = "--species", "Fish Species", "--foods", "Detritus:Unidentified fish larvae"
             files = fish / "mad_island_summer.csv", "--groups", fish / "mad_island_groups.csv"
-            yield beside_release("Mad Island, 4,010 stomachs", [*files, *columns])
+            yield Case("Mad Island, 4,010 stomachs", partial(run, *files, *columns), {}, classified)
         for n_stomachs, n_species, n_foods, n_periods in LARGE:
             path = Path(folder, "survey.csv")
             options = write_survey(path, n_stomachs, n_species, n_foods, n_periods)
             name = f"{n_stomachs:,} simulated stomachs, {n_species:,} species, {n_foods} foods"
             name += f", {n_periods} periods" * (n_periods > 2)
-            yield beside_release(name, [path, *options])
+            yield Case(name, partial(run, path, *options), {}, classified)
         wide, long = Path(folder, "wide.csv"), Path(folder, "long.csv")
         layouts = {wide: write_survey(wide, 100_000, 60, 400, 2)}
         layouts[long] = write_long_survey(wide, long)
