@@ -315,7 +315,7 @@ def _mark_drill(screen: Screen, drill: Drill) -> None:
     history.note("drill", drill.master.name, marked["score"])
     screen.note(f"\n{marked['headline']}", "bold")
     if marked["score"] < 1:
-        screen.note(_("!2! is wrong, and (2) follows rightly from an earlier slip."), "dim")
+        screen.note(_("Key: !wrong!, and (right, given an earlier slip)."), "dim")
     for blank, answer in zip(drill.blanks, marked["answers"], strict=True):
         styled = zip(
             answer["yours"], map(_ENTRY_STYLES.__getitem__, answer["entries"]), strict=True
