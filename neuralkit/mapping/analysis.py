@@ -11,30 +11,15 @@ from neuralkit.core import Trace
 from neuralkit.io import Table
 from neuralkit.io.som_pak import SCALED
 from neuralkit.language import N_, _
-from neuralkit.mapping.choosing import (
-    Feature,
-    Variables,
-    choose_columns,
-    features_of,
-    guess_color,
-    guess_label,
-    read_variables,
-    saved_features,
-    without_units,
-)
+from neuralkit.mapping.choosing import choose_columns, guess_color, guess_label, without_units
 from neuralkit.mapping.clusters import METHODS, MOST_CLUSTERS, Clustering, cluster_table
 from neuralkit.mapping.kinds import find_places
 from neuralkit.mapping.plan import LEARNED, SET_ASIDE, Plan, completed
 from neuralkit.mapping.result import TableMap
 from neuralkit.mapping.saved import SavedMap
-from neuralkit.mapping.scaling import (
-    ColumnScaling,
-    learn_scaling,
-    missing_codes,
-    with_logs,
-    without_codes,
-)
+from neuralkit.mapping.scaling import ColumnScaling, learn_scaling, missing_codes, without_codes
 from neuralkit.mapping.segments import Cuts, Segmenter
+from neuralkit.mapping.variables import Feature, Variables, features_of, read_variables
 from neuralkit.matrix import SCALINGS, Matrix, check_choice, check_count, check_number
 from neuralkit.som import SOM, Phase, content_order, default_shape
 
@@ -90,8 +75,8 @@ def map_table(
     given = {table.find(name): column for name, column in (plan or {}).items()}
     by_options = _left_out(table, exclude, label, color)
     table, variables, codes, full = _read(table, columns, by_options, scaling, as_is, given)
-    full = with_logs(variables, _weighted(table, variables, full, weights or {}, scaling), scaling)
-    learned = learn_scaling(variables, scaling, codes, full)
+    full = _weighted(table, variables, full, weights or {}, scaling)
+    learned, full = learn_scaling(variables, scaling, codes, full)
 
     rows = learned.apply(variables.known_rows)
     order = content_order(rows)
@@ -253,7 +238,7 @@ def _matched(
     som = saved.som
     names = som.column_names_ or [str(number) for number in range(som.n_features_in_)]
     is_ours = isinstance(som.scaling_, ColumnScaling)
-    features = saved_features(names) if is_ours else [Feature(name) for name in names]
+    features = Feature.from_names(names) if is_ours else [Feature(name) for name in names]
     needed = list(dict.fromkeys(feature.column for feature in features))
     if columns is not None:
         given = _named(table, columns, left_out)

@@ -9,8 +9,8 @@ import numpy as np
 
 from neuralkit.clustering import silhouette
 from neuralkit.language import N_, _
-from neuralkit.mapping.choosing import Variables
 from neuralkit.mapping.scaling import COARSE
+from neuralkit.mapping.variables import Variables
 from neuralkit.matrix import Indices, Matrix, Vector, cross_counts, principal_axes
 from neuralkit.som import REGION_METHODS, ClusterSearch, Map, find_regions
 

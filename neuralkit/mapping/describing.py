@@ -8,7 +8,7 @@ import numpy as np
 
 from neuralkit.clustering import indicator_values
 from neuralkit.language import _
-from neuralkit.mapping.choosing import Variables
+from neuralkit.mapping.variables import Variables
 from neuralkit.matrix import Indices, Matrix, Vector
 from neuralkit.matrix.distances import distances_to
 from neuralkit.matrix.statistics import Scaling, group_sums, row_proportions

@@ -6,8 +6,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from neuralkit.mapping.choosing import Variables
 from neuralkit.mapping.scaling import ColumnScaling
+from neuralkit.mapping.variables import Variables
 from neuralkit.matrix import Indices, Labels, Matrix, Vector
 from neuralkit.matrix.nearest import nearest_rows, rank_nearest
 from neuralkit.matrix.statistics import cross_counts, group_sums

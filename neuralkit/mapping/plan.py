@@ -8,8 +8,8 @@ from typing import Any, TypeAlias
 from neuralkit.io import Table
 from neuralkit.io.setup import toml_line
 from neuralkit.language import _
-from neuralkit.mapping.choosing import MOST_LEVELS, levels_of
 from neuralkit.mapping.kinds import answer_key, find_taxa, rating_order
+from neuralkit.mapping.variables import MOST_LEVELS, levels_of
 from neuralkit.matrix import check_number
 
 LEARNED = "measurement", "ordered answer", "category"

@@ -11,7 +11,7 @@ import numpy as np
 from neuralkit.io import Table, some_of
 from neuralkit.io.files import PathLike
 from neuralkit.language import N_, _, ngettext, speaking
-from neuralkit.mapping.choosing import MOST_GROUPS, Variables, columns_to_check, other_variables
+from neuralkit.mapping.choosing import MOST_GROUPS, columns_to_check, other_variables
 from neuralkit.mapping.clusters import MOST_CLUSTERS, MOST_TRIED, Division, gradients
 from neuralkit.mapping.describing import Cluster, Describer
 from neuralkit.mapping.estimating import Classes, Fence, FillError, estimate, fill_errors
@@ -20,6 +20,7 @@ from neuralkit.mapping.plan import Plan
 from neuralkit.mapping.saved import SavedMap
 from neuralkit.mapping.scaling import treatments, values_to_check
 from neuralkit.mapping.segments import NEARLY_ALL, Cuts, Segmenter, is_arbitrary
+from neuralkit.mapping.variables import Variables
 from neuralkit.matrix import Indices, Labels, Matrix, Vector, distances_to
 from neuralkit.som import Map
 from neuralkit.som.clusters import content_order

@@ -13,8 +13,9 @@ import numpy as np
 
 from neuralkit.io import Table, some_of
 from neuralkit.language import _
-from neuralkit.mapping.choosing import FEWEST, Variables
+from neuralkit.mapping.choosing import FEWEST
 from neuralkit.mapping.plan import Plan
+from neuralkit.mapping.variables import Variables
 from neuralkit.matrix import Matrix, Scaling, Vector, row_proportions
 from neuralkit.matrix.distances import check_same_width
 
@@ -180,27 +181,22 @@ def _upper_limit(ordered: Vector, few: int) -> float:
     return float(np.min(edges + spans, where=is_wild, initial=np.inf))
 
 
-def with_logs(variables: Variables, plan: Plan, kind: str) -> Plan:
-    """Return the plan with each automatic treatment of a measurement settled, as log or plain."""
-    settled = dict(plan)
-    for name, column in plan.items():
-        if (column.role, column.treatment) == ("measurement", "automatic"):
-            values = variables.X[:, variables.columns[name][0]]
-            is_log = kind in ("zscore", "range") and is_skewed(values[~np.isnan(values)])
-            settled[name] = replace(column, treatment="log" if is_log else "plain")
-    return settled
-
-
-def learn_scaling(variables: Variables, kind: str, codes: Matrix, plan: Plan) -> ColumnScaling:
-    """Return the logs, limits and spreads under which each column weighs as it is meant to."""
+def learn_scaling(
+    variables: Variables, kind: str, codes: Matrix, plan: Plan
+) -> tuple[ColumnScaling, Plan]:
+    """Return the logs, limits and spreads, and the plan with its automatic treatments settled."""
     X, count, taxa = variables.known_rows.copy(), len(variables.features), variables.is_taxon
     knees, lowest, highest = np.zeros(count), np.full(count, -np.inf), np.full(count, np.inf)
     X[:, taxa] = hellinger(X[:, taxa])
+    settled, is_usual = dict(plan), kind in ("zscore", "range")
     for number, (column, _level) in enumerate(variables.features):
         treatment, values = plan[column].treatment, X[:, number]
+        if treatment == "automatic" and plan[column].role == "measurement":
+            treatment = "log" if is_usual and is_skewed(values[~np.isnan(values)]) else "plain"
+            settled[column] = replace(plan[column], treatment=treatment)
         if treatment == "log" and (bend := knee(values[~np.isnan(values)])):
             knees[number], values = bend, log_scale(values, bend)
-        if treatment == "log" or (treatment == "plain" and kind in ("zscore", "range")):
+        if treatment == "log" or (treatment == "plain" and is_usual):
             lowest[number], highest[number] = limits(values[~np.isnan(values)])
             X[:, number] = values.clip(lowest[number], highest[number])
 
@@ -214,8 +210,8 @@ def learn_scaling(variables: Variables, kind: str, codes: Matrix, plan: Plan) ->
             together = max(float(np.linalg.norm(spread[numbers])), RAREST)
             spread[numbers] = together if kind == "zscore" else np.sqrt(2)
         spread[numbers] /= np.sqrt(plan[column].weight)
-    numbers_of_taxa = tuple(np.flatnonzero(taxa).tolist())
-    return ColumnScaling(kind, plain.offset, spread, codes, knees, lowest, highest, numbers_of_taxa)
+    treated = codes, knees, lowest, highest, tuple(np.flatnonzero(taxa).tolist())
+    return ColumnScaling(kind, plain.offset, spread, *treated), settled
 
 
 def treatments(variables: Variables, scaling: Scaling, plan: Plan) -> dict[str, str]:

@@ -6,7 +6,7 @@ from neuralkit.bundled import DATASETS
 from neuralkit.clustering import adjusted_rand
 from neuralkit.datasets import make_blobs
 from neuralkit.io import read_table
-from neuralkit.mapping import apply_map, choosing, load_map, map_table, write_tables
+from neuralkit.mapping import apply_map, load_map, map_table, write_tables
 
 
 @pytest.fixture(scope="module")
@@ -59,7 +59,7 @@ def test_results_that_are_mapped_again_give_the_same_columns(table_of, tmp_path)
 
 
 def test_too_many_features_are_refused_before_room_is_made(table_of, monkeypatch):
-    monkeypatch.setattr(choosing, "MAX_VALUES", 40)
+    monkeypatch.setattr("neuralkit.mapping.variables.MAX_VALUES", 40)
     with pytest.raises(ValueError, match=r"12 rows and, .* 4 columns. The limit is 40"):
         map_table(table_of(mass=np.sin(range(12)), soil=["clay", "sand", "peat"] * 4))
 

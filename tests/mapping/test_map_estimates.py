@@ -7,13 +7,7 @@ import pytest
 
 from neuralkit import datasets
 from neuralkit.io import read_table
-from neuralkit.mapping import (
-    analysis,
-    apply_map,
-    load_map,
-    map_table,
-    write_tables,
-)
+from neuralkit.mapping import analysis, apply_map, load_map, map_table, write_tables
 from neuralkit.mapping.estimating import Classes
 from neuralkit.som import Lattice
 
